@@ -1,0 +1,37 @@
+packages:
+  - packages/*
+  - apps/*
+  - examples
+
+# Lets `pnpm start` and `pnpm test` work on a bare clone.
+verifyDepsBeforeRun: install
+
+onlyBuiltDependencies:
+  - esbuild
+
+# Every version lives here. All of them run on Node 20.19, which rules out some newer majors.
+catalog:
+  "@biomejs/biome": ^2.6.11
+  "@changesets/cli": ^2.29.0
+  "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/node": ^2.1.2
+  "@modelcontextprotocol/sdk": ^1.32.3
+  "@modelcontextprotocol/server": ^2.6.0
+  "@types/node": ^20.19.0
+  "@vitest/coverage-v8": ^4.1.12
+  axe-core: ^4.14.1
+  commander: ^14.0.3
+  env-paths: ^4.0.0
+  fast-check: ^4.3.0
+  fastify: ^5.12.10
+  knip: ^6.56.0
+  markdown-it: ^15.0.3
+  open: ^11.0.4
+  playwright-core: ^1.66.1
+  smol-toml: ^1.9.1
+  tsup: ^8.5.0
+  turbo: ^2.11.14
+  typescript: ~5.9.3
+  vitest: ^4.1.12
+  yaml: ^2.9.1
+  zod: ^4.6.7

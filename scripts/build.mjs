@@ -1,0 +1,11 @@
+// Runs turbo with its telemetry off, in a way that works in every shell.
+import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
+
+const turbo = createRequire(import.meta.url).resolve("turbo");
+const { status } = spawnSync(
+  process.execPath,
+  [turbo, "run", "build", "--output-logs=errors-only", ...process.argv.slice(2)],
+  { stdio: "inherit", env: { ...process.env, TURBO_TELEMETRY_DISABLED: "1" } },
+);
+process.exitCode = status ?? 1;

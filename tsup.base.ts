@@ -1,0 +1,36 @@
+import { rmSync } from "node:fs";
+import type { Options } from "tsup";
+
+interface PackageBuild {
+  /** Entry files that programs import. Dependencies stay external, and types ship. */
+  library: string[];
+  /** The command's entry. It is bundled whole, and what it imports lazily stays in lazy chunks. */
+  bin?: string;
+  /** Dependencies that cannot be bundled, such as native ones. */
+  unbundled?: string[];
+}
+
+// Bundled CommonJS dependencies still call `require` for Node's own modules.
+const provideRequire =
+  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
+
+export function packageBuild({ library, bin, unbundled = [] }: PackageBuild): Options[] {
+  // tsup's own `clean` would race between the two builds.
+  rmSync("dist", { recursive: true, force: true });
+  const shared: Options = { format: "esm", target: "node20", removeNodeProtocol: false };
+  const builds: Options[] = [{ ...shared, entry: library, dts: true }];
+  if (bin) {
+    builds.push({
+      ...shared,
+      entry: { bin },
+      noExternal: [new RegExp(`^(?!(?:${["node:.*", ...unbundled].join("|")})$)`)],
+      external: unbundled,
+      minify: true,
+      banner: { js: provideRequire },
+      esbuildOptions: (options) => {
+        options.chunkNames = "bin/[name]-[hash]";
+      },
+    });
+  }
+  return builds;
+}
