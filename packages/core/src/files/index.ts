@@ -1,0 +1,18 @@
+export {
+  type DecodedText,
+  decodeText,
+  encodeText,
+  lineEndOf,
+  type TextEncoding,
+} from "./encoding.js";
+export { withFileLock } from "./lock.js";
+export {
+  findEntry,
+  isInside,
+  realPathOf,
+  resolvePathSetting,
+  userConfigPath,
+  userDataPath,
+} from "./paths.js";
+export { formatBytes, type ReadOptions, readBytes, readText } from "./read.js";
+export { writeFileAtomic } from "./write.js";

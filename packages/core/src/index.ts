@@ -1,0 +1,23 @@
+export { aiCatalog, CATALOG_TYPE, type Catalog, type CatalogEntry } from "./discovery/catalog.js";
+export { SERVER_CARD_TYPE, type ServerCardOptions, serverCard } from "./discovery/server-card.js";
+export { type ErrorDetails, errorCode, toUserError, UsageError, UserError } from "./errors.js";
+export { isLoopback } from "./http/addresses.js";
+export { NAMESPACE } from "./namespace.js";
+export { openInBrowser } from "./open-browser.js";
+export { type MountTarget, mount } from "./serving/mount.js";
+export { cutText } from "./text/cut.js";
+export { fence, revealInvisible } from "./text/fence.js";
+export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";
+export { indexTerms, queryTerms } from "./text/terms.js";
+export {
+  APP_MIME_TYPE,
+  composeServer,
+  type Features,
+  type Prompt,
+  type PromptArgument,
+  type Resource,
+  type ServerDefinition,
+  type ServerInfo,
+} from "./tools/definition.js";
+export { callTool, describeIssues, type Outcome } from "./tools/run.js";
+export { type Awaitable, type Call, defineTool, type Reply, type Tool } from "./tools/tool.js";

@@ -1,0 +1,1 @@
+export { type Outline, outline, type Section } from "./outline.js";

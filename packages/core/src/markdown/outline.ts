@@ -1,0 +1,93 @@
+import MarkdownIt from "markdown-it";
+
+/** Offsets are into the text that was outlined. */
+export interface Section {
+  /** As written, without its `#`s or underline, on one line. */
+  heading: string;
+  level: number;
+  /** Unique in the document, never empty, and the anchor that GitHub gives the heading. */
+  address: string;
+  parent: Section | undefined;
+  /** Counted from 1. */
+  line: number;
+  start: number;
+  /** Just past the heading's last line. */
+  bodyStart: number;
+  /** Where the next heading of any level starts. */
+  ownEnd: number;
+  /** Where the section ends, subsections included. */
+  end: number;
+}
+
+export interface Outline {
+  /** Just past the YAML front matter, or 0. */
+  contentStart: number;
+  /** The text between the front matter and the first heading. */
+  preamble: string;
+  sections: Section[];
+}
+
+// The first line must look like YAML, so that a page that opens with a rule keeps its headings.
+const FRONT_MATTER =
+  /^\ufeff?---[ \t]*(?:\r\n?|\n)(?=(?:#.*(?:\r\n?|\n))*(?:["']?[\p{L}\p{N}_$][^\s:]*(?: [^\s:]+){0,3} ?:(?:\s|$)|---))(?:.*(?:\r\n?|\n))*?(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/u;
+
+// HTML is on so that a comment hides what is inside it. Inline parsing is not needed.
+const blockParser = new MarkdownIt({ html: true });
+blockParser.core.ruler.enableOnly(["normalize", "block"]);
+
+/** A document's headings as CommonMark reads them, leaving out those inside quotes and lists. */
+export function outline(text: string): Outline {
+  const contentStart = FRONT_MATTER.exec(text)?.[0].length ?? (text.startsWith("\ufeff") ? 1 : 0);
+  const lineStarts = [
+    0,
+    ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+  ];
+  const skippedLines = lineStarts.findLastIndex((start) => start <= contentStart);
+  const offsetOf = (line: number): number =>
+    Math.max(lineStarts[line + skippedLines] ?? text.length, contentStart);
+
+  const tokens = blockParser.parse(text.slice(contentStart), {});
+  const addressOf = addressMaker();
+  const sections: Section[] = [];
+  for (const [index, token] of tokens.entries()) {
+    if (token.type !== "heading_open" || token.level > 0 || !token.map) continue;
+    const heading = (tokens[index + 1]?.content ?? "").replace(/\s+/g, " ").trim();
+    const level = Number(token.tag.slice(1));
+    const start = offsetOf(token.map[0]);
+    let parent = sections.at(-1);
+    if (parent) parent.ownEnd = start;
+    for (; parent && parent.level >= level; parent = parent.parent) parent.end = start;
+    sections.push({
+      heading,
+      level,
+      address: addressOf(heading),
+      parent,
+      line: token.map[0] + skippedLines + 1,
+      start,
+      bodyStart: offsetOf(token.map[1]),
+      ownEnd: text.length,
+      end: text.length,
+    });
+  }
+  return { contentStart, preamble: text.slice(contentStart, sections[0]?.start), sections };
+}
+
+function addressMaker(): (heading: string) => string {
+  const repeats = new Map<string, number>();
+  return (heading) => {
+    const slug =
+      heading
+        .replace(/\]\([^()]*\)/g, "")
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}\p{M} _-]|\p{Variation_Selector}/gu, "")
+        .replaceAll(" ", "-") || "section";
+    let address = slug;
+    while (repeats.has(address)) {
+      const count = (repeats.get(slug) ?? 0) + 1;
+      repeats.set(slug, count);
+      address = `${slug}-${count}`;
+    }
+    repeats.set(address, 0);
+    return address;
+  };
+}

@@ -1,0 +1,61 @@
+import type {
+  ClientCapabilities,
+  InputRequiredResult,
+  Server,
+  ServerContext,
+} from "@modelcontextprotocol/server";
+
+// A literal, so that mounting on SDK 1.x loads nothing of 2.x.
+const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
+
+/** The part of the low-level server that both SDK lines have. */
+export type SdkServer = Pick<Server, "getClientCapabilities" | "listRoots">;
+
+/** What SDK 1.x hands to a handler. */
+interface V1Context {
+  signal: AbortSignal;
+  requestInfo?: unknown;
+}
+
+export type SdkContext = ServerContext | V1Context;
+
+/** One request's way back to its client, with the differences between SDKs and eras removed. */
+export interface Link {
+  server: SdkServer;
+  signal: AbortSignal;
+  overHttp: boolean;
+  capabilities: ClientCapabilities;
+  /** A 2026-07-28 client takes no requests: it answers questions by repeating its call. */
+  modern: boolean;
+  /** What a modern client sent with this call. Unverified. */
+  answers: Record<string, unknown>;
+}
+
+export function linkOf(server: SdkServer, context: SdkContext): Link {
+  const negotiated = server.getClientCapabilities() ?? {};
+  if (!("mcpReq" in context)) {
+    const { signal, requestInfo } = context;
+    const overHttp = requestInfo !== undefined;
+    return { server, signal, overHttp, capabilities: negotiated, modern: false, answers: {} };
+  }
+  const { signal, envelope, inputResponses } = context.mcpReq;
+  const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CAPABILITIES_KEY];
+  return {
+    server,
+    signal,
+    overHttp: context.http !== undefined,
+    capabilities: declared ?? negotiated,
+    modern: declared !== undefined,
+    answers: inputResponses ?? {},
+  };
+}
+
+/** Thrown through a handler to put a question to a modern client. It is not a failure. */
+export class InputNeeded extends Error {
+  readonly result: InputRequiredResult;
+
+  constructor(question: Pick<InputRequiredResult, "inputRequests" | "requestState">) {
+    super("The client must answer a question first. Let this pass through the handler.");
+    this.result = { resultType: "input_required", ...question };
+  }
+}

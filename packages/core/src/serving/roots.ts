@@ -1,0 +1,52 @@
+import { InputNeeded, type Link } from "./link.js";
+
+const ANSWER_TIMEOUT_MS = 5000;
+const ANSWER_KEY = "roots";
+
+/** Asks one connection's client for its roots. */
+export class Roots {
+  #known: Promise<string[]> | undefined;
+  #unansweredSince: number | undefined;
+
+  /** Only the server's owner hears that the roots changed, so only it may keep an answer. */
+  constructor(private readonly keepsAnswers: boolean) {}
+
+  forget(): void {
+    this.#known = undefined;
+  }
+
+  async list(link: Link): Promise<string[]> {
+    // A remote client's paths are not this machine's, and must not choose what is read here.
+    if (link.overHttp || !link.capabilities.roots) return [];
+    return link.modern ? this.#askByReply(link) : this.#askByRequest(link);
+  }
+
+  #askByRequest({ server }: Link): Promise<string[]> {
+    // A failure is always kept, so that a silent client delays one call and not each.
+    this.#known ??= server.listRoots(undefined, { timeout: ANSWER_TIMEOUT_MS }).then(
+      (answer) => {
+        if (!this.keepsAnswers) this.forget();
+        return urisIn(answer);
+      },
+      () => [],
+    );
+    return this.#known;
+  }
+
+  #askByReply({ answers }: Link): string[] {
+    if (ANSWER_KEY in answers) {
+      this.#unansweredSince = undefined;
+      return urisIn(answers[ANSWER_KEY]);
+    }
+    // A client that cannot answer fails its own call, unseen by us. Do not fail every later one.
+    this.#unansweredSince ??= Date.now();
+    if (Date.now() - this.#unansweredSince > ANSWER_TIMEOUT_MS) return [];
+    throw new InputNeeded({ inputRequests: { [ANSWER_KEY]: { method: "roots/list" } } });
+  }
+}
+
+function urisIn(answer: unknown): string[] {
+  const roots = (answer as { roots?: unknown } | null)?.roots;
+  if (!Array.isArray(roots)) return [];
+  return roots.flatMap((root) => (typeof root?.uri === "string" ? [root.uri] : []));
+}
