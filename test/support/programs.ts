@@ -20,7 +20,17 @@ export const chromiumPath =
     ],
   );
 
+/** Node 22 or later, which the official MCP conformance suite needs. */
+export const node22Path =
+  process.env.NODE22_PATH ||
+  (Number.parseInt(process.versions.node, 10) >= 22 ? process.execPath : undefined);
+
 /** Programs that some tests need. Without one those tests skip, and CI fails. */
 export const optionalPrograms = [
   { name: "Chromium", path: chromiumPath, remedy: "install it, or set CHROMIUM_PATH" },
+  {
+    name: "Node 22 (for the official MCP conformance suite)",
+    path: node22Path,
+    remedy: "run the tests on it, or set NODE22_PATH to its binary",
+  },
 ];
