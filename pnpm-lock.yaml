@@ -114,6 +114,18 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
 
+  packages/card-renderer:
+    dependencies:
+      '@mcp-cards/core':
+        specifier: workspace:^
+        version: link:../core
+      markdown-it:
+        specifier: 'catalog:'
+        version: 15.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/core:
     dependencies:
       '@modelcontextprotocol/node':

@@ -1,0 +1,63 @@
+import { cutText } from "@mcp-cards/core";
+import type { Card } from "./model.js";
+
+const ONE_LINER_LENGTH = 140;
+const SHORTEST_CLAUSE = 40;
+
+export const oneLine = (text: string): string => text.replace(/[\s\u0085]+/g, " ").trim();
+
+/** `text` on one line: whole if it fits, else its first sentence, else cut at a word with "…". */
+export function clip(text: string, max: number): string {
+  const line = oneLine(text);
+  if (line.length <= max) return line;
+  const sentenceEnd = line.slice(0, max + 1).search(/[.!?](?= )|[。！？]/);
+  if (sentenceEnd >= 0 && sentenceEnd < max) return line.slice(0, sentenceEnd + 1);
+  const start = cutText(line, max - 1);
+  const space = line.lastIndexOf(" ", start.length);
+  // Chinese has few spaces, and stopping at an early one would lose most of the line.
+  const words = space > max / 2 ? line.slice(0, space) : start;
+  return `${words.replace(/[ ,;:，、；：–—-]+$/, "")}…`;
+}
+
+export function oneLinerOf({ oneLiner, description = "" }: Card): string {
+  if (oneLiner !== undefined) return oneLine(oneLiner);
+  const line = oneLine(description);
+  const clipped = clip(line, ONE_LINER_LENGTH);
+  if (clipped === line || !clipped.endsWith("…")) return clipped;
+  const clauseEnd = line.slice(0, ONE_LINER_LENGTH + 3).search(/ [-–—] |[;:] |[；：]/);
+  return clauseEnd >= SHORTEST_CLAUSE && clauseEnd <= ONE_LINER_LENGTH
+    ? line.slice(0, clauseEnd)
+    : clipped;
+}
+
+export const nameOf = (card: Card): string => oneLine(card.name) || "(unnamed)";
+
+/** The initials of the first two words, or one character of a script that has no capitals. */
+export function monogramOf(name: string): string {
+  const ownName = name.split("/").findLast((part) => /[\p{L}\p{N}]/u.test(part)) ?? "";
+  const [first = "·", second = ""] = Array.from(
+    ownName.matchAll(/([\p{L}\p{N}]\p{M}{0,3})[\p{L}\p{N}\p{M}'’]*/gu),
+    (word) => word[1] ?? "",
+  );
+  const cased = /[\p{Lu}\p{Ll}\p{N}]/u;
+  return (cased.test(first) && cased.test(second) ? first + second : first).toUpperCase();
+}
+
+export const formatCount = (count: number): string =>
+  String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatCount(count)} ${count === 1 ? noun : plural}`;
+
+/** What to say under `shown` facts out of `total`, if that is not all of them. */
+export function factsLeftOut(shown: number, total: number): string | undefined {
+  const rest = total - shown;
+  if (rest <= 0) return shown === 0 ? "Nothing is remembered yet." : undefined;
+  return `${counted(rest, shown > 0 ? "more fact" : "fact")} ${rest === 1 ? "is" : "are"} not shown.`;
+}
+
+export const NO_CONTEXT = "No instructions are written yet.";
+export const NO_DISCOVERY = "Nothing is published yet.";
+
+/** Splits `text` so that the odd parts are what stood between single backticks. */
+export const splitCode = (text: string): string[] => text.split(/(?<!`)`([^`\n]+)`(?!`)/);

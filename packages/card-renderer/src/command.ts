@@ -1,0 +1,104 @@
+import { parse, resolve } from "node:path";
+import { openInBrowser, UsageError, UserError } from "@mcp-cards/core";
+import { createProgram, Option, runProgram } from "@mcp-cards/core/cli";
+import {
+  decodeText,
+  formatBytes,
+  readText,
+  realPathOf,
+  writeFileAtomic,
+} from "@mcp-cards/core/files";
+import { cardFromDocument } from "./documents/recognise.js";
+import { renderMarkdown } from "./markdown/card.js";
+import { renderHtml } from "./page/page.js";
+import { cardRenderer, MAX_DOCUMENT_BYTES } from "./server.js";
+import { addCardFlags, cardOptionsFromFlags } from "./tooling/flags.js";
+
+interface RenderFlags {
+  output?: string;
+  stdout?: boolean;
+  format: "html" | "markdown";
+  detail?: "tldr" | "full";
+}
+
+const STDIN = "Standard input";
+
+async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size <= MAX_DOCUMENT_BYTES) continue;
+    throw new UserError({
+      code: "file_too_large",
+      message: `${STDIN} is over the limit of ${formatBytes(MAX_DOCUMENT_BYTES)}.`,
+      next: "Make it smaller, or split it.",
+    });
+  }
+  return decodeText(Buffer.concat(chunks), STDIN).text;
+}
+
+function readDocument(file: string): string {
+  if (/^https?:\/\//i.test(file)) {
+    throw new UsageError({
+      code: "not_a_file",
+      message: "FILE is an address, and nothing is fetched.",
+      next: "Download it first, or pipe it in: curl -s ADDRESS | card-renderer render -",
+    });
+  }
+  const document = readText(file, { maxBytes: MAX_DOCUMENT_BYTES });
+  if (document) return document.text;
+  throw new UsageError({
+    code: "file_not_found",
+    message: `${file} does not exist.`,
+    next: "Check the path.",
+  });
+}
+
+async function render(file: string, flags: RenderFlags): Promise<void> {
+  const { output, stdout, format, detail } = flags;
+  const options = cardOptionsFromFlags(flags);
+  if (output && realPathOf(output) === realPathOf(file)) {
+    throw new UsageError({
+      code: "output_is_input",
+      message: `--output names ${file}, the document itself.`,
+      next: "Name another file.",
+    });
+  }
+  const card =
+    file === "-"
+      ? cardFromDocument(await readStdin(), STDIN)
+      : cardFromDocument(readDocument(file), file);
+  const drawn =
+    format === "html" ? renderHtml(card, options) : `${renderMarkdown(card, { detail })}\n`;
+  // A page is of no use in a terminal.
+  const showsPage = !output && !stdout && format === "html" && process.stdout.isTTY;
+  const target = showsPage ? `${file === "-" ? "document" : parse(file).name}.card.html` : output;
+  if (!target) return void process.stdout.write(drawn);
+  await writeFileAtomic(target, drawn);
+  console.error(`Wrote ${resolve(target)}`);
+  if (showsPage) await openInBrowser(resolve(target));
+}
+
+export async function runCommand(args: readonly string[]): Promise<void> {
+  const { description, version } = cardRenderer();
+  const program = createProgram(
+    "card-renderer",
+    `${description}.\nWith no arguments, it speaks MCP on stdio.`,
+    version,
+  );
+  const command = program
+    .command("render")
+    .summary("draw a JSON document as a card")
+    .description(
+      "Draws a JSON document as a card. At a terminal, writes NAME.card.html and opens it.",
+    )
+    .argument("<file>", "a Server Card, an AI Catalog or an A2A Agent Card; - for standard input")
+    .option("-o, --output <path>", "write to this file")
+    .addOption(new Option("--stdout", "print it, even at a terminal").conflicts("output"))
+    .addOption(new Option("--format <format>").choices(["html", "markdown"]).default("html"))
+    .addOption(new Option("--detail <detail>", "how much Markdown").choices(["tldr", "full"]));
+  addCardFlags(command).action(render);
+  await runProgram(program, args);
+}

@@ -1,0 +1,54 @@
+import { UserError } from "@mcp-cards/core";
+import type { Card } from "../card/model.js";
+import { fromAgentCard } from "./agent-card.js";
+import { fromCatalog } from "./catalog.js";
+import { type Fields, fields, isFields, text } from "./fields.js";
+import { fromServerCard } from "./server-card.js";
+
+const GIVE_ONE = "Give the JSON of a Server Card, an AI Catalog or an A2A Agent Card.";
+
+function parseJson(source: string, name: string): unknown {
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    // The parser's own message quotes the document, which is someone else's text.
+    const position = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
+    const line = position && source.slice(0, Number(position)).split("\n").length;
+    let fault = `is not valid JSON${line ? ` (line ${line})` : ""}`;
+    if (!source.trim()) fault = "is empty";
+    else if (/^\s*</.test(source)) fault = "is HTML or XML, not JSON";
+    else if (/^\s*https?:/i.test(source)) fault = "is an address, and nothing is fetched";
+    throw new UserError({ code: "invalid_json", message: `${name} ${fault}.`, next: GIVE_ONE });
+  }
+}
+
+function readerOf(document: Fields): ((document: Fields) => Card) | undefined {
+  const has = (...keys: string[]): boolean => keys.some((key) => key in document);
+  if (Array.isArray(document.entries) && has("specVersion", "host")) return fromCatalog;
+  if (text(document.$schema)?.includes("server-card") || isFields(document.serverInfo)) {
+    return fromServerCard;
+  }
+  if (!has("name")) return undefined;
+  if (
+    has("supportedInterfaces", "defaultInputModes") ||
+    (has("skills") && has("url", "capabilities"))
+  ) {
+    return fromAgentCard;
+  }
+  // Without `$schema`, only its name tells a Server Card from, say, a package.json.
+  return has("remotes") || /^[\w.-]+\/[\w.-]+$/.test(text(document.name) ?? "")
+    ? fromServerCard
+    : undefined;
+}
+
+/** The card for a discovery document, whose kind is told from its content. Errors call it `name`. */
+export function cardFromDocument(source: string, name: string): Card {
+  const document = fields(parseJson(source.replace(/^\ufeff/, ""), name));
+  const read = readerOf(document);
+  if (read) return read(document);
+  throw new UserError({
+    code: "unknown_document",
+    message: `${name} is JSON, but not a kind of document that can be drawn.`,
+    next: GIVE_ONE,
+  });
+}

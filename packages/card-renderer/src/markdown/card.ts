@@ -1,0 +1,95 @@
+import { outline } from "@mcp-cards/core/markdown";
+import * as z from "zod";
+import type { Card } from "../card/model.js";
+import { checkOptions } from "../card/options.js";
+import { clip, counted, factsLeftOut, formatCount, NO_CONTEXT, nameOf } from "../card/wording.js";
+import { inert, inertCell } from "./escape.js";
+
+const markdownOptions = z.object({ detail: z.enum(["tldr", "full"]).default("tldr") });
+
+/** How many of each thing to list, and how long a text may be. */
+const LIMITS = {
+  tldr: { facts: 5, items: 30, text: 160, description: 1000 },
+  full: { facts: Infinity, items: Infinity, text: Infinity, description: Infinity },
+};
+
+type Limits = typeof LIMITS.full;
+type Block = string | false | undefined;
+
+/** The first `limits.items` lines, then a count of the rest. */
+function listed<Item>(items: Item[], limits: Limits, draw: (item: Item) => string): string[] {
+  const lines = items.slice(0, limits.items).map(draw);
+  const rest = items.length - lines.length;
+  return rest > 0 ? [...lines, `and ${formatCount(rest)} more`] : lines;
+}
+
+const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
+const quoted = (notices: string[] = []): string[] => notices.map((text) => `> ${inert(text)}`);
+const short = (text: string, limits: Limits): string => inert(clip(text, limits.text));
+
+function about(card: Card, limits: Limits): Block[] {
+  const { title, domain, chips = [], description = card.oneLiner, details = [] } = card;
+  return [
+    `### ${inert(nameOf(card))} — business card`,
+    title && inert(title),
+    inert([domain, ...chips].filter(Boolean).join(" · ")),
+    description && inert(clip(description, limits.description)),
+    bullets(listed(details, limits, ({ label, value }) => inert(`${label}: ${value}`))),
+  ];
+}
+
+function skills({ skills = [] }: Card, limits: Limits): Block[] {
+  if (skills.length === 0) return [];
+  const lines = listed(skills, limits, ({ name, description }) =>
+    description ? `${inert(name)} — ${short(description, limits)}` : inert(name),
+  );
+  return [`**Skills** (${formatCount(skills.length)})`, bullets(lines)];
+}
+
+function context({ context }: Card, limits: Limits): Block[] {
+  if (!context) return [];
+  const lines = listed(context.documents, limits, ({ source, markdown }) => {
+    const sections = outline(markdown).sections.filter(({ level }) => level > 1);
+    const headings = listed(sections, limits, ({ heading }) => short(heading, limits));
+    return headings.length > 0 ? `${inert(source)}: ${headings.join(" · ")}` : inert(source);
+  });
+  return ["**Context**", ...quoted(context.notices), bullets(lines) || NO_CONTEXT];
+}
+
+function memory({ memory }: Card, limits: Limits): Block[] {
+  if (!memory) return [];
+  const total = Math.max(memory.total, memory.facts.length);
+  const lines = memory.facts.slice(0, limits.facts).map(({ text, verified }) => {
+    return `${short(text, limits)}${verified ? " ✓" : ""}`;
+  });
+  return [
+    `**Memory** (${counted(total, "fact")})`,
+    ...quoted(memory.notices),
+    bullets(lines),
+    factsLeftOut(lines.length, total),
+  ];
+}
+
+function discovery({ discovery = [] }: Card, limits: Limits): Block[] {
+  if (discovery.length === 0) return [];
+  const rows = discovery
+    .slice(0, limits.items)
+    .map(({ concern, source, mediaType }) => [concern, source, mediaType].map(inertCell));
+  const rest = discovery.length - rows.length;
+  return [
+    "**Discovery**",
+    [["Concern", "Source", "Media type"], ["---", "---", "---"], ...rows]
+      .map((cells) => `| ${cells.join(" | ")} |`)
+      .join("\n"),
+    rest > 0 && `and ${formatCount(rest)} more`,
+  ];
+}
+
+/** The card for a chat or a pull request. "tldr", the default, counts what it leaves out. */
+export function renderMarkdown(card: Card, options: { detail?: "tldr" | "full" } = {}): string {
+  const limits = LIMITS[checkOptions(markdownOptions, options).detail];
+  return [about, skills, context, memory, discovery]
+    .flatMap((part) => part(card, limits))
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,37 @@
+import { oneLine, splitCode } from "../card/wording.js";
+
+// What some renderer links with no markup: a scheme, "www.", a mail address, a host with a path.
+const LINKABLE = /\/\/|www\.|[^@]@[^@]|mailto:|xmpp:|\.[a-z]{2,24}\//i;
+
+function codeSpan(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const ticks = "`".repeat(longest + 1);
+  const padding = longest > 0 ? " " : "";
+  return ticks + padding + text + padding + ticks;
+}
+
+// An underscore inside a word and a lone ampersand mean nothing, and are easier to read bare.
+const escapeMarkup = (text: string): string =>
+  text.replace(/[\\`*[\]<>~$]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&");
+
+/** `text` on one line that draws as itself. Addresses are set as code, which no renderer links. */
+export function inert(text: string): string {
+  const runs: { code: boolean; text: string }[] = [];
+  const add = (code: boolean, part: string): void => {
+    const last = runs.at(-1);
+    // Two code spans that touched would read as one longer run of backticks.
+    if (last?.code === code) last.text += part;
+    else if (part) runs.push({ code, text: part });
+  };
+  for (const [index, part] of splitCode(oneLine(text)).entries()) {
+    if (index % 2 === 1) add(true, part);
+    else for (const word of part.split(/( )/)) add(LINKABLE.test(word), word);
+  }
+  return runs
+    .map((run) => (run.code ? codeSpan(run.text) : escapeMarkup(run.text)))
+    .join("")
+    .replace(/^[#+=-]/, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+export const inertCell = (text: string): string => inert(text).replaceAll("|", "\\|");

@@ -1,0 +1,102 @@
+import { type Html, type HtmlValue, html } from "@mcp-cards/core";
+import type { Card } from "../card/model.js";
+import { factsLeftOut, formatCount, NO_DISCOVERY, nameOf } from "../card/wording.js";
+import { contextPanel } from "./context.js";
+import { turnOver } from "./front.js";
+import { emptyState, linked, notices, prose } from "./parts.js";
+
+interface Tab {
+  label: string;
+  count?: number;
+  content: HtmlValue;
+}
+
+// The browser lays out only the batches that are in sight.
+const FACTS_PER_BATCH = 100;
+
+function about({ description, oneLiner, details = [] }: Card): HtmlValue {
+  const paragraphs = (description || oneLiner || "").split(/\n\s*\n/).filter((text) => text.trim());
+  if (paragraphs.length + details.length === 0) return emptyState("No description is written yet.");
+  const rows = details.map(
+    ({ label, value }) => html`<div><dt>${label}</dt><dd>${linked(value)}</dd></div>\n`,
+  );
+  return [
+    paragraphs.map((text) => html`<p class="lead" dir="auto">${prose(text.trim())}</p>\n`),
+    rows.length > 0 && html`<dl class="rows">\n${rows}</dl>`,
+  ];
+}
+
+function footnote(parts: HtmlValue[], tags: string[] = []): HtmlValue {
+  const all = [...parts.filter(Boolean), ...tags.map((tag) => html`<span>#${tag}</span>`)];
+  return all.length > 0 && html`<p class="footnote">${all.map((part) => [part, " "])}</p>`;
+}
+
+function skills(list: NonNullable<Card["skills"]>): Html {
+  const items = list.map(
+    ({ name, kind, description, tags }) =>
+      html`<li><p class="skill"><b>${name}</b> ${kind && html`<span>${kind}</span>`}</p>${
+        description && html`<p dir="auto">${prose(description)}</p>`
+      }${footnote([], tags)}</li>\n`,
+  );
+  return html`<ul class="entries">\n${items}</ul>`;
+}
+
+function memory({ facts, total, notices: texts }: NonNullable<Card["memory"]>): HtmlValue {
+  const items = facts.map(({ text, id, tags, verified, expires }) => {
+    const notes = [
+      id && html`<span class="key">${id}</span>`,
+      verified && html`<span class="verified">✓ verified</span>`,
+      expires && html`<span>expires ${expires}</span>`,
+    ];
+    return html`<li><p class="fact" dir="auto">${prose(text.trim())}</p>${footnote(notes, tags)}</li>\n`;
+  });
+  const batches: Html[] = [];
+  for (let start = 0; start < items.length; start += FACTS_PER_BATCH) {
+    const batch = items.slice(start, start + FACTS_PER_BATCH);
+    batches.push(html`<ul class="entries${start > 0 && " later"}">\n${batch}</ul>`);
+  }
+  const rest = factsLeftOut(facts.length, total);
+  return [notices(texts), batches, rest && emptyState(rest)];
+}
+
+function discovery(sources: NonNullable<Card["discovery"]>): Html {
+  if (sources.length === 0) return emptyState(NO_DISCOVERY);
+  const rows = sources.map(
+    ({ concern, source, mediaType }) =>
+      html`<div><dt>${concern}</dt><dd>${linked(source)} <span class="key">${mediaType}</span></dd></div>\n`,
+  );
+  return html`<dl class="rows sources">\n${rows}</dl>`;
+}
+
+function* tabsOf(card: Card, expanded: boolean): Generator<Tab> {
+  yield { label: "About", content: about(card) };
+  if (card.skills?.length) {
+    yield { label: "Skills", count: card.skills.length, content: skills(card.skills) };
+  }
+  if (card.context) yield { label: "Context", content: contextPanel(card.context, expanded) };
+  if (card.memory) {
+    const count = Math.max(card.memory.total, card.memory.facts.length);
+    yield { label: "Memory", count, content: memory(card.memory) };
+  }
+  if (card.discovery) yield { label: "Discovery", content: discovery(card.discovery) };
+}
+
+export function back(card: Card, expanded: boolean): Html {
+  const tabs = [...tabsOf(card, expanded)].map(({ label, count, content }, index) => {
+    const key = label.toLowerCase();
+    const heading = html`${label}${count ? html` <small>${formatCount(count)}</small>` : ""}`;
+    return {
+      handle: html`<label><input type="radio" name="tab" value="${key}"${index === 0 && " checked"}>${heading}</label>\n`,
+      panel: html`<section class="panel ${key}" data-tab="${key}" aria-label="${label}" tabindex="0">
+<h2>${heading}</h2>
+${content}
+</section>\n`,
+    };
+  });
+  return html`<section class="face back" aria-label="Back">
+<div class="tabs" role="radiogroup" aria-label="Tab">
+${tabs.map(({ handle }) => handle)}</div>
+${tabs.map(({ panel }) => panel)}<p class="signature">${nameOf(card)}</p>
+${turnOver}
+</section>`;
+}

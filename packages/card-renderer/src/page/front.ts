@@ -1,0 +1,35 @@
+import { type Html, html } from "@mcp-cards/core";
+import type { Card } from "../card/model.js";
+import { monogramOf, nameOf, oneLinerOf } from "../card/wording.js";
+import { prose } from "./parts.js";
+import { rosette } from "./rosette.js";
+
+/** The flip checkbox's visible handle. The checkbox carries its own name. */
+export const turnOver = html`<label class="turn" for="card=flip" aria-hidden="true"><span>Turn over</span><svg viewBox="0 0 16 16"><path d="M13.2 8.6a5.25 5.25 0 1 1-1.5-4.3l1.5 1.5M13.4 2.6v3.4H10"/></svg></label>`;
+
+function sizeOf(name: string): string {
+  // Chinese, Japanese and Korean characters are about twice as wide.
+  const width = name.replace(/[\u2e80-\ud7af]/g, "..").length;
+  if (width <= 14) return "large";
+  return width <= 36 ? "medium" : "small";
+}
+
+export function front(card: Card): Html {
+  const name = nameOf(card);
+  const oneLiner = oneLinerOf(card);
+  const chips = card.chips?.filter(Boolean) ?? [];
+  return html`<section class="face front" aria-label="Front">
+<div class="emblem" aria-hidden="true">${rosette(name)}<span class="monogram">${monogramOf(name)}</span></div>
+<label class="anywhere" for="card=flip" aria-hidden="true"></label>
+<div class="who">
+<h1 class="${sizeOf(name)}" dir="auto">${name}</h1>
+${card.title && html`<p class="title" dir="auto">${card.title}</p>`}
+${oneLiner && html`<p class="one-liner" dir="auto">${prose(oneLiner)}</p>`}
+</div>
+<div class="imprint">
+${card.domain && html`<p class="domain">${card.domain}</p>`}
+${chips.length > 0 && html`<ul class="chips">${chips.map((chip) => html`<li>${chip}</li>`)}</ul>`}
+</div>
+${turnOver}
+</section>`;
+}

@@ -1,0 +1,17 @@
+import { type Html, type HtmlValue, html } from "@mcp-cards/core";
+import { splitCode } from "../card/wording.js";
+
+/** Plain text, in which only `code` is set apart. */
+export const prose = (text: string): HtmlValue =>
+  splitCode(text).map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part));
+
+/** A link if the whole value is an http(s) address with no `{placeholder}`, else text. */
+export function linked(value: string): HtmlValue {
+  const isAddress = /^https?:\/\/[^\s{}]+$/i.test(value) && URL.canParse(value);
+  return isAddress ? html`<a href="${value}" rel="noreferrer">${value}</a>` : value;
+}
+
+export const emptyState = (text: string): Html => html`<p class="empty">${text}</p>`;
+
+export const notices = (texts: string[] = []): Html[] =>
+  texts.map((text) => html`<p class="notice">${prose(text)}</p>\n`);

@@ -1,0 +1,49 @@
+/**
+ * The page's one script. It listens on the document, so the MCP Apps view runs it before a card
+ * has arrived, and calls `card.start()` for each one.
+ */
+export const PAGE_SCRIPT = `
+const card = (() => {
+  const one = (selector) => document.querySelector(selector);
+  const folds = (state = "") => [...document.querySelectorAll("details" + state)];
+  const setOpen = (list, open) => { for (const fold of list) fold.open = open; };
+  let queued = false;
+  const relabel = () => {
+    queued = false;
+    const button = one(".unfold");
+    if (!button) return;
+    button.hidden = !one("details");
+    button.textContent = one("details:not([open])") ? "Expand all" : "Collapse all";
+  };
+  const reveal = (hash) => {
+    let id = hash.slice(1);
+    try { id = decodeURIComponent(id); } catch {}
+    const target = id.startsWith("tab=")
+      ? one("[data-tab='" + CSS.escape(id.slice(4)) + "']")
+      : document.getElementById(id) ?? document.getElementById(id.toLowerCase());
+    const panel = target?.closest(".panel");
+    if (!panel) return;
+    one(".flip").checked = true;
+    one("[name=tab][value=" + panel.dataset.tab + "]").checked = true;
+    for (let at = target; at !== panel; at = at.parentElement) if (at.matches("details")) at.open = true;
+    if (one("[name=expanded]").checked) target.scrollIntoView();
+    else if (target !== panel) panel.scrollTop = target.offsetTop - 8;
+  };
+  addEventListener("click", ({ target }) => {
+    if (target.closest(".unfold")) setOpen(folds(), Boolean(one("details:not([open])")));
+    if (target.matches("[name=expanded]")) setOpen(folds(), target.checked);
+    const link = target.closest("a[href^='#']");
+    if (link) reveal(link.getAttribute("href"));
+  });
+  addEventListener("toggle", () => {
+    if (!queued) setTimeout(relabel);
+    queued = true;
+  }, true);
+  addEventListener("hashchange", () => reveal(location.hash));
+  let closed = [];
+  addEventListener("beforeprint", () => setOpen((closed = folds(":not([open])")), true));
+  addEventListener("afterprint", () => setOpen(closed, false));
+  return { start() { relabel(); reveal(location.hash); } };
+})();
+card.start();
+`;

@@ -1,0 +1,26 @@
+// Important, because these must win over the turned and the portrait card alike.
+const flat = (stage: string): string => `
+${stage} .card{display:flex;flex-direction:column;gap:1.5rem;perspective:none}
+${stage} .face{position:relative;transform:none!important;visibility:visible!important;transition:none}
+${stage} :is(.flip,.anywhere,.turn,.tabs,.signature){display:none}
+${stage} .back{display:block;padding:.5rem 0 1rem}
+${stage} .panel{display:block!important;padding-block:1.75rem .5rem;overflow:visible}
+${stage} .panel>h2{position:static;clip-path:none;margin-bottom:.5rem;padding-bottom:.5rem;border-bottom:1px solid var(--accent);color:var(--accent);font-size:.75rem;font-weight:600;letter-spacing:.1em;text-transform:uppercase}
+${stage} .empty{padding:.75rem 0;text-align:start}`;
+
+/** Both faces, one above the other: the expanded view, and every printout. */
+export const FLAT_CSS = `${flat(".stage:has([name=expanded]:checked)")}
+@media print{${flat(".stage")}
+:root,.card{color-scheme:light!important}
+body{background:none}
+.stage,.stage .card{display:block!important;min-height:0;margin:auto;padding:0}
+.face{box-shadow:none;print-color-adjust:exact;-webkit-print-color-adjust:exact}
+.front{border:1px solid var(--rule);break-inside:avoid}
+.back{background:none}
+.switches,.unfold,summary::after{display:none}
+.later{content-visibility:visible}
+::details-content{content-visibility:visible}
+table{display:table;overflow-wrap:anywhere}
+h2,h3,summary,.source{break-after:avoid}
+.entries li,.rows div{break-inside:avoid}}
+`;
