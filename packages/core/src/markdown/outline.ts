@@ -25,11 +25,19 @@ export interface Outline {
   /** The text between the front matter and the first heading. */
   preamble: string;
   sections: Section[];
+  /** Code and HTML blocks, whose lines are not prose, in order. */
+  literals: { kind: "code" | "html"; start: number; end: number }[];
 }
 
 // The first line must look like YAML, so that a page that opens with a rule keeps its headings.
 const FRONT_MATTER =
   /^\ufeff?---[ \t]*(?:\r\n?|\n)(?=(?:#.*(?:\r\n?|\n))*(?:["']?[\p{L}\p{N}_$][^\s:]*(?: [^\s:]+){0,3} ?:(?:\s|$)|---))(?:.*(?:\r\n?|\n))*?(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/u;
+
+const LITERAL_KINDS: Record<string, "code" | "html"> = {
+  fence: "code",
+  code_block: "code",
+  html_block: "html",
+};
 
 // HTML is on so that a comment hides what is inside it. Inline parsing is not needed.
 const blockParser = new MarkdownIt({ html: true });
@@ -49,7 +57,12 @@ export function outline(text: string): Outline {
   const tokens = blockParser.parse(text.slice(contentStart), {});
   const addressOf = addressMaker();
   const sections: Section[] = [];
+  const literals: Outline["literals"] = [];
   for (const [index, token] of tokens.entries()) {
+    const kind = LITERAL_KINDS[token.type];
+    if (kind && token.map) {
+      literals.push({ kind, start: offsetOf(token.map[0]), end: offsetOf(token.map[1]) });
+    }
     if (token.type !== "heading_open" || token.level > 0 || !token.map) continue;
     const heading = (tokens[index + 1]?.content ?? "").replace(/\s+/g, " ").trim();
     const level = Number(token.tag.slice(1));
@@ -69,7 +82,12 @@ export function outline(text: string): Outline {
       end: text.length,
     });
   }
-  return { contentStart, preamble: text.slice(contentStart, sections[0]?.start), sections };
+  return {
+    contentStart,
+    preamble: text.slice(contentStart, sections[0]?.start),
+    sections,
+    literals,
+  };
 }
 
 function addressMaker(): (heading: string) => string {
