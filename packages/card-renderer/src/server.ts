@@ -1,4 +1,10 @@
-import { defineTool, fence, NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
+import {
+  defineTool,
+  fence,
+  NAMESPACE,
+  revealInvisible,
+  type ServerDefinition,
+} from "@mcp-cards/core";
 import * as z from "zod";
 import manifest from "../package.json" with { type: "json" };
 import { cardOptionsShape } from "./card/options.js";
@@ -7,6 +13,10 @@ import { cardView, viewToolMeta } from "./tooling/view.js";
 export const MAX_DOCUMENT_BYTES = 4 * 2 ** 20;
 
 const VIEW_URI = "ui://card-renderer/card.html";
+
+/** The fence would spell an invisible character as `<U+200D>`, which in a page is a tag. */
+const withEntities = (page: string): string =>
+  revealInvisible(page).replace(/<U\+([0-9A-F]+)>/g, "&#x$1;");
 
 const renderCard = defineTool({
   name: "render_card",
@@ -24,21 +34,20 @@ const renderCard = defineTool({
     ...cardOptionsShape,
   }),
   meta: viewToolMeta(VIEW_URI),
-  async run({ document, format, detail, ...options }, call) {
+  async run({ document, format, detail, ...options }) {
     const [{ cardFromDocument }, { renderMarkdown }, { renderHtml, viewMeta }] = await Promise.all([
       import("./documents/recognise.js"),
       import("./markdown/card.js"),
       import("./page/page.js"),
     ]);
     const card = cardFromDocument(document, "The document");
-    const drawn = format === "html" ? renderHtml(card, options) : renderMarkdown(card, { detail });
+    const asPage = format === "html";
+    const drawn = asPage
+      ? withEntities(renderHtml(card, options))
+      : renderMarkdown(card, { detail });
     return {
       text: fence("a card drawn from someone else's document", drawn),
-      hints: [
-        call.showsApps && format !== "html"
-          ? 'If no card is showing, format "html" gives a page to save and open in a browser.'
-          : undefined,
-      ],
+      hints: asPage ? [] : ['To open the card in a browser, ask for format "html" and save it.'],
       meta: viewMeta(card, options),
     };
   },

@@ -1,5 +1,5 @@
 import type { Card } from "../card/model.js";
-import { counted } from "../card/wording.js";
+import { clip, counted, formatCount } from "../card/wording.js";
 import { domainOf, type Fields, fields, records, rows, text, texts } from "./fields.js";
 
 const KINDS = new Map([
@@ -27,11 +27,16 @@ export function fromCatalog(document: Fields): Card {
   const domain =
     /^(?:did:web:)?([\w-]+\.[\w.-]+)(?:$|:|%3A)/.exec(identifier?.slice(0, 300) ?? "")?.[1] ??
     domainOf(identifier, host.documentationUrl);
+  const description =
+    text(host.description) ?? (entries.length === 1 ? entries[0]?.description : undefined);
+  const names = entries.slice(0, 3).map(({ name }) => clip(name, 40));
+  const rest =
+    entries.length > names.length ? ` and ${formatCount(entries.length - names.length)} more` : "";
   return {
     name: text(host.displayName) ?? domain ?? "AI Catalog",
     title: `AI Catalog · ${counted(entries.length, "entry", "entries")}`,
-    description:
-      text(host.description) ?? (entries.length === 1 ? entries[0]?.description : undefined),
+    oneLiner: description || entries.length === 0 ? undefined : `Lists ${names.join(", ")}${rest}.`,
+    description,
     domain,
     details: rows([
       ["Host", identifier],

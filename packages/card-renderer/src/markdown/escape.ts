@@ -1,7 +1,7 @@
 import { oneLine, splitCode } from "../card/wording.js";
 
-// What some renderer links with no markup: a scheme, "www.", a mail address, a host with a path.
-const LINKABLE = /\/\/|www\.|[^@]@[^@]|mailto:|xmpp:|\.[a-z]{2,24}\//i;
+// What some renderer links with no markup: an address, a host with a path, @someone or #123.
+const LINKABLE = /\/\/|www\.|[^@]@[^@]|mailto:|xmpp:|\.[a-z]{2,24}\/|^@[^/]+$|#\d/i;
 
 function codeSpan(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

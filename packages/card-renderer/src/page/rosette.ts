@@ -1,40 +1,70 @@
 import { createHash } from "node:crypto";
 import { type Html, html } from "@mcp-cards/core";
 
-/** Each band's middle radius, swing, fewest waves, threads and opacity, in a 600-unit square. */
-const BANDS = [
-  [84, 15, 10, 5, 0.7],
-  [136, 33, 8, 9, 0.42],
-  [216, 43, 12, 9, 0.2],
-] as const;
+/** A scalloped ring: its radius in a 400-unit square, and how far its petals reach in or out. */
+type Edge = readonly [radius: number, reach: number];
 
-/** A line that waves about a circle, with one Bézier curve from each crest to each trough. */
-function wave(radius: number, swing: number, waves: number): string {
-  const step = Math.PI / waves;
-  // With handles this long, a Bézier curve follows half a cosine.
-  const handle = 0.3642 * step;
-  const point = (index: number, along: number): string => {
-    const distance = radius + (index % 2 === 0 ? swing : -swing);
-    const [x, y] = [Math.cos(index * step), Math.sin(index * step)];
-    return `${(distance * (x - along * y)).toFixed(1)} ${(distance * (y + along * x)).toFixed(1)}`;
+interface Band {
+  inner: Edge;
+  outer: Edge;
+  /** How often a thread crosses the band and comes back, in one petal. */
+  waves: number;
+  threads: number;
+  opacity: number;
+}
+
+const BANDS: Band[] = [
+  { inner: [73, 0], outer: [101, 5], waves: 1, threads: 6, opacity: 0.85 },
+  { inner: [106, 5], outer: [148, 8], waves: 1, threads: 9, opacity: 0.55 },
+  { inner: [153, 8], outer: [190, 7], waves: 2, threads: 5, opacity: 0.3 },
+];
+
+const CURVES_PER_WAVE = 3;
+
+/** One thread across one petal, as smooth curves through points on its course. */
+function thread({ inner, outer, waves }: Band, petals: number, phase: number): string {
+  const at = (turn: number): [number, number] => {
+    const radiusOf = ([radius, reach]: Edge): number => radius + reach * Math.cos(turn);
+    const share = (1 + Math.sin(waves * turn + phase)) / 2;
+    const radius = radiusOf(inner) * (1 - share) + radiusOf(outer) * share;
+    return [radius * Math.sin(turn / petals), -radius * Math.cos(turn / petals)];
   };
-  const curves = Array.from(
-    { length: waves * 2 - 1 },
-    (_, index) => `S${point(index + 2, -handle)} ${point(index + 2, 0)}`,
+  const curves = waves * CURVES_PER_WAVE;
+  const step = (2 * Math.PI) / curves;
+  // A point on the thread or, with `along`, on its tangent there.
+  const point = (index: number, along = 0): string => {
+    const [[x, y], [nextX, nextY]] = [at(index * step), at((index + 0.001) * step)];
+    return `${(x + (nextX - x) * along * 1000).toFixed(1)} ${(y + (nextY - y) * along * 1000).toFixed(1)}`;
+  };
+  const ends = Array.from(
+    { length: curves },
+    (_, index) => `${point(index + 1, -0.36)} ${point(index + 1)}`,
   );
-  return `M${point(0, 0)}C${point(0, handle)} ${point(1, -handle)} ${point(1, 0)}${curves.join("")}Z`;
+  return `M${point(0)}C${point(0, 0.36)} ${ends.join("S")}`;
 }
 
 /** Engraved line work, as on a banknote. The name picks the pattern, so it never changes. */
 export function rosette(name: string): Html {
-  const seed = createHash("sha256").update(name).digest();
-  const bands = BANDS.map(([radius, swing, fewestWaves, threads, opacity], band) => {
-    const waves = fewestWaves + ((seed[band] ?? 0) % 6);
-    const copies = Array.from({ length: threads - 1 }, (_, index) => {
-      const angle = (((index + 1) * 360) / waves / threads).toFixed(2);
-      return html`<use href="#band=${band}" transform="rotate(${angle})"/>`;
-    });
-    return html`<g opacity="${opacity}"><path id="band=${band}" d="${wave(radius, swing, waves)}"/>${copies}</g>\n`;
+  const [count = 0, twist = 0] = createHash("sha256").update(name).digest();
+  const petals = 10 + 2 * (count % 4);
+  const paths = BANDS.map((band, index) => {
+    const facing = (edge: Edge, ring: number): Edge => [
+      edge[0],
+      (twist >> ring) & 1 ? edge[1] : -edge[1],
+    ];
+    const turned = {
+      ...band,
+      inner: facing(band.inner, index),
+      outer: facing(band.outer, index + 1),
+    };
+    const threads = Array.from({ length: band.threads }, (_, nth) =>
+      thread(turned, petals, (2 * Math.PI * nth) / band.threads),
+    );
+    return html`<path stroke-opacity="${band.opacity}" d="${threads.join("")}"/>`;
   });
-  return html`<svg class="rosette" viewBox="-300 -300 600 600">\n${bands}</svg>`;
+  const copies = Array.from({ length: petals - 1 }, (_, index) => {
+    const angle = (((index + 1) * 360) / petals).toFixed(2);
+    return html`<use href="#card=petal" transform="rotate(${angle})"/>`;
+  });
+  return html`<svg class="rosette" viewBox="-200 -200 400 400"><g id="card=petal">${paths}</g>${copies}</svg>`;
 }

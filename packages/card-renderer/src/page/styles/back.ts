@@ -5,17 +5,16 @@ const shownPanel = ["about", "skills", "context", "memory", "discovery"]
 /** The tabs and what they hold. */
 export const BACK_CSS = `
 .back{display:flex;flex-direction:column}
-.tabs{display:flex;flex-wrap:wrap;gap:0 var(--gap,1.75rem);margin:1.125rem var(--pad) 0;border-bottom:1px solid var(--rule)}
+.tabs{display:flex;flex-wrap:wrap;gap:0 var(--gap,1.75rem);margin:.875rem var(--pad) 0;border-bottom:1px solid var(--rule)}
 .tabs label{margin-bottom:-1px;padding:.625rem 0;border-bottom:2px solid #0000;color:var(--soft);font-size:var(--tab,.8125rem);font-weight:550;white-space:nowrap}
 .tabs label:hover{color:var(--ink)}
 .tabs label:has(:checked){border-color:var(--accent);color:var(--ink)}
 .back small{margin-left:.125rem;color:var(--soft);font:400 .6875rem var(--sans)}
-.panel{position:relative;display:none;flex:1;flex-direction:column;min-height:0;padding:.75rem var(--pad) 1.5rem;overflow:hidden auto;outline-offset:-4px;scrollbar-width:thin;scrollbar-color:var(--rule) #0000}
+.panel{position:relative;display:none;flex:1;flex-direction:column;min-height:0;margin:0 .5rem;padding:.625rem calc(var(--pad) - .5rem);overflow:hidden auto;border-radius:.375rem;outline-offset:-2px;scrollbar-width:thin;scrollbar-color:color-mix(in srgb,var(--soft) 45%,#0000) #0000}
 ${shownPanel}{display:flex}
 .panel>*{flex:none}
 .panel>h2{position:absolute;clip-path:inset(50%)}
-.signature{position:relative;flex:none;padding:.375rem calc(var(--pad) + 6rem) .875rem var(--pad);color:var(--soft);font:500 .875rem/1.1875rem var(--serif);white-space:nowrap;text-overflow:ellipsis;overflow-x:clip}
-.signature::before{content:"";position:absolute;inset:auto 1rem 100%;height:1.5rem;background:linear-gradient(#0000,var(--paper));pointer-events:none}
+.signature{flex:none;margin:0 var(--pad);padding:.75rem 6rem .875rem 0;border-top:1px solid var(--rule);color:var(--soft);font:500 .875rem/1.1875rem var(--serif);white-space:nowrap;text-overflow:ellipsis;overflow-x:clip}
 a{color:var(--accent);text-decoration-thickness:1px;text-decoration-color:color-mix(in srgb,currentColor 40%,#0000);text-underline-offset:.2em}
 a:hover{text-decoration-color:currentColor}
 code,pre,.key{font-family:var(--mono)}
@@ -40,9 +39,10 @@ dt{color:var(--soft)}
 .footnote span{margin-right:.5rem}
 .verified{color:var(--accent);white-space:nowrap}
 .empty{margin:auto;padding:1.5rem 0;color:var(--soft);font:400 1rem var(--serif);text-align:center}
+.entries+.empty{margin:0;padding:.75rem 0;border-top:1px solid var(--rule);font:inherit;text-align:start}
 .notice{margin:.5rem 0;padding:.5rem .75rem;border-radius:.375rem;background:var(--tint);font-size:.8125rem}
 .source{display:flex;align-items:baseline;justify-content:space-between;gap:1rem;margin:.375rem 0}
-.document+.source{margin-top:2rem}
+.document+.source{margin-top:1.5rem;padding-top:.75rem;border-top:3px double var(--rule)}
 .unfold{flex:none;margin:-.25rem 0;padding:.25rem 0;border:0;background:none;color:var(--accent);font:550 .75rem/1.55 var(--sans);cursor:pointer}
 .document :is(p,ul,ol,pre,table,blockquote){margin:0 0 .75rem}
 .document :is(h1,h2,h3,h4,h5,h6){margin:.25rem 0 .5rem;font:500 1.25rem/1.3 var(--serif)}

@@ -10,6 +10,7 @@ ${stage} .empty{padding:.75rem 0;text-align:start}`;
 
 /** Both faces, one above the other: the expanded view, and every printout. */
 export const FLAT_CSS = `${flat(".stage:has([name=expanded]:checked)")}
+.stage:has([name=expanded]:checked) .switches{position:sticky;bottom:.75rem;padding:.375rem;border-radius:1.25rem;background:var(--paper);box-shadow:0 0 0 1px var(--rule),0 4px 16px #00000026}
 @media print{${flat(".stage")}
 :root,.card{color-scheme:light!important}
 body{background:none}

@@ -13,7 +13,7 @@ body{background:light-dark(#ebe9e3,#0f1012);color:var(--ink);font:400 .875rem/1.
 label{position:relative;cursor:pointer;-webkit-user-select:none;user-select:none}
 input{position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0;cursor:pointer}
 .flip{inset:50% auto auto 50%;width:1px;height:1px;pointer-events:none}
-:focus-visible,label:has(:focus-visible),.flip:focus-visible+.card .turn{outline:2px solid var(--accent);outline-offset:2px}
+:where(:focus-visible,label:has(:focus-visible),.flip:focus-visible+.card .turn){outline:2px solid var(--accent);outline-offset:2px}
 .card{--pad:3rem;position:relative;width:min(100%,46rem);color:var(--ink);perspective:140rem;overflow-wrap:anywhere}
 .stage:has([value=light]:checked) .card{color-scheme:light}
 .stage:has([value=dark]:checked) .card{color-scheme:dark}
@@ -23,7 +23,7 @@ transition:transform .6s cubic-bezier(.45,0,.2,1),visibility .6s}
 .back{position:absolute;inset:0;transform:rotateY(180deg);visibility:hidden}
 .flip:checked+.card .front{transform:rotateY(-180deg);visibility:hidden}
 .flip:checked+.card .back{transform:none;visibility:visible}
-.turn{position:absolute;right:calc(var(--pad) - .5rem);bottom:.625rem;display:flex;align-items:center;gap:.375rem;padding:.25rem .5rem;border-radius:1rem;background:var(--paper);color:var(--soft);font-size:.75rem;white-space:nowrap}
+.turn{position:absolute;right:calc(var(--pad) - .5rem);bottom:.625rem;display:flex;align-items:center;gap:.375rem;padding:.25rem .5rem;border-radius:1rem;color:var(--soft);font-size:.75rem;white-space:nowrap}
 .turn:hover,.anywhere:hover~.turn{color:var(--accent)}
 .turn svg{width:.8125rem;height:.8125rem;fill:none;stroke:currentColor;stroke-width:1.4;stroke-linecap:round;stroke-linejoin:round}
 .switches{display:flex;flex-wrap:wrap;justify-content:center;gap:.25rem 1.75rem;font-size:.75rem;color:var(--soft)}
