@@ -97,7 +97,9 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     .argument("<file>", "a Server Card, an AI Catalog or an A2A Agent Card; - for standard input")
     .option("-o, --output <path>", "write to this file")
     .addOption(new Option("--stdout", "print it, even at a terminal").conflicts("output"))
-    .addOption(new Option("--format <format>").choices(["html", "markdown"]).default("html"))
+    .addOption(
+      new Option("--format <format>", "what to draw").choices(["html", "markdown"]).default("html"),
+    )
     .addOption(new Option("--detail <detail>", "how much Markdown").choices(["tldr", "full"]));
   addCardFlags(command).action(render);
   await runProgram(program, args);

@@ -116,6 +116,17 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
     expect(place.y).toBeLessThan(panel.y + panel.height);
   });
 
+  test("a link finds its section far down a long document", async () => {
+    const markdown = "## Part\n\nText.\n\n### Detail\n\nMore.\n\n".repeat(500);
+    const card = { name: "x", context: { documents: [{ source: "AGENTS.md", markdown }] } };
+    const { page } = await open({ card, hash: "#detail-300" });
+    await page.waitForFunction(() => {
+      const { x, y } = document.querySelector("#detail-300 summary").getBoundingClientRect();
+      return document.elementFromPoint(x + 10, y + 10)?.closest("#detail-300");
+    });
+    expect(await page.locator("details[open]").count()).toBe(2);
+  });
+
   test("a link to nothing leaves the front up", async () => {
     const { shown, noise } = await open({ hash: "#tab=']%E0" });
     expect([await shown(".front"), noise]).toEqual([1, []]);

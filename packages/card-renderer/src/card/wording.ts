@@ -4,7 +4,12 @@ import type { Card } from "./model.js";
 const ONE_LINER_LENGTH = 140;
 const SHORTEST_CLAUSE = 40;
 
-export const oneLine = (text: string): string => text.replace(/[\s\u0085]+/g, " ").trim();
+/** Control characters are replaced, as they could drive the terminal that prints them. */
+export const oneLine = (text: string): string =>
+  text
+    .replace(/[\s\u0085]+/g, " ")
+    .replace(/\p{Cc}/gu, "\ufffd")
+    .trim();
 
 /** `text` on one line: whole if it fits, else its first sentence, else cut at a word with "…". */
 export function clip(text: string, max: number): string {

@@ -21,7 +21,8 @@ export function fromAgentCard(document: Fields): Card {
   ];
   const capabilities = Object.entries(fields(document.capabilities))
     .filter(([, offered]) => offered === true)
-    .map(([name]) => name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
+    .map(([name]) => name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase())
+    .sort();
   return {
     name: text(document.name) ?? "",
     title: titleOf("A2A agent", document.version),

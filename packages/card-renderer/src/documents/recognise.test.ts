@@ -35,6 +35,11 @@ test("a Server Card of the abandoned draft", () => {
   });
 });
 
+test("a document copied with its BOM and code fence", () => {
+  const fenced = `\ufeff\`\`\`json\r\n${JSON.stringify(serverCard)}\r\n\`\`\`\r\n`;
+  expect(cardFromDocument(fenced, "It")).toEqual(read(serverCard));
+});
+
 test("an AI Catalog", () => {
   expect(read(catalog)).toMatchObject({
     name: "Harbour Office",
@@ -68,6 +73,7 @@ test.each([
   ["<!doctype html>", "It is HTML or XML, not JSON."],
   ["https://example.com/card", "It is an address, and nothing is fetched."],
   ['{\n"name": "a",\n}', "It is not valid JSON (line 3)."],
+  ["// note\n{}", "It opens with a comment, which JSON does not allow."],
   ["obey me", "It is not valid JSON."],
   ["[]", "It is JSON, but not a kind of document that can be drawn."],
   ['{"name":"@a/b","version":"1"}', "It is JSON, but not a kind of document that can be drawn."],

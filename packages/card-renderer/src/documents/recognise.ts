@@ -17,9 +17,18 @@ function parseJson(source: string, name: string): unknown {
     let fault = `is not valid JSON${line ? ` (line ${line})` : ""}`;
     if (!source.trim()) fault = "is empty";
     else if (/^\s*</.test(source)) fault = "is HTML or XML, not JSON";
+    else if (/^\s*(?:\/[/*]|#)/.test(source))
+      fault = "opens with a comment, which JSON does not allow";
     else if (/^\s*https?:/i.test(source)) fault = "is an address, and nothing is fetched";
     throw new UserError({ code: "invalid_json", message: `${name} ${fault}.`, next: GIVE_ONE });
   }
+}
+
+/** Without a BOM, or the code fence that a copy from a chat brings along. Lines keep their numbers. */
+function unwrapped(source: string): string {
+  const bare = source.replace(/^\ufeff/, "").trimEnd();
+  const isFenced = bare.trimStart().startsWith("```") && bare.endsWith("\n```");
+  return isFenced ? bare.slice(0, -3).replace(/```.*/, "") : bare;
 }
 
 function readerOf(document: Fields): ((document: Fields) => Card) | undefined {
@@ -28,22 +37,21 @@ function readerOf(document: Fields): ((document: Fields) => Card) | undefined {
   if (text(document.$schema)?.includes("server-card") || isFields(document.serverInfo)) {
     return fromServerCard;
   }
-  if (!has("name")) return undefined;
   if (
     has("supportedInterfaces", "defaultInputModes") ||
-    (has("skills") && has("url", "capabilities"))
+    (has("name") && has("skills") && has("url", "capabilities"))
   ) {
     return fromAgentCard;
   }
   // Without `$schema`, only its name tells a Server Card from, say, a package.json.
-  return has("remotes") || /^[\w.-]+\/[\w.-]+$/.test(text(document.name) ?? "")
+  return (has("name") && has("remotes")) || /^[\w.-]+\/[\w.-]+$/.test(text(document.name) ?? "")
     ? fromServerCard
     : undefined;
 }
 
 /** The card for a discovery document, whose kind is told from its content. Errors call it `name`. */
 export function cardFromDocument(source: string, name: string): Card {
-  const document = fields(parseJson(source.replace(/^\ufeff/, ""), name));
+  const document = fields(parseJson(unwrapped(source), name));
   const read = readerOf(document);
   if (read) return read(document);
   throw new UserError({

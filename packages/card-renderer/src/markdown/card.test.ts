@@ -68,8 +68,9 @@ test.each([
   ["use snake_case & `a*b`", "use snake_case & `a*b`"],
   ["see https://example.com/a_b", "see `https://example.com/a_b`"],
   ["ask @ada about #12 in @scope/name", "ask `@ada` about `#12` in @scope/name"],
+  ["\x1b[2Jgone", "\ufffd\\[2Jgone"],
   ["![x](y)", "!\\[x\\](y)"],
-])("%s is written as %s", (text, expected) => {
+])("%j is written as %j", (text, expected) => {
   expect(inert(text)).toBe(expected);
 });
 

@@ -27,7 +27,12 @@ const card = (() => {
     one("[name=tab][value=" + panel.dataset.tab + "]").checked = true;
     for (let at = target; at !== panel; at = at.parentElement) if (at.matches("details")) at.open = true;
     if (one("[name=expanded]").checked) target.scrollIntoView();
-    else if (target !== panel) panel.scrollTop = target.offsetTop - 8;
+    else if (target !== panel) {
+      // Not scrollIntoView, which would also scroll a host's conversation.
+      let top = 0;
+      for (let at = target; at && at !== panel; at = at.offsetParent) top += at.offsetTop;
+      panel.scrollTop = top;
+    }
   };
   addEventListener("click", ({ target }) => {
     if (target.closest(".unfold")) setOpen(folds(), Boolean(one("details:not([open])")));

@@ -42,7 +42,7 @@ dt{color:var(--soft)}
 .entries+.empty{margin:0;padding:.75rem 0;border-top:1px solid var(--rule);font:inherit;text-align:start}
 .notice{margin:.5rem 0;padding:.5rem .75rem;border-radius:.375rem;background:var(--tint);font-size:.8125rem}
 .source{display:flex;align-items:baseline;justify-content:space-between;gap:1rem;margin:.375rem 0}
-.document+.source{margin-top:1.5rem;padding-top:.75rem;border-top:3px double var(--rule)}
+.document+.source{margin-top:1.5rem;padding-top:.75rem;border-top:1px solid var(--soft)}
 .unfold{flex:none;margin:-.25rem 0;padding:.25rem 0;border:0;background:none;color:var(--accent);font:550 .75rem/1.55 var(--sans);cursor:pointer}
 .document :is(p,ul,ol,pre,table,blockquote){margin:0 0 .75rem}
 .document :is(h1,h2,h3,h4,h5,h6){margin:.25rem 0 .5rem;font:500 1.25rem/1.3 var(--serif)}
@@ -61,6 +61,8 @@ th,td{padding:.375rem 1.25rem .375rem 0;text-align:start;vertical-align:top}
 th{color:var(--soft);font-weight:550}
 td{border-top:1px solid var(--rule)}
 details{border-top:1px solid var(--rule)}
+.document>details:nth-child(n+60){content-visibility:auto;contain-intrinsic-size:auto none auto 2.4rem}
+.document>details:nth-child(n+60)>summary{outline-offset:-2px}
 summary{position:relative;display:block;padding:.5rem 1.5rem .5rem 0;font-weight:600;cursor:pointer}
 summary::-webkit-details-marker{display:none}
 summary::after{content:"";position:absolute;top:1rem;right:.25rem;width:.375rem;height:.375rem;border:solid var(--soft);border-width:0 1.5px 1.5px 0;rotate:-45deg}

@@ -12,6 +12,7 @@ ${stage} .empty{padding:.75rem 0;text-align:start}`;
 export const FLAT_CSS = `${flat(".stage:has([name=expanded]:checked)")}
 .stage:has([name=expanded]:checked) .switches{position:sticky;bottom:.75rem;padding:.375rem;border-radius:1.25rem;background:var(--paper);box-shadow:0 0 0 1px var(--rule),0 4px 16px #00000026}
 @media print{${flat(".stage")}
+@page{margin:12mm}
 :root,.card{color-scheme:light!important}
 body{background:none}
 .stage,.stage .card{display:block!important;min-height:0;margin:auto;padding:0}
@@ -19,7 +20,7 @@ body{background:none}
 .front{border:1px solid var(--rule);break-inside:avoid}
 .back{background:none}
 .switches,.unfold,summary::after{display:none}
-.later{content-visibility:visible}
+.later,details{content-visibility:visible!important}
 ::details-content{content-visibility:visible}
 table{display:table;overflow-wrap:anywhere}
 h2,h3,summary,.source{break-after:avoid}

@@ -9,7 +9,7 @@ body,h1,h2,h3,p,ul,dl,dd{margin:0}
 body{background:light-dark(#ebe9e3,#0f1012);color:var(--ink);font:400 .875rem/1.55 var(--sans);-webkit-font-smoothing:antialiased;-webkit-text-size-adjust:100%}
 .stage{position:relative;display:flex;flex-direction:column;align-items:center;justify-content:center;gap:1.75rem;min-height:100vh;padding:2.5rem 1rem;overflow-x:clip}
 .embedded body{background:none}
-.embedded .stage{min-height:0;gap:1rem;padding:1rem 1rem .75rem}
+.embedded .stage{min-height:0;gap:1rem;padding:1rem 1rem .75rem;overflow:clip}
 label{position:relative;cursor:pointer;-webkit-user-select:none;user-select:none}
 input{position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0;cursor:pointer}
 .flip{inset:50% auto auto 50%;width:1px;height:1px;pointer-events:none}
