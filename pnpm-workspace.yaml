@@ -3,12 +3,6 @@ packages:
   - apps/*
   - examples
 
-# Lets `pnpm start` and `pnpm test` work on a bare clone.
-verifyDepsBeforeRun: install
-
-onlyBuiltDependencies:
-  - esbuild
-
 # Every version lives here. All of them run on Node 20.19, which rules out some newer majors.
 catalog:
   "@biomejs/biome": ^2.6.11
@@ -18,12 +12,14 @@ catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
   "@types/node": ^20.19.0
+  '@types/yauzl': ^3.4.0
   "@vitest/coverage-v8": ^4.1.12
   axe-core: ^4.14.1
   commander: ^14.0.3
   env-paths: ^4.0.0
   fast-check: ^4.3.0
   fastify: ^5.12.10
+  fflate: ^0.8.4
   knip: ^6.56.0
   markdown-it: ^15.0.3
   open: ^11.0.4
@@ -34,4 +30,11 @@ catalog:
   typescript: ~5.9.3
   vitest: ^4.1.12
   yaml: ^2.9.1
+  yauzl: ^3.4.0
   zod: ^4.6.7
+
+onlyBuiltDependencies:
+  - esbuild
+
+# Lets `pnpm start` and `pnpm test` work on a bare clone.
+verifyDepsBeforeRun: install

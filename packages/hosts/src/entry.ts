@@ -1,0 +1,44 @@
+/** A server that the host launches. */
+export interface StdioEntry {
+  name: string;
+  command: string;
+  args: readonly string[];
+  env?: Readonly<Record<string, string>>;
+}
+
+/** A server that the host reaches over Streamable HTTP. */
+export interface HttpEntry {
+  name: string;
+  url: string;
+  headers?: Readonly<Record<string, string>>;
+}
+
+/** One server, in no host's particular spelling. */
+export type ServerEntry = StdioEntry | HttpEntry;
+
+export interface FoundEntry {
+  entry: ServerEntry;
+  /** False for an entry that a person wrote, which is never changed or removed. */
+  managed: boolean;
+}
+
+/** A config file's text ("" if there is no file), and its path for error messages. */
+export interface ConfigText {
+  text: string;
+  path: string;
+}
+
+/** How one host spells its entries. These work on text alone, and throw on text that is invalid. */
+export interface ConfigFormat {
+  /** The entry as a person would paste it in. */
+  print(entry: ServerEntry): string;
+  find(config: ConfigText, name: string): FoundEntry | undefined;
+  /** The new text, with the entry added or brought up to date. */
+  add(config: ConfigText, entry: ServerEntry): string;
+  remove(config: ConfigText, name: string): string;
+}
+
+export interface ConfigFile {
+  path: string;
+  format: ConfigFormat;
+}

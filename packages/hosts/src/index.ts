@@ -1,0 +1,10 @@
+export { addEntry, type Edit, type EditOptions, findEntry, removeEntry } from "./config-file.js";
+export { type DshScope, dshConfig } from "./dsh/location.js";
+export type {
+  ConfigFile,
+  ConfigFormat,
+  FoundEntry,
+  HttpEntry,
+  ServerEntry,
+  StdioEntry,
+} from "./entry.js";

@@ -1,0 +1,131 @@
+import { callTool, errorCode, isLoopback, type Tool, toUserError } from "@mcp-cards/core";
+import { formatBytes } from "@mcp-cards/core/files";
+import {
+  bearerToken,
+  createHttpApp,
+  discoveryRoutes,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+  isSameSecret,
+  mcpRoute,
+} from "@mcp-cards/core/http";
+import { say } from "../language.js";
+import { MAX_BODY_BYTES } from "../limits.js";
+import { currentRole } from "../roles/current.js";
+import type { Library } from "../roles/library.js";
+import { serverFor, VERSION } from "../server.js";
+import { roleTools } from "../tools.js";
+import { argumentsOf } from "./arguments.js";
+import { apiToken } from "./token.js";
+
+const HEALTH_PATH = "/api/health";
+
+const refuse = (reply: FastifyReply, status: number, error: string): FastifyReply =>
+  reply.code(status).send({ error });
+
+/** The loopback API, ready for requests but not listening. */
+export async function createApi(library: Library): Promise<FastifyInstance> {
+  const app = createHttpApp({ fastify: { bodyLimit: MAX_BODY_BYTES } });
+  app.addHook("onRequest", (request, reply) => guard(library, request, reply));
+  app.register(async (scope) => apiRoutes(scope, library));
+
+  const server = serverFor(library);
+  mcpRoute(app, server);
+  const description = "Bearer, a space, and rolecard's local token";
+  discoveryRoutes(app, server, {
+    headers: [{ name: "Authorization", description, isRequired: true, isSecret: true }],
+  });
+  await app.ready();
+  return app;
+}
+
+/** Answers 403, 401, 404 or 405, in that order, before any body is read. */
+async function guard(
+  library: Library,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<FastifyReply | undefined> {
+  if (!isLoopback(request.ip.replace(/^::ffff:/, ""))) {
+    return refuse(reply, 403, say("Only this machine may call the API.", "仅允许本机回环访问"));
+  }
+  const { url: route, config } = request.routeOptions;
+  // Only the discovery documents are open to any origin, and they hold nothing of the person's.
+  if (config.anyOrigin) return undefined;
+  reply.header("cache-control", "no-store");
+  // Bodies are JSON whatever their label says.
+  if (route?.startsWith("/api/")) delete request.raw.headers["content-type"];
+  if (route === HEALTH_PATH) return undefined;
+
+  const token = await apiToken(library.folders.state);
+  const offered = [request.headers["x-mcp-token"], bearerToken(request)];
+  if (!offered.some((one) => typeof one === "string" && isSameSecret(one, token))) {
+    const english = "The local token is missing or wrong. Send it in the x-mcp-token header.";
+    return refuse(
+      reply.header("www-authenticate", "Bearer"),
+      401,
+      say(english, "缺少或错误的本地令牌"),
+    );
+  }
+  const { method, url, server } = request;
+  const [path = ""] = url.split("?");
+  if (!route && !server.hasRoute({ method: "GET", url: path })) {
+    return refuse(reply, 404, say(`Unknown route: ${path}`, `未知路由：${path}`));
+  }
+  if (route !== "/mcp" && method !== "GET" && method !== "POST") {
+    const error = say(`Unsupported method: ${method}. Use GET or POST.`, `不支持的方法：${method}`);
+    return refuse(reply.header("allow", "GET, POST"), 405, error);
+  }
+  return undefined;
+}
+
+function apiRoutes(app: FastifyInstance, library: Library): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
+  app.setErrorHandler((error, _request, reply) => {
+    const limit = formatBytes(MAX_BODY_BYTES);
+    const tooLarge = say(`The request's body is over ${limit}.`, `请求体超过 ${limit}。`);
+    const isTooLarge = errorCode(error) === "FST_ERR_CTP_BODY_TOO_LARGE";
+    refuse(reply, 400, isTooLarge ? tooLarge : String(toUserError(error)));
+  });
+
+  const tools = roleTools(library);
+  const routes: Record<string, Tool> = {
+    "/api/roles": tools.list,
+    "/api/role/get": tools.get,
+    "/api/role/current": tools.setCurrent,
+    "/api/role/clear": tools.clearCurrent,
+    "/api/role/sections": tools.sections,
+    "/api/role/save": tools.save,
+    "/api/blocks/render": tools.render,
+  };
+  for (const [path, tool] of Object.entries(routes)) {
+    app.all(path, async (request, reply) => {
+      const { text, hints } = await callTool(tool, argumentsOf(request));
+      // The body's shape is fixed, so a notice travels beside it.
+      if (hints.length > 0) {
+        reply.header("x-rolecard-notice", encodeURIComponent(hints.join("\n").toWellFormed()));
+      }
+      return reply.type("application/json").send(JSON.stringify(JSON.parse(text)));
+    });
+  }
+
+  const stats = (conversation?: string) => ({
+    roles: library.names().length,
+    current: currentRole(library, conversation).name ?? null,
+    cacheEntries: library.cacheEntries,
+  });
+  app.all("/api/stats", async (request) => {
+    const { conversation } = argumentsOf(request);
+    return stats(conversation ? String(conversation) : undefined);
+  });
+  app.all(HEALTH_PATH, async (request) => ({
+    ok: true,
+    service: "rolecard-mcp",
+    version: VERSION,
+    pid: process.pid,
+    port: request.socket.localPort,
+    uptimeMs: Math.round(process.uptime() * 1000),
+    stats: stats(),
+  }));
+}

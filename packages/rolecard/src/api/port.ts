@@ -1,0 +1,90 @@
+// The port is held by Node's own HTTP server, and Fastify is loaded by the first request. Most
+// processes that a host starts never get one.
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { errorCode, toUserError, UsageError } from "@mcp-cards/core";
+import type { FastifyInstance } from "@mcp-cards/core/http";
+import { say } from "../language.js";
+import type { Library } from "../roles/library.js";
+import { apiToken, tokenPath } from "./token.js";
+
+const HOST = "127.0.0.1";
+const RETRY_MS = 1000;
+
+export interface RunningApi {
+  origin: string;
+  stop(): void;
+}
+
+/** Serves the API, or fails if the port cannot be had. */
+export async function holdPort(library: Library, port: number): Promise<RunningApi> {
+  const { state } = library.folders;
+  await apiToken(state);
+  const server = lazyServer(library);
+  try {
+    await once(server.listen(port, HOST), "listening");
+  } catch (error) {
+    const code = errorCode(error);
+    const taken = code === "EADDRINUSE";
+    throw new UsageError({
+      code: taken ? "port_in_use" : "cannot_listen",
+      message: say(
+        `Could not listen on port ${port}: ${taken ? "it is in use" : code}.`,
+        `无法监听端口 ${port}：${taken ? "已被占用" : code}。`,
+      ),
+      next: say(
+        "Another rolecard may be serving the API there. Stop it, or set ROLECARD_MCP_HTTP_PORT.",
+        "可能已有另一个 rolecard 在提供 API。请停止它，或设置 ROLECARD_MCP_HTTP_PORT。",
+      ),
+    });
+  }
+  const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
+  const source = process.env.ROLECARD_MCP_TOKEN?.trim() ? "ROLECARD_MCP_TOKEN" : tokenPath(state);
+  console.error(
+    say(
+      `rolecard: the API is at ${origin}, and its token is in ${source}`,
+      `rolecard: API 地址为 ${origin}，令牌在 ${source}`,
+    ),
+  );
+  return { origin, stop: () => server.close().closeAllConnections() };
+}
+
+/** Serves the API now, or as soon as another process lets go of the port. Returns how to stop. */
+export async function sharePort(library: Library, port: number): Promise<() => void> {
+  let running: RunningApi | undefined;
+  let retry: NodeJS.Timeout | undefined;
+  let stopped = false;
+  const attempt = async (): Promise<void> => {
+    try {
+      running = await holdPort(library, port);
+      if (stopped) running.stop();
+    } catch (error) {
+      if (!retry) {
+        const plan = say("Serving stdio alone until that changes.", "在此期间只提供 stdio。");
+        console.error(`rolecard: ${toUserError(error).message} ${plan}`);
+      }
+      if (!stopped) retry = setTimeout(attempt, RETRY_MS);
+    }
+  };
+  await attempt();
+  return () => {
+    stopped = true;
+    clearTimeout(retry);
+    running?.stop();
+  };
+}
+
+function lazyServer(library: Library): Server {
+  let app: Promise<FastifyInstance> | undefined;
+  return createServer((request, response) => {
+    app ??= import("./app.js").then(({ createApi }) => createApi(library));
+    app.then(
+      (ready) => ready.routing(request, response),
+      (error: unknown) => {
+        app = undefined;
+        response.writeHead(500).end(JSON.stringify({ error: String(toUserError(error)) }));
+      },
+    );
+  });
+}

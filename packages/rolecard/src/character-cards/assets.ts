@@ -1,0 +1,31 @@
+import { isObject, type JsonObject } from "../files.js";
+import { stringIn } from "./character.js";
+
+// The specification spells it so.
+export const EMBEDDED = "embeded://";
+
+export const assetsOf = (data: JsonObject): JsonObject[] =>
+  Array.isArray(data.assets) ? data.assets.filter(isObject) : [];
+
+/** The asset's path inside a CHARX, if that is where it lives. */
+export function embeddedPath(asset: JsonObject | undefined): string | undefined {
+  const uri = stringIn(asset?.uri);
+  return uri.startsWith(EMBEDDED) ? uri.slice(EMBEDDED.length) : undefined;
+}
+
+export function mainIcon(data: JsonObject): JsonObject | undefined {
+  const icons = assetsOf(data).filter(({ type }) => type === "icon");
+  return icons.find(({ name }) => name === "main") ?? icons[0];
+}
+
+/** The paths of embedded assets that are not among `files`. A PNG is its own main icon. */
+export function absentAssets(
+  data: JsonObject,
+  files: ReadonlyMap<string, Buffer>,
+  inPng: boolean,
+): string[] {
+  const shown = inPng ? mainIcon(data) : undefined;
+  return assetsOf(data)
+    .flatMap((asset) => (asset === shown ? [] : (embeddedPath(asset) ?? [])))
+    .filter((path) => !files.has(path));
+}

@@ -1,0 +1,95 @@
+import { isObject, type JsonObject } from "../files.js";
+import { refusal } from "../language.js";
+import { MAX_JSON_DEPTH } from "../limits.js";
+
+/** The fields that go into a prompt, in the order in which they do. */
+export const PROMPT_FIELDS = [
+  "system_prompt",
+  "description",
+  "personality",
+  "scenario",
+  "post_history_instructions",
+  "mes_example",
+  "first_mes",
+] as const;
+export type Field = "name" | (typeof PROMPT_FIELDS)[number];
+export type Fields = Record<Field, string>;
+
+/** What the oldest cards call their fields. */
+export const ALIASES: Partial<Record<Field, string>> = {
+  name: "char_name",
+  description: "char_persona",
+  scenario: "world_scenario",
+  first_mes: "char_greeting",
+  mes_example: "example_dialogue",
+};
+
+export type Version = 1 | 2 | 3;
+
+export interface Character {
+  /** The whole JSON, untouched, so that what we do not know survives. */
+  document: JsonObject;
+  /** The object that holds the fields: `document.data`, or in V1 the document itself. */
+  data: JsonObject;
+  version: Version;
+  fields: Fields;
+  nickname: string;
+}
+
+export const stringIn = (value: unknown): string => (typeof value === "string" ? value : "");
+
+export function characterOf(document: unknown, source: string): Character {
+  if (!isObject(document)) throw notACard(source);
+  if (document.spec === "lorebook_v3" || (document.entries && !document.spec)) {
+    throw refusal(
+      "not_a_card",
+      [`${source} is a lorebook, not a character.`, "Import the character that it belongs to."],
+      [`${source} 是世界书，不是角色卡。`, "请导入它所属的角色。"],
+    );
+  }
+  checkDepth(document, source);
+  const data = isObject(document.data) ? document.data : document;
+  const names = ["name", ...PROMPT_FIELDS] as const;
+  const fields = Object.fromEntries(names.map((name) => [name, fieldOf(data, name, source)]));
+  const isLabelled = String(document.spec).startsWith("chara_card_");
+  if (!names.some((name) => fields[name]?.trim()) || (isLabelled && data === document)) {
+    throw notACard(source);
+  }
+  const isV3 = document.spec === "chara_card_v3" || Number(document.spec_version) >= 3;
+  const version = data === document ? 1 : isV3 ? 3 : 2;
+  return { document, data, version, fields: fields as Fields, nickname: stringIn(data.nickname) };
+}
+
+function fieldOf(data: JsonObject, name: Field, source: string): string {
+  const value = data[name] || data[ALIASES[name] ?? name] || "";
+  if (typeof value === "string") return value;
+  throw refusal(
+    "invalid_card",
+    [`In ${source}, the field ${name} is not text.`, "Correct it, or get a new copy."],
+    [`${source} 的 ${name} 字段不是文本。`, "请修正，或重新获取该文件。"],
+  );
+}
+
+// JSON.parse takes any depth, but writing it out again does not.
+function checkDepth(value: unknown, source: string, depth = 0): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth >= MAX_JSON_DEPTH) {
+    throw refusal(
+      "invalid_card",
+      [`${source} is nested more than ${MAX_JSON_DEPTH} levels deep.`, "Get a new copy."],
+      [`${source} 的嵌套超过 ${MAX_JSON_DEPTH} 层。`, "请重新获取该文件。"],
+    );
+  }
+  for (const child of Object.values(value)) checkDepth(child, source, depth + 1);
+}
+
+function notACard(source: string): Error {
+  return refusal(
+    "not_a_card",
+    [
+      `${source} holds no character: it has no name or description.`,
+      "Give a Character Card V1, V2 or V3.",
+    ],
+    [`${source} 中没有角色：缺少名称和描述。`, "请提供 Character Card V1、V2 或 V3。"],
+  );
+}

@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { readBytes } from "@mcp-cards/core/files";
+import type { JsonObject } from "../files.js";
+import { quoted, refusal, say } from "../language.js";
+import { MAX_IMPORT_BYTES } from "../limits.js";
+import { isKept } from "../persona/filter.js";
+import type { Mode } from "../persona/markers.js";
+import { type Companion, companionFile } from "../roles/folder.js";
+import type { Card, Library } from "../roles/library.js";
+import { absentAssets, EMBEDDED, embeddedPath, mainIcon } from "./assets.js";
+import { type Character, stringIn, type Version } from "./character.js";
+import { CARD_ENTRY, pack, unpack } from "./charx.js";
+import { editedCharacter } from "./edited.js";
+import { readInput } from "./import.js";
+import { blankPng, isPng, pngWithCards } from "./png.js";
+import { asVersion, beyondV1, v2Copy } from "./versions.js";
+
+export interface ExportOptions {
+  format: Companion;
+  /** Defaults to the imported version for JSON, and to 3 otherwise. */
+  version?: Version;
+  mode?: Mode;
+  /** The path of a PNG to use as the portrait. */
+  picture?: string;
+}
+
+interface Media {
+  /** A PNG with no card in it. */
+  portrait?: Buffer;
+  /** The rest of the CHARX that the card came in. */
+  files: Map<string, Buffer>;
+}
+
+const ICON_PATH = "assets/icon/images/main.png";
+
+export async function exportCard(
+  library: Library,
+  card: Card,
+  { format, version: wanted, mode = "v2", picture }: ExportOptions,
+): Promise<{ bytes: Buffer; notices: string[] }> {
+  const character = editedCharacter(card, library.character(card), mode);
+  const version = wanted ?? (format === "json" ? character.version : 3);
+  const document = asVersion(character, version);
+  const media = await mediaOf(library, card, character, picture);
+
+  const lost = [
+    ...card.sections
+      .filter((one) => !isKept(one, mode))
+      .map((one) => `${one.heading} [${one.mode}]`),
+    ...(version === 1 ? beyondV1(character) : []),
+  ];
+  if (format !== "charx") {
+    const inPng = format === "png" && media.portrait !== undefined;
+    const missing = absentAssets(character.data, new Map(), inPng);
+    lost.push(...missing.filter((path) => media.files.has(path)));
+  }
+  const names = lost.map(quoted).join(", ");
+  const notices = names
+    ? [say(`Left out of this export: ${names}.`, `本次导出不含：${names}。`)]
+    : [];
+
+  if (format === "json") return { bytes: jsonBytes(document), notices };
+  if (format === "charx") return { bytes: charxOf(document, media), notices };
+  const cards = version === 3 ? { chara: v2Copy(character), ccv3: document } : { chara: document };
+  return { bytes: pngWithCards(media.portrait ?? blankPng(), cards, card.name), notices };
+}
+
+const jsonBytes = (document: JsonObject): Buffer =>
+  Buffer.from(`${JSON.stringify(document, null, 2)}\n`);
+
+async function mediaOf(
+  library: Library,
+  card: Card,
+  { data }: Character,
+  picture: string | undefined,
+): Promise<Media> {
+  const pathOf = (kind: Companion): string =>
+    join(library.folders.roles, companionFile(card.name, kind));
+  const read = (kind: Companion): Buffer | undefined =>
+    readBytes(pathOf(kind), { maxBytes: MAX_IMPORT_BYTES });
+  const archive = read("charx");
+  const files = archive ? await unpack(archive, pathOf("charx")) : new Map<string, Buffer>();
+  const icon = picture
+    ? readInput(picture)
+    : (read("png") ?? files.get(embeddedPath(mainIcon(data)) ?? ""));
+  if (icon && isPng(icon))
+    return { files, portrait: pngWithCards(icon, {}, picture ?? pathOf("png")) };
+  if (!picture) return { files };
+  throw refusal(
+    "unsupported_picture",
+    [`${picture} is not a PNG.`, "Convert it to PNG first."],
+    [`${picture} 不是 PNG。`, "请先转换为 PNG。"],
+  );
+}
+
+function charxOf(original: JsonObject, { portrait, files }: Media): Buffer {
+  const document = structuredClone(original);
+  const data = document.data as JsonObject;
+  if (portrait) {
+    const icon = mainIcon(data);
+    const path = embeddedPath(icon);
+    const embedded = { uri: EMBEDDED + ICON_PATH, ext: "png" };
+    // The path is someone else's, and whoever unpacks our archive must be able to trust it.
+    if (path && (files.has(path) || /^\w[\w-]*(?:\/\w[\w-]*)*\.png$/.test(path))) {
+      files.set(path, portrait);
+    } else if (!icon || path || stringIn(icon.uri).startsWith("ccdefault:")) {
+      files.set(ICON_PATH, portrait);
+      if (icon) Object.assign(icon, embedded);
+      else data.assets = [data.assets ?? [], { type: "icon", name: "main", ...embedded }].flat();
+    }
+  }
+  return pack(files.set(CARD_ENTRY, jsonBytes(document)));
+}

@@ -1,0 +1,165 @@
+import { parse } from "node:path";
+import { formatBytes, readBytes } from "@mcp-cards/core/files";
+import { jsonOf, textOf } from "../files.js";
+import { quoted, refusal, say } from "../language.js";
+import { MAX_IMPORT_BYTES, MAX_JSON_BYTES } from "../limits.js";
+import { isMarkdown } from "../roles/folder.js";
+import { safeName } from "../roles/names.js";
+import { type NewCard, type Saved, saveCard } from "../roles/save.js";
+import type { Folders } from "../settings.js";
+import { absentAssets } from "./assets.js";
+import { type Character, characterOf } from "./character.js";
+import { CARD_ENTRY, isZip, unpack } from "./charx.js";
+import { markdownOf } from "./markdown.js";
+import { cardInPng, isPng } from "./png.js";
+
+export interface ImportOptions {
+  /** Defaults to the character's name, made safe. */
+  name?: string;
+  /** Replaces a card of that name. Otherwise a default name gets a number. */
+  force?: boolean;
+}
+
+export interface Imported extends Saved {
+  character?: Character;
+  notices: string[];
+}
+
+interface Source {
+  json: Buffer;
+  container?: "png" | "charx";
+  files?: ReadonlyMap<string, Buffer>;
+}
+
+const OTHER_PICTURES: [format: string, start: RegExp][] = [
+  ["WebP", /^RIFF.{4}WEBP/s],
+  ["JPEG", /^\xff\xd8\xff/],
+  ["GIF", /^GIF8[79]a/],
+  ["AVIF", /^.{4}ftypavi/s],
+];
+
+/** Everything is read and checked before the first write. */
+export async function importCard(
+  folders: Folders,
+  file: string,
+  { name, force }: ImportOptions = {},
+): Promise<Imported> {
+  const bytes = readInput(file);
+  const save = (card: NewCard): Promise<Saved> =>
+    saveCard(
+      folders,
+      { ...card, name: name ?? card.name },
+      force ? "replace" : name === undefined ? "number" : "refuse",
+    );
+  const fallbackName = safeName(parse(file).name) || "character";
+  if (isMarkdown(file)) {
+    const card = { name: fallbackName, content: textOf(bytes, file), companions: {} };
+    return { ...(await save(card)), notices: [] };
+  }
+
+  const source = await sourceOf(bytes, file);
+  const character = characterOf(jsonOf(source.json, file), file);
+  const { fields } = character;
+  const saved = await save({
+    name: safeName(fields.name) || fallbackName,
+    content: markdownOf({ ...fields, name: fields.name.trim() || name || fallbackName }),
+    companions: {
+      json: storedJson(character, file),
+      ...(source.container && { [source.container]: bytes }),
+    },
+  });
+  return { ...saved, character, notices: noticesOf(character, source) };
+}
+
+export function readInput(file: string): Buffer {
+  const bytes = readBytes(file, { maxBytes: MAX_IMPORT_BYTES });
+  if (bytes?.length) return bytes;
+  throw refusal(
+    bytes ? "not_a_card" : "file_not_found",
+    [`${file} ${bytes ? "is empty" : "does not exist"}.`, "Check the path, or download it again."],
+    [`${file} ${bytes ? "是空文件" : "不存在"}。`, "请检查路径，或重新下载。"],
+  );
+}
+
+/** Goes by content, since sites rename and convert what they serve. */
+async function sourceOf(bytes: Buffer, file: string): Promise<Source> {
+  const inPng = isPng(bytes) ? cardInPng(bytes, file) : undefined;
+  if (inPng) return { json: inPng, container: "png" };
+  if (isZip(bytes)) {
+    const files = await unpack(bytes, file);
+    const json = files.get(CARD_ENTRY);
+    if (json) return { json, container: "charx", files };
+    throw refusal(
+      "not_a_card",
+      [
+        `${file} is an archive with no ${CARD_ENTRY} at its root.`,
+        "If it holds cards, unpack it and import those.",
+      ],
+      [`${file} 是压缩包，但根目录下没有 ${CARD_ENTRY}。`, "如果其中有角色卡，请解压后再导入。"],
+    );
+  }
+  if (isPng(bytes)) {
+    throw refusal(
+      "no_card_in_picture",
+      [
+        `${file} is a picture with no card in it.`,
+        "Chat apps and editors strip the card: get the original file.",
+      ],
+      [`${file} 是不含角色数据的图片。`, "聊天软件和编辑器会去掉角色数据，请获取原始文件。"],
+    );
+  }
+  const [format] =
+    OTHER_PICTURES.find(([, start]) => start.test(bytes.toString("latin1", 0, 12))) ?? [];
+  if (format) {
+    throw refusal(
+      "unsupported_picture",
+      [
+        `${file} is a ${format} picture, and only a PNG can carry a card.`,
+        "Download the card as PNG, JSON or CHARX.",
+      ],
+      [
+        `${file} 是 ${format} 图片，只有 PNG 能携带角色数据。`,
+        "请下载 PNG、JSON 或 CHARX 格式的角色卡。",
+      ],
+    );
+  }
+  if (bytes.length > MAX_JSON_BYTES) throw jsonTooLarge(file);
+  return { json: bytes };
+}
+
+// Indented, so that a lorebook can be edited by hand, unless only the compact form is in the limit.
+function storedJson({ document }: Character, file: string): Buffer {
+  const compact = Buffer.from(JSON.stringify(document));
+  if (compact.length > MAX_JSON_BYTES) throw jsonTooLarge(file);
+  if (compact.length > MAX_JSON_BYTES / 8) return compact;
+  const indented = Buffer.from(`${JSON.stringify(document, null, 2)}\n`);
+  return indented.length > MAX_JSON_BYTES ? compact : indented;
+}
+
+function jsonTooLarge(file: string): Error {
+  const limit = formatBytes(MAX_JSON_BYTES);
+  return refusal(
+    "file_too_large",
+    [`${file} is over the limit of ${limit} for a card's JSON.`, "Get a smaller copy."],
+    [`${file} 超过角色卡 JSON 的上限 ${limit}。`, "请使用较小的文件。"],
+  );
+}
+
+function noticesOf({ document, data }: Character, { container, files }: Source): string[] {
+  const version = Number(document.spec_version);
+  const absent = absentAssets(data, files ?? new Map(), container === "png")
+    .map(quoted)
+    .join(", ");
+  return [
+    version > 3 &&
+      say(
+        `The card is version ${version}, newer than 3. Its unknown fields are kept, but not used.`,
+        `角色卡版本为 ${version}，高于 3。未知字段会保留，但不会使用。`,
+      ),
+    absent &&
+      say(
+        `The card names assets that it does not hold: ${absent}.`,
+        `角色卡引用了未包含的资源：${absent}。`,
+      ),
+  ].filter((notice): notice is string => Boolean(notice));
+}

@@ -1,0 +1,134 @@
+import { existsSync } from "node:fs";
+import { extname } from "node:path";
+import { cutText, revealInvisible, toUserError, UsageError } from "@mcp-cards/core";
+import { type Command, Option } from "@mcp-cards/core/cli";
+import { writeFileAtomic } from "@mcp-cards/core/files";
+import { stringIn, type Version } from "../character-cards/character.js";
+import type { Imported, ImportOptions } from "../character-cards/import.js";
+import { quoted, refusal, say } from "../language.js";
+import { storedEntries } from "../lorebook/entries.js";
+import type { Mode } from "../persona/markers.js";
+import { COMPANIONS, type Companion } from "../roles/folder.js";
+import {
+  libraryOf,
+  modeOption,
+  namedOrCurrent,
+  withFolderFlags,
+  wrongUsage,
+  wrote,
+} from "./shared.js";
+
+const MAX_NOTES_SHOWN = 2000;
+const VERSIONS: Record<string, Version> = { v1: 1, v2: 2, v3: 3 };
+
+export function addImportCommand(program: Command): void {
+  withFolderFlags(program.command("import"))
+    .description("turn Character Cards into role cards")
+    .argument("<file...>", "a V1, V2 or V3 card as PNG, JSON or CHARX, or a Markdown card")
+    .option("--name <name>", "the role's name (default: the character's)")
+    .option("--force", "replace a card of the same name, keeping its text in the history")
+    .action(async (files: string[], flags: ImportOptions, command: Command) => {
+      if (flags.name !== undefined && files.length > 1) {
+        throw wrongUsage(
+          ["--name fits only one file.", "Import them one at a time."],
+          ["--name 只能用于一个文件。", "请逐个导入。"],
+        );
+      }
+      const { importCard } = await import("../character-cards/import.js");
+      const { folders } = libraryOf(command);
+      for (const file of files) {
+        try {
+          reportImport(await importCard(folders, file, flags));
+        } catch (error) {
+          if (error instanceof UsageError) throw error;
+          console.error(`rolecard: ${toUserError(error)}`);
+          process.exitCode = 1;
+        }
+      }
+    });
+}
+
+function reportImport({ name, path, previous, character, notices }: Imported): void {
+  const entries = storedEntries(character?.data.character_book).length;
+  const notes = stringIn(character?.data.creator_notes).trim();
+  // Someone else's text, on its way to a terminal.
+  const shown = revealInvisible(cutText(notes, MAX_NOTES_SHOWN)).replaceAll("\n", "\n    ");
+  const more = notes.length > MAX_NOTES_SHOWN ? "…" : "";
+  const details = [
+    previous && say(`The previous text is in ${previous}`, `旧内容保存在 ${previous}`),
+    entries > 0 && say(`Lorebook entries: ${entries}`, `世界书条目：${entries}`),
+    notes && say("Creator's notes: ", "作者备注：") + shown + more,
+    ...notices,
+  ];
+  console.log(say(`Imported ${quoted(name)} to ${path}`, `已导入 ${quoted(name)}：${path}`));
+  for (const detail of details) if (detail) console.log(`  ${detail}`);
+}
+
+interface ExportFlags {
+  output?: string;
+  format?: Companion;
+  spec?: string;
+  mode: Mode;
+  picture?: string;
+  force?: boolean;
+}
+
+export function addExportCommand(program: Command): void {
+  withFolderFlags(program.command("export"))
+    .description("write a role as a Character Card")
+    .argument("[role]", "default: the current role")
+    .argument("[file]", "a .json, .png or .charx file (default: JSON on standard output)")
+    .option("-o, --output <file>", "the same as the file argument")
+    .addOption(new Option("--format <format>", "default: by the file's ending").choices(COMPANIONS))
+    .addOption(
+      new Option("--spec <version>", "default: as imported for JSON, else v3").choices(
+        Object.keys(VERSIONS),
+      ),
+    )
+    .addOption(modeOption())
+    .option("--picture <png>", "the portrait (default: the imported one)")
+    .option("--force", "replace the file if it exists")
+    .action(exportRole);
+}
+
+async function exportRole(
+  role: string | undefined,
+  file: string | undefined,
+  flags: ExportFlags,
+  command: Command,
+): Promise<void> {
+  const named = flags.output ?? file;
+  const format = flags.format ?? (named === undefined ? "json" : formatOf(named));
+  const version = VERSIONS[flags.spec ?? ""];
+  if (format === "charx" && version && version < 3) {
+    throw wrongUsage(
+      ["CHARX holds only V3 cards.", "Leave out --spec."],
+      ["CHARX 只能存放 V3 角色卡。", "请去掉 --spec。"],
+    );
+  }
+  const library = libraryOf(command);
+  const card = await namedOrCurrent(library, role);
+  const target = named ?? (format === "json" ? undefined : `${card.name}.${format}`);
+  if (target && existsSync(target) && !flags.force) {
+    throw refusal(
+      "file_exists",
+      [`${target} exists already.`, "Name another file, or replace it with --force."],
+      [`${target} 已存在。`, "请换一个文件名，或用 --force 替换。"],
+    );
+  }
+  const { exportCard } = await import("../character-cards/export.js");
+  const { bytes, notices } = await exportCard(library, card, { ...flags, format, version });
+  for (const notice of notices) console.error(notice);
+  if (!target) return console.log(bytes.toString().trimEnd());
+  await writeFileAtomic(target, bytes);
+  console.log(wrote(target));
+}
+
+function formatOf(file: string): Companion {
+  const format = COMPANIONS.find((one) => `.${one}` === extname(file).toLowerCase());
+  if (format) return format;
+  throw wrongUsage(
+    [`The format of ${file} is not clear.`, "End it in .json, .png or .charx, or give --format."],
+    [`无法判断 ${file} 的格式。`, "请以 .json、.png 或 .charx 结尾，或指定 --format。"],
+  );
+}

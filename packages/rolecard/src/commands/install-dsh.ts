@@ -1,0 +1,113 @@
+import { realpathSync } from "node:fs";
+import { UserError } from "@mcp-cards/core";
+import type { Command } from "@mcp-cards/core/cli";
+import type { ConfigFile, StdioEntry } from "@mcp-cards/hosts";
+import { refusal, say } from "../language.js";
+import { foldersOf } from "../settings.js";
+import { folderFlagsOf, withFolderFlags } from "./shared.js";
+
+interface DshFlags {
+  profile?: string[];
+  global?: boolean;
+  print?: boolean;
+  check?: boolean;
+  remove?: boolean;
+}
+
+const PREFIX = "[install-dsh]";
+
+export function addInstallDshCommand(program: Command): void {
+  withFolderFlags(program.command("install-dsh"))
+    .description("add rolecard to DeepSeek Harness, changing nothing outside its marked block")
+    .argument("[profile...]", "one DSH profile (default: web)")
+    .option("--profile <name>", "the same as the argument", (one, all: string[] = []) => [
+      ...all,
+      one,
+    ])
+    .option("--global", "use the file that covers every profile")
+    .option("--print", "print the block, and write nothing")
+    .option("--check", "exit with 1 unless this copy of rolecard is installed")
+    .option("--remove", "delete the block")
+    .action(async (words: string[], flags: DshFlags, command: Command) => {
+      try {
+        const file = await chooseFile([...words, ...(flags.profile ?? [])], flags.global);
+        const entry = entryFor(command);
+        if (flags.print) console.log(file.format.print(entry).trimEnd());
+        else
+          console.log(
+            `${PREFIX} ${await (flags.check ? check : flags.remove ? remove : install)(file, entry)}`,
+          );
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        console.error(`${PREFIX} ${error}`);
+        process.exitCode = 1;
+      }
+    });
+}
+
+function entryFor(command: Command): StdioEntry {
+  // Past any link that a package manager made, so that the path holds without it.
+  const args = [realpathSync(process.argv[1] ?? "")];
+  const flags = folderFlagsOf(command);
+  const { roles, state } = foldersOf(flags);
+  const env = {
+    ...(flags.rolesDir && { ROLECARD_MCP_ROLES_DIR: roles }),
+    ...(flags.stateDir && { ROLECARD_MCP_STATE_DIR: state }),
+  };
+  return {
+    name: "rolecard",
+    command: process.execPath,
+    args,
+    ...(Object.keys(env).length > 0 && { env }),
+  };
+}
+
+async function chooseFile(profiles: string[], global: boolean | undefined): Promise<ConfigFile> {
+  if (profiles.length > 1) {
+    throw refusal(
+      "invalid_profile",
+      ["More than one profile was named.", "Name one, or use --global."],
+      ["指定了多个 profile。", "请只指定一个，或使用 --global。"],
+    );
+  }
+  const { dshConfig } = await import("@mcp-cards/hosts");
+  return dshConfig({ profile: profiles[0], global });
+}
+
+async function install(file: ConfigFile, entry: StdioEntry): Promise<string> {
+  const { addEntry } = await import("@mcp-cards/hosts");
+  const { before, after } = await addEntry(file, entry);
+  return before === after
+    ? say(`Already installed in ${file.path}`, `已安装，无需改动：${file.path}`)
+    : say(`Installed in ${file.path}`, `已安装到 ${file.path}`);
+}
+
+async function remove(file: ConfigFile, entry: StdioEntry): Promise<string> {
+  const { removeEntry } = await import("@mcp-cards/hosts");
+  const { before, after } = await removeEntry(file, entry.name);
+  return before === after
+    ? say(`There is no block of ours in ${file.path}`, `${file.path} 中没有 rolecard 的配置块`)
+    : say(`Removed from ${file.path}`, `已从 ${file.path} 移除`);
+}
+
+async function check(file: ConfigFile, { name, args }: StdioEntry): Promise<string> {
+  const { findEntry } = await import("@mcp-cards/hosts");
+  const { entry } = findEntry(file, name) ?? {};
+  const target = entry && ("url" in entry ? entry.url : (entry.args[0] ?? entry.command));
+  if (target === args[0]) return say(`Installed in ${file.path}`, `已安装：${file.path}`);
+  throw refusal(
+    "not_installed",
+    [
+      target
+        ? `${file.path} points to ${target}, not to ${args[0]}.`
+        : `rolecard is not in ${file.path}.`,
+      "Run install-dsh without --check.",
+    ],
+    [
+      target
+        ? `${file.path} 指向 ${target}，而不是 ${args[0]}。`
+        : `${file.path} 中没有 rolecard。`,
+      "请去掉 --check 再运行 install-dsh。",
+    ],
+  );
+}

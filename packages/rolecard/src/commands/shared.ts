@@ -1,0 +1,39 @@
+import { resolve } from "node:path";
+import { UsageError } from "@mcp-cards/core";
+import { type Command, Option } from "@mcp-cards/core/cli";
+import { refusal, say, type Wording } from "../language.js";
+import { MODES } from "../persona/markers.js";
+import { selectCard } from "../roles/current.js";
+import { type Card, Library } from "../roles/library.js";
+import type { RolecardOptions } from "../settings.js";
+
+export function withFolderFlags(command: Command): Command {
+  return command
+    .option("--roles-dir <folder>", "the folder of cards (default: ROLECARD_MCP_ROLES_DIR)")
+    .option("--state-dir <folder>", "the folder of state (default: ROLECARD_MCP_STATE_DIR)");
+}
+
+/** The folder flags count on either side of the command's name. */
+export const folderFlagsOf = (command: Command): RolecardOptions => command.optsWithGlobals();
+export const libraryOf = (command: Command): Library => new Library(folderFlagsOf(command));
+
+export const modeOption = (): Option =>
+  new Option("--mode <mode>", "whose marked sections to keep").choices(MODES).default("v2");
+
+export function wrongUsage(english: Wording, chinese: Wording): UsageError {
+  return new UsageError(refusal("invalid_option", english, chinese).toJSON());
+}
+
+export async function namedOrCurrent(library: Library, name: string | undefined): Promise<Card> {
+  if (name !== undefined) return library.require(name);
+  const { card, notice } = await selectCard(library, {});
+  if (card) return card;
+  throw refusal(
+    "no_persona",
+    [notice ?? "No role is current.", "Name a role."],
+    [notice ?? "当前没有角色。", "请指定一个角色。"],
+  );
+}
+
+export const wrote = (path: string): string =>
+  say(`Wrote ${resolve(path)}`, `已写入 ${resolve(path)}`);

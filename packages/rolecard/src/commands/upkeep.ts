@@ -1,0 +1,99 @@
+import type { Command } from "@mcp-cards/core/cli";
+import { resolvePathSetting } from "@mcp-cards/core/files";
+import { say } from "../language.js";
+import { foldersOf } from "../settings.js";
+import { backUp, listBackups } from "../upkeep/backup.js";
+import { type MigrateOptions, migrate } from "../upkeep/migrate.js";
+import { restoreBackup, restorePrevious } from "../upkeep/restore.js";
+import { folderFlagsOf, withFolderFlags, wrongUsage } from "./shared.js";
+
+interface RestoreFlags {
+  list?: boolean;
+  role?: string;
+  previous?: boolean;
+}
+
+export function addBackupCommands(program: Command): void {
+  withFolderFlags(program.command("backup"))
+    .description("copy the cards and the chosen roles; the seven newest backups are kept")
+    .action(async (_flags: object, command: Command) => {
+      const folders = foldersOf(folderFlagsOf(command));
+      const made = await backUp(folders);
+      console.log(
+        made
+          ? say(
+              `Backed up to ${made.path} (cards: ${made.cards})`,
+              `已备份 ${made.cards} 张角色卡到 ${made.path}`,
+            )
+          : say(
+              `There are no cards in ${folders.roles} to back up.`,
+              `${folders.roles} 中没有可备份的角色卡。`,
+            ),
+      );
+    });
+
+  withFolderFlags(program.command("restore"))
+    .description("bring back a backup; what it replaces is kept in the history")
+    .argument("[backup]", "a name from --list (default: the newest)")
+    .option("--list", "list the backups, newest first")
+    .option("--role <name>", "bring back only this card")
+    .option("--previous", "with --role: the text from before its last save, not a backup")
+    .action(restore);
+}
+
+async function restore(
+  backup: string | undefined,
+  flags: RestoreFlags,
+  command: Command,
+): Promise<void> {
+  const folders = foldersOf(folderFlagsOf(command));
+  const { list, role, previous } = flags;
+  if (list) {
+    for (const name of listBackups(folders.state)) console.log(name);
+    return;
+  }
+  if (previous && (role === undefined || backup !== undefined)) {
+    throw wrongUsage(
+      ["--previous takes a role, and no backup.", "Use restore --role NAME --previous."],
+      ["--previous 需要指定角色，且不能指定备份。", "请使用 restore --role 名称 --previous。"],
+    );
+  }
+  const { from, changed } = await (previous
+    ? restorePrevious(folders, role ?? "")
+    : restoreBackup(folders, backup, role));
+  console.log(
+    changed.length > 0
+      ? say(
+          `Restored from ${from}: ${changed.join(", ")}`,
+          `已从 ${from} 恢复：${changed.join("、")}`,
+        )
+      : say(`Nothing differs from ${from}.`, `与 ${from} 没有差异。`),
+  );
+}
+
+export function addMigrateCommand(program: Command): void {
+  withFolderFlags(program.command("migrate"))
+    .description("copy the cards and the current role from qq-bridge")
+    .option("--source <folder>", "qq-bridge's folder (default: QQ_BRIDGE_DIR, or c:/qq-bridge)")
+    .option("--dry-run", "report what would be copied, and write nothing")
+    .option("--force", "replace existing cards and the current role")
+    .action(async (flags: MigrateOptions & { source?: string }, command: Command) => {
+      const source = flags.source ?? (process.env.QQ_BRIDGE_DIR || "c:/qq-bridge");
+      const folders = foldersOf(folderFlagsOf(command));
+      const report = await migrate(folders, resolvePathSetting("--source", source), flags);
+      console.log(JSON.stringify(report, null, 2));
+      if (report.error) {
+        console.error(`rolecard: ${report.error}`);
+        process.exitCode = 1;
+        return;
+      }
+      const [copied, skipped] = [report.roles.copied.length, report.roles.skipped.length];
+      const role = report.currentRole;
+      console.log(
+        say(
+          `${report.dryRun ? "Would copy" : "Copied"} ${copied}, skipped ${skipped}. Current role: ${role ?? "unchanged"}.`,
+          `${report.dryRun ? "将" : "已"}复制 ${copied} 个，跳过 ${skipped} 个。当前角色：${role ?? "未改变"}。`,
+        ),
+      );
+    });
+}

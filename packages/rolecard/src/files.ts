@@ -1,0 +1,61 @@
+import { type Dirent, mkdirSync, readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { errorCode } from "@mcp-cards/core";
+import { decodeText, withFileLock } from "@mcp-cards/core/files";
+import { refusal, say } from "./language.js";
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A folder's entries, or none if there is no such folder. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return [];
+    throw error;
+  }
+}
+
+/** `withFileLock`, making the folder first. */
+export function locked<T>(path: string, work: () => Promise<T>): Promise<T> {
+  mkdirSync(dirname(path), { recursive: true });
+  return withFileLock(path, work);
+}
+
+export function textOf(bytes: Uint8Array, name: string): string {
+  try {
+    return decodeText(bytes, name).text;
+  } catch (error) {
+    if (errorCode(error) !== "unknown_encoding") throw error;
+    throw refusal(
+      "unknown_encoding",
+      [
+        (error as Error).message,
+        "It may be in GBK or another old encoding: save it again as UTF-8.",
+      ],
+      [`${name} 不是 UTF-8 或 UTF-16 文本。`, "它可能是 GBK 等旧编码，请另存为 UTF-8。"],
+    );
+  }
+}
+
+export function jsonOf(bytes: Uint8Array, name: string): unknown {
+  const text = textOf(bytes, name);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const { message } = error as Error;
+    const position = /end of JSON/.test(message)
+      ? text.length
+      : /position (\d+)/.exec(message)?.[1];
+    const line = position !== undefined && text.slice(0, Number(position)).split("\n").length;
+    const where = line ? say(` (line ${line})`, `（第 ${line} 行）`) : "";
+    throw refusal(
+      "invalid_json",
+      [`${name} is not valid JSON${where}.`, "Correct it, or get a new copy."],
+      [`${name} 不是有效的 JSON${where}。`, "请修正，或重新获取该文件。"],
+    );
+  }
+}

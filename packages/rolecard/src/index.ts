@@ -1,0 +1,2 @@
+export { createRolecard } from "./server.js";
+export type { RolecardOptions } from "./settings.js";

@@ -1,0 +1,30 @@
+import { UserError } from "@mcp-cards/core";
+
+function speaksChinese(): boolean {
+  const { ROLECARD_MCP_LANG, LC_ALL, LC_MESSAGES, LANG } = process.env;
+  // Windows sets none of the variables.
+  const locale =
+    ROLECARD_MCP_LANG ||
+    LC_ALL ||
+    LC_MESSAGES ||
+    LANG ||
+    new Intl.Collator().resolvedOptions().locale;
+  return /^zh(?![a-z])/i.test(locale);
+}
+
+/** A message in the person's language. Wire values never pass through here. */
+export function say(english: string, chinese: string): string {
+  return speaksChinese() ? chinese : english;
+}
+
+export type Wording = [cause: string, next: string];
+
+export function refusal(code: string, english: Wording, chinese: Wording): UserError {
+  const [message, next] = speaksChinese() ? chinese : english;
+  return new UserError({ code, message, next });
+}
+
+/** Someone's text, short and with its control characters escaped, to stand in a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
+}

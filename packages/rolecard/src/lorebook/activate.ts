@@ -1,0 +1,69 @@
+import { type Expand, hiddenKeysIn } from "../persona/macros.js";
+import type { Lorebook, LoreEntry } from "./entries.js";
+import { Scanner } from "./scanner.js";
+
+const MAX_ROUNDS = 20;
+
+export interface Activation {
+  /** With their macros expanded, most important first, and within the book's own budget. */
+  fired: LoreEntry[];
+  skippedKeys: string[];
+}
+
+/** The entries that `recent`, a list of messages with the newest last, calls for. */
+export function activate(book: Lorebook, recent: readonly string[], expand: Expand): Activation {
+  const scanner = new Scanner();
+  scanner.add(recent.slice(Math.max(0, recent.length - (book.scanDepth ?? Infinity))).join("\n"));
+  const fired: LoreEntry[] = [];
+  let waiting = book.entries;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const now = new Set(waiting.filter((entry) => fires(entry, scanner, expand)));
+    const toScan: string[] = [];
+    for (const entry of now) {
+      const content = expand(entry.content).trim();
+      if (content) fired.push({ ...entry, content });
+      if (entry.firesLore) toScan.push([content, ...hiddenKeysIn(entry.content)].join("\n"));
+    }
+    if (!book.recursive || toScan.length === 0) break;
+    scanner.add(toScan.join("\n"));
+    waiting = waiting.filter((entry) => !now.has(entry) && entry.firedByLore);
+  }
+  fired.sort((one, other) => other.priority - one.priority);
+  return {
+    fired: within(fired, book.tokenBudget ?? Infinity, estimateTokens),
+    skippedKeys: [...scanner.skipped],
+  };
+}
+
+/** Takes entries in order, passing over each that no longer fits. */
+export function within(
+  entries: readonly LoreEntry[],
+  budget: number,
+  costOf: (content: string) => number,
+): LoreEntry[] {
+  let left = budget;
+  return entries.filter(({ content }) => {
+    const cost = costOf(content);
+    if (cost > left) return false;
+    left -= cost;
+    return true;
+  });
+}
+
+// About four bytes to a token, which is a little under one token for a Chinese character.
+const estimateTokens = (content: string): number => Math.ceil(Buffer.byteLength(content) / 4);
+
+function fires(entry: LoreEntry, scanner: Scanner, expand: Expand): boolean {
+  const occurs = (key: string): boolean => {
+    const expanded = key.includes("{{") ? expand(key) : key;
+    return expanded !== "" && scanner.has(expanded, entry);
+  };
+  if (entry.excludedKeys.some(occurs)) return false;
+  if (entry.constant) return true;
+  if (!entry.keys.some(occurs)) return false;
+  if (!entry.additionalKeys.every((keys) => keys.some(occurs))) return false;
+  if (entry.secondaryKeys.length === 0) return true;
+  const found = entry.secondaryKeys.filter(occurs).length;
+  const all = found === entry.secondaryKeys.length;
+  return { any: found > 0, notAll: !all, none: found === 0, all }[entry.logic];
+}

@@ -1,0 +1,28 @@
+export const MODES = ["v1", "v2"] as const;
+export type Mode = (typeof MODES)[number];
+
+const OPENER_AND_WORD = String.raw`[\[〔（(]\s*(?:(一代|1\s*代|v1|reserved)|二代|2\s*代|v2|reserved2)\s*`;
+const CLOSER = String.raw`[\]〕）)]`;
+const MARKER = new RegExp(OPENER_AND_WORD + CLOSER, "gi");
+const ESCAPED_MARKER = new RegExp(String.raw`${OPENER_AND_WORD}\\${CLOSER}`, "gi");
+
+/** The mode that a heading's own markers name. With both kinds it is v2. */
+export function markedMode(heading: string): Mode | undefined {
+  const markers = Array.from(heading.matchAll(MARKER));
+  if (markers.length === 0) return undefined;
+  return markers.every(([, first]) => first) ? "v1" : "v2";
+}
+
+export function withoutMarkers(heading: string): string {
+  return heading
+    .replace(MARKER, "")
+    .replace(/[ \t]+/g, " ")
+    .trim();
+}
+
+/** Writes "Ann (V2)" as "Ann (V2\)", which is no marker. */
+export const escapeMarkers = (text: string): string =>
+  text.replace(MARKER, (marker) => `${marker.slice(0, -1)}\\${marker.slice(-1)}`);
+
+export const unescapeMarkers = (text: string): string =>
+  text.replace(ESCAPED_MARKER, (marker) => marker.replace("\\", ""));

@@ -1,0 +1,70 @@
+import { type Section as Heading, outline } from "@mcp-cards/core/markdown";
+import { unixLines } from "./filter.js";
+import { type Mode, markedMode, withoutMarkers } from "./markers.js";
+
+export interface Section {
+  heading: string;
+  mode: Mode | "all";
+  /** Its cleaned heading and its own lines, up to the next heading of any level. */
+  text: string;
+}
+
+const PREAMBLE_HEADING = "(开头部分)";
+
+/** What a heading passes on. `byHashes` is true when the marker stood in a `#` heading. */
+interface Scope {
+  mode: Section["mode"];
+  byHashes: boolean;
+}
+
+export function sectionsOf(content: string): Section[] {
+  const text = unixLines(content);
+  const headings = outline(asCommonMark(text)).sections;
+  // Of an underlined paragraph only the last line is the heading. The rest is ordinary text.
+  const starts = headings.map(({ start, bodyStart }) => {
+    const lines = text.slice(start, bodyStart).trimEnd().split("\n");
+    return lines.slice(0, -2).reduce((offset, line) => offset + line.length + 1, start);
+  });
+  const preamble = text.slice(0, starts[0]);
+  const sections: Section[] = preamble.trim()
+    ? [{ heading: PREAMBLE_HEADING, mode: "all", text: preamble }]
+    : [];
+
+  const scopes = new Map<Heading | undefined, Scope>();
+  let scope: Scope = { mode: "all", byHashes: false };
+  for (const [index, heading] of headings.entries()) {
+    const start = starts[index] ?? heading.start;
+    const written = text.slice(start, heading.bodyStart).replace(/\n$/, "");
+    const underline = written.lastIndexOf("\n");
+    const byHashes = underline < 0;
+    const title = byHashes ? written.slice(heading.level) : written.slice(0, underline);
+    const mode = markedMode(title);
+    if (mode) scope = { mode, byHashes };
+    // A `---` meant as a rule makes the line above it a heading. That must not end a marked section.
+    else if (byHashes || !scope.byHashes) {
+      scope = scopes.get(heading.parent) ?? { mode: "all", byHashes: false };
+    }
+    scopes.set(heading, scope);
+
+    const clean = withoutMarkers(title);
+    const line = byHashes
+      ? `${"#".repeat(heading.level)} ${clean}`
+      : (mode ? clean : title) + written.slice(underline);
+    sections.push({
+      heading: clean,
+      mode: scope.mode,
+      text: line + text.slice(start + written.length, starts[index + 1]),
+    });
+  }
+  return sections;
+}
+
+/**
+ * Cards are prompts more than documents: a `<tag>` hides no heading, and a heading is `#`s in the
+ * first column followed by any white space. This says so to the parser, and moves no character.
+ */
+function asCommonMark(text: string): string {
+  return text
+    .replace(/^( {0,3})<|^( {1,3})#|^#(?=#*$)/gm, "$1$2x")
+    .replace(/^(#{1,6})[^\S\n]/gm, "$1 ");
+}

@@ -1,0 +1,61 @@
+import type { Prompt } from "@mcp-cards/core";
+import { refusal, say } from "./language.js";
+import { MODES } from "./persona/markers.js";
+import { selectCard } from "./roles/current.js";
+import type { Library } from "./roles/library.js";
+
+// A person who picks a persona wants all of it, so this is far above the tool's default.
+const MAX_PROMPT_CHARS = 50_000;
+
+export function personaPrompt(library: Library): Prompt {
+  return {
+    name: "persona",
+    title: "Take on a persona",
+    description: "Puts a role card into this conversation. The current role stays as it is.",
+    arguments: [
+      {
+        name: "name",
+        description: "The role; leave empty for the current one",
+        complete: (typed) => library.search(typed),
+      },
+      { name: "user", description: "What the character calls you" },
+      {
+        name: "mode",
+        description: "v1 or v2 (the default)",
+        complete: (typed) => MODES.filter((mode) => mode.startsWith(typed)),
+      },
+      { name: "conversation", description: "The conversation whose current role to use" },
+    ],
+    render: async (args) => {
+      const mode = MODES.find((one) => one === (args.mode || "v2"));
+      if (!mode) {
+        throw refusal(
+          "invalid_arguments",
+          ["The mode must be v1 or v2.", "Correct it, or leave it empty."],
+          ["mode 只能是 v1 或 v2。", "请更正或留空。"],
+        );
+      }
+      const { card, notice } = args.name?.trim()
+        ? { card: await library.require(args.name) }
+        : await selectCard(library, { conversation: args.conversation });
+      const { renderPersona } = await import("./persona/render.js");
+      const options = { mode, maxChars: MAX_PROMPT_CHARS, user: args.user };
+      const text = card && renderPersona(card, library.character(card), options).text;
+      if (!text) {
+        throw refusal(
+          "no_persona",
+          [
+            notice ?? (card ? "The card has no text for this mode." : "No role is current."),
+            "Name a role.",
+          ],
+          [notice ?? (card ? "角色卡在此模式下没有内容。" : "当前没有角色。"), "请指定一个角色。"],
+        );
+      }
+      const lead = say(
+        "Take on this persona for the rest of our conversation.",
+        "请在接下来的对话中使用以下人格。",
+      );
+      return `${lead}\n\n${text}`;
+    },
+  };
+}

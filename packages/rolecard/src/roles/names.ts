@@ -1,0 +1,63 @@
+import { cutText } from "@mcp-cards/core";
+import { quoted, refusal } from "../language.js";
+import { MAX_NAME_BYTES } from "../limits.js";
+
+// What some file system forbids, and what would let a name pass for another on screen.
+const UNSAFE = /[/\\<>:"|?*\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+const UNSAFE_EDGE = /^[.\s]+|[.\s]+$/g;
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?=\.|$)/i;
+
+export function isRoleName(name: string): boolean {
+  return (
+    name !== "" &&
+    Buffer.byteLength(name) <= MAX_NAME_BYTES &&
+    name.search(UNSAFE) < 0 &&
+    name.search(UNSAFE_EDGE) < 0 &&
+    !(process.platform === "win32" && WINDOWS_DEVICE.test(name))
+  );
+}
+
+/** The trimmed name. An unsafe one is refused: altering it could reach another card. */
+export function checkName(given: string): string {
+  const name = given.trim();
+  if (name === "") {
+    throw refusal(
+      "invalid_role_name",
+      ["The role name is empty.", "Give a name; role_list has those in use."],
+      ["角色名不能为空", "（可用 role_list 查看）"],
+    );
+  }
+  if (isRoleName(name)) return name;
+  throw refusal(
+    "invalid_role_name",
+    [
+      `${quoted(name)} cannot be a role name.`,
+      `Give a name, not a path: up to ${MAX_NAME_BYTES} bytes, with no dot at either end, no control character and none of / \\ < > : " | ? *.`,
+    ],
+    [
+      `${quoted(name)} 不能用作角色名。`,
+      `请给出名称而非路径：最多 ${MAX_NAME_BYTES} 字节，首尾不能是点，不能含控制字符或 / \\ < > : " | ? *。`,
+    ],
+  );
+}
+
+/** A new card's name must also be one that its folder can take to Windows. */
+export function checkNewName(name: string): void {
+  if (!WINDOWS_DEVICE.test(checkName(name))) return;
+  throw refusal(
+    "invalid_role_name",
+    [`${quoted(name)} is the name of a device on Windows.`, "Choose another name."],
+    [`${quoted(name)} 是 Windows 的设备名。`, "请换一个名称。"],
+  );
+}
+
+/** The nearest safe name to a character's, with room for a number after it. It may be empty. */
+export function safeName(character: string): string {
+  let name = cutText(character.normalize().replace(UNSAFE, " ").replace(/\s+/g, " "), 400);
+  name = name.replace(UNSAFE_EDGE, "");
+  while (Buffer.byteLength(name) > MAX_NAME_BYTES - 20) name = cutText(name, name.length - 1);
+  return name.replace(UNSAFE_EDGE, "").replace(WINDOWS_DEVICE, "$&_");
+}
+
+/** Equal for names that are one file on macOS or Windows. */
+export const fold = (name: string): string => name.normalize().toLowerCase();

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import { formatBytes } from "@mcp-cards/core/files";
+import { locked } from "../files.js";
+import { quoted, refusal } from "../language.js";
+import { MAX_CARD_BYTES } from "../limits.js";
+import type { Folders } from "../settings.js";
+import { COMPANIONS, type Companion, companionFile, filesIn, isMarkdown } from "./folder.js";
+import { replaceKeeping } from "./history.js";
+import { checkName, checkNewName, fold } from "./names.js";
+
+export interface NewCard {
+  name: string;
+  content: string;
+  /** Given, these become the card's only companions. Left out, an existing card keeps its own. */
+  companions?: Partial<Record<Companion, Buffer>>;
+}
+
+export interface Saved {
+  name: string;
+  path: string;
+  created: boolean;
+  previous: string | undefined;
+}
+
+/** One lock for the whole folder, since two names can be one file. */
+export function withCardsLocked<T>({ roles }: Folders, work: () => Promise<T>): Promise<T> {
+  return locked(join(roles, ".rolecard"), work);
+}
+
+/** `ifTaken` says what to do when a card has the name already, in any letter case. */
+export async function saveCard(
+  folders: Folders,
+  card: NewCard,
+  ifTaken: "replace" | "number" | "refuse",
+): Promise<Saved> {
+  const wanted = checkName(card.name);
+  const content = checkContent(card.content);
+  return withCardsLocked(folders, async () => {
+    const { name, existing } = placeFor(filesIn(folders.roles).filter(isMarkdown), wanted, ifTaken);
+    if (!existing) checkNewName(name);
+    // The card is written last, so it never appears without its companions. A new card must not
+    // inherit those of a deleted one.
+    for (const kind of card.companions || !existing ? COMPANIONS : []) {
+      const path = join(folders.roles, companionFile(name, kind));
+      await replaceKeeping(folders, path, card.companions?.[kind]);
+    }
+    const path = join(folders.roles, existing ?? `${name}.md`);
+    const { previous } = await replaceKeeping(folders, path, content);
+    return { name, path, created: !existing, previous };
+  });
+}
+
+function placeFor(
+  files: string[],
+  wanted: string,
+  ifTaken: "replace" | "number" | "refuse",
+): { name: string; existing?: string } {
+  const taken = new Map(files.map((file) => [fold(file), file]));
+  const holderOf = (name: string): string | undefined => taken.get(fold(`${name}.md`));
+  const existing = files.includes(`${wanted}.md`) ? `${wanted}.md` : holderOf(wanted);
+  if (!existing) return { name: wanted };
+  if (ifTaken === "number") {
+    let number = 2;
+    while (holderOf(`${wanted}-${number}`)) number++;
+    return { name: `${wanted}-${number}` };
+  }
+  const name = existing.slice(0, -".md".length);
+  if (ifTaken === "replace" && name.normalize() === wanted.normalize()) return { name, existing };
+  const [english, chinese] = ifTaken === "refuse" ? [" with --force", "并加上 --force"] : ["", ""];
+  throw refusal(
+    "role_exists",
+    [
+      `There is already a card named ${quoted(name)}.`,
+      `Choose another name, or replace it by giving exactly that name${english}.`,
+    ],
+    [
+      `已有名为 ${quoted(name)} 的角色卡。`,
+      `请换一个名称；如要替换，请使用完全相同的名称${chinese}。`,
+    ],
+  );
+}
+
+function checkContent(text: string): Buffer {
+  const bytes = Buffer.from(text);
+  if (bytes.length > MAX_CARD_BYTES) {
+    const [size, limit] = [formatBytes(bytes.length), formatBytes(MAX_CARD_BYTES)];
+    throw refusal(
+      "card_too_large",
+      [`The card is ${size}, over the limit of ${limit}.`, "Shorten it."],
+      [`角色卡大小为 ${size}，超过上限 ${limit}。`, "请缩短内容。"],
+    );
+  }
+  if (text.trim() === "" || text.includes("\0")) {
+    throw refusal(
+      "invalid_card",
+      ["The card is empty, or holds a NUL character.", "Give its whole text, as Markdown."],
+      ["角色卡内容为空，或含有 NUL 字符。", "请提供完整的 Markdown 文本。"],
+    );
+  }
+  return bytes;
+}

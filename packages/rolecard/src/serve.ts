@@ -1,0 +1,43 @@
+import { mkdirSync } from "node:fs";
+import { serveStdio } from "@mcp-cards/core/stdio";
+import { Library } from "./roles/library.js";
+import { serverFor } from "./server.js";
+import { portOf, type RolecardOptions } from "./settings.js";
+
+export interface ServeOptions extends RolecardOptions {
+  port?: string;
+}
+
+/** How long the API waits for a host's first message before it starts anyway. */
+const SILENT_HOST_MS = 250;
+
+export function openLibrary(options: RolecardOptions): Library {
+  const library = new Library(options);
+  for (const folder of Object.values(library.folders)) mkdirSync(folder, { recursive: true });
+  return library;
+}
+
+/** MCP on stdio and the API on its port, until the host closes stdin. */
+export async function serveBoth(options: ServeOptions): Promise<void> {
+  const port = portOf(options.port);
+  const library = openLibrary(options);
+  const closed = serveStdio(serverFor(library));
+  if (port === undefined) return closed;
+
+  await firstReply();
+  const { sharePort } = await import("./api/port.js");
+  const stop = await sharePort(library, port);
+  await closed;
+  stop();
+}
+
+function firstReply(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, SILENT_HOST_MS);
+    process.stdin.once("data", () => {
+      clearTimeout(timer);
+      setImmediate(resolve);
+    });
+    process.stdin.once("end", () => clearTimeout(timer)).once("end", resolve);
+  });
+}

@@ -1,0 +1,107 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { toUserError, UserError } from "@mcp-cards/core";
+import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
+import { entriesOf, textOf } from "../files.js";
+import { say } from "../language.js";
+import { MAX_CARD_BYTES } from "../limits.js";
+import { readChoice, writeChoice } from "../roles/choices.js";
+import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
+import { replaceKeeping } from "../roles/history.js";
+import { checkName, fold } from "../roles/names.js";
+import { withCardsLocked } from "../roles/save.js";
+import type { Folders } from "../settings.js";
+
+export interface MigrateOptions {
+  dryRun?: boolean;
+  force?: boolean;
+}
+
+export interface Migration {
+  sourceRoles: string;
+  roles: { copied: string[]; skipped: string[] };
+  currentRole: string | null;
+  backups: string[];
+  dryRun: boolean;
+  error?: string;
+}
+
+/** Copies the cards, and the current role, of a qq-bridge installation. */
+export async function migrate(
+  folders: Folders,
+  source: string,
+  { dryRun = false, force = false }: MigrateOptions,
+): Promise<Migration> {
+  const sourceRoles = join(source, "roles");
+  const report: Migration = {
+    sourceRoles,
+    roles: { copied: [], skipped: [] },
+    currentRole: null,
+    backups: [],
+    dryRun,
+  };
+  if (!existsSync(sourceRoles) || !statSync(sourceRoles).isDirectory()) {
+    const error = say(
+      `There is no folder ${sourceRoles}. Give qq-bridge's own folder with --source.`,
+      `找不到目录 ${sourceRoles}。请用 --source 指定 qq-bridge 所在目录。`,
+    );
+    return { ...report, error };
+  }
+
+  const copy = (): Promise<void> => copyCards(folders, report, force);
+  await (dryRun ? copy() : withCardsLocked(folders, copy));
+
+  const { role } = readChoice(join(source, "state"));
+  const present = [...filesIn(folders.roles).filter(isMarkdown), ...report.roles.copied].map(
+    ownerOf,
+  );
+  const { role: ours = role } = readChoice(folders.state);
+  if (role && present.includes(role) && (force || ours === role)) {
+    if (!dryRun) await writeChoice(folders, role);
+    report.currentRole = role;
+  }
+  return report;
+}
+
+async function copyCards(folders: Folders, report: Migration, force: boolean): Promise<void> {
+  const { sourceRoles, roles, dryRun } = report;
+  const taken = new Map(filesIn(folders.roles).map((file) => [fold(file), file]));
+  for (const file of entriesOf(sourceRoles)
+    .map(({ name }) => name)
+    .sort()) {
+    const path = join(sourceRoles, file);
+    const existing = taken.get(fold(file));
+    const card =
+      existing && !(force && existing === file)
+        ? say(`${existing} exists already`, `${existing} 已存在`)
+        : readCard(path, file);
+    if (typeof card === "string") {
+      roles.skipped.push(`${file}: ${card}`);
+      continue;
+    }
+    taken.set(fold(file), file);
+    roles.copied.push(file);
+    if (dryRun) continue;
+    await replaceKeeping(folders, join(folders.roles, file), card);
+    // The source may be read-only, and its own file is untouched anyway.
+    await writeFileAtomic(`${path}.bak`, card).then(
+      () => report.backups.push(`${path}.bak`),
+      (error: unknown) => console.error(toUserError(error).message),
+    );
+  }
+}
+
+/** The card's bytes, or the reason to skip the file. */
+function readCard(path: string, file: string): Buffer | string {
+  const notACard = say("not a card", "不是角色卡");
+  if (!isMarkdown(file) || isReadme(file)) return notACard;
+  try {
+    checkName(file.slice(0, -".md".length));
+    const bytes = readBytes(path, { maxBytes: MAX_CARD_BYTES });
+    if (bytes) textOf(bytes, file);
+    return bytes ?? notACard;
+  } catch (error) {
+    if (error instanceof UserError) return String(error);
+    throw error;
+  }
+}

@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { locked } from "../files.js";
+import { quoted, refusal } from "../language.js";
+import { PRIVATE } from "../roles/choices.js";
+import { filesIn, isMarkdown, ownerOf } from "../roles/folder.js";
+import { replaceKeeping, versionsOf } from "../roles/history.js";
+import { checkName } from "../roles/names.js";
+import { withCardsLocked } from "../roles/save.js";
+import type { Folders } from "../settings.js";
+import { backupsFolder, listBackups, STATE_FILES } from "./backup.js";
+
+export interface Restored {
+  from: string;
+  /** The names of the files that differed. */
+  changed: string[];
+}
+
+/** Brings back a backup, the newest by default, or one role from it. Newer cards stay. */
+export async function restoreBackup(
+  folders: Folders,
+  backup?: string,
+  role?: string,
+): Promise<Restored> {
+  const from = join(backupsFolder(folders.state), chooseBackup(folders.state, backup));
+  const only = role === undefined ? undefined : checkName(role);
+  const all = filesIn(from);
+  const cards = all.filter((file) => (only ? ownerOf(file) === only : ownerOf(file)));
+  if (only && !cards.some(isMarkdown)) {
+    throw refusal(
+      "role_not_found",
+      [`${from} has no card named ${quoted(only)}.`, "Check the name, or choose another backup."],
+      [`${from} 中没有名为 ${quoted(only)} 的角色卡。`, "请检查名称，或选择其他备份。"],
+    );
+  }
+
+  const changed: string[] = [];
+  const bringBack = async (file: string, folder: string, options = {}): Promise<void> => {
+    const content = readFileSync(join(from, file));
+    if ((await replaceKeeping(folders, join(folder, file), content, options)).changed)
+      changed.push(file);
+  };
+  await withCardsLocked(folders, async () => {
+    for (const file of cards) await bringBack(file, folders.roles);
+    // A later import under the same name must not lend the restored card its lorebook.
+    const [restored, backedUp] = [new Set(cards.map(ownerOf)), new Set(cards)];
+    for (const file of filesIn(folders.roles)) {
+      if (isMarkdown(file) || backedUp.has(file) || !restored.has(ownerOf(file))) continue;
+      await replaceKeeping(folders, join(folders.roles, file), undefined);
+      changed.push(file);
+    }
+  });
+  for (const file of only ? [] : STATE_FILES.filter((one) => all.includes(one))) {
+    await locked(join(folders.state, file), () => bringBack(file, folders.state, PRIVATE));
+  }
+  return { from, changed };
+}
+
+/** Brings back the text that a role had before it was last replaced. */
+export function restorePrevious(folders: Folders, role: string): Promise<Restored> {
+  const name = checkName(role);
+  return withCardsLocked(folders, async () => {
+    const file =
+      filesIn(folders.roles).find((one) => isMarkdown(one) && ownerOf(one) === name) ??
+      `${name}.md`;
+    const from = versionsOf(folders, file).at(-1);
+    if (!from) {
+      throw refusal(
+        "no_backup",
+        [`No earlier text of ${quoted(name)} has been kept.`, "Try a backup: see restore --list."],
+        [`没有保存 ${quoted(name)} 的旧版本。`, "可尝试备份：见 restore --list。"],
+      );
+    }
+    const { changed } = await replaceKeeping(
+      folders,
+      join(folders.roles, file),
+      readFileSync(from),
+    );
+    return { from, changed: changed ? [file] : [] };
+  });
+}
+
+function chooseBackup(state: string, wanted: string | undefined): string {
+  const names = listBackups(state);
+  const chosen = wanted === undefined ? names[0] : names.find((name) => name === basename(wanted));
+  if (chosen) return chosen;
+  const what = wanted === undefined ? "" : ` ${quoted(wanted)}`;
+  const choices = names.join(", ");
+  throw refusal(
+    "no_backup",
+    [
+      `There is no backup${what} in ${backupsFolder(state)}.`,
+      choices ? `Choose one of: ${choices}.` : "The backup command makes one.",
+    ],
+    [
+      `${backupsFolder(state)} 中没有备份${what}。`,
+      choices ? `可用备份：${choices}。` : "可用 backup 命令创建。",
+    ],
+  );
+}
