@@ -1,3 +1,5 @@
+export type { Approvals } from "./confirm/approvals.js";
+export type { Confirmation, Question } from "./confirm/question.js";
 export { aiCatalog, CATALOG_TYPE, type Catalog, type CatalogEntry } from "./discovery/catalog.js";
 export { SERVER_CARD_TYPE, type ServerCardOptions, serverCard } from "./discovery/server-card.js";
 export { type ErrorDetails, errorCode, toUserError, UsageError, UserError } from "./errors.js";

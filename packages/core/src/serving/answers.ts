@@ -4,6 +4,7 @@ import type {
   InputRequiredResult,
   ReadResourceResult,
 } from "@modelcontextprotocol/server";
+import { canConfirm, confirm } from "../confirm/gate.js";
 import { toUserError, UserError } from "../errors.js";
 import { NAMESPACE } from "../namespace.js";
 import { APP_MIME_TYPE, type Prompt, type Resource } from "../tools/definition.js";
@@ -22,6 +23,8 @@ export function callOf(link: Link, transport: Call["transport"], roots: Roots): 
     transport,
     showsApps: Array.isArray(mimeTypes) && mimeTypes.includes(APP_MIME_TYPE),
     roots: () => roots.list(link),
+    canConfirm: canConfirm(link),
+    confirm: (question) => confirm(link, question),
   };
 }
 

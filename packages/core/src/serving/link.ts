@@ -9,11 +9,12 @@ import type {
 const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
 
 /** The part of the low-level server that both SDK lines have. */
-export type SdkServer = Pick<Server, "getClientCapabilities" | "listRoots">;
+export type SdkServer = Pick<Server, "getClientCapabilities" | "listRoots" | "elicitInput">;
 
 /** What SDK 1.x hands to a handler. */
 interface V1Context {
   signal: AbortSignal;
+  requestId: string | number;
   requestInfo?: unknown;
 }
 
@@ -22,6 +23,7 @@ export type SdkContext = ServerContext | V1Context;
 /** One request's way back to its client, with the differences between SDKs and eras removed. */
 export interface Link {
   server: SdkServer;
+  requestId: string | number;
   signal: AbortSignal;
   overHttp: boolean;
   capabilities: ClientCapabilities;
@@ -29,24 +31,36 @@ export interface Link {
   modern: boolean;
   /** What a modern client sent with this call. Unverified. */
   answers: Record<string, unknown>;
+  /** The `requestState` that came with them. Unverified. */
+  state?: unknown;
 }
 
 export function linkOf(server: SdkServer, context: SdkContext): Link {
   const negotiated = server.getClientCapabilities() ?? {};
   if (!("mcpReq" in context)) {
-    const { signal, requestInfo } = context;
+    const { signal, requestId, requestInfo } = context;
     const overHttp = requestInfo !== undefined;
-    return { server, signal, overHttp, capabilities: negotiated, modern: false, answers: {} };
+    return {
+      server,
+      requestId,
+      signal,
+      overHttp,
+      capabilities: negotiated,
+      modern: false,
+      answers: {},
+    };
   }
-  const { signal, envelope, inputResponses } = context.mcpReq;
+  const { id, signal, envelope, inputResponses } = context.mcpReq;
   const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CAPABILITIES_KEY];
   return {
     server,
+    requestId: id,
     signal,
     overHttp: context.http !== undefined,
     capabilities: declared ?? negotiated,
     modern: declared !== undefined,
     answers: inputResponses ?? {},
+    state: context.mcpReq.requestState(),
   };
 }
 

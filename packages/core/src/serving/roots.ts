@@ -2,6 +2,11 @@ import { InputNeeded, type Link } from "./link.js";
 
 const ANSWER_TIMEOUT_MS = 5000;
 const ANSWER_KEY = "roots";
+const QUESTION = { [ANSWER_KEY]: { method: "roots/list" } } as const;
+
+/** A client repeats only its latest answers, so a later question must bring this one along. */
+export const rootsAskedAgain = ({ answers }: Link): typeof QUESTION | undefined =>
+  ANSWER_KEY in answers ? QUESTION : undefined;
 
 /** Asks one connection's client for its roots. */
 export class Roots {
@@ -41,7 +46,7 @@ export class Roots {
     // A client that cannot answer fails its own call, unseen by us. Do not fail every later one.
     this.#unansweredSince ??= Date.now();
     if (Date.now() - this.#unansweredSince > ANSWER_TIMEOUT_MS) return [];
-    throw new InputNeeded({ inputRequests: { [ANSWER_KEY]: { method: "roots/list" } } });
+    throw new InputNeeded({ inputRequests: QUESTION });
   }
 }
 

@@ -59,6 +59,8 @@ export async function callTool(
     transport: "direct",
     showsApps: false,
     roots: async () => [],
+    canConfirm: false,
+    confirm: async () => ({ outcome: "cannot_ask" }),
     ...call,
   });
 }

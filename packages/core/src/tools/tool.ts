@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Confirmation, Question } from "../confirm/question.js";
 
 /** What a handler may know of the call it serves. It is the same on every SDK and in every era. */
 export interface Call {
@@ -14,6 +15,14 @@ export interface Call {
    * this throws pass.
    */
   roots(): Promise<string[]>;
+  /** Whether the client says that it can show the person a form. */
+  canConfirm: boolean;
+  /**
+   * Asks the person, at most once in a call. Act only on "approved". As with `roots`, ask before
+   * any side effect, and let what this throws pass. On a server with a `requestState.verify` of
+   * its own, a 2026-07-28 client's answer is rejected before it gets here.
+   */
+  confirm(question: Question): Promise<Confirmation>;
 }
 
 export interface Reply<Data = Record<string, unknown>> {

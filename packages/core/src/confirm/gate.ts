@@ -1,0 +1,110 @@
+import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
+import { toUserError } from "../errors.js";
+import { InputNeeded, type Link } from "../serving/link.js";
+import { rootsAskedAgain } from "../serving/roots.js";
+import {
+  type Approvals,
+  localApprovals,
+  newTicketId,
+  seal,
+  type Ticket,
+  unseal,
+} from "./approvals.js";
+import type { Confirmation, Question } from "./question.js";
+
+const ANSWER_KEY = "confirm";
+// Under the 60 s after which an older client gives up on the call, so that it still gets a reply.
+const REQUEST_TIMEOUT_MS = 50_000;
+const REPLY_TIMEOUT_MS = 300_000;
+const SPENT_KEPT_MS = 3_600_000;
+const MAX_WATCHED = 1000;
+
+let ownApprovals: Approvals | undefined;
+const watched = new Map<string, NodeJS.Timeout>();
+
+export function canConfirm({ capabilities: { elicitation } }: Link): boolean {
+  // A bare `{}` dates from before there were modes, and means forms.
+  return Boolean(elicitation && (elicitation.form || !elicitation.url));
+}
+
+export async function confirm(link: Link, question: Question): Promise<Confirmation> {
+  if (!canConfirm(link)) return { outcome: "cannot_ask" };
+  return link.modern ? askByReply(link, question) : askByRequest(link, question);
+}
+
+async function askByRequest(link: Link, question: Question): Promise<Confirmation> {
+  const answer = await link.server
+    .elicitInput(formOf(question), {
+      timeout: question.timeoutMs ?? REQUEST_TIMEOUT_MS,
+      signal: link.signal,
+      relatedRequestId: link.requestId,
+    })
+    .catch(() => undefined);
+  return judge(answer, question, newTicketId());
+}
+
+async function askByReply(link: Link, question: Question): Promise<Confirmation> {
+  ownApprovals ??= localApprovals();
+  const approvals = question.approvals ?? ownApprovals;
+  const shown = JSON.stringify([formOf(question), question.subject]);
+  const ticket = unseal(link.state, shown, approvals.key);
+  // An answer counts only beside proof that this very question was put.
+  if (!ticket) {
+    const timeoutMs = Math.ceil(question.timeoutMs ?? REPLY_TIMEOUT_MS);
+    const fresh = { id: newTicketId(), expiresAt: Date.now() + timeoutMs };
+    const requestState = seal(fresh, shown, approvals.key);
+    watch(fresh, question, approvals);
+    const form = { method: "elicitation/create", params: formOf(question) } as const;
+    throw new InputNeeded({
+      inputRequests: { ...rootsAskedAgain(link), [ANSWER_KEY]: form },
+      requestState,
+    });
+  }
+
+  const isFirst = await spend(ticket, approvals);
+  clearTimeout(watched.get(ticket.id));
+  watched.delete(ticket.id);
+  const given = judge(link.answers[ANSWER_KEY], question, ticket.id);
+  if (isFirst && given.outcome === "refused") return given;
+  if (Date.now() >= ticket.expiresAt) return { outcome: "unanswered", id: ticket.id };
+  return isFirst ? given : { outcome: "replayed" };
+}
+
+function watch(ticket: Ticket, { onAbandoned }: Question, approvals: Approvals): void {
+  if (!onAbandoned || watched.size >= MAX_WATCHED) return;
+  const giveUp = async (): Promise<void> => {
+    watched.delete(ticket.id);
+    // Another instance may have taken the answer.
+    if (await spend(ticket, approvals)) await onAbandoned(ticket.id);
+  };
+  const report = (error: unknown): void =>
+    console.error(`After a question went unanswered: ${toUserError(error)}`);
+  const timer = setTimeout(() => giveUp().catch(report), ticket.expiresAt - Date.now());
+  watched.set(ticket.id, timer.unref());
+}
+
+const spend = async ({ id, expiresAt }: Ticket, approvals: Approvals): Promise<boolean> =>
+  approvals.spend(id, expiresAt + SPENT_KEPT_MS);
+
+function formOf({ message, field, label }: Question): ElicitRequestFormParams {
+  return {
+    mode: "form",
+    message,
+    requestedSchema: {
+      type: "object",
+      properties: { [field]: { type: "boolean", title: label, default: false } },
+      required: [field],
+    },
+  };
+}
+
+function judge(answer: unknown, { field }: Question, id: string): Confirmation {
+  const { action, content } = (answer ?? {}) as {
+    action?: unknown;
+    content?: Record<string, unknown> | null;
+  };
+  if (action === "decline" || action === "cancel") return { outcome: "refused" };
+  const ticked = action === "accept" ? content?.[field] : undefined;
+  if (ticked === false) return { outcome: "refused" };
+  return { outcome: ticked === true ? "approved" : "unanswered", id };
+}
