@@ -11,16 +11,19 @@ catalog:
   "@modelcontextprotocol/node": ^2.1.2
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
+  "@types/better-sqlite3": ^9.6.0
   "@types/node": ^20.19.0
   '@types/yauzl': ^3.4.0
   "@vitest/coverage-v8": ^4.1.12
   axe-core: ^4.14.1
+  better-sqlite3: ^12.11.1
   commander: ^14.0.3
   env-paths: ^4.0.0
   fast-check: ^4.3.0
   fastify: ^5.12.10
   fflate: ^0.8.4
   knip: ^6.56.0
+  kysely: ^0.28.21
   markdown-it: ^15.0.3
   open: ^11.0.4
   playwright-core: ^1.66.1
@@ -34,6 +37,7 @@ catalog:
   zod: ^4.6.7
 
 onlyBuiltDependencies:
+  - better-sqlite3
   - esbuild
 
 # Lets `pnpm start` and `pnpm test` work on a bare clone.

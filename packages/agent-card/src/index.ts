@@ -1,0 +1,1 @@
+export { agentCardServer, mailboxFeatures } from "./server.js";

@@ -1,0 +1,47 @@
+import { type Approvals, type Features, NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
+import type { Mailbox } from "@mcp-cards/mailbox-protocol";
+import manifest from "../package.json" with { type: "json" };
+import { httpMailbox } from "./client/http-mailbox.js";
+import { confirmTimeoutFrom, connectionFrom, type Environment } from "./settings/connection.js";
+import { contactsFrom } from "./settings/contacts.js";
+import { contactsTool } from "./tools/contacts.js";
+import { inboxTool, readTool, resolveTool } from "./tools/reading.js";
+import { sendTool } from "./tools/sending.js";
+import { sentTool } from "./tools/sent.js";
+import type { Setup } from "./tools/setup.js";
+import { INSTRUCTIONS } from "./tools/wording.js";
+
+const TOOLS = [inboxTool, readTool, resolveTool, sendTool, sentTool, contactsTool];
+
+const featuresOf = (setup: Setup): Features => ({
+  instructions: INSTRUCTIONS[setup.language],
+  tools: TOOLS.map((tool) => tool(setup)),
+});
+
+/** The six tools and their instructions, over any mailbox. */
+export function mailboxFeatures(
+  mailbox: Mailbox,
+  { approvals }: { approvals?: Approvals } = {},
+): Features {
+  return featuresOf({ mailbox, approvals, language: "en", localContacts: contactsFrom({}) });
+}
+
+/** The client of the relay that `env` names. With bad settings each tool explains the fix. */
+export function agentCardServer({
+  env = process.env,
+}: {
+  env?: Environment;
+} = {}): ServerDefinition {
+  return {
+    name: `${NAMESPACE}/agent-card`,
+    title: "Agent Card",
+    version: manifest.version,
+    description: "Leave cards for other people's agents, and pick up theirs.",
+    ...featuresOf({
+      mailbox: httpMailbox(() => connectionFrom(env)),
+      language: /^es(?![a-z])/i.test(env.AGENT_CARD_LANG?.trim() ?? "") ? "es" : "en",
+      localContacts: contactsFrom(env),
+      confirmTimeoutMs: () => confirmTimeoutFrom(env),
+    }),
+  };
+}

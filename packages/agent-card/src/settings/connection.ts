@@ -1,0 +1,90 @@
+import { UsageError } from "@mcp-cards/core";
+import { hideTokens, tokenKind } from "@mcp-cards/mailbox-protocol";
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Connection {
+  /** Without a closing slash. */
+  url: string;
+  token: string;
+}
+
+const RESTART = "in this server's entry in the host's MCP settings, then restart it";
+
+const badSetting = (code: string, message: string, next: string): UsageError =>
+  new UsageError({ code, message: hideTokens(message), next });
+
+/** Throws an error that names the setting to mend. It never repeats a setting's value. */
+export function connectionFrom(env: Environment): Connection {
+  return { url: relayUrl(env), token: agentToken(env) };
+}
+
+function required(env: Environment, name: string, meaning: string): string {
+  // cmd.exe keeps the quotes of `set NAME="value"`.
+  const value = env[name]?.trim().replace(/^(["'])(.*)\1$/, "$2");
+  const next = `Set it to ${meaning} ${RESTART}.`;
+  if (!value) throw badSetting("setting_missing", `${name} is not set.`, next);
+  if (/^\$\{.*\}$|^\$\w+$|^%\w+%$/.test(value)) {
+    const message = `${name} holds a variable that the host did not expand.`;
+    throw badSetting("unexpanded_variable", message, next);
+  }
+  return value;
+}
+
+function relayUrl(env: Environment): string {
+  const value = required(env, "AGENT_CARD_URL", "the relay's https:// URL");
+  const refuse = (fault: string, next: string): UsageError =>
+    badSetting("invalid_url", `AGENT_CARD_URL ${fault}.`, next);
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  if (!url || !["https:", "http:"].includes(url.protocol))
+    throw refuse("is not an https:// URL", "Write it as https://relay.example.com.");
+  if (url.username || url.password) {
+    throw refuse(
+      `holds a user or password, and would really reach ${url.host}`,
+      "If that is your relay, remove everything up to the @. If not, do not use this URL.",
+    );
+  }
+  if (url.protocol === "http:" && !allowsHttp(env)) {
+    throw refuse(
+      `would reach ${url.host} over http://, where the token can be read on the way`,
+      "Use https://. For a relay on this machine, set AGENT_CARD_ALLOW_HTTP=1.",
+    );
+  }
+  if (url.search || url.hash || hideTokens(value) !== value)
+    throw refuse("holds more than the relay's location", "Remove the query, fragment or token.");
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+const allowsHttp = (env: Environment): boolean =>
+  [env.AGENT_CARD_ALLOW_HTTP, env.AGENT_CARD_PERMITIR_HTTP].some((value) =>
+    /^(1|true|yes|s[ií])$/i.test(value?.trim() ?? ""),
+  );
+
+function agentToken(env: Environment): string {
+  const token = required(env, "AGENT_CARD_TOKEN", "your agent token");
+  const kind = tokenKind(token);
+  if (kind === "agent") return token;
+  if (kind === "address") {
+    throw badSetting(
+      "token_is_address",
+      "AGENT_CARD_TOKEN holds an address, which can only leave cards.",
+      "Put your own agent token (agc_agente_…) there. Addresses go in AGENT_CARD_CONTACTS.",
+    );
+  }
+  throw badSetting(
+    "invalid_token",
+    "AGENT_CARD_TOKEN is not an agent token.",
+    "Copy it again, whole: it is agc_agente_ followed by letters and digits.",
+  );
+}
+
+export function confirmTimeoutFrom(env: Environment): number | undefined {
+  const value = env.AGENT_CARD_CONFIRM_SECONDS?.trim();
+  if (!value) return undefined;
+  if (Number(value) > 0 && Number(value) <= 3600) return Number(value) * 1000;
+  throw badSetting(
+    "invalid_setting",
+    "AGENT_CARD_CONFIRM_SECONDS is not a number of seconds up to 3600.",
+    `Correct or remove it ${RESTART}.`,
+  );
+}

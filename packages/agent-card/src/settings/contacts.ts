@@ -1,0 +1,60 @@
+import { cutText, revealInvisible } from "@mcp-cards/core";
+import { hideTokens, Name, nameKey, tokenKind } from "@mcp-cards/mailbox-protocol";
+import type { Environment } from "./connection.js";
+
+/** Contacts from this machine's settings, by `nameKey`. */
+export interface LocalContacts {
+  /** One that is named but unusable has no address, so that its name reaches nobody else. */
+  entries: Map<string, { name: string; address?: string }>;
+  /** What is wrong with the settings, as sentences that hold no token. */
+  faults: string[];
+}
+
+const VARIABLES = ["AGENT_CARD_CONTACTS", "AGENT_CARD_DESTINOS"];
+const EXAMPLE = '{"ana":"agc_buzon_…"}';
+
+export function contactsFrom(env: Environment): LocalContacts {
+  const contacts: LocalContacts = { entries: new Map(), faults: [] };
+  for (const variable of VARIABLES) {
+    // cmd.exe keeps single quotes as part of the value.
+    const value = env[variable]?.trim().replace(/^'(.*)'$/s, "$1");
+    if (!value) continue;
+    const parsed = parseObject(value);
+    const faults =
+      typeof parsed === "string"
+        ? [parsed]
+        : Object.entries(parsed).flatMap(([name, address]) => add(contacts, name, address) ?? []);
+    contacts.faults.push(...faults.map((fault) => `${variable} ${fault}`));
+  }
+  return contacts;
+}
+
+/** The object in `json`, or what is wrong with it. */
+function parseObject(json: string): object | string {
+  try {
+    const parsed: unknown = JSON.parse(json);
+    if (parsed && typeof parsed === "object" && !Array.isArray(parsed)) return parsed;
+    return `is JSON, but not an object of names. Write it as ${EXAMPLE}.`;
+  } catch {
+    return /^\{[^"]*:[^"]*\}$/.test(json)
+      ? `is not valid JSON: its double quotes are gone, as happens when PowerShell passes them to a program. Write each as \\" there, or edit the host's settings file to hold ${EXAMPLE}.`
+      : `is not valid JSON. Write it as ${EXAMPLE}.`;
+  }
+}
+
+/** Adds one entry, and returns its fault if it has one. */
+function add({ entries }: LocalContacts, given: string, value: unknown): string | undefined {
+  const shown = JSON.stringify(revealInvisible(cutText(hideTokens(given), 80)));
+  const { data: name, error } = Name.safeParse(given);
+  if (name === undefined) return `has the name ${shown}, which ${error?.issues[0]?.message}.`;
+  const address = typeof value === "string" ? value.trim() : "";
+  const earlier = entries.get(nameKey(name));
+  const kind = tokenKind(address);
+  const clashes = earlier !== undefined && earlier.address !== address;
+  entries.set(nameKey(name), { name, ...(kind === "address" && !clashes && { address }) });
+  if (kind === "agent")
+    return `gives ${shown} an agent token, which must never be shared. Ask them to revoke it and to give you an address.`;
+  if (!kind)
+    return `gives ${shown} something that is not an address. Copy it again: it is agc_buzon_ followed by letters and digits.`;
+  return clashes ? `gives ${shown} a second, different address. Keep one.` : undefined;
+}

@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { LIMITS } from "./limits.js";
+import { hideTokens } from "./tokens.js";
+
+export const KINDS = ["context", "request", "answer"] as const;
+
+const text = z
+  .string()
+  .refine((value) => value.isWellFormed(), "holds invalid Unicode (half of a surrogate pair)")
+  .refine((value) => !value.includes("\0"), "holds a NUL character");
+
+const filled = text.refine((value) => value.trim() !== "", "is empty");
+
+/** One line of at most `max` characters, where an emoji counts as one. */
+const line = (max: number): z.ZodString =>
+  filled
+    .refine((value) => !/[\n\v\f\r\u0085\u2028\u2029]/.test(value), "must be one line")
+    .refine(
+      (value) => value.length <= max || (value.length <= 2 * max && [...value].length <= max),
+      `is over ${max} characters`,
+    )
+    .meta({ maxLength: max });
+
+export const Query = text.max(LIMITS.queryCharacters);
+
+/** What a person calls an account, a contact, a token or an address. */
+export const Name = line(LIMITS.nameCharacters)
+  .refine((value) => !/[\p{Cc}\p{Bidi_Control}]/u.test(value), "holds a control character")
+  .refine((value) => hideTokens(value) === value, "must be a name, not a token")
+  .trim();
+
+/** Two names are the same when their keys are. */
+export const nameKey = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
+
+export const CardId = z.string().regex(/^card_[A-Za-z0-9]{1,64}$/, "must be a card id, card_…");
+
+const Due = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+  error: "must be a date (2027-01-31) or a time with its zone (2027-01-31T17:00:00Z)",
+});
+
+/** When a card lapses, in ms. A date alone lasts to the end of that day in UTC. */
+export const dueTime = (due: string): number =>
+  Date.parse(due.includes("T") ? due : `${due}T23:59:59.999Z`);
+
+const Attachment = z
+  .strictObject({
+    name: line(LIMITS.attachmentNameCharacters),
+    text: text.optional(),
+    path: line(LIMITS.pathCharacters).optional().describe("A path or URL. It is never opened."),
+  })
+  .refine(
+    ({ text, path }) => (text === undefined) !== (path === undefined),
+    "needs either text or path, and not both",
+  );
+
+/** Everything that a sender writes. */
+export const CardContent = z.strictObject({
+  title: line(LIMITS.titleCharacters),
+  body: filled,
+  context: text.optional(),
+  kind: z.enum(KINDS).optional().describe("Defaults to answer for a reply, and else to context."),
+  due: Due.optional(),
+  attachments: z.array(Attachment).max(LIMITS.attachments).optional(),
+});
+export type CardContent = z.infer<typeof CardContent>;
+
+export const isTooLarge = (content: CardContent): boolean =>
+  Buffer.byteLength(JSON.stringify(content)) > LIMITS.cardBytes;

@@ -1,0 +1,16 @@
+export { CardContent, CardId, dueTime, isTooLarge, KINDS, Name, nameKey, Query } from "./card.js";
+export { describeError, ERROR_CODES, type ErrorCode, ErrorReply } from "./errors.js";
+export { LIMITS } from "./limits.js";
+export {
+  API_PREFIX,
+  type Input,
+  type Mailbox,
+  OPERATIONS,
+  type Operation,
+  type OperationName,
+  type OperationOptions,
+  type Output,
+} from "./operations.js";
+export type { CardState, CardSummary, HoldReason, SentCard } from "./replies.js";
+export { Cursor, IdempotencyKey, INBOX_FILTERS } from "./requests.js";
+export { hideTokens, newId, newToken, TOKEN_HEADER, type TokenKind, tokenKind } from "./tokens.js";

@@ -1,0 +1,36 @@
+import { randomBytes } from "node:crypto";
+
+export const TOKEN_HEADER = "x-agent-card-token";
+
+const PREFIXES = { address: "agc_buzon_", agent: "agc_agente_" } as const;
+export type TokenKind = keyof typeof PREFIXES;
+
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+// The largest multiple of 62 in a byte. Higher bytes are dropped, so every letter is as likely.
+const FAIR_BYTES = 248;
+
+function randomText(length: number): string {
+  let text = "";
+  while (text.length < length) {
+    for (const byte of randomBytes(length + 8))
+      if (byte < FAIR_BYTES) text += ALPHABET[byte % ALPHABET.length];
+  }
+  return text.slice(0, length);
+}
+
+/** A new token, with 190 random bits. */
+export const newToken = (kind: TokenKind): string => PREFIXES[kind] + randomText(32);
+
+/** An id such as `card_…`, with 130 random bits. */
+export const newId = (prefix: string): string => `${prefix}_${randomText(22)}`;
+
+/** Which kind of token `text` is, if it is exactly one. 27 letters are the fewest for 160 bits. */
+export function tokenKind(text: string): TokenKind | undefined {
+  const word = /^agc_(buzon|agente)_[A-Za-z0-9]{27,128}$/.exec(text)?.[1];
+  if (!word) return undefined;
+  return word === "buzon" ? "address" : "agent";
+}
+
+/** `text` with anything that looks like a token, or the start of one, taken out. */
+export const hideTokens = (text: string): string =>
+  text.replace(/(agc_(?:buzon|agente)_)[A-Za-z0-9]+/gi, "$1…");

@@ -1,0 +1,107 @@
+import { Name, nameKey, newId } from "@mcp-cards/mailbox-protocol";
+import { parse, refusal } from "../errors.js";
+import type { Relay } from "../relay.js";
+import type { Db } from "../storage/schema.js";
+import { insertAddress } from "./addresses.js";
+import { insertAgentToken } from "./agent-tokens.js";
+import { type Person, personOf } from "./callers.js";
+import { insertLink } from "./links.js";
+
+// These are the operator's, who names accounts as people do.
+
+export interface Access {
+  name: string;
+  agentToken: string;
+  signInUrl: string;
+}
+
+export interface AccountListing {
+  name: string;
+  createdAt: string;
+  disabled: boolean;
+  openCards: number;
+}
+
+async function insertAccount(tx: Db, name: string): Promise<Person> {
+  const account = { id: newId("acct"), name, name_key: nameKey(name), created_at: Date.now() };
+  const created = await tx
+    .insertInto("accounts")
+    .values(account)
+    .onConflict((conflict) => conflict.column("name_key").doNothing())
+    .returning("id")
+    .executeTakeFirst();
+  if (!created) {
+    const message = `An account is already named ${JSON.stringify(name)}.`;
+    throw refusal("name_taken", message, "Choose another name.");
+  }
+  // The set-up link makes only the first account.
+  await tx.deleteFrom("links").where("purpose", "=", "setup").execute();
+  return personOf(created.id);
+}
+
+export async function addAccount(
+  relay: Relay,
+  given: string,
+): Promise<Access & { address: string }> {
+  const name = parse(Name, given, "name");
+  return relay.store.write(async (tx) => {
+    const person = await insertAccount(tx, name);
+    const { agentToken, signInUrl } = await grantAccess(relay, tx, person);
+    const { address } = await insertAddress(tx, person, "first address");
+    return { name, agentToken, address, signInUrl };
+  });
+}
+
+async function grantAccess(relay: Relay, tx: Db, person: Person): Promise<Omit<Access, "name">> {
+  return {
+    agentToken: (await insertAgentToken(tx, person, "from the command line")).token,
+    signInUrl: await insertLink(relay, tx, "sign-in", person.accountId),
+  };
+}
+
+export async function listAccounts({ store }: Relay): Promise<AccountListing[]> {
+  const rows = await store.read((db) =>
+    db.selectFrom("accounts").selectAll().orderBy("name_key").execute(),
+  );
+  return rows.map((row) => ({
+    name: row.name,
+    createdAt: new Date(row.created_at).toISOString(),
+    disabled: row.disabled_at !== null,
+    openCards: row.open_cards,
+  }));
+}
+
+async function named(db: Db, name: string): Promise<{ id: string; name: string }> {
+  const account = await db
+    .selectFrom("accounts")
+    .select(["id", "name"])
+    .where("name_key", "=", nameKey(name))
+    .executeTakeFirst();
+  if (account) return account;
+  throw refusal("account_not_found", "No account has that name.", "See `relay account list`.");
+}
+
+/** A disabled account keeps its data, but its tokens, addresses and links are all refused. */
+export function setDisabled({ store }: Relay, name: string, disabled: boolean): Promise<string> {
+  return store.write(async (tx) => {
+    const account = await named(tx, name);
+    const disabled_at = disabled ? Date.now() : null;
+    await tx.updateTable("accounts").set({ disabled_at }).where("id", "=", account.id).execute();
+    return account.name;
+  });
+}
+
+/** Ends every way into an account and grants new ones. Its cards and addresses stay. */
+export function resetAccount(relay: Relay, name: string): Promise<Access> {
+  return relay.store.write(async (tx) => {
+    const account = await named(tx, name);
+    await tx
+      .updateTable("agent_tokens")
+      .set({ revoked_at: Date.now() })
+      .where("account_id", "=", account.id)
+      .where("revoked_at", "is", null)
+      .execute();
+    await tx.deleteFrom("links").where("account_id", "=", account.id).execute();
+    return { name: account.name, ...(await grantAccess(relay, tx, personOf(account.id))) };
+  });
+}

@@ -1,0 +1,87 @@
+import { Name, newId, newToken, tokenKind } from "@mcp-cards/mailbox-protocol";
+import { ApiError, notFound, parse } from "../errors.js";
+import type { Relay } from "../relay.js";
+import type { Db, Row } from "../storage/schema.js";
+import { hashOf, type Person } from "./callers.js";
+
+export interface MintedAddress {
+  id: string;
+  /** Known only now. */
+  address: string;
+}
+
+export type LiveAddress = Pick<Row<"addresses">, "id" | "account_id">;
+
+export async function insertAddress(tx: Db, person: Person, label: string): Promise<MintedAddress> {
+  const minted = { id: newId("addr"), address: newToken("address") };
+  await tx
+    .insertInto("addresses")
+    .values({
+      id: minted.id,
+      account_id: person.accountId,
+      hash: hashOf(minted.address),
+      label: parse(Name, label, "label"),
+      created_at: Date.now(),
+    })
+    .execute();
+  return minted;
+}
+
+export const mintAddress = (relay: Relay, person: Person, label: string): Promise<MintedAddress> =>
+  relay.store.write((tx) => insertAddress(tx, person, label));
+
+export function listAddresses(
+  { store }: Relay,
+  { accountId }: Person,
+): Promise<Omit<Row<"addresses">, "hash" | "account_id">[]> {
+  return store.read((db) =>
+    db
+      .selectFrom("addresses")
+      .select(["id", "label", "created_at", "revoked_at"])
+      .where("account_id", "=", accountId)
+      .orderBy("created_at", "desc")
+      .execute(),
+  );
+}
+
+/** Also ends every thread that began through it. */
+export async function revokeAddress({ store }: Relay, person: Person, id: string): Promise<void> {
+  const { numUpdatedRows } = await store.write((tx) =>
+    tx
+      .updateTable("addresses")
+      .set({ revoked_at: Date.now() })
+      .where("id", "=", id)
+      .where("account_id", "=", person.accountId)
+      .executeTakeFirstOrThrow(),
+  );
+  if (numUpdatedRows === 0n) throw notFound("address");
+}
+
+/** The address, unless it is unknown, revoked or of a disabled account. */
+export function liveAddress(
+  db: Db,
+  by: "id" | "hash",
+  value: string,
+): Promise<LiveAddress | undefined> {
+  return db
+    .selectFrom("addresses")
+    .innerJoin("accounts", "accounts.id", "addresses.account_id")
+    .select(["addresses.id", "account_id"])
+    .where(`addresses.${by}`, "=", value)
+    .where("revoked_at", "is", null)
+    .where("disabled_at", "is", null)
+    .executeTakeFirst();
+}
+
+/** The live address that someone typed or pasted. */
+export async function addressGiven(db: Db, text: string): Promise<LiveAddress> {
+  const kind = tokenKind(text);
+  if (kind === "agent") throw new ApiError("wrong_token_kind");
+  if (!kind) {
+    const detail = "address: must be agc_buzon_ followed by letters and digits, whole.";
+    throw new ApiError("invalid_request", { detail });
+  }
+  const address = await liveAddress(db, "hash", hashOf(text));
+  if (!address) throw new ApiError("address_refused");
+  return address;
+}

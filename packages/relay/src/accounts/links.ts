@@ -1,0 +1,52 @@
+import { randomBytes } from "node:crypto";
+import { refusal } from "../errors.js";
+import type { Relay } from "../relay.js";
+import type { Db, LinkPurpose } from "../storage/schema.js";
+import { hashOf } from "./callers.js";
+
+const LIFETIME_MS = 7 * 24 * 3_600_000;
+
+/** A one-time link, `ORIGIN/PURPOSE/CODE`. `accountId` is whom it signs in, or who invites. */
+export async function insertLink(
+  { origin }: Relay,
+  tx: Db,
+  purpose: LinkPurpose,
+  accountId: string | null,
+): Promise<string> {
+  const code = randomBytes(24).toString("hex");
+  const expires_at = Date.now() + LIFETIME_MS;
+  await tx
+    .insertInto("links")
+    .values({ hash: hashOf(code), purpose, account_id: accountId, expires_at })
+    .execute();
+  return `${origin}/${purpose}/${code}`;
+}
+
+/** A link that creates the first account, while there is none. */
+export function setupLink(relay: Relay): Promise<string | undefined> {
+  return relay.store.write(async (tx) => {
+    const someone = await tx.selectFrom("accounts").select("id").limit(1).executeTakeFirst();
+    return someone ? undefined : insertLink(relay, tx, "setup", null);
+  });
+}
+
+/** Uses a link up, and gives its account. Call it in the write that does what the link allows. */
+export async function spendLink(
+  tx: Db,
+  purpose: LinkPurpose,
+  code: string,
+): Promise<string | null> {
+  const link = await tx
+    .selectFrom("links")
+    .leftJoin("accounts", "accounts.id", "links.account_id")
+    .select(["hash", "account_id"])
+    .where("hash", "=", hashOf(code))
+    .where("purpose", "=", purpose)
+    .where("expires_at", ">", Date.now())
+    .where("disabled_at", "is", null)
+    .executeTakeFirst();
+  if (!link)
+    throw refusal("link_refused", "That link was used or has expired.", "Ask for a new one.");
+  await tx.deleteFrom("links").where("hash", "=", link.hash).execute();
+  return link.account_id;
+}

@@ -1,0 +1,48 @@
+import { toUserError, UserError } from "@mcp-cards/core";
+import { decodeText } from "@mcp-cards/core/files";
+import { bearerToken, type FastifyReply, type FastifyRequest } from "@mcp-cards/core/http";
+import { hideTokens, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
+import { ApiError } from "../errors.js";
+
+/** An empty header is a token that fails, so that an unset variable never sends as unverified. */
+export const tokenIn = (request: FastifyRequest): string | undefined =>
+  request.headers[TOKEN_HEADER]?.toString().trim() ??
+  bearerToken(request) ??
+  (/^Bearer/i.test(request.headers.authorization ?? "") ? "" : undefined);
+
+const invalid = (detail: string): ApiError => new ApiError("invalid_request", { detail });
+
+/** The fields of a JSON body, saved in any encoding that `decodeText` reads. Null means absent. */
+export function fieldsIn(body: unknown): Record<string, unknown> {
+  if (!Buffer.isBuffer(body) || body.length === 0) return {};
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(decodeText(body, "The body").text);
+  } catch (error) {
+    // A syntax error quotes its input, which may hold an address.
+    const place = /at position \d+/.exec((error as Error).message)?.[0];
+    const notJson = `The body is not JSON${place ? ` (${place})` : ""}.`;
+    throw invalid(error instanceof UserError ? error.message : notJson);
+  }
+  if (!parsed || typeof parsed !== "object" || Array.isArray(parsed))
+    throw invalid("The body must be a JSON object.");
+  return Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== null));
+}
+
+/** The error handler of the routes that programs call. */
+export function answerError(thrown: unknown, _request: FastifyRequest, reply: FastifyReply): void {
+  const error = apiErrorOf(thrown);
+  if (error.statusCode > 500) console.error(`${error.message} ${error.cause}`);
+  if (error.statusCode === 401) reply.header("www-authenticate", "Bearer");
+  if (error.retryAfterSeconds) reply.header("retry-after", error.retryAfterSeconds);
+  reply.code(error.statusCode).send({ error: error.toJSON() });
+}
+
+function apiErrorOf(thrown: unknown): ApiError {
+  if (thrown instanceof ApiError) return thrown;
+  const { statusCode = 500, message } = thrown as { statusCode?: number; message: string };
+  if (statusCode === 413) return new ApiError("card_too_large");
+  if (statusCode < 500) return invalid(`${message}.`);
+  const logged = toUserError(thrown, (line) => console.error(hideTokens(line)));
+  return new ApiError("internal_error", { detail: /\(reference \w+\)/.exec(logged.message)?.[0] });
+}

@@ -1,0 +1,73 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "@mcp-cards/core/http";
+import {
+  API_PREFIX,
+  IdempotencyKey,
+  LIMITS,
+  OPERATIONS,
+  type Operation,
+  type OperationName,
+  type OperationOptions,
+} from "@mcp-cards/mailbox-protocol";
+import { authenticate } from "../accounts/agent-access.js";
+import { parse } from "../errors.js";
+import { sendCard } from "../mail/sending.js";
+import type { Relay } from "../relay.js";
+import { agentMailbox } from "./agent-mailbox.js";
+import { openApiDocument } from "./openapi.js";
+import { answerError, fieldsIn, tokenIn } from "./requests.js";
+
+type Method = (input: unknown, options: OperationOptions) => Promise<unknown>;
+
+/** /api/v1: one route for each of the protocol's operations. No cookie counts here. */
+export function apiRoutes(app: FastifyInstance, relay: Relay): void {
+  app.register(async (api) => {
+    // Every body is JSON whatever its type, since curl calls its data a form.
+    api.removeAllContentTypeParsers();
+    const asBytes = { parseAs: "buffer", bodyLimit: LIMITS.bodyBytes } as const;
+    api.addContentTypeParser("*", asBytes, (_request, body, done) => done(null, body));
+    api.setErrorHandler(answerError);
+    api.addHook("onRequest", (_request, reply, done) => {
+      reply.headers({ "cache-control": "no-store", "x-content-type-options": "nosniff" });
+      done();
+    });
+
+    api.get(`${API_PREFIX}/openapi.json`, () => openApiDocument(relay.origin));
+    for (const name of Object.keys(OPERATIONS) as OperationName[]) {
+      const { method, path } = OPERATIONS[name];
+      api.route({
+        method,
+        url: API_PREFIX + path,
+        exposeHeadRoute: false,
+        handler: (request, reply) =>
+          name === "send" ? send(relay, request, reply) : answer(relay, name, request, reply),
+      });
+    }
+  });
+}
+
+/** The one operation that an address alone allows. */
+async function send(relay: Relay, request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+  const token = tokenIn(request);
+  const sender = token === undefined ? undefined : await authenticate(relay, token);
+  const header = request.headers["idempotency-key"];
+  const key = header === undefined ? header : parse(IdempotencyKey, header, "Idempotency-Key");
+  const card = parse(OPERATIONS.send.input, fieldsIn(request.body));
+  const sent = await sendCard(relay, sender, card, key);
+  reply.code(sent.held ? 202 : sent.duplicate ? 200 : 201);
+  return sent;
+}
+
+async function answer(
+  relay: Relay,
+  name: OperationName,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<unknown> {
+  const mailbox = agentMailbox(relay, await authenticate(relay, tokenIn(request)));
+  const { method, input }: Operation = OPERATIONS[name];
+  const fields = method === "GET" ? (request.query as object) : fieldsIn(request.body);
+  const left = new AbortController();
+  reply.raw.once("close", () => reply.raw.writableEnded || left.abort());
+  const given = parse(input, { ...fields, ...(request.params as object) });
+  return (mailbox[name] as Method)(given, { signal: left.signal });
+}

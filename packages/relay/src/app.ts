@@ -1,0 +1,25 @@
+import { createHttpApp, type FastifyInstance } from "@mcp-cards/core/http";
+import { healthRoutes } from "./api/health.js";
+import { mcpRoutes } from "./api/mcp.js";
+import { apiRoutes } from "./api/routes.js";
+import type { Relay } from "./relay.js";
+
+const REQUEST_TIMEOUT_MS = 60_000;
+
+/** Each group keeps its parsers, hooks and error handler to itself. */
+const ROUTE_GROUPS = [apiRoutes, mcpRoutes, healthRoutes];
+
+/** The relay's HTTP app, not yet listening. `prepare` runs before any route is added. */
+export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void): FastifyInstance {
+  const { host, publicUrl, trustedProxies } = relay.settings;
+  const app = createHttpApp({
+    host,
+    trustedProxies,
+    allowedHosts: publicUrl ? [new URL(publicUrl).hostname] : [],
+    allowedOrigins: publicUrl ? [publicUrl] : [],
+    fastify: { requestTimeout: REQUEST_TIMEOUT_MS },
+  });
+  prepare?.(app);
+  for (const addRoutes of ROUTE_GROUPS) addRoutes(app, relay);
+  return app;
+}

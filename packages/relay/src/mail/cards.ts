@@ -1,0 +1,94 @@
+import {
+  type CardContent,
+  type CardState,
+  type CardSummary,
+  dueTime,
+} from "@mcp-cards/mailbox-protocol";
+import type { Insertable } from "kysely";
+import type { Caller } from "../accounts/callers.js";
+import { ApiError } from "../errors.js";
+import type { Db, Row, Tables } from "../storage/schema.js";
+
+export type Card = Row<"cards">;
+
+export const DEFAULT_PAGE_SIZE = 20;
+export const OPEN: readonly CardState[] = ["unread", "read"];
+/** The states in which a card's recipient can see it. */
+export const DELIVERED: readonly CardState[] = [...OPEN, "resolved"];
+
+export const isReceivedBy = (card: Card, { accountId }: Caller): boolean =>
+  card.recipient_id === accountId && DELIVERED.includes(card.state);
+
+/** A card that the caller sent or received. Anyone else's looks like one that does not exist. */
+export async function visibleCard(db: Db, caller: Caller, id: string): Promise<Card> {
+  const card = await db.selectFrom("cards").selectAll().where("id", "=", id).executeTakeFirst();
+  const isOwn = card?.sender_id === caller.accountId && card.state !== "discarded";
+  if (card && (isOwn || isReceivedBy(card, caller))) return card;
+  throw new ApiError("card_not_found");
+}
+
+export async function receivedCard(db: Db, caller: Caller, id: string): Promise<Card> {
+  const card = await visibleCard(db, caller, id);
+  if (isReceivedBy(card, caller)) return card;
+  throw new ApiError("card_not_found");
+}
+
+export async function insertCard(
+  tx: Db,
+  card: Insertable<Tables["cards"]>,
+  content: CardContent,
+): Promise<void> {
+  const inserted = tx.insertInto("cards").values(card).returning("seq");
+  const { seq } = await inserted.executeTakeFirstOrThrow();
+  const json = JSON.stringify(content);
+  await tx.insertInto("card_contents").values({ card_seq: seq, json }).execute();
+}
+
+export async function contentOf(db: Db, { seq }: Pick<Card, "seq">): Promise<CardContent> {
+  const found = db.selectFrom("card_contents").select("json").where("card_seq", "=", seq);
+  const { json } = await found.executeTakeFirstOrThrow(() => new ApiError("card_not_found"));
+  return JSON.parse(json) as CardContent;
+}
+
+export const timeOf = (ms: number): string => new Date(ms).toISOString();
+
+/** What is said of a card in every list. None of it is free text. */
+export function factsOf(card: Card): Omit<CardSummary, "title" | "mine"> {
+  return {
+    id: card.id,
+    kind: card.kind,
+    state: card.state,
+    sent_at: timeOf(card.sent_at),
+    due: card.due ?? undefined,
+    lapsed: card.due !== null && OPEN.includes(card.state) && dueTime(card.due) < Date.now(),
+    reply_to: card.reply_to ?? undefined,
+  };
+}
+
+/** These hold outside text. */
+export async function summariesOf(db: Db, caller: Caller, cards: Card[]): Promise<CardSummary[]> {
+  if (cards.length === 0) return [];
+  const addresses = await db
+    .selectFrom("addresses")
+    .select(["id", "label"])
+    .where("id", "in", [...new Set(cards.map((card) => card.address_id))])
+    .where("account_id", "=", caller.accountId)
+    .execute();
+  return cards.map((card) => ({
+    ...factsOf(card),
+    title: card.title,
+    from: card.sender_name ?? undefined,
+    via: addresses.find(({ id }) => id === card.address_id)?.label,
+    mine: card.sender_id === caller.accountId,
+  }));
+}
+
+/** A cursor is the place of a page's last card, so cards that arrive later shift nothing. */
+export const placeOf = (cursor: string | undefined): number =>
+  cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
+
+/** `found` is newest first, and longer than `limit` if there is another page. */
+export function pageOf(found: Card[], limit: number): { page: Card[]; cursor: string | undefined } {
+  const page = found.slice(0, limit);
+  return { page, cursor: found.length > limit ? String(page.at(-1)?.seq) : undefined };
+}

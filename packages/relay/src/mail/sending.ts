@@ -1,0 +1,140 @@
+import {
+  type CardContent,
+  type HoldReason,
+  type Input,
+  isTooLarge,
+  newId,
+  type Output,
+} from "@mcp-cards/mailbox-protocol";
+import { type LiveToken, liveToken } from "../accounts/agent-access.js";
+import { type Caller, hashOf } from "../accounts/callers.js";
+import { ApiError } from "../errors.js";
+import { useAllowance } from "../rate-limit.js";
+import type { Relay } from "../relay.js";
+import type { Db } from "../storage/schema.js";
+import { type Card, DELIVERED, insertCard } from "./cards.js";
+import { admit } from "./counts.js";
+import { draftUrl, requireRoomForDraft } from "./drafts.js";
+import { activeName, routeOf } from "./routing.js";
+
+const REPEAT_WINDOW_MS = 10 * 60_000;
+
+type SendRequest = Input<"send">;
+type Stored = Pick<Card, "id" | "state" | "hold_reason" | "recipient_id"> & { duplicate?: true };
+
+/**
+ * Delivers a card or holds it as a draft, and resolves once that is durable. `request` must have
+ * passed the protocol's schema. Without a `sender`, the address is all that vouches for it.
+ */
+export async function sendCard(
+  relay: Relay,
+  sender: Caller | undefined,
+  request: SendRequest,
+  idempotencyKey?: string,
+): Promise<Output<"send">> {
+  const content = contentIn(request);
+  if (isTooLarge(content)) throw new ApiError("card_too_large");
+  const { id, state, hold_reason, recipient_id, duplicate } = await relay.store.write((tx) =>
+    store(relay, tx, sender, request, content, idempotencyKey),
+  );
+  if (state === "held" || state === "discarded")
+    return { id, held: hold_reason ?? undefined, url: draftUrl(relay, id), duplicate };
+  relay.store.wakeups.announce(recipient_id);
+  return { id, duplicate };
+}
+
+// In one fixed order, so that equal cards have equal digests.
+function contentIn({ title, body, context, kind, due, attachments }: SendRequest): CardContent {
+  const ordered = attachments?.map(({ name, text, path }) => ({ name, text, path }));
+  return { title, body, context, kind, due, attachments: ordered };
+}
+
+async function store(
+  { settings }: Relay,
+  tx: Db,
+  sender: Caller | undefined,
+  request: SendRequest,
+  content: CardContent,
+  idempotencyKey: string | undefined,
+): Promise<Stored> {
+  // Read here, so that a mark or a revocation that was committed first always counts.
+  const token = sender?.kind === "agent" ? await liveToken(tx, "id", sender.tokenId) : undefined;
+  const senderName = sender && (token?.account_name ?? (await activeName(tx, sender.accountId)));
+  if (sender && senderName === undefined) throw new ApiError("token_refused");
+  const { parent, ...route } = await routeOf(tx, sender, request);
+  const digest = hashOf(JSON.stringify([route.recipient_id, parent?.id, content]));
+  const senderKey = sender?.accountId ?? route.address_id;
+  const key = idempotencyKey === undefined ? null : `${senderKey}:${idempotencyKey}`;
+
+  const earlier = (key && (await sameKey(tx, key, digest))) || (await repeated(tx, token, digest));
+  if (earlier) return earlier;
+
+  await useAllowance(tx, `send:${token?.id ?? senderKey}`, settings.sendsPerMinute);
+  const holdReason = token ? holdReasonOf(token, request.confirmation) : null;
+  if (token && holdReason) await requireRoomForDraft(tx, token.account_id);
+  else await admit(tx, route, settings.inboxLimit);
+
+  const id = newId("card");
+  const card = {
+    ...route,
+    id,
+    thread_id: parent?.thread_id ?? id,
+    reply_to: parent?.id ?? null,
+    recipient_label: route.recipient_label ?? request.label ?? null,
+    sender_id: sender?.accountId ?? null,
+    sender_name: senderName ?? null,
+    token_id: token?.id ?? null,
+    idempotency_key: key,
+    digest,
+    state: holdReason ? "held" : "unread",
+    hold_reason: holdReason,
+    kind: content.kind ?? (parent ? "answer" : "context"),
+    title: content.title,
+    due: content.due ?? null,
+    may_quote: Number(Boolean(parent || token?.marked_at)),
+    awaits_index: Number(!holdReason),
+    sent_at: Date.now(),
+  } as const;
+  await insertCard(tx, card, content);
+  return card;
+}
+
+/** The rules of sending. Only the client vouches for `confirmation`, so "web" ignores it. */
+function holdReasonOf(
+  { setting, marked_at }: LiveToken,
+  confirmation: SendRequest["confirmation"],
+): HoldReason | null {
+  if (setting === "web") return "web_approval";
+  if (confirmation === "approved") return null;
+  if (confirmation === "unanswered") return "unanswered";
+  if (setting === "confirmed") return "unconfirmed";
+  return marked_at === null ? null : "marked";
+}
+
+async function sameKey(tx: Db, key: string, digest: string): Promise<Stored | undefined> {
+  const card = await tx
+    .selectFrom("cards")
+    .select(["id", "state", "hold_reason", "recipient_id", "digest"])
+    .where("idempotency_key", "=", key)
+    .executeTakeFirst();
+  if (card && card.digest !== digest) throw new ApiError("idempotency_conflict");
+  return card;
+}
+
+/** A model that saw a timeout sends the same card again, under a new key. */
+async function repeated(
+  tx: Db,
+  token: LiveToken | undefined,
+  digest: string,
+): Promise<Stored | undefined> {
+  if (!token) return undefined;
+  const card = await tx
+    .selectFrom("cards")
+    .select(["id", "state", "hold_reason", "recipient_id"])
+    .where("token_id", "=", token.id)
+    .where("digest", "=", digest)
+    .where("sent_at", ">", Date.now() - REPEAT_WINDOW_MS)
+    .where("state", "in", [...DELIVERED, "held"])
+    .executeTakeFirst();
+  return card && { ...card, duplicate: true };
+}

@@ -1,0 +1,25 @@
+import { sql } from "kysely";
+import { ApiError } from "./errors.js";
+import type { Db } from "./storage/schema.js";
+
+const WINDOW_MS = 60_000;
+
+/** Counts one use of `key`, and refuses more than `perMinute`. A write that fails uses nothing. */
+export async function useAllowance(tx: Db, key: string, perMinute: number): Promise<void> {
+  if (perMinute === 0) return;
+  const now = Date.now();
+  const isOver = sql`rate_windows.ends_at <= ${now}`;
+  const { used, ends_at } = await tx
+    .insertInto("rate_windows")
+    .values({ key, ends_at: now + WINDOW_MS, used: 1 })
+    .onConflict((conflict) =>
+      conflict.column("key").doUpdateSet({
+        used: sql`case when ${isOver} then 1 else rate_windows.used + 1 end`,
+        ends_at: sql`case when ${isOver} then excluded.ends_at else rate_windows.ends_at end`,
+      }),
+    )
+    .returning(["used", "ends_at"])
+    .executeTakeFirstOrThrow();
+  if (used > perMinute)
+    throw new ApiError("rate_limited", { retryAfterSeconds: Math.ceil((ends_at - now) / 1000) });
+}

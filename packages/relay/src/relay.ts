@@ -1,0 +1,57 @@
+import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { join } from "node:path";
+import type { Settings } from "./settings.js";
+import type { Db } from "./storage/schema.js";
+import { openSqlite } from "./storage/sqlite.js";
+import type { Store } from "./storage/store.js";
+
+/** What every service works with. */
+export interface Relay {
+  store: Store;
+  settings: Settings;
+  /** Where people reach this relay, for links. It never comes from a request. */
+  origin: string;
+  /** Shared by all instances. Derive a key from it for each purpose. */
+  secret: Buffer;
+  /** Aborted when the relay begins to stop, which ends every wait. */
+  stopping: AbortController;
+}
+
+export async function openRelay(settings: Settings): Promise<Relay> {
+  const store = await openSqlite(join(settings.dataDir, "relay.db"));
+  const { host, port, publicUrl } = settings;
+  return store.write(async (tx) => {
+    const secret =
+      (await storedValue(tx, "secret")) ??
+      (await storeValue(tx, "secret", randomBytes(32).toString("hex")));
+    // An account command may lack the settings that the running relay was given.
+    const origin =
+      publicUrl ??
+      (await storedValue(tx, "origin")) ??
+      `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+    const stopping = new AbortController();
+    setMaxListeners(0, stopping.signal);
+    return { store, settings, origin, secret: Buffer.from(secret, "hex"), stopping };
+  });
+}
+
+export async function recordOrigin(relay: Relay, origin: string): Promise<void> {
+  relay.origin = origin;
+  if ((await relay.store.read((db) => storedValue(db, "origin"))) !== origin)
+    await relay.store.write((tx) => storeValue(tx, "origin", origin));
+}
+
+async function storedValue(db: Db, name: string): Promise<string | undefined> {
+  const found = db.selectFrom("relay_values").select("value").where("name", "=", name);
+  return (await found.executeTakeFirst())?.value;
+}
+
+async function storeValue(tx: Db, name: string, value: string): Promise<string> {
+  await tx
+    .insertInto("relay_values")
+    .values({ name, value })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
+    .execute();
+  return value;
+}

@@ -1,0 +1,30 @@
+import { expect, it } from "vitest";
+import { requirePublicUrlIfExposed, settingsFrom } from "./settings.js";
+
+it("needs no settings", () => {
+  expect(settingsFrom({ PORT: "" })).toMatchObject({
+    host: "127.0.0.1",
+    port: 7183,
+    sendsPerMinute: 60,
+    inboxLimit: 10_000,
+    trustedProxies: [],
+  });
+});
+
+it.each([
+  ["PORT", "70000"],
+  ["RELAY_INBOX_LIMIT", "-1"],
+  ["RELAY_SENDS_PER_MINUTE", "many"],
+  ["RELAY_PUBLIC_URL", "relay.example.com"],
+  ["RELAY_PUBLIC_URL", "https://me:hunter2@example.com"],
+  ["RELAY_PUBLIC_URL", "https://example.com/relay"],
+  ["DATABASE_URL", "postgres://me:hunter2@localhost/relay"],
+])("refuses %s=%s by name, without repeating it", (name, value) => {
+  expect(() => settingsFrom({ [name]: value })).toThrow(new RegExp(`^${name}(?!.*hunter2)`));
+});
+
+it("needs a public URL when exposed", () => {
+  const check = (env) => () => requirePublicUrlIfExposed(settingsFrom({ HOST: "0.0.0.0", ...env }));
+  expect(check({})).toThrow("RELAY_PUBLIC_URL");
+  expect(check({ RELAY_PUBLIC_URL: "https://relay.example.com/" })).not.toThrow();
+});

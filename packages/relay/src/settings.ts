@@ -1,0 +1,63 @@
+import { isLoopback, UsageError } from "@mcp-cards/core";
+import { resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Settings {
+  host: string;
+  port: number;
+  dataDir: string;
+  /** An origin, such as `https://relay.example.com`. */
+  publicUrl: string | undefined;
+  trustedProxies: string[];
+  /** 0 lifts the limit. */
+  sendsPerMinute: number;
+  /** 0 lifts the limit. */
+  inboxLimit: number;
+}
+
+const badSetting = (message: string, next: string): UsageError =>
+  new UsageError({ code: "invalid_setting", message, next });
+
+export function settingsFrom(env: Environment): Settings {
+  const text = (name: string): string | undefined => env[name]?.trim() || undefined;
+  const count = (name: string, fallback: number, max = 1_000_000_000): number => {
+    const value = text(name) ?? String(fallback);
+    if (/^\d+$/.test(value) && Number(value) <= max) return Number(value);
+    throw badSetting(`${name} is not a whole number from 0 to ${max}.`, "Correct or unset it.");
+  };
+  if (text("DATABASE_URL")) {
+    throw badSetting(
+      "DATABASE_URL is set, but this release stores cards only in SQLite.",
+      "Unset it, and choose a folder with RELAY_DATA_DIR.",
+    );
+  }
+  const dataDir = text("RELAY_DATA_DIR");
+  const publicUrl = text("RELAY_PUBLIC_URL");
+  return {
+    host: text("HOST") ?? "127.0.0.1",
+    port: count("PORT", 7183, 65_535),
+    dataDir: dataDir ? resolvePathSetting("RELAY_DATA_DIR", dataDir) : userDataPath("relay"),
+    publicUrl: publicUrl && originOf(publicUrl),
+    trustedProxies: text("RELAY_TRUST_PROXY")?.match(/[^\s,]+/g) ?? [],
+    sendsPerMinute: count("RELAY_SENDS_PER_MINUTE", 60),
+    inboxLimit: count("RELAY_INBOX_LIMIT", 10_000),
+  };
+}
+
+function originOf(publicUrl: string): string {
+  const url = URL.canParse(publicUrl) ? new URL(publicUrl) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw badSetting(
+    "RELAY_PUBLIC_URL is not a scheme and a host alone.",
+    "Write it as https://relay.example.com, with no path, user or password.",
+  );
+}
+
+export function requirePublicUrlIfExposed({ host, publicUrl }: Settings): void {
+  if (publicUrl || isLoopback(host)) return;
+  throw badSetting(
+    `HOST is ${host}, which other machines can reach, but RELAY_PUBLIC_URL is not set.`,
+    "Set it to the https:// URL that people will use, or set HOST to 127.0.0.1.",
+  );
+}

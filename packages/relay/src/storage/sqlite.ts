@@ -1,0 +1,112 @@
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode, UsageError } from "@mcp-cards/core";
+import Database from "better-sqlite3";
+import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
+import { ApiError } from "../errors.js";
+import { groupCommit } from "./group-commit.js";
+import { migrate } from "./migrate.js";
+import type { Flavour } from "./migrations/flavour.js";
+import type { Tables } from "./schema.js";
+import type { Store } from "./store.js";
+import { localWakeups } from "./wakeups.js";
+
+const BUSY_TIMEOUT_MS = 5000;
+const MAX_STATEMENTS = 500;
+
+const flavour: Flavour = {
+  serialKey: sql`integer primary key autoincrement`,
+  storedByKey: sql`without rowid`,
+};
+
+/** Opens the database at `path`, creating it for its owner alone, and brings it up to date. */
+export async function openSqlite(path: string): Promise<Store> {
+  createPrivately(path);
+  let database: Database.Database | undefined;
+  try {
+    database = new Database(path, { timeout: BUSY_TIMEOUT_MS });
+    await useWriteAheadLog(database);
+    database.pragma("synchronous = FULL");
+    // On macOS a plain fsync stops at the drive's cache.
+    database.pragma("fullfsync = ON");
+    database.pragma("foreign_keys = ON");
+    // Savepoints would otherwise spill into temporary files.
+    database.pragma("temp_store = MEMORY");
+    const store = storeOn(database);
+    await store.write((tx) => migrate(tx, flavour));
+    return store;
+  } catch (error) {
+    database?.close();
+    const fault = error instanceof ApiError ? error.cause : error;
+    if (!errorCode(fault)?.startsWith("SQLITE_")) throw error;
+    throw new UsageError({
+      code: "database_unusable",
+      message: `Could not open ${path}: ${(fault as Error).message}.`,
+      next: "Check the file, its permissions and the disk's free space, or set RELAY_DATA_DIR.",
+      cause: error,
+    });
+  }
+}
+
+// SQLite gives its log files the mode of this one. An existing file is not opened, because closing
+// it would drop any locks that this process holds on it.
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+}
+
+// When two processes create the database at once, this switch fails without the busy timeout.
+async function useWriteAheadLog(database: Database.Database): Promise<void> {
+  for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ; await sleep(20)) {
+    try {
+      return void database.pragma("journal_mode = WAL");
+    } catch (error) {
+      if (!errorCode(error)?.startsWith("SQLITE_BUSY") || Date.now() > giveUpAt) throw error;
+    }
+  }
+}
+
+function storeOn(database: Database.Database): Store {
+  // Kysely lends its one connection to one caller at a time, so reads never see an open batch.
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: caching(database) }) });
+  const writer = groupCommit(db, ["begin immediate"]);
+  return {
+    read: (work) => work(db).catch(explain),
+    write: (work) => writer.write(work).catch(explain),
+    wakeups: localWakeups(),
+    async close() {
+      await writer.drained();
+      await db.destroy();
+    },
+  };
+}
+
+/** Kysely prepares every query anew, which costs more than running most of ours. */
+function caching(database: Database.Database): SqliteDatabase {
+  const statements = new Map<string, Database.Statement>();
+  return {
+    close: () => database.close(),
+    prepare(text) {
+      let statement = statements.get(text);
+      if (!statement) {
+        if (statements.size >= MAX_STATEMENTS) statements.clear();
+        statement = database.prepare(text);
+        statements.set(text, statement);
+      }
+      return statement;
+    },
+  };
+}
+
+function explain(error: unknown): never {
+  const code = errorCode(error) ?? "";
+  if (code === "SQLITE_FULL") throw new ApiError("storage_full", { cause: error });
+  if (/^SQLITE_(BUSY|IOERR|READONLY|CANTOPEN)/.test(code))
+    throw new ApiError("storage_unavailable", { cause: error });
+  throw error;
+}
