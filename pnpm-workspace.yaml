@@ -13,7 +13,7 @@ catalog:
   "@modelcontextprotocol/server": ^2.6.0
   "@types/better-sqlite3": ^9.6.0
   "@types/node": ^20.19.0
-  '@types/yauzl': ^3.4.0
+  "@types/yauzl": ^3.4.0
   "@vitest/coverage-v8": ^4.1.12
   axe-core: ^4.14.1
   better-sqlite3: ^12.11.1

@@ -49,6 +49,7 @@ it("refuses bad input, says why, and stores nothing", async () => {
     [{ address: ana.token }, 400, "Never share"],
     [{ address: `agc_buzon_${"x".repeat(32)}` }, 403, "new address"],
     [{ body: "é".repeat(2 ** 19) }, 413, "1 MiB"],
+    [{ body: "x".repeat(12 * 2 ** 20) }, 413, "1 MiB"],
   ]) {
     const refused = await post(undefined, { address: ben.address, ...fields });
     const { message, next } = refused.json.error;

@@ -1,8 +1,11 @@
+import type { Readable } from "node:stream";
 import { toUserError, UserError } from "@mcp-cards/core";
 import { decodeText } from "@mcp-cards/core/files";
 import { bearerToken, type FastifyReply, type FastifyRequest } from "@mcp-cards/core/http";
-import { hideTokens, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
+import { hideTokens, LIMITS, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
+
+const MAX_DISCARDED_BYTES = 64 * 2 ** 20;
 
 /** An empty header is a token that fails, so that an unset variable never sends as unverified. */
 export const tokenIn = (request: FastifyRequest): string | undefined =>
@@ -11,6 +14,23 @@ export const tokenIn = (request: FastifyRequest): string | undefined =>
   (/^Bearer/i.test(request.headers.authorization ?? "") ? "" : undefined);
 
 const invalid = (detail: string): ApiError => new ApiError("invalid_request", { detail });
+
+/** An oversized body is read on and dropped: a sender who is cut off mid-upload sees no error. */
+export function readBody(_request: FastifyRequest, body: Readable): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const refuse = (): void => reject(new ApiError("card_too_large"));
+    body
+      .on("data", (chunk: Buffer) => {
+        bytes += chunk.length;
+        if (bytes <= LIMITS.bodyBytes) chunks.push(chunk);
+        else if (bytes > MAX_DISCARDED_BYTES) refuse();
+      })
+      .on("end", () => (bytes > LIMITS.bodyBytes ? refuse() : resolve(Buffer.concat(chunks))))
+      .on("error", () => reject(invalid("The body was cut short.")));
+  });
+}
 
 /** The fields of a JSON body, saved in any encoding that `decodeText` reads. Null means absent. */
 export function fieldsIn(body: unknown): Record<string, unknown> {
@@ -41,7 +61,6 @@ export function answerError(thrown: unknown, _request: FastifyRequest, reply: Fa
 function apiErrorOf(thrown: unknown): ApiError {
   if (thrown instanceof ApiError) return thrown;
   const { statusCode = 500, message } = thrown as { statusCode?: number; message: string };
-  if (statusCode === 413) return new ApiError("card_too_large");
   if (statusCode < 500) return invalid(`${message}.`);
   const logged = toUserError(thrown, (line) => console.error(hideTokens(line)));
   return new ApiError("internal_error", { detail: /\(reference \w+\)/.exec(logged.message)?.[0] });

@@ -2,7 +2,6 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "@mcp-cards/c
 import {
   API_PREFIX,
   IdempotencyKey,
-  LIMITS,
   OPERATIONS,
   type Operation,
   type OperationName,
@@ -14,7 +13,7 @@ import { sendCard } from "../mail/sending.js";
 import type { Relay } from "../relay.js";
 import { agentMailbox } from "./agent-mailbox.js";
 import { openApiDocument } from "./openapi.js";
-import { answerError, fieldsIn, tokenIn } from "./requests.js";
+import { answerError, fieldsIn, readBody, tokenIn } from "./requests.js";
 
 type Method = (input: unknown, options: OperationOptions) => Promise<unknown>;
 
@@ -23,8 +22,7 @@ export function apiRoutes(app: FastifyInstance, relay: Relay): void {
   app.register(async (api) => {
     // Every body is JSON whatever its type, since curl calls its data a form.
     api.removeAllContentTypeParsers();
-    const asBytes = { parseAs: "buffer", bodyLimit: LIMITS.bodyBytes } as const;
-    api.addContentTypeParser("*", asBytes, (_request, body, done) => done(null, body));
+    api.addContentTypeParser("*", readBody);
     api.setErrorHandler(answerError);
     api.addHook("onRequest", (_request, reply, done) => {
       reply.headers({ "cache-control": "no-store", "x-content-type-options": "nosniff" });
