@@ -46,11 +46,8 @@ export function jsonOf(bytes: Uint8Array, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const { message } = error as Error;
-    const position = /end of JSON/.test(message)
-      ? text.length
-      : /position (\d+)/.exec(message)?.[1];
-    const line = position !== undefined && text.slice(0, Number(position)).split("\n").length;
+    const position = positionOf(error as Error, text);
+    const line = position !== undefined && text.slice(0, position).split("\n").length;
     const where = line ? say(` (line ${line})`, `（第 ${line} 行）`) : "";
     throw refusal(
       "invalid_json",
@@ -58,4 +55,14 @@ export function jsonOf(bytes: Uint8Array, name: string): unknown {
       [`${name} 不是有效的 JSON${where}。`, "请修正，或重新获取该文件。"],
     );
   }
+}
+
+// V8 gives either a position or the text around the fault, which is cut ten characters before it.
+function positionOf({ message }: Error, text: string): number | undefined {
+  if (message.startsWith("Unexpected end")) return text.length;
+  const [, token = "", cut, around] =
+    /^Unexpected token '(.)', (\.{3})?"(.*)"/s.exec(message) ?? [];
+  if (around) return text.indexOf(around) + (cut ? 10 : around.indexOf(token));
+  const position = /position (\d+)/.exec(message)?.[1];
+  return position ? Number(position) : undefined;
 }

@@ -1,14 +1,12 @@
 import { UserError } from "@mcp-cards/core";
 
+// Windows sets no locale variable. On Linux they are all there is, and asking loads locale data.
+const systemLocale = (): string =>
+  process.platform === "linux" ? "" : new Intl.Collator().resolvedOptions().locale;
+
 function speaksChinese(): boolean {
   const { ROLECARD_MCP_LANG, LC_ALL, LC_MESSAGES, LANG } = process.env;
-  // Windows sets none of the variables.
-  const locale =
-    ROLECARD_MCP_LANG ||
-    LC_ALL ||
-    LC_MESSAGES ||
-    LANG ||
-    new Intl.Collator().resolvedOptions().locale;
+  const locale = ROLECARD_MCP_LANG || LC_ALL || LC_MESSAGES || LANG || systemLocale();
   return /^zh(?![a-z])/i.test(locale);
 }
 

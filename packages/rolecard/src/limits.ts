@@ -1,6 +1,7 @@
 const MIB = 2 ** 20;
 
 export const MAX_CARD_BYTES = 2 * MIB;
+export const MAX_CARD_LINES = 100_000;
 /** Leaves room, within a file name's 255 bytes, for the endings that we add. */
 export const MAX_NAME_BYTES = 200;
 /** A Character Card's JSON, and the file of conversations. */

@@ -46,9 +46,12 @@ export function personaPrompt(library: Library): Prompt {
           "no_persona",
           [
             notice ?? (card ? "The card has no text for this mode." : "No role is current."),
-            "Name a role.",
+            "You can also give the name argument.",
           ],
-          [notice ?? (card ? "角色卡在此模式下没有内容。" : "当前没有角色。"), "请指定一个角色。"],
+          [
+            notice ?? (card ? "角色卡在此模式下没有内容。" : "当前没有角色。"),
+            "也可以填写 name 参数。",
+          ],
         );
       }
       const lead = say(

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import { callTool } from "@mcp-cards/core";
+import { connect } from "@mcp-cards/core/testing";
 import { onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
 import { runCommandLine } from "../src/commands/program.js";
@@ -92,4 +93,14 @@ export function png(...chunks: Buffer[]): Buffer {
   const header = chunk("IHDR", Buffer.from("00000001000000010800000000", "hex"));
   const signature = Buffer.from("89504e470d0a1a0a", "hex");
   return Buffer.concat([signature, header, PIXEL, ...chunks, chunk("IEND", Buffer.alloc(0))]);
+}
+
+export const CARD = "# A\r\nx\r\n## B 〔一代〕\r\ny\r\n## D [v2]\r\nww\r\n";
+export const two = () => workspace({ "roles/A.md": CARD, "roles/B.md": "I am B" });
+export const NO_BLOCKS = { blocks: [], truncated: false };
+
+export async function connected(server, era = "legacy") {
+  const connection = await connect(server, { era });
+  onTestFinished(() => connection.close());
+  return connection;
 }

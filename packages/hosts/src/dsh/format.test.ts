@@ -114,6 +114,7 @@ describe("a refusal names the line", () => {
     ['- a\n- key: "s3cret\n', "this is not valid YAML"],
     ["# c\nplugins: []\n", "line 2: this is not a list"],
     ["[{ id: a }]\n", "line 1: a list in [brackets]"],
+    ["# c\r- a\r", "line 1: a line ends in CR"],
     ["- a\n...\n", "not valid YAML (multiple docs)"],
   ])("%j", (text, message) => {
     expect(() => add(text)).toThrow(message);

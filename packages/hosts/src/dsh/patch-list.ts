@@ -20,6 +20,9 @@ export function invalidConfig(config: ConfigText, offset: number, cause: string)
 
 /** The file's top-level list, or undefined when it holds only comments. */
 export function parseList(config: ConfigText): YAMLSeq | undefined {
+  // The parser would take such a file for one line, and often for one comment.
+  const loneReturn = config.text.search(/\r(?!\n)/);
+  if (loneReturn >= 0) throw invalidConfig(config, loneReturn, "a line ends in CR, not LF or CRLF");
   const { contents, errors } = parseDocument(config.text, { prettyErrors: false });
   const [error] = errors;
   if (error) {

@@ -4,7 +4,7 @@ import { stringIn } from "./character.js";
 // The specification spells it so.
 export const EMBEDDED = "embeded://";
 
-export const assetsOf = (data: JsonObject): JsonObject[] =>
+const assetsOf = (data: JsonObject): JsonObject[] =>
   Array.isArray(data.assets) ? data.assets.filter(isObject) : [];
 
 /** The asset's path inside a CHARX, if that is where it lives. */

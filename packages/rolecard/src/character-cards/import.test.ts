@@ -105,6 +105,12 @@ test.each([
   ],
   ["an empty file", () => Buffer.alloc(0), "is empty"],
   ["broken JSON", () => Buffer.from('{\n"name": "Ann",\n}'), "not valid JSON (line 3)"],
+  [
+    "JSON with NaN",
+    () => Buffer.from('{\n"name": "Ann",\n"a":\nNaN,\n"b": "long enough"}'),
+    "(line 4)",
+  ],
+  ["JSON in a fence", () => Buffer.from("```json\n{}\n```"), "(line 1)"],
   ["other JSON", () => json({ hello: 1 }), "holds no character"],
   ["a card with no text", () => json(v2({ name: "" })), "holds no character"],
   ["a lorebook", () => json({ spec: "lorebook_v3", data: { name: "Ann" } }), "is a lorebook"],

@@ -30,8 +30,8 @@ export async function namedOrCurrent(library: Library, name: string | undefined)
   if (card) return card;
   throw refusal(
     "no_persona",
-    [notice ?? "No role is current.", "Name a role."],
-    [notice ?? "当前没有角色。", "请指定一个角色。"],
+    [notice ?? "No role is current.", "You can also name a role in the command."],
+    [notice ?? "当前没有角色。", "也可以在命令中指定角色。"],
   );
 }
 

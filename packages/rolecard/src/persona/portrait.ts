@@ -18,7 +18,7 @@ export function portraitOf(card: Card, character: Character | undefined, mode: M
   const details: [label: string, value: string][] = [
     [say("Role", "角色"), card.name],
     [say("Mode", "模式"), mode],
-    [say("Characters", "字数"), String(persona.length)],
+    [say("Length", "长度"), persona.length + say(" characters", " 个字符")],
     [say("Lorebook entries", "世界书条目"), entries > 0 ? String(entries) : ""],
     [say("Creator", "作者"), stringIn(data.creator)],
     [say("Version", "版本"), stringIn(data.character_version)],

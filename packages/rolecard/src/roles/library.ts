@@ -3,12 +3,13 @@ import { join } from "node:path";
 import type { UserError } from "@mcp-cards/core";
 import { readBytes } from "@mcp-cards/core/files";
 import { type Character, characterOf } from "../character-cards/character.js";
-import { jsonOf, textOf } from "../files.js";
+import { jsonOf } from "../files.js";
 import { refusal } from "../language.js";
 import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import type { Section } from "../persona/sections.js";
 import { defaultRolesFolder, type Folders, foldersOf, type RolecardOptions } from "../settings.js";
 import { ParseCache } from "./cache.js";
+import { cardText } from "./card-text.js";
 import { EXAMPLE_CARD } from "./example.js";
 import { companionFile, filesIn, isMarkdown } from "./folder.js";
 import { checkName, fold, isRoleName } from "./names.js";
@@ -72,7 +73,7 @@ export class Library {
     if (!found) return undefined;
     const { sectionsOf } = await import("../persona/sections.js");
     return this.#cards.get(found.path, found.bytes, () => {
-      const content = textOf(found.bytes, found.path);
+      const content = cardText(found.bytes, found.path);
       return { name: found.name, content, sections: sectionsOf(content) };
     });
   }

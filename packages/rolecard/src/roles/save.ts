@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { formatBytes } from "@mcp-cards/core/files";
 import { locked } from "../files.js";
 import { quoted, refusal } from "../language.js";
-import { MAX_CARD_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";
+import { cardBytes } from "./card-text.js";
 import { COMPANIONS, type Companion, companionFile, filesIn, isMarkdown } from "./folder.js";
 import { replaceKeeping } from "./history.js";
 import { checkName, checkNewName, fold } from "./names.js";
@@ -34,7 +33,7 @@ export async function saveCard(
   ifTaken: "replace" | "number" | "refuse",
 ): Promise<Saved> {
   const wanted = checkName(card.name);
-  const content = checkContent(card.content);
+  const content = cardBytes(card.content, wanted);
   return withCardsLocked(folders, async () => {
     const { name, existing } = placeFor(filesIn(folders.roles).filter(isMarkdown), wanted, ifTaken);
     if (!existing) checkNewName(name);
@@ -78,24 +77,4 @@ function placeFor(
       `请换一个名称；如要替换，请使用完全相同的名称${chinese}。`,
     ],
   );
-}
-
-function checkContent(text: string): Buffer {
-  const bytes = Buffer.from(text);
-  if (bytes.length > MAX_CARD_BYTES) {
-    const [size, limit] = [formatBytes(bytes.length), formatBytes(MAX_CARD_BYTES)];
-    throw refusal(
-      "card_too_large",
-      [`The card is ${size}, over the limit of ${limit}.`, "Shorten it."],
-      [`角色卡大小为 ${size}，超过上限 ${limit}。`, "请缩短内容。"],
-    );
-  }
-  if (text.trim() === "" || text.includes("\0")) {
-    throw refusal(
-      "invalid_card",
-      ["The card is empty, or holds a NUL character.", "Give its whole text, as Markdown."],
-      ["角色卡内容为空，或含有 NUL 字符。", "请提供完整的 Markdown 文本。"],
-    );
-  }
-  return bytes;
 }

@@ -2,9 +2,10 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { toUserError, UserError } from "@mcp-cards/core";
 import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
-import { entriesOf, textOf } from "../files.js";
+import { entriesOf } from "../files.js";
 import { say } from "../language.js";
 import { MAX_CARD_BYTES } from "../limits.js";
+import { cardText } from "../roles/card-text.js";
 import { readChoice, writeChoice } from "../roles/choices.js";
 import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
 import { replaceKeeping } from "../roles/history.js";
@@ -98,7 +99,7 @@ function readCard(path: string, file: string): Buffer | string {
   try {
     checkName(file.slice(0, -".md".length));
     const bytes = readBytes(path, { maxBytes: MAX_CARD_BYTES });
-    if (bytes) textOf(bytes, file);
+    if (bytes) cardText(bytes, file);
     return bytes ?? notACard;
   } catch (error) {
     if (error instanceof UserError) return String(error);
