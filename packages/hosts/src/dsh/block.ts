@@ -29,14 +29,7 @@ export function findBlock({ text, path }: ConfigText, name: string): Span | unde
   });
 }
 
-/** The keys under `config` that an entry decides. Any others there are the person's own. */
-export function ownKeysOf(entry: ServerEntry): string[] {
-  const always = ["serverName", "transport", "command", "args", "url"];
-  if ("url" in entry) return [...always, "env", "cwd", ...(entry.headers ? ["headers"] : [])];
-  return [...always, "headers", ...(entry.env ? ["env"] : [])];
-}
-
-/** `kept` holds more lines for `config`, not indented. */
+/** `kept` holds more lines for `config`. They follow `env` or `headers`, so they can add to it. */
 export function blockLines(entry: ServerEntry, kept: string[] = [], indent = ""): string[] {
   if (!/^[A-Za-z0-9_-]{1,32}$/.test(entry.name)) {
     throw new UserError({

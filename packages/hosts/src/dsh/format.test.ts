@@ -87,6 +87,11 @@ test("an old block is updated where it stands, with the settings that a person a
   const withOwn = (text) => text.replace(/(?=# === .* END)/, own);
   const old = dshFormat.print({ ...entry, args: ["/old/server.mjs"] });
   expect(add(`- a\n\n${withOwn(old)}\n- b\n`)).toBe(`- a\n\n${withOwn(block)}\n- b\n`);
+
+  const withEnv = (value) => ({ ...entry, env: { DIR: value } });
+  const updated = add(add(withOwn(old), withEnv("first")), withEnv("second"));
+  expect(find(updated).entry.env).toEqual({ DIR: "second", TOKEN: "process.env.T" });
+  expect(updated).toContain("TOKEN: !!js process.env.T\n        toolCallTimeoutMs: 5\n");
 });
 
 test("each server has its own block", () => {

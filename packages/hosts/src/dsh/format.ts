@@ -1,7 +1,7 @@
 import { UserError } from "@mcp-cards/core";
 import type { YAMLMap, YAMLSeq } from "yaml";
 import type { ConfigFormat, ConfigText, FoundEntry, ServerEntry } from "../entry.js";
-import { blockLines, findBlock, idOf, ownKeysOf, type Span } from "./block.js";
+import { blockLines, findBlock, idOf, type Span } from "./block.js";
 import {
   columnOf,
   endOf,
@@ -45,7 +45,7 @@ function add(config: ConfigText, entry: ServerEntry): string {
     throw invalidConfig(config, startOf(list), "a list in [brackets] cannot take a marked block");
   }
   const [row] = rowsOf(list, entry.name);
-  const kept = row ? otherSettings(text, row, ownKeysOf(entry)) : [];
+  const kept = row ? otherSettings(text, row, entry) : [];
   const indent = list && !list.flow ? " ".repeat(columnOf(text, startOf(list))) : "";
   const lineEnd = text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? "\r\n" : "\n";
   const block = blockLines(entry, kept, indent).join(lineEnd);

@@ -53,11 +53,22 @@ export function entryOf(row: YAMLMap, name: string): ServerEntry {
   return { name, command: textOf(setting("command")), args, ...(env && { env }) };
 }
 
-/** The row's settings other than `ownKeys`, as they were written but not indented. */
-export function otherSettings(text: string, row: YAMLMap, ownKeys: string[]): string[] {
-  const config = row.get("config");
-  return (isMap(config) ? config.items : [])
-    .filter(({ key }) => !ownKeys.includes(textOf(key)))
+/** The lines of the row's `config` that `entry` does not decide, as the person wrote them. */
+export function otherSettings(text: string, row: YAMLMap, entry: ServerEntry): string[] {
+  const [mapKey, map, foreign] =
+    "url" in entry ? ["headers", entry.headers, ["env", "cwd"]] : ["env", entry.env, ["headers"]];
+  const decided = ["serverName", "transport", "command", "args", "url", ...foreign];
+  const names = Object.keys(map ?? {});
+  if (names.length === 0) return pairLines(text, row.get("config"), decided);
+  return [
+    ...pairLines(text, row.getIn(["config", mapKey]), names).map((line) => `  ${line}`),
+    ...pairLines(text, row.get("config"), [...decided, mapKey]),
+  ];
+}
+
+function pairLines(text: string, map: unknown, leftOut: string[]): string[] {
+  return (isMap(map) ? map.items : [])
+    .filter(({ key }) => !leftOut.includes(textOf(key)))
     .flatMap(({ key, value }) => {
       const indent = new RegExp(`^ {0,${columnOf(text, startOf(key))}}`);
       const written = text.slice(startOf(key), endOf(value ?? key)).trimEnd();

@@ -101,7 +101,8 @@ function charxOf(original: JsonObject, { portrait, files }: Media): Buffer {
     const path = embeddedPath(icon);
     const embedded = { uri: EMBEDDED + ICON_PATH, ext: "png" };
     // The path is someone else's, and whoever unpacks our archive must be able to trust it.
-    if (path && (files.has(path) || /^\w[\w-]*(?:\/\w[\w-]*)*\.png$/.test(path))) {
+    const held = files.get(path ?? "");
+    if (path && (held ? isPng(held) : /^\w[\w-]*(?:\/\w[\w-]*)*\.png$/.test(path))) {
       files.set(path, portrait);
     } else if (!icon || path || stringIn(icon.uri).startsWith("ccdefault:")) {
       files.set(ICON_PATH, portrait);
