@@ -7,21 +7,31 @@ packages:
 catalog:
   "@biomejs/biome": ^2.6.11
   "@changesets/cli": ^2.29.0
+  "@humanwhocodes/momoa": ^3.3.15
   "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/conformance": 0.2.0-alpha.12
   "@modelcontextprotocol/node": ^2.1.2
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
+  "@modelcontextprotocol/server-memory": ^2026.8.31
   "@types/better-sqlite3": ^9.6.0
+  "@types/cross-spawn": ^6.0.6
   "@types/node": ^20.19.0
   "@types/yauzl": ^3.4.0
   "@vitest/coverage-v8": ^4.1.12
+  ajv: ^8.20.0
   axe-core: ^4.14.1
   better-sqlite3: ^12.11.1
+  canonicalize: ^2.1.0
   commander: ^14.0.3
+  cross-spawn: ^7.0.6
   env-paths: ^4.0.0
+  eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
   fastify: ^5.12.10
   fflate: ^0.8.4
+  ipaddr.js: ^2.5.0
+  jose: ^6.3.1
   knip: ^6.56.0
   kysely: ^0.28.21
   markdown-it: ^15.0.3

@@ -1,0 +1,161 @@
+import { setMaxListeners } from "node:events";
+import { UsageError } from "@mcp-cards/core";
+import { formatBytes } from "@mcp-cards/core/files";
+import { Crawler } from "./evidence/crawler.js";
+import { type Evidence, KINDS, type Kind, noEvidence } from "./evidence/evidence.js";
+import { gatherFromCommand, gatherFromUrl } from "./evidence/gather.js";
+import { readDocument } from "./evidence/kinds.js";
+import { HTTP_TOKEN } from "./evidence/probes.js";
+import type { Command } from "./evidence/stdio-channel.js";
+import { LIMITS } from "./limits.js";
+import { Guard } from "./network/guard.js";
+import { type Network, systemNetwork } from "./network/network.js";
+import { type Patience, Web } from "./network/web.js";
+import { type Judging, judge } from "./report/judge.js";
+import { printable } from "./report/printable.js";
+import type { Report } from "./report/report.js";
+import { rules } from "./rules/all.js";
+
+export interface CheckOptions extends Judging {
+  /** For one request. Defaults to 10,000. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  onProgress?(step: string): void;
+}
+
+interface ServerOptions extends CheckOptions {
+  /** Tools to call once each, with their arguments. No other tool is ever called. */
+  calls?: Record<string, Record<string, unknown>>;
+}
+
+interface LinkOptions extends CheckOptions {
+  kind?: Kind;
+  /** Whether to follow links to public hosts, or to which. On for a URL, off for a document. */
+  followLinks?: boolean | ((hostname: string) => boolean);
+  network?: Network;
+}
+
+export interface UrlOptions extends ServerOptions, LinkOptions {
+  /** Sent to the URL's own origin only, and kept out of the report. */
+  headers?: Record<string, string>;
+}
+
+export interface DocumentOptions extends LinkOptions {
+  /** What the report calls the document. */
+  name?: string;
+}
+
+/** Checks an MCP endpoint with its card and catalog, or a hosted document, or a site's root. */
+export async function checkUrl(href: string, options: UrlOptions = {}): Promise<Report> {
+  const url = parseTarget(href);
+  const { headers = {}, calls = {}, kind, onProgress = () => {} } = options;
+  for (const [name, value] of Object.entries(headers)) {
+    if (HTTP_TOKEN.test(name) && /^[\t -~]*$/.test(value)) continue;
+    throw new UsageError({
+      code: "invalid_header",
+      message: "A header's name or value has a character that HTTP does not allow.",
+      next: 'Write it on one line in ASCII, as in "Authorization: Bearer TOKEN".',
+    });
+  }
+  // Keys travel in queries too. Short values there are settings, and hiding them would garble text.
+  const inQuery = [...url.searchParams.values()].filter((value) => value.length >= 8);
+  return run(
+    url.origin + url.pathname,
+    [...Object.values(headers), ...inQuery],
+    options,
+    (patience) => {
+      const web = webFor(options, patience, url.origin, headers);
+      return gatherFromUrl(url, web, { calls, kind, progress: onProgress });
+    },
+  );
+}
+
+/** Launches a server on stdio, a few times in turn, and checks it. */
+export async function checkCommand(command: Command, options: ServerOptions = {}): Promise<Report> {
+  const { calls = {}, onProgress = () => {} } = options;
+  // Later arguments may be keys.
+  const script = command.args?.find(
+    (arg, index) =>
+      index < 2 && !arg.startsWith("-") && (index === 0 || command.args?.[0] === "-y"),
+  );
+  return run([command.command, script].filter(Boolean).join(" "), [], options, (patience) =>
+    gatherFromCommand(command, patience, { calls, progress: onProgress }),
+  );
+}
+
+/** Checks the text of a Server Card, an AI Catalog or an A2A Agent Card. */
+export async function checkDocument(text: string, options: DocumentOptions = {}): Promise<Report> {
+  const { name = "document", kind, onProgress = () => {} } = options;
+  return run(name, [], options, async (patience) => {
+    const evidence = noEvidence();
+    const { document, overLimit, invalid } =
+      Buffer.byteLength(text) > LIMITS.bytes
+        ? { overLimit: `it is larger than the limit of ${formatBytes(LIMITS.bytes)}` }
+        : readDocument(text.replace(/^\ufeff+/, ""), name, kind);
+    if (document) await new Crawler(webFor(options, patience), evidence, onProgress).keep(document);
+    else if (overLimit) evidence.unchecked = `The document was not read: ${overLimit}.`;
+    else {
+      const why = invalid ?? "it looks like no Server Card, AI Catalog or A2A Agent Card";
+      evidence.unchecked = `The document's kind is unknown: ${why}. To check it anyway, give the kind with --kind: ${KINDS.join(", ")}.`;
+    }
+    return evidence;
+  });
+}
+
+export function parseTarget(href: string): URL {
+  const url = URL.canParse(href) ? new URL(href) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    const next = "Give one such as http://localhost:3000/mcp.";
+    throw new UsageError({ code: "invalid_url", message: "The target is not an HTTP URL.", next });
+  }
+  if (url.username || url.password) {
+    const next = "Take them out, and send an Authorization header instead.";
+    throw new UsageError({ code: "invalid_url", message: "The URL holds credentials.", next });
+  }
+  url.hash = "";
+  return url;
+}
+
+function webFor(
+  options: LinkOptions,
+  patience: Patience,
+  origin?: string,
+  headers?: Record<string, string>,
+): Web {
+  // Only a named URL has an origin, and only then are links followed unasked.
+  const { network = systemNetwork, followLinks = origin !== undefined } = options;
+  const follows = typeof followLinks === "function" ? followLinks : () => followLinks;
+  return new Web(network, new Guard(network, origin, follows), patience, headers);
+}
+
+async function run(
+  target: string,
+  secrets: string[],
+  options: CheckOptions,
+  gather: (patience: Patience) => Promise<Evidence>,
+): Promise<Report> {
+  const { timeoutMs = LIMITS.timeoutMs, signal, accept = [] } = options;
+  const stranger = accept.find((id) => !rules.some((rule) => rule.id === id));
+  if (stranger !== undefined) {
+    const message = `The baseline accepts ${JSON.stringify(stranger)}, which is not a rule.`;
+    throw new UsageError({ code: "unknown_rule", message, next: "Correct the id, or remove it." });
+  }
+  signal?.throwIfAborted();
+  const whole = new AbortController();
+  setMaxListeners(0, whole.signal);
+  const totalMs = timeoutMs * LIMITS.timeoutsPerCheck;
+  const overdue = new Error(`the check ran past its limit of ${totalMs / 1000} s`);
+  const timer = setTimeout(() => whole.abort(overdue), totalMs);
+  const cancel = (): void => whole.abort(new Error("the check was cancelled"));
+  signal?.addEventListener("abort", cancel);
+  try {
+    const evidence = await gather({ timeoutMs, signal: whole.signal });
+    signal?.throwIfAborted();
+    if (whole.signal.aborted)
+      evidence.unchecked ??= `Not everything was checked: ${overdue.message}. Raise --timeout.`;
+    return judge(target, evidence, printable(secrets), options);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}

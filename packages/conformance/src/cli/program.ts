@@ -1,0 +1,160 @@
+import { constants } from "node:os";
+import { UsageError, UserError } from "@mcp-cards/core";
+import { createProgram, InvalidArgumentError, Option, runProgram } from "@mcp-cards/core/cli";
+import { KINDS } from "../evidence/evidence.js";
+import { INFO } from "../info.js";
+import { LIMITS } from "../limits.js";
+import { FORMATS, type Format, formatReport } from "../report/formats.js";
+import { withBaseline } from "../report/judge.js";
+import { type TerminalOptions, terminalRules } from "../report/terminal.js";
+import { rulesMatching } from "../rules/all.js";
+import { readBaseline, updateBaseline } from "./baseline.js";
+import { showProgress } from "./progress.js";
+import { checkTarget, type TargetFlags, wrongUsage } from "./target.js";
+
+interface CheckFlags extends TargetFlags {
+  format: Format;
+  strict?: boolean;
+  verbose?: boolean;
+  baseline?: string;
+  updateBaseline?: boolean;
+  timeout: number;
+}
+
+const EXIT_STATUS = { passed: 0, failed: 1, unchecked: 2 };
+const MAX_TIMEOUT = 3600;
+
+const EXAMPLES = `
+Examples:
+  conformance check http://localhost:3000/mcp
+  conformance check server-card.json
+  conformance check -- node server.js
+
+Exit status: 0 passed, 1 failed, 2 could not check.`;
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= MAX_TIMEOUT) return Number(text);
+  throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${MAX_TIMEOUT}.`);
+}
+
+function terminal(): TerminalOptions {
+  const { stdout, env } = process;
+  const forced = env.FORCE_COLOR ? !/^(?:0|false)$/.test(env.FORCE_COLOR) : undefined;
+  const color = !env.NO_COLOR && (forced ?? (stdout.isTTY && stdout.hasColors()));
+  return { color, width: stdout.columns || undefined };
+}
+
+function acceptedIds({ baseline, updateBaseline: updating }: CheckFlags): string[] {
+  if (baseline === undefined) {
+    if (updating)
+      throw wrongUsage("--update-baseline has no file to write.", "Add --baseline FILE.");
+    return [];
+  }
+  const file = readBaseline(baseline);
+  if (!file && !updating)
+    throw wrongUsage(`There is no baseline ${baseline}.`, "Add --update-baseline to create it.");
+  return file?.accepted.map(({ id }) => id) ?? [];
+}
+
+async function check(words: string[], command: string[], flags: CheckFlags): Promise<void> {
+  const accept = acceptedIds(flags);
+  const progress = showProgress(process.stderr);
+  // A launched server has its own process group, and is stopped when this process exits.
+  const leave = (signal: NodeJS.Signals): void => {
+    progress.stop();
+    process.exit(128 + constants.signals[signal]);
+  };
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  for (const signal of signals) process.on(signal, leave);
+  const options = {
+    accept,
+    strict: flags.strict,
+    timeoutMs: flags.timeout * 1000,
+    onProgress: progress.step,
+  };
+  let report = await checkTarget(words, command, flags, options).finally(() => {
+    progress.stop();
+    for (const signal of signals) process.off(signal, leave);
+  });
+  if (flags.baseline && flags.updateBaseline && !report.summary.reason) {
+    await updateBaseline(flags.baseline, report);
+    report = withBaseline(report, acceptedIds(flags));
+  }
+  process.stdout.write(
+    formatReport(report, flags.format, { ...terminal(), verbose: flags.verbose }),
+  );
+  process.exitCode = EXIT_STATUS[report.summary.outcome];
+}
+
+// Status 1 is kept for a target that was judged and failed.
+function asUsageError(error: unknown): never {
+  throw error instanceof UserError ? new UsageError(error.toJSON()) : error;
+}
+
+export async function runCommandLine(args: string[]): Promise<void> {
+  const split = args.includes("--") && args[0] === "check" ? args.indexOf("--") : args.length;
+  const program = createProgram(
+    "conformance",
+    `${INFO.description}\nWith no arguments, it is an MCP server on stdio.`,
+    INFO.version,
+  ).addHelpText("after", EXAMPLES);
+  // A mistyped --header=… would otherwise be repeated with its token.
+  program.configureOutput({
+    outputError: (text, write) => write(text.replace(/(unknown option '[^=]*)=.*'/s, "$1'")),
+  });
+  program
+    .command("check")
+    .description("check a server or a discovery document")
+    .usage("[options] URL | FILE | -- COMMAND...")
+    .argument("[target...]", "an MCP endpoint, a site, a hosted document, a file, or - for stdin")
+    .addOption(
+      new Option("-f, --format <format>", "the report's format").choices(FORMATS).default("text"),
+    )
+    .option("--strict", "fail on warnings, and on rules that could not be checked")
+    .option("-v, --verbose", "list every rule and every finding")
+    .option(
+      "-H, --header <header>",
+      '"Name: value" for the URL\'s own origin; repeatable',
+      repeated,
+    )
+    .option(
+      "--call <tool>",
+      "call NAME or NAME=JSON once and check its result; repeatable",
+      repeated,
+    )
+    .addOption(new Option("--kind <kind>", "what the document is").choices(KINDS))
+    .option("--follow-links", "fetch links to public hosts (the default for a URL)")
+    .option("--no-follow-links", "reach no other origin (the default for a file)")
+    .option("--baseline <file>", "a JSON file of accepted findings")
+    .option("--update-baseline", "accept what is found now, and write the baseline")
+    .option(
+      "--timeout <seconds>",
+      "how long to wait for one answer",
+      seconds,
+      LIMITS.timeoutMs / 1000,
+    )
+    .addHelpText("after", EXAMPLES)
+    .action((words: string[], flags: CheckFlags) =>
+      check(words, args.slice(split + 1), flags).catch(asUsageError),
+    );
+  program
+    .command("rules")
+    .description("explain the rules")
+    .argument("[id]", "a rule's id or its start, such as card/")
+    .addOption(
+      new Option("-f, --format <format>", "the list's format")
+        .choices(["text", "json"])
+        .default("text"),
+    )
+    .action((id: string | undefined, { format }: { format: string }) => {
+      const rules = rulesMatching(id);
+      process.stdout.write(
+        format === "json"
+          ? `${JSON.stringify(rules, null, 2)}\n`
+          : terminalRules(rules, terminal()),
+      );
+    });
+  await runProgram(program, args.slice(0, split));
+}

@@ -1,0 +1,173 @@
+import { decodeText } from "@mcp-cards/core/files";
+import { canonicalJson, digestsOf } from "../json/canonical.js";
+import { JsonNode } from "../json/node.js";
+import { parseJson } from "../json/parse.js";
+import { LIMITS } from "../limits.js";
+import { type HttpReply, isSuccess } from "../network/request.js";
+import type { Web } from "../network/web.js";
+import { type Document, type Evidence, FOREIGN_ORIGIN, type Kind, type Link } from "./evidence.js";
+import {
+  didWebDomain,
+  entriesOf,
+  isFutureCatalog,
+  kindOfContent,
+  kindOfType,
+  MEDIA_TYPES,
+  readDocument,
+  signedPartsOf,
+} from "./kinds.js";
+
+export interface Fetched {
+  reply: HttpReply;
+  document?: Document;
+  digests?: Map<string, string>;
+}
+
+const AT_ONCE = 6;
+
+export const isWebPage = (text: string): boolean => /^\s*</.test(text);
+
+export function textOf({ body }: HttpReply): string {
+  try {
+    return decodeText(body, "").text;
+  } catch {
+    return "\ufffd";
+  }
+}
+
+/** Fetches documents, each URL once, and all that a catalog leads to. */
+export class Crawler {
+  private readonly fetched = new Map<string, Promise<Fetched>>();
+  private readonly kept = new Set<Document>();
+  private linksFollowed = 0;
+
+  constructor(
+    readonly web: Web,
+    readonly evidence: Evidence,
+    private readonly progress: (step: string) => void,
+  ) {}
+
+  /** `kind` says how to read what comes back. Without it, the reply must speak for itself. */
+  fetch(url: URL, accept: string, kind?: Kind): Promise<Fetched> {
+    const known = this.fetched.get(url.href);
+    const fetching = known ?? this.web.send(url, { headers: { Accept: accept } }).then(read);
+    this.fetched.set(url.href, fetching);
+    return fetching.then((fetched) => {
+      const text = kind && !fetched.document && fetched.digests ? textOf(fetched.reply) : undefined;
+      if (text === undefined) return fetched;
+      const { document } = readDocument(text, url.href, kind);
+      return { ...fetched, document: document && { ...document, reply: fetched.reply } };
+    });
+
+    function read(reply: HttpReply): Fetched {
+      if (reply.failure || !isSuccess(reply)) return { reply };
+      const text = textOf(reply);
+      const digests = digestsOf(reply.body);
+      if (isWebPage(text)) return { reply, digests };
+      const served = kindOfType(reply.headers["content-type"]);
+      const sniffed = readDocument(text, url.href);
+      if (sniffed.overLimit) return { reply: { ...reply, failure: sniffed.overLimit } };
+      const { document } = sniffed.document ? sniffed : readDocument(text, url.href, served);
+      return { reply, digests, document: document && { ...document, reply } };
+    }
+  }
+
+  /** Adds a document to the evidence, with whatever else its rules need. */
+  async keep(document: Document, ancestors: Document[] = []): Promise<void> {
+    if (this.kept.has(document)) return;
+    this.kept.add(document);
+    this.evidence.documents.push(document);
+    if (document.kind === "card" && document.reply) await this.askAsBrowser(document);
+    if (document.kind !== "catalog" || isFutureCatalog(document.root)) return;
+    const trail = [...ancestors, document];
+    const entries = entriesOf(document.root);
+    for (let start = 0; start < entries.length; start += AT_ONCE) {
+      this.progress(`Reading the catalog's entries (${start + 1} of ${entries.length})`);
+      const batch = entries.slice(start, start + AT_ONCE);
+      for (const link of await Promise.all(batch.map((entry) => this.follow(entry, trail)))) {
+        this.evidence.links.push(link);
+        if (link.artifact) await this.keep(link.artifact, trail);
+      }
+    }
+    for (const part of signedPartsOf(document.root))
+      await this.fetchSigner(part.get("signature", "signer").text ?? "");
+  }
+
+  private async follow(entry: JsonNode, trail: Document[]): Promise<Link> {
+    const catalog = trail.at(-1) as Document;
+    const link: Link = { where: catalog.where, catalog, entry };
+    const type = entry.get("type").text;
+    const kind = kindOfType(type);
+    const tooDeep = trail.length > LIMITS.catalogDepth;
+    if (kind === "catalog" && tooDeep) return { ...link, stopped: "depth" };
+    const admit = (found: Link, artifact: Document | undefined): Link => {
+      if (artifact && trail.includes(artifact)) return { ...found, stopped: "cycle" };
+      if (artifact?.kind === "catalog" && tooDeep) return { ...found, stopped: "depth" };
+      // Any JSON with a name and a version resembles a card, so an untyped one must say it is one.
+      const claims = artifact?.root.get("$schema").text?.includes("server-card.schema");
+      return kind || claims ? { ...found, artifact } : found;
+    };
+
+    const data = entry.get("data");
+    if (data.present) {
+      const canonical = entry.get("digest").present ? canonicalJson(data.value) : undefined;
+      const found = kind ?? kindOfContent(data.value);
+      return admit(
+        { ...link, digests: canonical === undefined ? undefined : digestsOf(canonical) },
+        found && { kind: found, where: catalog.where, root: data, text: catalog.text },
+      );
+    }
+    const href = entry.get("url").text;
+    if (href === undefined) return link;
+    const base = trail.findLast(({ reply }) => reply)?.reply?.url;
+    if (!URL.canParse(href, base)) return { ...link, unfollowed: "The link is relative." };
+    const url = new URL(href, base);
+    if (!this.web.guard.wants(url))
+      return { ...link, unfollowed: "Links are not followed (--follow-links)." };
+    if (!this.fetched.has(url.href) && ++this.linksFollowed > LIMITS.links) {
+      const failure = `not fetched, as a check follows at most ${LIMITS.links} links`;
+      return { ...link, reply: { url: url.href, headers: {}, body: Buffer.alloc(0), failure } };
+    }
+    const accept = /^[\w.+-]+\/[\w.+-]+$/.test(type ?? "") ? `${type}, */*;q=0.1` : "*/*";
+    const { reply, digests, document } = await this.fetch(url, accept, kind);
+    return admit({ ...link, reply, digests }, document);
+  }
+
+  private async askAsBrowser(card: Document): Promise<void> {
+    const url = new URL(card.reply?.url ?? card.where);
+    const Accept = MEDIA_TYPES.card;
+    const Origin = FOREIGN_ORIGIN;
+    const etag = card.reply?.headers.etag;
+    const preflight = {
+      Origin,
+      "Access-Control-Request-Method": "GET",
+      "Access-Control-Request-Headers": "content-type,if-none-match",
+    };
+    card.hosting = {
+      crossOrigin: await this.web.send(url, { headers: { Accept, Origin } }),
+      preflight: await this.web.send(url, {
+        method: "OPTIONS",
+        headers: preflight,
+        anonymous: true,
+      }),
+      conditional: etag
+        ? await this.web.send(url, { headers: { Accept, "If-None-Match": etag } })
+        : undefined,
+    };
+  }
+
+  private async fetchSigner(signer: string): Promise<void> {
+    const { didDocuments } = this.evidence;
+    const href = `https://${didWebDomain(signer) ?? ""}/.well-known/did.json`;
+    if (!didWebDomain(signer) || !URL.canParse(href) || didDocuments.has(signer)) return;
+    if (!this.web.guard.wants(new URL(href))) return;
+    if (++this.linksFollowed > LIMITS.links) {
+      didDocuments.set(signer, { failure: `a check follows at most ${LIMITS.links} links` });
+      return;
+    }
+    const { reply } = await this.fetch(new URL(href), "application/did+json, application/json");
+    const { value } = isSuccess(reply) ? parseJson(textOf(reply), LIMITS.documentValues) : {};
+    const busy = (reply.status ?? 0) >= 500 ? `it got HTTP ${reply.status}` : undefined;
+    didDocuments.set(signer, { root: new JsonNode(value), failure: reply.failure ?? busy });
+  }
+}

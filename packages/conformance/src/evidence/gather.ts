@@ -1,0 +1,137 @@
+import { addressKind } from "../network/addresses.js";
+import { causeOf } from "../network/request.js";
+import type { Patience, Web } from "../network/web.js";
+import { Crawler } from "./crawler.js";
+import {
+  type Evidence,
+  KINDS,
+  type Kind,
+  LEGACY_VERSION,
+  MODERN_VERSION,
+  noEvidence,
+} from "./evidence.js";
+import { httpChannel } from "./http-channel.js";
+import { MEDIA_TYPES } from "./kinds.js";
+import { describes, findCard, findSiteDocuments, remotesUnderTest, whatCame } from "./site.js";
+import { type Command, StdioChannel } from "./stdio-channel.js";
+import { type Opened, Visit, type VisitOptions, wantsCredentials } from "./visit.js";
+
+const MAX_LISTED_VERSIONS = 10;
+
+export async function gatherFromCommand(
+  command: Command,
+  patience: Patience,
+  options: VisitOptions,
+): Promise<Evidence> {
+  const visit = new Visit(
+    { transport: "stdio" },
+    ({ launches }) => {
+      // The first start may include a download.
+      const startMs = patience.timeoutMs * (launches.length === 0 ? 2 : 1);
+      const channel = new StdioChannel(command, patience, startMs);
+      launches.push(channel.launch);
+      return channel;
+    },
+    options,
+  );
+  options.progress("Starting the server");
+  // A process keeps to the era of its first message, so each era gets its own.
+  for (const era of ["legacy", "modern"] as const) await visit.probe(await visit.greet(era));
+  const server = visit.conclude();
+  return { ...noEvidence(), server, unchecked: server.unreachable };
+}
+
+interface Greeted {
+  visit: Visit;
+  opened: Opened[];
+}
+
+/** `url` may be an MCP endpoint, a document, or the root of a site. */
+export async function gatherFromUrl(
+  url: URL,
+  web: Web,
+  options: VisitOptions & { kind?: Kind },
+): Promise<Evidence> {
+  const evidence = noEvidence();
+  const crawler = new Crawler(web, evidence, options.progress);
+  options.progress("Connecting");
+  try {
+    const kinds = (await web.admit(url)).map(addressKind);
+    evidence.place = kinds.every((kind) => kind === kinds[0]) ? kinds[0] : "private";
+  } catch (error) {
+    return { ...evidence, unchecked: `The server could not be checked: ${causeOf(error)}.` };
+  }
+  const greet = async (endpoint: URL): Promise<Greeted> => {
+    const where = { transport: "http", url: endpoint.href } as const;
+    const visit = new Visit(where, () => httpChannel(web, endpoint), options, evidence.place);
+    return { visit, opened: await Promise.all([visit.greet("legacy"), visit.greet("modern")]) };
+  };
+  const isServer = ({ visit, opened }: Greeted): boolean =>
+    visit.server.eras.length > 0 || opened.some(({ opening }) => wantsCredentials(opening));
+
+  let greeted = options.kind ? undefined : await greet(url);
+  if (greeted?.opened.every(({ opening }) => opening.failure)) {
+    const server = greeted.visit.conclude();
+    return { ...evidence, server, unchecked: server.unreachable };
+  }
+
+  options.progress("Looking for a card and a catalog");
+  let isDocument = false;
+  if (!greeted?.visit.server.eras.length) {
+    const accept = [...KINDS.map((kind) => MEDIA_TYPES[kind]), "application/json;q=0.9"].join(", ");
+    const { reply, document } = await crawler.fetch(url, accept, options.kind);
+    // A site's root often answers with its name and version, which is not a card.
+    isDocument = Boolean(document) && (url.pathname !== "/" || Boolean(options.kind));
+    if (document && isDocument) await crawler.keep(document);
+    else if (options.kind || (reply.failure && /\.json$|\/server-card$/.test(url.pathname)))
+      return { ...evidence, unchecked: `The document could not be read: ${whatCame(reply)}.` };
+  }
+  if (!isDocument) await findSiteDocuments(crawler, url.origin);
+  if (isDocument || (url.pathname === "/" && greeted && !isServer(greeted))) {
+    const fallback = isDocument ? undefined : new URL("/mcp", url);
+    if (fallback) await findCard(crawler, fallback.href);
+    const listed = endpointOnOrigin(evidence, url.origin);
+    const endpoint = listed ?? fallback;
+    const found = endpoint && (await greet(endpoint));
+    if (found && (listed || isServer(found))) greeted = found;
+    else if (evidence.documents.length > 0) return evidence;
+  }
+  if (!greeted) return evidence;
+
+  const { visit, opened } = greeted;
+  const endpoint = visit.server.url ?? url.href;
+  if (!isDocument) await findCard(crawler, endpoint);
+  visit.listedVersions = listedLegacyVersions(evidence, endpoint);
+  for (const one of opened) await visit.probe(one);
+  if (!isServer(greeted)) await visit.open("legacy").bare("GET");
+  else if (evidence.place === "public" && Object.keys(web.credentials).length > 0) {
+    const stranger = visit.open("legacy");
+    const twist = { how: "without credentials", anonymous: true };
+    await stranger.initialize("anonymous", LEGACY_VERSION, twist);
+    await stranger.close();
+  }
+  evidence.server = visit.conclude();
+  if (!isDocument) evidence.unchecked = evidence.server.unreachable;
+  return evidence;
+}
+
+/** Only the named origin is ever probed, whatever a card lists. */
+function endpointOnOrigin({ documents }: Evidence, origin: string): URL | undefined {
+  return documents
+    .filter(({ kind }) => kind === "card")
+    .flatMap(({ root }) => root.get("remotes").objects())
+    .map((remote) => remote.get("url").text ?? "")
+    .filter((href) => URL.canParse(href) && !href.includes("{"))
+    .map((href) => new URL(href))
+    .find((url) => url.origin === origin);
+}
+
+function listedLegacyVersions({ documents }: Evidence, endpoint: string): string[] {
+  const versions = documents
+    .filter((card) => describes(card, endpoint))
+    .flatMap((card) => remotesUnderTest(card, endpoint))
+    .flatMap((remote) => remote.get("supportedProtocolVersions").items())
+    .flatMap(({ text = "" }) => (/^\d{4}-\d\d-\d\d$/.test(text) ? text : []))
+    .filter((version) => version < MODERN_VERSION);
+  return [...new Set(versions)].slice(0, MAX_LISTED_VERSIONS);
+}

@@ -1,0 +1,61 @@
+import { StringDecoder } from "node:string_decoder";
+import { createParser } from "eventsource-parser";
+import { parseJson } from "../json/parse.js";
+import { LIMITS } from "../limits.js";
+import { isEventStream, isSuccess } from "../network/request.js";
+import type { Web } from "../network/web.js";
+import { type Channel, type Incoming, isResponse, type Outgoing } from "./channel.js";
+import { textOf } from "./crawler.js";
+
+/** How long a GET stream is listened to, for the first event of the older HTTP+SSE transport. */
+const GLANCE_MS = 250;
+
+export function httpChannel(web: Web, url: URL): Channel {
+  let lingered = false;
+
+  async function send({ message, verb, headers, anonymous }: Outgoing): Promise<Incoming> {
+    const incoming: Incoming = { messages: [] };
+    const take = (text: string): void => {
+      const { value, overLimit } = parseJson(text);
+      if (overLimit) incoming.failure = overLimit;
+      else if (incoming.messages.length >= LIMITS.messagesPerReply)
+        incoming.failure = `the stream sent over ${LIMITS.messagesPerReply} messages and no answer`;
+      else if (value !== undefined) incoming.messages.push(value);
+      if (isResponse(value)) incoming.response ??= value;
+    };
+    const decoder = new StringDecoder();
+    const events = createParser({
+      onEvent: ({ event = "message", data }) => event === "message" && data && take(data),
+    });
+    const onEvents = (piece: Buffer): number | undefined => {
+      events.feed(decoder.write(piece));
+      if (incoming.failure) return 0;
+      if (message?.id === undefined) return GLANCE_MS;
+      if (!incoming.response) return undefined;
+      // One stream that stays open is evidence enough, so later ones get little time.
+      return lingered ? 50 : web.patience.timeoutMs / 5;
+    };
+    const http = await web.send(url, {
+      method: verb ?? "POST",
+      headers: {
+        Accept: verb === "GET" ? "text/event-stream" : "application/json, text/event-stream",
+        ...(message && { "Content-Type": "application/json" }),
+        ...headers,
+      },
+      body: message && JSON.stringify(message),
+      anonymous,
+      onEvents,
+    });
+    if (isEventStream(http)) lingered ||= Boolean(incoming.response) && !http.ended;
+    else if (!http.failure) take(textOf(http));
+    // A plain reply holds one message, so whatever claims to be JSON-RPC is the answer.
+    if (!isEventStream(http) && isSuccess(http) && textOf(http).includes('"jsonrpc"'))
+      incoming.response ??= incoming.messages[0];
+    const throttled =
+      http.status === 429 ? "the server is limiting requests (HTTP 429)" : undefined;
+    const failure = incoming.response ? throttled : (http.failure ?? incoming.failure ?? throttled);
+    return { ...incoming, http, failure };
+  }
+
+  return { send, close: async () => {} };
+}

@@ -1,0 +1,79 @@
+import { CATALOG_TYPE, SERVER_CARD_TYPE } from "@mcp-cards/core";
+import { isObject, JsonNode } from "../json/node.js";
+import { parseJson } from "../json/parse.js";
+import { LIMITS } from "../limits.js";
+import { mediaTypeOf } from "../network/request.js";
+import { type Document, KINDS, type Kind } from "./evidence.js";
+
+export const MEDIA_TYPES: Record<Kind, string> = {
+  card: SERVER_CARD_TYPE,
+  catalog: CATALOG_TYPE,
+  a2a: "application/a2a-agent-card+json",
+};
+
+export const KIND_NAMES: Record<Kind, string> = {
+  card: "Server Card",
+  catalog: "AI Catalog",
+  a2a: "A2A Agent Card",
+};
+
+export const kindOfType = (type: string | undefined): Kind | undefined =>
+  KINDS.find((kind) => MEDIA_TYPES[kind] === mediaTypeOf(type));
+
+/** What a document's own members say that it is. `text` serves when it does not parse. */
+export function kindOfContent(value: unknown, text = ""): Kind | undefined {
+  if (value !== undefined && !isObject(value)) return undefined;
+  const has = (...keys: string[]): boolean =>
+    keys.some((key) => (value ? Object.hasOwn(value, key) : text.includes(`"${key}"`)));
+  const schema = value ? (new JsonNode(value).get("$schema").text ?? "") : text;
+  if (schema.includes("server-card.schema")) return "card";
+  if (has("specVersion", "entries")) return "catalog";
+  if (has("supportedInterfaces", "supported_interfaces", "skills", "defaultInputModes"))
+    return "a2a";
+  if (has("remotes", "serverInfo")) return "card";
+  const isPackage = has("dependencies", "devDependencies", "scripts", "main", "exports");
+  return has("name") && has("version", "description") && !isPackage ? "card" : undefined;
+}
+
+export interface Reading {
+  document?: Document;
+  overLimit?: string;
+  /** Why text of no known kind is not JSON either. */
+  invalid?: string;
+}
+
+/** Reads `text` as `kind`, or else as what it looks like. */
+export function readDocument(text: string, where: string, kind?: Kind): Reading {
+  const { value, invalid, overLimit } = parseJson(text, LIMITS.documentValues);
+  if (overLimit) return { overLimit };
+  const found = kind ?? (/^\s*[{/]/.test(text) ? kindOfContent(value, text) : undefined);
+  if (!found) return { invalid };
+  return { document: { kind: found, where, root: new JsonNode(value), text, invalid } };
+}
+
+/** Whether the catalog is of a later major version, whose rules nobody knows yet. */
+export const isFutureCatalog = (root: JsonNode): boolean =>
+  Number(/^(\d+)\.\d+$/.exec(root.get("specVersion").text ?? "")?.[1]) > 1;
+
+export const entriesOf = (catalog: JsonNode): JsonNode[] => catalog.get("entries").objects();
+
+export const manifestsOf = (entry: JsonNode): JsonNode[] => entry.get("trustManifests").objects();
+
+/** The catalog itself and its manifests, where they carry a signature. */
+export const signedPartsOf = (catalog: JsonNode): JsonNode[] =>
+  [catalog, ...entriesOf(catalog).flatMap(manifestsOf)].filter(
+    (part) => part.get("signature").present,
+  );
+
+/** 1 is a list, 2 names its host, and 3 has a signed manifest on every entry. */
+export function catalogLevel(catalog: JsonNode): 1 | 2 | 3 {
+  if (!isObject(catalog.get("host").value)) return 1;
+  const entries = entriesOf(catalog);
+  const isSigned = (entry: JsonNode): boolean =>
+    manifestsOf(entry).some((manifest) => manifest.get("signature").present);
+  return entries.length > 0 && entries.every(isSigned) ? 3 : 2;
+}
+
+/** The domain of a signer that is a plain lowercase `did:web`. */
+export const didWebDomain = (signer: string | undefined): string | undefined =>
+  /^did:web:((?:[a-z0-9-]{1,63}\.){1,20}[a-z][a-z0-9-]{0,62})$/.exec(signer ?? "")?.[1];

@@ -1,0 +1,92 @@
+import type { JsonNode } from "../json/node.js";
+import { type HttpReply, isSuccess } from "../network/request.js";
+import { type Crawler, isWebPage, textOf } from "./crawler.js";
+import type { Document, Kind } from "./evidence.js";
+import { KIND_NAMES, MEDIA_TYPES } from "./kinds.js";
+
+const withoutSlash = (path: string): string => path.replace(/\/$/, "");
+
+export const cardUrlOf = (endpoint: string): URL =>
+  new URL(`${new URL(endpoint).origin}${withoutSlash(new URL(endpoint).pathname)}/server-card`);
+
+/** The card's remotes that are this endpoint. */
+export function remotesAt(card: Document, endpoint: string): JsonNode[] {
+  const place = (href: string): string =>
+    URL.canParse(href) ? new URL(href).origin + withoutSlash(new URL(href).pathname) : "";
+  const remotes = card.root.get("remotes").objects();
+  return remotes.filter((remote) => place(remote.get("url").text ?? "") === place(endpoint));
+}
+
+/** Whether the card is about the server at `endpoint`, by where it lies or by what it lists. */
+export const describes = (card: Document, endpoint: string): boolean =>
+  card.kind === "card" &&
+  (card.where === cardUrlOf(endpoint).href || remotesAt(card, endpoint).length > 0);
+
+/** The remotes that the card is tested on. Behind a proxy its only one has another address. */
+export function remotesUnderTest(card: Document, endpoint: string): JsonNode[] {
+  const matching = remotesAt(card, endpoint);
+  const all = card.root.get("remotes").objects();
+  return matching.length === 0 && all.length === 1 ? all : matching;
+}
+
+async function look(crawler: Crawler, kind: Kind, url: URL): Promise<boolean> {
+  const { reply, document } = await crawler.fetch(
+    url,
+    `${MEDIA_TYPES[kind]}, application/json;q=0.9`,
+  );
+  // Something that starts as JSON and then breaks was meant to be the document.
+  const text = isSuccess(reply) && !reply.failure ? textOf(reply) : "";
+  const meant = !document && /^\s*\{/.test(text);
+  const forced = meant ? (await crawler.fetch(url, "", kind)).document : undefined;
+  const found = document ?? (forced?.invalid ? forced : undefined);
+  if (found?.kind === kind) {
+    await crawler.keep(found);
+    return true;
+  }
+  const failed = Boolean(reply.failure) || reply.status === 429 || (reply.status ?? 0) >= 500;
+  const reason = `No ${KIND_NAMES[kind]} found at ${url.pathname}: ${whatCame(reply)}.`;
+  crawler.evidence.absent[kind] ??= { reason, failed };
+  return false;
+}
+
+export function whatCame(reply: HttpReply): string {
+  if (reply.failure) return reply.failure;
+  if (!isSuccess(reply)) return `HTTP ${reply.status}`;
+  return isWebPage(textOf(reply)) ? "it is a web page" : "it is something else";
+}
+
+/** Where the home page says that the catalog is, in a Link header or a link element. */
+function catalogPointer(home: HttpReply): URL | undefined {
+  const isPointer = (text: string): boolean =>
+    /\brel\s*=\s*["']?(?:[\w-]+ +){0,5}ai-catalog(?![\w-])/i.test(text);
+  const header = String(home.headers.link ?? "").match(/<[^<>]*>[^<]*/g) ?? [];
+  const elements = home.body.toString("utf8", 0, 2 ** 19).match(/<link\s[^<>]{1,2000}>/gi) ?? [];
+  const href =
+    header.find(isPointer)?.match(/<([^>]*)>/)?.[1] ??
+    elements
+      .find(isPointer)
+      ?.match(/\shref\s*=\s*["']?([^"'\s>]+)/i)?.[1]
+      ?.replaceAll("&amp;", "&");
+  return href && URL.canParse(href, home.url) ? new URL(href, home.url) : undefined;
+}
+
+/** Looks for a catalog and an A2A card in their usual places on the origin. */
+export async function findSiteDocuments(crawler: Crawler, origin: string): Promise<void> {
+  if (!(await look(crawler, "catalog", new URL("/.well-known/ai-catalog.json", origin)))) {
+    const home = await crawler.web.send(new URL(origin), { headers: { Accept: "text/html" } });
+    const pointer = catalogPointer(home);
+    if (pointer && crawler.web.guard.wants(pointer)) {
+      delete crawler.evidence.absent.catalog;
+      await look(crawler, "catalog", pointer);
+    }
+  }
+  await look(crawler, "a2a", new URL("/.well-known/agent-card.json", origin));
+}
+
+/** Looks for the endpoint's card in the reserved place, then where earlier drafts put it. */
+export async function findCard(crawler: Crawler, endpoint: string): Promise<void> {
+  if (await look(crawler, "card", cardUrlOf(endpoint))) return;
+  if (crawler.evidence.documents.some((card) => describes(card, endpoint))) return;
+  for (const path of ["/.well-known/mcp/server-card", "/.well-known/mcp/server-card.json"])
+    if (await look(crawler, "card", new URL(path, endpoint))) return;
+}

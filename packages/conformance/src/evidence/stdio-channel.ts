@@ -1,0 +1,183 @@
+import type { ChildProcess } from "node:child_process";
+import { errorCode } from "@mcp-cards/core";
+import { formatBytes } from "@mcp-cards/core/files";
+import spawn from "cross-spawn";
+import { isObject } from "../json/node.js";
+import { parseJson } from "../json/parse.js";
+import { LIMITS } from "../limits.js";
+import { GAVE_UP, type Patience, silence } from "../network/web.js";
+import { type Channel, type Incoming, isResponse, type Outgoing } from "./channel.js";
+import type { Launch } from "./evidence.js";
+
+export interface Command {
+  command: string;
+  args?: readonly string[];
+  cwd?: string;
+  /** Added to this process's environment. */
+  env?: Record<string, string | undefined>;
+}
+
+const STRAY_LINES_KEPT = 5;
+const STRAY_LINES_READ = 10_000;
+const onWindows = process.platform === "win32";
+
+/** One run of a server, spoken to a request at a time. */
+export class StdioChannel implements Channel {
+  readonly launch: Launch = { lines: 0, strayLines: [] };
+  private readonly child: ChildProcess;
+  private readonly exited: Promise<unknown>;
+  private readonly asked = new Set<unknown>();
+  private messages: unknown[] = [];
+  private waiting?: { id: number; settle(outcome: Partial<Incoming>): void };
+  private partial = "";
+  private bytes = 0;
+  private strays = 0;
+  private stderr = "";
+  private silences = 0;
+  /** Why nothing more can be sent. */
+  private over?: string;
+
+  constructor(
+    { command, args = [], cwd, env }: Command,
+    private readonly patience: Patience,
+    /** The time for the first answer, which includes starting up. */
+    private readonly startMs: number,
+  ) {
+    // Its own process group, so that a wrapper such as npx is stopped along with its children.
+    const options = { cwd, env: { ...process.env, ...env }, detached: !onWindows };
+    this.child = spawn(command, [...args], { ...options, windowsHide: true });
+    this.exited = new Promise((resolve) => this.child.on("exit", resolve).on("error", resolve));
+    this.child.on("error", (error) => {
+      const cause = errorCode(error) === "ENOENT" ? "was not found" : "could not be started";
+      this.end(`the command ${cause} (${errorCode(error)})`);
+    });
+    this.child.on("close", (status, signal) => {
+      const how = signal ? `on ${signal}` : `with status ${status}`;
+      this.end(`the process ended ${how}${this.lastWords()}`);
+    });
+    this.child.stdin?.on("error", () => {});
+    this.child.stdout?.setEncoding("utf8").on("data", (piece: string) => this.read(piece));
+    this.child.stderr?.setEncoding("utf8").on("data", (piece: string) => {
+      this.stderr = (this.stderr + piece).slice(-8192);
+    });
+    patience.signal.addEventListener("abort", this.abort);
+    process.on("exit", this.kill);
+    if (patience.signal.aborted) this.abort();
+  }
+
+  send({ message }: Outgoing): Promise<Incoming> {
+    const failure = this.over ?? (this.silences >= LIMITS.silences ? GAVE_UP : undefined);
+    if (failure) return Promise.resolve({ messages: [], failure });
+    this.child.stdin?.write(`${JSON.stringify(message)}\n`);
+    const id = message?.id;
+    if (id === undefined) return Promise.resolve({ messages: [] });
+    const timeoutMs = this.asked.size === 0 ? this.startMs : this.patience.timeoutMs;
+    this.asked.add(id);
+    return new Promise((resolve) => {
+      const settle = (outcome: Partial<Incoming>): void => {
+        clearTimeout(timer);
+        resolve({ messages: this.messages, ...outcome });
+        this.messages = [];
+        this.waiting = undefined;
+      };
+      const timer = setTimeout(() => {
+        this.silences++;
+        settle({ failure: silence(timeoutMs) });
+      }, timeoutMs);
+      this.waiting = { id, settle };
+    });
+  }
+
+  async close(): Promise<void> {
+    if (!this.over) {
+      const waitedMs = this.patience.timeoutMs / 2;
+      this.child.stdin?.end();
+      const byItself = await this.exitsWithin(waitedMs);
+      this.launch.exit = { byItself, waitedMs };
+      if (!byItself && !onWindows) this.signalGroup("SIGTERM");
+      await this.exitsWithin(1000);
+    }
+    if (this.partial.trim()) this.take(this.partial);
+    this.kill();
+    await this.exitsWithin(1000);
+    for (const stream of this.child.stdio) stream?.destroy();
+    this.patience.signal.removeEventListener("abort", this.abort);
+    process.off("exit", this.kill);
+  }
+
+  private exitsWithin(ms: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms, false);
+      this.exited.then(() => {
+        clearTimeout(timer);
+        resolve(true);
+      });
+    });
+  }
+
+  private read(piece: string): void {
+    if (this.over) return;
+    this.bytes += piece.length;
+    const [first = "", ...rest] = piece.split("\n");
+    const lines = [this.partial + first, ...rest];
+    this.partial = lines.pop() ?? "";
+    for (const line of lines) if (!this.over) this.take(line);
+    if (this.partial.length > LIMITS.bytes)
+      this.stop(`a line of stdout is longer than the limit of ${formatBytes(LIMITS.bytes)}`);
+    if (this.bytes > LIMITS.totalBytes)
+      this.stop(`stdout passed the limit of ${formatBytes(LIMITS.totalBytes)}`);
+  }
+
+  private take(line: string): void {
+    this.launch.lines++;
+    const { value, overLimit } = /^\s*\{/.test(line) ? parseJson(line) : {};
+    if (overLimit) {
+      this.waiting?.settle({ failure: overLimit });
+      return;
+    }
+    if (!isObject(value) || !("jsonrpc" in value || (isResponse(value) && "id" in value))) {
+      if (++this.strays <= STRAY_LINES_KEPT) this.launch.strayLines.push(line);
+      if (this.strays > STRAY_LINES_READ)
+        this.stop("stdout is flooded with lines that are not MCP");
+      return;
+    }
+    if (this.messages.push(value) > LIMITS.messagesPerReply)
+      this.stop(`the process sent over ${LIMITS.messagesPerReply} messages and no answer`);
+    // A wrong id still answers the one open request, unless it is a late answer to another.
+    const late = value.id !== this.waiting?.id && this.asked.has(value.id);
+    if (!("method" in value) && !late) this.waiting?.settle({ response: value });
+  }
+
+  private lastWords(): string {
+    const lines = this.stderr.split("\n").filter((line) => line.trim());
+    const line = lines.findLast((one) => /^\S*(?:error|exception)\b/i.test(one)) ?? lines.at(-1);
+    return line ? `, saying ${JSON.stringify(line.trim())}` : "";
+  }
+
+  private end(reason: string): void {
+    this.over ??= reason;
+    this.waiting?.settle({ failure: this.over });
+  }
+
+  private stop(reason: string): void {
+    this.partial = "";
+    this.end(reason);
+    this.kill();
+  }
+
+  private readonly abort = (): void => this.stop((this.patience.signal.reason as Error).message);
+
+  private readonly kill = (): void => {
+    if (!onWindows) this.signalGroup("SIGKILL");
+    else if (this.child.pid && this.child.exitCode === null)
+      spawn.sync("taskkill", ["/pid", String(this.child.pid), "/t", "/f"]);
+  };
+
+  private signalGroup(signal: NodeJS.Signals): void {
+    try {
+      if (this.child.pid) process.kill(-this.child.pid, signal);
+    } catch {
+      // It is gone already.
+    }
+  }
+}

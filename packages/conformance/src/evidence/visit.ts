@@ -1,0 +1,123 @@
+import { isObject, type JsonObject } from "../json/node.js";
+import { type HttpReply, isEventStream, isSuccess, mediaTypeOf } from "../network/request.js";
+import type { Channel } from "./channel.js";
+import { type Era, type Evidence, type Exchange, LEGACY_VERSION, type Server } from "./evidence.js";
+import { probeLegacy } from "./legacy.js";
+import { probeModern } from "./modern.js";
+import { resultOf, Session } from "./session.js";
+
+export interface Opened {
+  session: Session;
+  opening: Exchange;
+}
+
+export interface VisitOptions {
+  calls: Record<string, JsonObject>;
+  progress(step: string): void;
+}
+
+/** One check's dealings with one MCP server. */
+export class Visit {
+  readonly server: Server;
+  /** Legacy versions that a card lists, to be tried one by one. */
+  listedVersions: string[] = [];
+  private calls: Record<string, JsonObject>;
+
+  constructor(
+    where: Pick<Server, "transport" | "url">,
+    private readonly connect: (server: Server) => Channel,
+    private readonly options: VisitOptions,
+    readonly place?: Evidence["place"],
+  ) {
+    this.calls = options.calls;
+    this.server = {
+      ...where,
+      eras: [],
+      exchanges: [],
+      launches: [],
+      named: Object.keys(this.calls),
+    };
+  }
+
+  open(era: Era): Session {
+    return new Session(era, this.connect(this.server), this.server);
+  }
+
+  /** A tool may change something, so it is called in one era only. */
+  takeCalls(): Record<string, JsonObject> {
+    const { calls } = this;
+    this.calls = {};
+    return calls;
+  }
+
+  /** Tries an era's first request, and notes whether the server speaks that era. */
+  async greet(era: Era): Promise<Opened> {
+    const session = this.open(era);
+    const opening = await (era === "legacy"
+      ? session.initialize("open", LEGACY_VERSION)
+      : session.ask("open", "server/discover"));
+    const speaks =
+      era === "legacy" ? isObject(resultOf(opening).value) : await isModern(session, opening);
+    if (speaks) this.server.eras = [...this.server.eras, era].sort();
+    return { session, opening };
+  }
+
+  async probe({ session, opening }: Opened): Promise<void> {
+    if (!this.server.eras.includes(session.era)) return session.close();
+    this.options.progress(`Probing the ${session.era} era`);
+    await (session.era === "legacy" ? probeLegacy : probeModern)(this, session, opening);
+  }
+
+  /** Notes why the server speaks neither era, if that is so. */
+  conclude(): Server {
+    const { server } = this;
+    if (server.eras.length === 0) server.unreachable = whyUnreachable(server);
+    return server;
+  }
+}
+
+// A modern server that lacks server/discover still gives itself away by the form of its results.
+async function isModern(session: Session, opening: Exchange): Promise<boolean> {
+  const marks = ["supportedVersions", "resultType"];
+  if (marks.some((mark) => resultOf(opening).get(mark).present)) return true;
+  if (opening.response.get("error", "code").value !== -32601) return false;
+  return resultOf(await session.ask("list-again", "tools/list")).get("resultType").present;
+}
+
+export const isOldSse = (reply: HttpReply | undefined): boolean =>
+  reply !== undefined && isEventStream(reply) && /^event: ?endpoint\s/m.test(reply.body.toString());
+
+export const wantsCredentials = ({ http }: Exchange): boolean =>
+  http?.status === 401 || http?.status === 403;
+
+/** What came back, in a few words. */
+export function describeReply({ http, response, failure }: Exchange): string {
+  if (failure && !response.present) return `nothing usable: ${failure}`;
+  const error = response.get("error");
+  const words = error.get("message").text;
+  const parts = [
+    http && `HTTP ${http.status}`,
+    error.present &&
+      `error ${JSON.stringify(error.get("code").value)}${words ? ` (${JSON.stringify(words)})` : ""}`,
+    response.get("result").present && "a result",
+  ].filter(Boolean);
+  if (http && !response.present && isSuccess(http) && http.body.length > 0)
+    parts.push(`${JSON.stringify(mediaTypeOf(http.headers["content-type"]))} that is not JSON-RPC`);
+  return parts.join(" with ") || "neither a result nor an error";
+}
+
+function whyUnreachable({ exchanges }: Server): string {
+  const openings = exchanges.filter(({ probe }) => probe === "open");
+  const refused = openings.find(wantsCredentials);
+  if (refused)
+    return `The server wants credentials that it accepts (HTTP ${refused.http?.status}). Give them with --header.`;
+  if (exchanges.some(({ http }) => isOldSse(http)))
+    return "The server speaks only the deprecated HTTP+SSE transport. Serve Streamable HTTP.";
+  const failure = openings.every((one) => one.failure) && openings[0]?.failure;
+  if (failure) {
+    const next = failure.includes("within") ? " If it is only slow, raise --timeout." : "";
+    return `The server could not be checked: ${failure}.${next}`;
+  }
+  const replies = openings.map((one) => `${one.sent} got ${describeReply(one)}`);
+  return `No MCP server answered: ${replies.join(", and ")}. Check that this is the MCP endpoint.`;
+}

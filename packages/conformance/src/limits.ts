@@ -1,0 +1,22 @@
+/** Every bound on a check. docs/conformance.md lists them. */
+export const LIMITS = {
+  /** One document, or one reply. */
+  bytes: 8 * 2 ** 20,
+  /** All that one check reads from the network, or from one launched process. */
+  totalBytes: 64 * 2 ** 20,
+  jsonDepth: 100,
+  /** Values in one document, which bounds the number of findings. */
+  documentValues: 200_000,
+  messagesPerReply: 1000,
+  timeoutMs: 10_000,
+  /** A whole check may take this many timeouts. */
+  timeoutsPerCheck: 12,
+  /** After this many unanswered requests, an origin or a process is asked nothing more. */
+  silences: 3,
+  redirects: 5,
+  links: 100,
+  catalogDepth: 4,
+  pages: 50,
+  views: 20,
+  findingsPerRule: 50,
+} as const;

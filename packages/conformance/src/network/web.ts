@@ -1,0 +1,112 @@
+import { formatBytes } from "@mcp-cards/core/files";
+import { INFO } from "../info.js";
+import { LIMITS } from "../limits.js";
+import { unbracketed } from "./addresses.js";
+import { type Guard, Refusal } from "./guard.js";
+import type { Network } from "./network.js";
+import { causeOf, type HttpReply, type HttpRequest, requestOnce } from "./request.js";
+
+export interface Patience {
+  timeoutMs: number;
+  /** Ends the whole check. */
+  signal: AbortSignal;
+}
+
+export const silence = (timeoutMs: number): string =>
+  `no complete answer came within ${timeoutMs / 1000} s`;
+
+export const GAVE_UP = `it was not sent, as ${LIMITS.silences} earlier requests got no answer`;
+
+const failed = (url: URL, failure: string): HttpReply => ({
+  url: url.href,
+  headers: {},
+  body: Buffer.alloc(0),
+  failure,
+});
+
+/** The HTTP client of one check: guarded, bounded, and careful with the person's headers. */
+export class Web {
+  private readonly silences = new Map<string, number>();
+  private bytesRead = 0;
+
+  constructor(
+    private readonly network: Network,
+    readonly guard: Guard,
+    readonly patience: Patience,
+    readonly credentials: Record<string, string> = {},
+  ) {}
+
+  async send(first: URL, request: HttpRequest = {}): Promise<HttpReply> {
+    const follows: Record<string, number[]> = { GET: [301, 302, 303, 307, 308], OPTIONS: [] };
+    const redirects = follows[request.method ?? "GET"] ?? [307, 308];
+    const visited = new Set<string>();
+    for (let url = first; ; ) {
+      visited.add(url.href);
+      const reply = await this.hop(url, request);
+      const { location } = reply.headers;
+      if (!location || !redirects.includes(reply.status ?? 0)) return reply;
+      if (!URL.canParse(location, url.href)) return failed(url, "it redirects to an invalid URL");
+      url = new URL(location, url);
+      if (visited.has(url.href)) return failed(first, "its redirects form a loop");
+      if (visited.size > LIMITS.redirects)
+        return failed(first, `it redirects more than ${LIMITS.redirects} times`);
+    }
+  }
+
+  /** The guard's addresses for `url`, without waiting for ever on a resolver. */
+  admit(url: URL): Promise<string[]> {
+    return this.timed(url, (signal) => this.admitUntil(url, signal));
+  }
+
+  private admitUntil(url: URL, signal: AbortSignal): Promise<string[]> {
+    return new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      this.guard.admit(url).then(resolve, reject);
+    });
+  }
+
+  private async hop(url: URL, request: HttpRequest): Promise<HttpReply> {
+    if ((this.silences.get(url.origin) ?? 0) >= LIMITS.silences) return failed(url, GAVE_UP);
+    if (this.bytesRead > LIMITS.totalBytes)
+      return failed(url, `the check has read its limit of ${formatBytes(LIMITS.totalBytes)}`);
+    try {
+      return await this.timed(url, async (signal) => {
+        const addresses = await this.admitUntil(url, signal);
+        const secure = url.protocol === "https:";
+        const port = Number(url.port || (secure ? 443 : 80));
+        const destination = { addresses, hostname: unbracketed(url.hostname), port, secure };
+        const headers = {
+          Host: url.host,
+          "User-Agent": `mcp-cards-conformance/${INFO.version}`,
+          "Accept-Encoding": "identity",
+          ...(url.origin === this.guard.namedOrigin && !request.anonymous && this.credentials),
+          ...request.headers,
+        };
+        const connect = (): ReturnType<Network["connect"]> => this.network.connect(destination);
+        const reply = await requestOnce(url, { ...request, headers }, connect, signal);
+        this.bytesRead += reply.body.length;
+        return reply;
+      });
+    } catch (error) {
+      return failed(url, `${error instanceof Refusal ? "not fetched, as " : ""}${causeOf(error)}`);
+    }
+  }
+
+  private async timed<T>(url: URL, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { timeoutMs, signal } = this.patience;
+    signal.throwIfAborted();
+    const own = new AbortController();
+    const timer = setTimeout(() => {
+      this.silences.set(url.origin, (this.silences.get(url.origin) ?? 0) + 1);
+      own.abort(new Error(silence(timeoutMs)));
+    }, timeoutMs);
+    const relay = (): void => own.abort(signal.reason);
+    signal.addEventListener("abort", relay);
+    try {
+      return await work(own.signal);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", relay);
+    }
+  }
+}

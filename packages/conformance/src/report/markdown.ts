@@ -1,0 +1,41 @@
+import type { Report, Result } from "./report.js";
+import { evidenceLines, problemsOf, staleNotice, subjectsOf, tally, VERDICTS } from "./wording.js";
+
+const HEADINGS = { fail: "Failure", warn: "Warning", error: "Not checked", pass: "", skip: "" };
+
+// A code span, because escaping alone would still let a forge link a URL or notify an @name.
+function verbatim(text: string): string {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
+  const ticks = "`".repeat(longest + 1);
+  return longest > 0 ? `${ticks} ${text} ${ticks}` : ticks + text + ticks;
+}
+
+function problem(result: Result, maxFindings: number): string[] {
+  const { status, id, level, accepted, requires, clause, fix } = result;
+  const evidence = result.evidence.slice(0, maxFindings);
+  const omitted = (result.omitted ?? 0) + result.evidence.length - evidence.length;
+  return [
+    `## ${HEADINGS[status]}: \`${id}\` (${level}${accepted ? ", accepted by the baseline" : ""})`,
+    `${requires} (${clause})`,
+    evidenceLines({ ...result, evidence, omitted })
+      .map((line) => `- ${verbatim(line)}`)
+      .join("\n"),
+    status === "error" ? "" : `**Fix:** ${fix}`,
+  ];
+}
+
+/** The report for a pull request, a job summary or a model. */
+export function markdownReport(report: Report, maxFindings = Number.POSITIVE_INFINITY): string {
+  const { summary } = report;
+  const blocks = [
+    `# Conformance of ${verbatim(report.target)}`,
+    `**${VERDICTS[summary.outcome]}:** ${tally(summary)}.`,
+    summary.reason && verbatim(summary.reason),
+    subjectsOf(report)
+      .map(([label, value]) => `- ${label}: ${verbatim(value)}`)
+      .join("\n"),
+    ...summary.stale.map(staleNotice),
+    ...problemsOf(report).flatMap((result) => problem(result, maxFindings)),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,210 @@
+import { SECTIONS } from "../rules/all.js";
+import type { Rule } from "../rules/rule.js";
+import type { Finding, Report, Result, Status } from "./report.js";
+import { problemsOf, staleNotice, subjectsOf, tally, VERDICTS } from "./wording.js";
+
+export interface TerminalOptions {
+  color?: boolean;
+  width?: number;
+  /** Lists every rule and every finding. */
+  verbose?: boolean;
+}
+
+const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  magenta: [35, 39],
+  cyan: [36, 39],
+} as const;
+type Style = keyof typeof STYLES;
+
+const LOOKS: Record<Status, { mark: string; style: Style; count: string }> = {
+  fail: { mark: "✗", style: "red", count: "failed" },
+  warn: { mark: "!", style: "yellow", count: "warned" },
+  error: { mark: "?", style: "magenta", count: "not checked" },
+  pass: { mark: "✓", style: "green", count: "passed" },
+  skip: { mark: "-", style: "dim", count: "skipped" },
+};
+const FINDINGS_SHOWN = 4;
+const MAX_WIDTH = 100;
+
+class Page {
+  readonly lines: string[] = [];
+
+  constructor(private readonly options: TerminalOptions) {}
+
+  paint(style: Style, text: string): string {
+    const [on, off] = STYLES[style];
+    return this.options.color ? `\u001b[${on}m${text}\u001b[${off}m` : text;
+  }
+
+  mark(status: Status): string {
+    return this.paint(LOOKS[status].style, LOOKS[status].mark);
+  }
+
+  gap(): void {
+    if (this.lines.at(-1)) this.lines.push("");
+  }
+
+  /** Wraps `text` beside a dim label. `look` styles each line once it has been measured. */
+  beside(label: string, text: string, look = (line: string): string => line): void {
+    const room = Math.max(
+      30,
+      Math.min(this.options.width ?? MAX_WIDTH, MAX_WIDTH) - label.length - 1,
+    );
+    const wrapped: string[] = [];
+    for (const word of text.split(" ")) {
+      const last = wrapped.at(-1);
+      if (last !== undefined && last.length + 1 + word.length <= room)
+        wrapped[wrapped.length - 1] = `${last} ${word}`;
+      else wrapped.push(word);
+    }
+    for (const [index, line] of wrapped.entries()) {
+      const lead =
+        index === 0 && label.trim() ? this.paint("dim", label) : " ".repeat(label.length);
+      this.lines.push(lead + look(line));
+    }
+  }
+
+  /** Our own sentences, whose code spans are coloured in place of their backticks. */
+  prose(label: string, text: string): void {
+    let inCode = false;
+    const look = (line: string): string =>
+      line
+        .split("`")
+        .map((part, index) => {
+          if (index > 0) inCode = !inCode;
+          return inCode ? this.paint("cyan", part) : part;
+        })
+        .join("");
+    this.beside(label, text, this.options.color ? look : undefined);
+  }
+}
+
+const levelOf = ({ level, heuristic }: Rule): string => (heuristic ? `${level}, heuristic` : level);
+
+function addFindings(page: Page, report: Report, result: Result, verbose = false): void {
+  const shown = verbose ? result.evidence : result.evidence.slice(0, FINDINGS_SHOWN);
+  // With one document, or one era, the place goes without saying.
+  const isObvious = (where: string): boolean =>
+    where === report.target || (where.endsWith(" era") && report.server?.eras.length === 1);
+  const placeOf = (finding?: Finding): string | undefined =>
+    finding?.where && !isObvious(finding.where) ? finding.where : undefined;
+  for (const [index, finding] of shown.entries()) {
+    page.beside(index === 0 ? "    Seen  " : "          ", finding.message);
+    const place = placeOf(finding);
+    if (place && place !== placeOf(shown[index + 1]))
+      page.beside("          ", `in ${/^\w+ era$/.test(place) ? "the " : ""}${place}`, (line) =>
+        page.paint("dim", line),
+      );
+  }
+  const more = result.evidence.length - shown.length + (result.omitted ?? 0);
+  if (more > 0)
+    page.beside("          ", `and ${more} more${verbose ? "" : " (--verbose)"}`, (line) =>
+      page.paint("dim", line),
+    );
+}
+
+function addProblem(page: Page, report: Report, result: Result, verbose?: boolean): void {
+  const details = `${levelOf(result)}${result.status === "error" ? ", not checked" : ""}`;
+  page.gap();
+  page.lines.push(
+    `  ${page.mark(result.status)} ${page.paint("bold", result.id)}  ${page.paint("dim", details)}`,
+  );
+  page.prose("    ", result.requires);
+  addFindings(page, report, result, verbose);
+  if (result.status === "error") return;
+  page.prose("    Fix   ", result.fix);
+  page.beside("    Spec  ", result.clause, (line) => page.paint("dim", line));
+}
+
+function addSections(page: Page, { results }: Report, verbose?: boolean): void {
+  const width = Math.max(...SECTIONS.map(({ title }) => title.length)) + 2;
+  for (const { title, rules } of SECTIONS) {
+    const own = results.filter((result) => rules.some(({ id }) => id === result.id));
+    const counts = (["pass", "fail", "warn", "error"] as const).flatMap((status) => {
+      const { length } = own.filter((result) => result.status === status);
+      const text = `${length} ${LOOKS[status].count}`;
+      return length === 0 ? [] : status === "pass" ? text : page.paint(LOOKS[status].style, text);
+    });
+    if (counts.length === 0 && !verbose) continue;
+    const worst = (["fail", "warn", "error", "pass"] as const).find((status) =>
+      own.some((result) => result.status === status && !result.accepted),
+    );
+    page.lines.push(
+      `  ${page.mark(worst ?? "skip")} ${title.padEnd(width)}${counts.join(", ")}`.trimEnd(),
+    );
+    if (!verbose) continue;
+    for (const { status, id, message } of own)
+      page.lines.push(`      ${page.mark(status)} ${id.padEnd(28)}${page.paint("dim", message)}`);
+    page.gap();
+  }
+}
+
+/** What a reader would otherwise take for checked. */
+function remarksOn({ results, server, summary }: Report): string[] {
+  if (summary.outcome === "unchecked") return [];
+  const skipped = (id: string): string | undefined =>
+    results.find((result) => result.id === id && result.status === "skip")?.message;
+  const unfollowed = results.some(
+    ({ status, message }) => status === "skip" && message.includes("--follow-links"),
+  );
+  return [
+    server?.transport === "http" && skipped("card/json"),
+    server?.transport === "http" && skipped("catalog/json"),
+    unfollowed && "Links to other hosts were not followed. Add --follow-links to check them.",
+    ...results.flatMap(
+      ({ id, status, evidence: [first] }) =>
+        status === "pass" && first?.status === "note" && `${id}: ${first.message}`,
+    ),
+    ...results.map(({ id, accepted }) => accepted && `${id} is accepted by the baseline.`),
+  ].filter((remark) => typeof remark === "string");
+}
+
+/** The report for a person to read. The verdict comes last, where a terminal leaves the eye. */
+export function terminalReport(report: Report, options: TerminalOptions = {}): string {
+  const page = new Page(options);
+  const { summary } = report;
+  page.lines.push(`${page.paint("bold", "Conformance of")} ${report.target}`, "");
+  const subjects = subjectsOf(report);
+  const width = Math.max(0, ...subjects.map(([label]) => label.length)) + 2;
+  for (const [label, value] of subjects) page.beside(`  ${label.padEnd(width)}`, value);
+  for (const result of problemsOf(report))
+    if (!result.accepted || options.verbose) addProblem(page, report, result, options.verbose);
+  for (const id of summary.stale) {
+    page.gap();
+    page.lines.push(`  ${page.mark("fail")} ${page.paint("bold", "Stale baseline")}`);
+    page.prose("    ", staleNotice(id));
+  }
+  page.gap();
+  if (summary.pass + summary.fail + summary.warn > 0 || options.verbose)
+    addSections(page, report, options.verbose);
+  page.gap();
+  for (const remark of remarksOn(report))
+    page.beside("  · ", remark, (line) => page.paint("dim", line));
+  if (summary.reason) page.beside("  ", summary.reason);
+  page.gap();
+  const style = ({ passed: "green", failed: "red", unchecked: "magenta" } as const)[
+    summary.outcome
+  ];
+  const verdict =
+    VERDICTS[summary.outcome] + (summary.strict && summary.outcome === "failed" ? " (strict)" : "");
+  page.lines.push(`${page.paint("bold", page.paint(style, `${verdict}:`))} ${tally(summary)}.`);
+  return `${page.lines.join("\n")}\n`;
+}
+
+/** Rules in full, as `conformance rules` prints them. */
+export function terminalRules(rules: readonly Rule[], options: TerminalOptions = {}): string {
+  const page = new Page(options);
+  for (const rule of rules) {
+    page.gap();
+    page.lines.push(`${page.paint("bold", rule.id)}  ${page.paint("dim", levelOf(rule))}`);
+    page.prose("  ", rule.requires);
+    page.prose("  Fix   ", rule.fix);
+    page.beside("  Spec  ", rule.clause, (line) => page.paint("dim", line));
+  }
+  return `${page.lines.join("\n")}\n`;
+}

@@ -1,0 +1,59 @@
+// Phrases that the report's formats share.
+import { KIND_NAMES } from "../evidence/kinds.js";
+import type { Report, Result, Summary } from "./report.js";
+
+export const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const VERDICTS = {
+  passed: "Passed",
+  failed: "Failed",
+  unchecked: "Could not check",
+} as const;
+
+export function tally({ fail, warn, error, pass, skip, accepted }: Summary): string {
+  return [
+    fail > 0 && counted(fail, "failure"),
+    warn > 0 && counted(warn, "warning"),
+    accepted > 0 && `${accepted} of them accepted`,
+    error > 0 && `${error} not checked`,
+    `${pass} passed`,
+    `${skip} not applicable`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+const MAX_DOCUMENTS_NAMED = 6;
+
+/** What the check found to judge, as labels and values. */
+export function subjectsOf({ server, documents }: Report): [string, string][] {
+  const rows = documents
+    .slice(0, MAX_DOCUMENTS_NAMED)
+    .map(({ kind, where, level }): [string, string] => [
+      KIND_NAMES[kind],
+      level ? `${where} (level ${level})` : where,
+    ]);
+  if (documents.length > rows.length)
+    rows.push(["Others", counted(documents.length - rows.length, "more document")]);
+  if (!server?.eras.length) return rows;
+  const name = [server.name ?? "unnamed", server.version].filter(Boolean).join(" ");
+  const eras = server.eras.length > 1 ? "both eras" : `${server.eras[0]} era only`;
+  return [["Server", `${name}, ${eras}, on ${server.url ?? "stdio"}`], ...rows];
+}
+
+/** The results that need reading, worst first. Those that share the summary's reason do not. */
+export function problemsOf({ results, summary }: Report): Result[] {
+  return (["fail", "warn", "error"] as const).flatMap((wanted) =>
+    results.filter(({ status, message }) => status === wanted && message !== summary.reason),
+  );
+}
+
+export const staleNotice = (id: string): string =>
+  `The baseline accepts \`${id}\`, which no longer has a finding. Remove it from the baseline.`;
+
+/** The findings as plain lines. */
+export const evidenceLines = ({ evidence, omitted }: Result): string[] => [
+  ...evidence.map(({ message, where }) => (where ? `${message} (${where})` : message)),
+  ...(omitted ? [`And ${omitted} more.`] : []),
+];

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { SECTIONS } from "../src/rules/all.js";
+
+const INTRODUCTION = `# Conformance rules
+
+<!-- Generated from the rule values. To update: pnpm vitest run packages/conformance/test/reference.test.ts -u -->
+
+These are the rules that [\`conformance check\`](conformance.md) applies. Their ids never change. A
+broken MUST is a failure, and a broken SHOULD is a warning. A level is *inferred* when the source
+has no keyword or only implies the rule. A *heuristic* rule can guess wrong, so it only ever warns.
+`;
+
+function reference() {
+  const anchor = (title) => title.toLowerCase().replaceAll(" ", "-");
+  const contents = SECTIONS.map(
+    ({ title, rules }) => `| [${title}](#${anchor(title)}) | ${rules.length} |`,
+  );
+  const sections = SECTIONS.flatMap(({ title, rules }) => [
+    `## ${title}\n`,
+    ...rules.map(({ id, level, inferred, heuristic, requires, fix, clause }) => {
+      const marks = [`**${level}**`, inferred && "inferred", heuristic && "heuristic"].filter(
+        Boolean,
+      );
+      return `### \`${id}\`\n\n${marks.join(", ")}. ${requires}\n\n- Fix: ${fix}\n- Source: ${clause}\n`;
+    }),
+  ]);
+  return [INTRODUCTION, "| Section | Rules |", "| --- | --- |", ...contents, "", ...sections].join(
+    "\n",
+  );
+}
+
+test("docs/rules.md is what the rules say", async () => {
+  await expect(reference()).toMatchFileSnapshot("../../../docs/rules.md");
+});
