@@ -6,14 +6,14 @@ const INTRODUCTION = `# Conformance rules
 <!-- Generated from the rule values. To update: pnpm vitest run packages/conformance/test/reference.test.ts -u -->
 
 These are the rules that [\`conformance check\`](conformance.md) applies. Their ids never change. A
-broken MUST is a failure, and a broken SHOULD is a warning. A level is *inferred* when the source
-has no keyword or only implies the rule. A *heuristic* rule can guess wrong, so it only ever warns.
+broken MUST is a failure, and a broken SHOULD is a warning. A level is _inferred_ when the source
+has no keyword or only implies the rule. A _heuristic_ rule can guess wrong, so it only ever warns.
 `;
 
 function reference() {
   const anchor = (title) => title.toLowerCase().replaceAll(" ", "-");
   const contents = SECTIONS.map(
-    ({ title, rules }) => `| [${title}](#${anchor(title)}) | ${rules.length} |`,
+    ({ title, rules }) => `- [${title}](#${anchor(title)}): ${rules.length} rules`,
   );
   const sections = SECTIONS.flatMap(({ title, rules }) => [
     `## ${title}\n`,
@@ -24,7 +24,7 @@ function reference() {
       return `### \`${id}\`\n\n${marks.join(", ")}. ${requires}\n\n- Fix: ${fix}\n- Source: ${clause}\n`;
     }),
   ]);
-  return [INTRODUCTION, "| Section | Rules |", "| --- | --- |", ...contents, "", ...sections].join(
+  return [INTRODUCTION, ...contents, "", ...sections].join(
     "\n",
   );
 }

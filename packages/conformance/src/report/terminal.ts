@@ -94,12 +94,12 @@ function addFindings(page: Page, report: Report, result: Result, verbose = false
   const placeOf = (finding?: Finding): string | undefined =>
     finding?.where && !isObvious(finding.where) ? finding.where : undefined;
   for (const [index, finding] of shown.entries()) {
-    page.beside(index === 0 ? "    Seen  " : "          ", finding.message);
     const place = placeOf(finding);
-    if (place && place !== placeOf(shown[index + 1]))
-      page.beside("          ", `in ${/^\w+ era$/.test(place) ? "the " : ""}${place}`, (line) =>
-        page.paint("dim", line),
-      );
+    const inEra = place !== undefined && /^\w+ eras?$/.test(place);
+    const label = (index === 0 ? "    Seen" : "").padEnd(10) + (shown.length > 1 ? "· " : "");
+    page.beside(label, inEra ? finding.message.replace(/\.$/, ` (${place}).`) : finding.message);
+    if (place && !inEra && place !== placeOf(shown[index + 1]))
+      page.beside("          ", `in ${place}`, (line) => page.paint("dim", line));
   }
   const more = result.evidence.length - shown.length + (result.omitted ?? 0);
   if (more > 0)
@@ -156,10 +156,6 @@ function remarksOn({ results, server, summary }: Report): string[] {
     server?.transport === "http" && skipped("card/json"),
     server?.transport === "http" && skipped("catalog/json"),
     unfollowed && "Links to other hosts were not followed. Add --follow-links to check them.",
-    ...results.flatMap(
-      ({ id, status, evidence: [first] }) =>
-        status === "pass" && first?.status === "note" && `${id}: ${first.message}`,
-    ),
     ...results.map(({ id, accepted }) => accepted && `${id} is accepted by the baseline.`),
   ].filter((remark) => typeof remark === "string");
 }
