@@ -24,9 +24,7 @@ function reference() {
       return `### \`${id}\`\n\n${marks.join(", ")}. ${requires}\n\n- Fix: ${fix}\n- Source: ${clause}\n`;
     }),
   ]);
-  return [INTRODUCTION, ...contents, "", ...sections].join(
-    "\n",
-  );
+  return [INTRODUCTION, ...contents, "", ...sections].join("\n");
 }
 
 test("docs/rules.md is what the rules say", async () => {
