@@ -17,6 +17,7 @@ catalog:
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
   "@types/node": ^20.19.0
+  "@types/pg": ^8.23.1
   "@types/yauzl": ^3.4.0
   "@vitest/coverage-v8": ^4.1.12
   ajv: ^8.20.0
@@ -36,7 +37,10 @@ catalog:
   kysely: ^0.28.21
   markdown-it: ^15.0.3
   open: ^11.0.4
+  pg: ^8.23.1
+  pino: ^10.4.0
   playwright-core: ^1.66.1
+  prom-client: ^15.1.3
   smol-toml: ^1.9.1
   tsup: ^8.5.0
   turbo: ^2.11.14

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 
 /** The first of `names` on PATH or in `alsoIn`. */
 export function findProgram(names: string[], alsoIn: string[] = []): string | undefined {
@@ -25,9 +25,32 @@ export const node22Path =
   process.env.NODE22_PATH ||
   (Number.parseInt(process.versions.node, 10) >= 22 ? process.execPath : undefined);
 
+export const fishPath = findProgram(["fish"]);
+export const opensslPath = findProgram(["openssl"]);
+
+// Debian keeps the server's programs off PATH, in one folder for each version.
+const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+const initdbPath = findProgram(
+  ["initdb"],
+  (existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [])
+    .sort((one, other) => Number(other) - Number(one))
+    .map((version) => join(DEBIAN_POSTGRES, version, "bin")),
+);
+
+/** The folder of PostgreSQL's `initdb` and `pg_ctl`. */
+export const postgresFolder =
+  process.env.POSTGRES_BIN || (initdbPath && dirname(realpathSync(initdbPath)));
+
 /** Programs that some tests need. Without one those tests skip, and CI fails. */
 export const optionalPrograms = [
   { name: "Chromium", path: chromiumPath, remedy: "install it, or set CHROMIUM_PATH" },
+  {
+    name: "PostgreSQL",
+    path: postgresFolder,
+    remedy: "install its server, or set POSTGRES_BIN to the folder of initdb",
+  },
+  { name: "fish", path: fishPath, remedy: "install it" },
+  { name: "openssl", path: opensslPath, remedy: "install it" },
   {
     name: "Node 22 (for the official MCP conformance suite)",
     path: node22Path,

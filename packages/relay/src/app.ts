@@ -2,6 +2,8 @@ import { createHttpApp, type FastifyInstance } from "@mcp-cards/core/http";
 import { healthRoutes } from "./api/health.js";
 import { mcpRoutes } from "./api/mcp.js";
 import { apiRoutes } from "./api/routes.js";
+import { logRequests } from "./operations/log.js";
+import { metricsRoutes } from "./operations/metrics.js";
 import type { Relay } from "./relay.js";
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -20,6 +22,8 @@ export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void)
     fastify: { requestTimeout: REQUEST_TIMEOUT_MS },
   });
   prepare?.(app);
+  logRequests(app);
+  metricsRoutes(app, relay);
   for (const addRoutes of ROUTE_GROUPS) addRoutes(app, relay);
   return app;
 }

@@ -14,7 +14,13 @@ export interface Settings {
   sendsPerMinute: number;
   /** 0 lifts the limit. */
   inboxLimit: number;
+  logLevel: string;
+  /** Opens /metrics. */
+  metricsToken: string | undefined;
 }
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
+const MIN_METRICS_TOKEN = 16;
 
 const badSetting = (message: string, next: string): UsageError =>
   new UsageError({ code: "invalid_setting", message, next });
@@ -32,6 +38,16 @@ export function settingsFrom(env: Environment): Settings {
       "Unset it, and choose a folder with RELAY_DATA_DIR.",
     );
   }
+  const logLevel = text("RELAY_LOG_LEVEL")?.toLowerCase() ?? "info";
+  if (!LOG_LEVELS.includes(logLevel))
+    throw badSetting("RELAY_LOG_LEVEL is not a level.", `Use one of ${LOG_LEVELS.join(", ")}.`);
+  const metricsToken = text("RELAY_METRICS_TOKEN");
+  if (metricsToken && (metricsToken.length < MIN_METRICS_TOKEN || /[^!-~]/.test(metricsToken))) {
+    throw badSetting(
+      `RELAY_METRICS_TOKEN is not ${MIN_METRICS_TOKEN} or more ASCII characters without spaces.`,
+      "Make one with `openssl rand -hex 24`.",
+    );
+  }
   const dataDir = text("RELAY_DATA_DIR");
   const publicUrl = text("RELAY_PUBLIC_URL");
   return {
@@ -42,6 +58,8 @@ export function settingsFrom(env: Environment): Settings {
     trustedProxies: text("RELAY_TRUST_PROXY")?.match(/[^\s,]+/g) ?? [],
     sendsPerMinute: count("RELAY_SENDS_PER_MINUTE", 60),
     inboxLimit: count("RELAY_INBOX_LIMIT", 10_000),
+    logLevel,
+    metricsToken,
   };
 }
 

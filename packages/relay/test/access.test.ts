@@ -36,6 +36,7 @@ const ROUTES = {
   "OPTIONS /.well-known/ai-catalog.json": [all(OPEN, 204)],
   "GET /healthz": [OPEN],
   "GET /readyz": [OPEN],
+  "GET /metrics": [all(OPEN, 404)],
 };
 
 it("has a row for every route", async () => {

@@ -8,7 +8,7 @@ import { folderState } from "@mcp-cards/core/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { findProgram } from "../../../test/support/programs.js";
+import { opensslPath } from "../../../test/support/programs.js";
 import { apiAt, clientOf, eventually, idIn, world, YES } from "./world.js";
 
 const relay = binOf("relay");
@@ -113,43 +113,46 @@ it("loses no acknowledged card to kill -9 under load, and retries add no copy", 
   expect(stored.sort()).toEqual([...acknowledged].sort());
 });
 
-it("works over HTTPS, survives a lost reply, and refuses a certificate that it does not trust", async () => {
-  const { origin, inboxOf, ana, ben } = await world();
-  const folder = tempFolder();
-  const options =
-    "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem";
-  execFileSync(findProgram(["openssl"]) ?? "openssl", options.split(" "), {
-    cwd: folder,
-    stdio: "ignore",
-  });
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => readFileSync(join(folder, name)));
-  let posts = 0;
-  const proxy = createServer({ key, cert }, (incoming, outgoing) => {
-    const { method, headers, url } = incoming;
-    const forwarded = request(origin + url, { method, headers }, (answer) => {
-      if (method === "POST" && ++posts === 1) return outgoing.destroy();
-      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+it.skipIf(!opensslPath)(
+  "works over HTTPS, survives a lost reply, and refuses a certificate that it does not trust",
+  async () => {
+    const { origin, inboxOf, ana, ben } = await world();
+    const folder = tempFolder();
+    const options =
+      "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem";
+    execFileSync(opensslPath, options.split(" "), {
+      cwd: folder,
+      stdio: "ignore",
     });
-    incoming.pipe(forwarded);
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => proxy.close().closeAllConnections());
-  await once(proxy, "listening");
-  const env = {
-    AGENT_CARD_URL: `https://127.0.0.1:${proxy.address().port}`,
-    AGENT_CARD_TOKEN: ana.token,
-  };
+    const [key, cert] = ["key.pem", "cert.pem"].map((name) => readFileSync(join(folder, name)));
+    let posts = 0;
+    const proxy = createServer({ key, cert }, (incoming, outgoing) => {
+      const { method, headers, url } = incoming;
+      const forwarded = request(origin + url, { method, headers }, (answer) => {
+        if (method === "POST" && ++posts === 1) return outgoing.destroy();
+        answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+      });
+      incoming.pipe(forwarded);
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => proxy.close().closeAllConnections());
+    await once(proxy, "listening");
+    const env = {
+      AGENT_CARD_URL: `https://127.0.0.1:${proxy.address().port}`,
+      AGENT_CARD_TOKEN: ana.token,
+    };
 
-  const trusting = { ...env, NODE_EXTRA_CA_CERTS: join(folder, "cert.pem") };
-  const { call } = await clientOf({ script: agentCard, env: trusting });
-  const { text } = await call("send_card", { to: "ben", title: "Over TLS", body: "b" });
-  expect([text, posts]).toEqual([expect.stringMatching(/^Sent/), 2]);
-  expect((await inboxOf(ben)).cards).toMatchObject([{ id: idIn(text) }]);
-  expect(await run(agentCard, ["unread"], { env })).toMatchObject({
-    status: 1,
-    stdout: "",
-    stderr: expect.stringContaining("NODE_EXTRA_CA_CERTS"),
-  });
-});
+    const trusting = { ...env, NODE_EXTRA_CA_CERTS: join(folder, "cert.pem") };
+    const { call } = await clientOf({ script: agentCard, env: trusting });
+    const { text } = await call("send_card", { to: "ben", title: "Over TLS", body: "b" });
+    expect([text, posts]).toEqual([expect.stringMatching(/^Sent/), 2]);
+    expect((await inboxOf(ben)).cards).toMatchObject([{ id: idIn(text) }]);
+    expect(await run(agentCard, ["unread"], { env })).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringContaining("NODE_EXTRA_CA_CERTS"),
+    });
+  },
+);
 
 it("manages accounts, and explains what it cannot do", async () => {
   const env = { RELAY_DATA_DIR: tempFolder() };

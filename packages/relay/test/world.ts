@@ -31,7 +31,7 @@ export const apiAt =
 
 /** One relay instance in this process. */
 export async function instance(env) {
-  const relay = await openRelay(settingsFrom({ PORT: "0", ...env }));
+  const relay = await openRelay(settingsFrom({ PORT: "0", RELAY_LOG_LEVEL: "error", ...env }));
   const running = await serve(relay);
   let closing;
   const close = () => {

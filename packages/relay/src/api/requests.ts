@@ -1,9 +1,10 @@
 import type { Readable } from "node:stream";
-import { toUserError, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
 import { decodeText } from "@mcp-cards/core/files";
 import { bearerToken, type FastifyReply, type FastifyRequest } from "@mcp-cards/core/http";
-import { hideTokens, LIMITS, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
+import { LIMITS, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
+import { log, logFault } from "../operations/log.js";
 
 const MAX_DISCARDED_BYTES = 64 * 2 ** 20;
 
@@ -52,7 +53,8 @@ export function fieldsIn(body: unknown): Record<string, unknown> {
 /** The error handler of the routes that programs call. */
 export function answerError(thrown: unknown, _request: FastifyRequest, reply: FastifyReply): void {
   const error = apiErrorOf(thrown);
-  if (error.statusCode > 500) console.error(`${error.message} ${error.cause}`);
+  if (error.statusCode > 500)
+    log.error({ code: error.code, cause: String(error.cause) }, "storage failed");
   if (error.statusCode === 401) reply.header("www-authenticate", "Bearer");
   if (error.retryAfterSeconds) reply.header("retry-after", error.retryAfterSeconds);
   reply.code(error.statusCode).send({ error: error.toJSON() });
@@ -62,6 +64,6 @@ function apiErrorOf(thrown: unknown): ApiError {
   if (thrown instanceof ApiError) return thrown;
   const { statusCode = 500, message } = thrown as { statusCode?: number; message: string };
   if (statusCode < 500) return invalid(`${message}.`);
-  const logged = toUserError(thrown, (line) => console.error(hideTokens(line)));
+  const logged = logFault(thrown);
   return new ApiError("internal_error", { detail: /\(reference \w+\)/.exec(logged.message)?.[0] });
 }
