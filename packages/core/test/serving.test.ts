@@ -93,7 +93,7 @@ describe.each(
       era,
       ...withRoots(() => ({ roots: [{ uri: "file:///a" }] })),
     });
-    expect(await rootsSeen(connection)).toEqual(transport === "stdio" ? ["file:///a"] : []);
+    expect(await rootsSeen(connection)).toEqual(transport === "stdio" ? ["file:///a"] : undefined);
   });
 });
 

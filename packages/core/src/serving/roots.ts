@@ -20,9 +20,9 @@ export class Roots {
     this.#known = undefined;
   }
 
-  async list(link: Link): Promise<string[]> {
+  async list(link: Link): Promise<string[] | undefined> {
     // A remote client's paths are not this machine's, and must not choose what is read here.
-    if (link.overHttp || !link.capabilities.roots) return [];
+    if (link.overHttp || !link.capabilities.roots) return undefined;
     return link.modern ? this.#askByReply(link) : this.#askByRequest(link);
   }
 

@@ -58,7 +58,7 @@ export async function callTool(
     signal: new AbortController().signal,
     transport: "direct",
     showsApps: false,
-    roots: async () => [],
+    roots: async () => undefined,
     canConfirm: false,
     confirm: async () => ({ outcome: "cannot_ask" }),
     ...call,

@@ -10,11 +10,11 @@ export interface Call {
   /** Whether the client says that it draws MCP Apps views. */
   showsApps: boolean;
   /**
-   * The URIs of the client's roots: none if it has none, fails to answer, or is remote.
+   * The URIs of the client's roots: undefined if it declares none or is remote, empty if it fails.
    * Asking a 2026-07-28 client restarts the handler, so ask before any side effect, and let what
    * this throws pass.
    */
-  roots(): Promise<string[]>;
+  roots(): Promise<string[] | undefined>;
   /** Whether the client says that it can show the person a form. */
   canConfirm: boolean;
   /**
