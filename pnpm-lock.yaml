@@ -78,6 +78,9 @@ catalogs:
     fast-check:
       specifier: ^4.3.0
       version: 4.11.1
+    fastest-levenshtein:
+      specifier: ^1.0.16
+      version: 1.0.16
     fastify:
       specifier: ^5.12.10
       version: 5.12.10
@@ -114,6 +117,12 @@ catalogs:
     prom-client:
       specifier: ^15.1.3
       version: 15.1.3
+    smol-toml:
+      specifier: ^1.9.1
+      version: 1.9.1
+    tinyglobby:
+      specifier: ^0.2.17
+      version: 0.2.17
     tsup:
       specifier: ^8.5.0
       version: 8.5.1
@@ -146,6 +155,9 @@ importers:
       '@changesets/cli':
         specifier: 'catalog:'
         version: 2.31.1(@types/node@20.19.43)
+      '@mcp-cards/core':
+        specifier: workspace:^
+        version: link:packages/core
       '@modelcontextprotocol/conformance':
         specifier: 'catalog:'
         version: 0.2.0-alpha.12
@@ -179,6 +191,24 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
+
+  examples:
+    dependencies:
+      '@mcp-cards/context-card':
+        specifier: workspace:^
+        version: link:../packages/context-card
+      '@mcp-cards/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/agent-card:
     dependencies:
@@ -249,6 +279,30 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+
+  packages/context-card:
+    dependencies:
+      '@mcp-cards/card-renderer':
+        specifier: workspace:^
+        version: link:../card-renderer
+      '@mcp-cards/core':
+        specifier: workspace:^
+        version: link:../core
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
+      smol-toml:
+        specifier: 'catalog:'
+        version: 1.9.1
+      tinyglobby:
+        specifier: 'catalog:'
+        version: 0.2.17
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/core:
     dependencies:
@@ -1804,6 +1858,10 @@ packages:
 
   fast-uri@4.2.4:
     resolution: {integrity: sha512-ARrctoImibWG27hlPe0Gc93d6HwZBYipqd9QhnXyYzS101vKmqx2J/1R8kzhnnYTph0umtJqu9rqIuYtVDaAOg==}
+
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
 
   fastify@5.12.10:
     resolution: {integrity: sha512-ieKIElsU4FcDj/7IQ9y3WivB9MKY7z5c7g3MkKysqb+kW2aG5cQ9SPTY8DD7sM8uqWq1/PidFT/6GczhUZaaMg==}
@@ -4259,6 +4317,8 @@ snapshots:
   fast-uri@3.1.9: {}
 
   fast-uri@4.2.4: {}
+
+  fastest-levenshtein@1.0.16: {}
 
   fastify@5.12.10:
     dependencies:

@@ -29,6 +29,7 @@ catalog:
   env-paths: ^4.0.0
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
+  fastest-levenshtein: ^1.0.16
   fastify: ^5.12.10
   fflate: ^0.8.4
   ipaddr.js: ^2.5.0
@@ -42,6 +43,7 @@ catalog:
   playwright-core: ^1.66.1
   prom-client: ^15.1.3
   smol-toml: ^1.9.1
+  tinyglobby: ^0.2.17
   tsup: ^8.5.0
   turbo: ^2.11.14
   typescript: ~5.9.3

@@ -1,0 +1,80 @@
+import { UserError } from "@mcp-cards/core";
+import { encodeText, readText, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { MAX_INSTRUCTIONS_BYTES, readInstructionText } from "../instructions/document.js";
+import { damagedFile } from "../project/damage.js";
+import { findFile, placeFor } from "../project/files.js";
+import { INSTRUCTIONS_FILE } from "../sources.js";
+import { marked, placement } from "./block.js";
+import { draft } from "./draft.js";
+import { gatherFacts } from "./facts/gather.js";
+
+export interface Draft {
+  block: string;
+  /** Whether project.faf gave a goal, an audience or a reason. */
+  hasIntent: boolean;
+  fileExists: boolean;
+  problems: string[];
+}
+
+/** The block that `refreshBlock` would write. */
+export async function draftBlock(root: string): Promise<Draft> {
+  const facts = await gatherFacts(root);
+  const file = placeFor(root, INSTRUCTIONS_FILE);
+  const text = readInstructionText(file);
+  return {
+    block: marked(draft(facts, !placement(text ?? "", file.name).hasTitle)),
+    hasIntent: facts.intent !== undefined,
+    fileExists: text !== undefined,
+    problems: [...facts.problems, ...facts.notices],
+  };
+}
+
+export interface Refresh {
+  name: string;
+  /** As it was found. */
+  state: "no file" | "no block" | "stale" | "current";
+  notices: string[];
+}
+
+export async function refreshBlock(root: string, { write }: { write: boolean }): Promise<Refresh> {
+  const facts = await gatherFacts(root);
+  if (facts.problems.length > 0) {
+    throw new UserError({
+      code: "damaged_file",
+      message: facts.problems.join(" "),
+      next: "The block of facts would be incomplete, so it was left as it is.",
+    });
+  }
+  const file = placeFor(root, INSTRUCTIONS_FILE);
+  const { path, name } = file;
+  const refresh = async (): Promise<Refresh> => {
+    const saved =
+      readInstructionText(file) === undefined
+        ? undefined
+        : readText(path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name });
+    const { current, hasTitle, withBlock } = placement(saved?.text ?? "", name);
+    const block = marked(draft(facts, !hasTitle));
+    const state = !saved
+      ? "no file"
+      : !current
+        ? "no block"
+        : current === block
+          ? "current"
+          : "stale";
+    const hidesClaudeMd = write && !saved && findFile(root, "CLAUDE.md");
+    const notices = hidesClaudeMd
+      ? [
+          ...facts.notices,
+          `${name} now takes the place of CLAUDE.md. To keep both, add the line @CLAUDE.md to it.`,
+        ]
+      : facts.notices;
+    if (write && state !== "current") {
+      const text = withBlock(block);
+      if (placement(text, name).current !== block)
+        throw damagedFile(name, undefined, "it ends inside a code block or a comment");
+      await writeFileAtomic(path, saved ? encodeText(text, saved.encoding) : text);
+    }
+    return { name, state, notices };
+  };
+  return write ? withFileLock(path, refresh) : refresh();
+}

@@ -1,0 +1,60 @@
+// Our block in an AGENTS.md. Nothing outside its two marker lines is ever changed.
+import { lineEndOf } from "@mcp-cards/core/files";
+import { outline } from "@mcp-cards/core/markdown";
+import { literalAt } from "../instructions/document.js";
+import { damagedFile, lineAt } from "../project/damage.js";
+
+const START = "<!-- context-card:facts:start -->";
+const END = "<!-- context-card:facts:end -->";
+const BANNER =
+  '<!-- Written by "context-card author", which replaces this block. Write your own text outside it. -->';
+const MARKER_LINE = /^<!-- context-card:facts:(start|end) -->(?=[ \t]*$)/gm;
+
+export const marked = (body: string): string => `${START}\n${BANNER}\n\n${body}\n\n${END}`;
+
+export interface Placement {
+  /** The block as it stands, with LF line ends. */
+  current: string | undefined;
+  /** Whether the text around the block has a title of its own. */
+  hasTitle: boolean;
+  /** The whole text with `block` in place of the current one, or else at the end. */
+  withBlock(block: string): string;
+}
+
+export function placement(text: string, name: string): Placement {
+  const parsed = { text, outline: outline(text) };
+  // A marker that is shown as an example, or commented out, is no marker.
+  const markers = [...text.matchAll(MARKER_LINE)].filter(({ index }) => {
+    const literal = literalAt(parsed, index);
+    return (
+      literal?.kind === "html" &&
+      (literal.start === index || !text.slice(literal.start, index).trimStart().startsWith("<!--"))
+    );
+  });
+  const [start, end] = markers;
+  const stray =
+    markers.find((marker, index) => marker[1] !== ["start", "end"][index]) ??
+    (end ? undefined : start);
+  if (stray)
+    throw damagedFile(
+      name,
+      lineAt(text, stray.index),
+      "the block of facts needs exactly one start marker, then one end marker",
+    );
+
+  const [from, to] =
+    start && end ? [start.index, end.index + END.length] : [text.length, text.length];
+  const lineEnd = lineEndOf(text);
+  const gap = start || !text ? "" : /[\r\n]$/.test(text) ? lineEnd : lineEnd + lineEnd;
+  return {
+    current: start && text.slice(from, to).replace(/\r\n?/g, "\n"),
+    hasTitle: parsed.outline.sections.some(
+      (section) => section.level === 1 && (section.start < from || section.start >= to),
+    ),
+    withBlock: (block) =>
+      text.slice(0, from) +
+      gap +
+      block.replaceAll("\n", lineEnd) +
+      (start ? text.slice(to) : lineEnd),
+  };
+}

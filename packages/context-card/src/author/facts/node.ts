@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { foldersUpToRepository } from "../../project/project.js";
+import { field, isFields, lineOf, linesOf } from "../../project/values.js";
+import { type Facts, isPlainWord, type Member, namedCommands, present } from "./facts.js";
+import type { Repository } from "./repository.js";
+
+interface Manager {
+  lockfiles: string[];
+  run(script: string): string;
+  testMember(name: string): string;
+}
+
+// In order of precedence. `bun test` and `yarn check` are built-in commands, not the project's scripts.
+const MANAGERS = {
+  bun: {
+    lockfiles: ["bun.lock", "bun.lockb"],
+    run: (script) => `bun run ${script}`,
+    testMember: (name) => `bun run --filter ${name} test`,
+  },
+  pnpm: {
+    lockfiles: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+    run: (script) => `pnpm run ${script}`,
+    testMember: (name) => `pnpm --filter ${name} run test`,
+  },
+  yarn: {
+    lockfiles: ["yarn.lock", ".yarnrc.yml"],
+    run: (script) => `yarn run ${script}`,
+    testMember: (name) => `yarn workspace ${name} run test`,
+  },
+  npm: {
+    lockfiles: ["package-lock.json"],
+    run: (script) => `npm run ${script}`,
+    testMember: (name) => `npm run test --workspace ${name}`,
+  },
+} satisfies Record<string, Manager>;
+type ManagerName = keyof typeof MANAGERS;
+
+export function nodeFacts(repository: Repository): Facts {
+  const manifest = repository.json("package.json");
+  if (!isFields(manifest)) return {};
+  const name = managerOf(repository.root, manifest);
+  const manager: Manager = MANAGERS[name];
+  const uses = (dependency: string): boolean =>
+    ["dependencies", "devDependencies"].some(
+      (kind) => field(manifest, kind, dependency) !== undefined,
+    );
+  const members = membersOf(repository, manifest, name);
+  const nodeVersion = lineOf(field(manifest, "engines", "node"));
+  const runtime = repository.find("bunfig.toml")
+    ? "Bun"
+    : repository.find(/^deno\.jsonc?$/)
+      ? "Deno"
+      : `Node.js${nodeVersion ? ` ${nodeVersion}` : ""}`;
+  const isStrict = ["tsconfig.json", "tsconfig.base.json"]
+    .map(
+      (file) =>
+        /^(?!\s*\/[/*])[^\n]*"strict"\s*:\s*(true|false)/m.exec(repository.text(file) ?? "")?.[1],
+    )
+    .find(Boolean);
+  const configured = (tool: string, dependency: string, config: RegExp): string | false =>
+    (uses(dependency) || repository.find(config) !== undefined) && tool;
+  const styleTools = present(
+    configured("Biome", "@biomejs/biome", /^biome\.jsonc?$/),
+    configured("ESLint", "eslint", /^(?:\.eslintrc|eslint\.config\.)/),
+    configured("Prettier", "prettier", /^(?:\.prettierrc|prettier\.config\.)/),
+  );
+  return {
+    name: lineOf(field(manifest, "name")),
+    description: lineOf(field(manifest, "description")),
+    stack: present(
+      uses("typescript") || repository.find("tsconfig.json") ? "TypeScript" : "JavaScript",
+      runtime,
+      members.length > 0 ? `${name} workspace` : name,
+      ["@modelcontextprotocol/sdk", "@modelcontextprotocol/server"].some(uses)
+        ? "MCP SDK"
+        : manifest.bin !== undefined && "CLI",
+    ),
+    commands: [
+      { purpose: "install", command: `${name} install` },
+      ...namedCommands(scriptsOf(manifest), manager.run),
+    ],
+    members,
+    conventions: present(
+      isStrict === "true" && "TypeScript is in strict mode.",
+      manifest.type === "module" && "Code is ES modules: use `import`, not `require`.",
+      styleTools.length > 0 && `Style is checked by ${styleTools.join(" and ")}.`,
+      repository.find(".changeset") && "Changes for users get a changeset in `.changeset/`.",
+    ),
+  };
+}
+
+function managerOf(root: string, manifest: unknown): ManagerName {
+  const names = Object.keys(MANAGERS) as ManagerName[];
+  const declared = lineOf(field(manifest, "packageManager"))?.split("@")[0];
+  // A workspace's member has its lockfile at the repository's top.
+  const locked = foldersUpToRepository(root).flatMap((folder) =>
+    names.filter((name) => MANAGERS[name].lockfiles.some((file) => existsSync(join(folder, file)))),
+  );
+  return names.find((name) => name === declared) ?? locked[0] ?? "npm";
+}
+
+function scriptsOf(manifest: unknown): string[] {
+  const scripts = field(manifest, "scripts");
+  // `npm init` writes a test script that only fails.
+  const isReal = (command: unknown): boolean =>
+    typeof command === "string" && command.trim() !== "" && !command.includes("no test specified");
+  return isFields(scripts) ? Object.keys(scripts).filter((name) => isReal(scripts[name])) : [];
+}
+
+function membersOf(repository: Repository, manifest: unknown, manager: ManagerName): Member[] {
+  const patterns =
+    manager === "pnpm"
+      ? field(repository.yaml("pnpm-workspace.yaml"), "packages")
+      : (field(manifest, "workspaces", "packages") ?? field(manifest, "workspaces"));
+  return repository.members(linesOf(patterns), "package.json").map((folder) => {
+    const member = repository.json(`${folder}/package.json`);
+    const name = lineOf(field(member, "name"));
+    const isTestable = name && isPlainWord(name) && scriptsOf(member).includes("test");
+    return { folder, name, test: isTestable ? MANAGERS[manager].testMember(name) : undefined };
+  });
+}

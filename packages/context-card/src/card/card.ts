@@ -1,0 +1,105 @@
+import { basename } from "node:path";
+import type { Card } from "@mcp-cards/card-renderer";
+import { domainOf, type Identity, nameOf, versionLabel } from "../identity/identity.js";
+import { labelOf } from "../instructions/document.js";
+import { hasExpired } from "../memory/expiry.js";
+import type { OpenProject } from "../projects.js";
+import { MARKDOWN_TYPE } from "../sources.js";
+import { type MemoryOverview, type Overview, overviewOf } from "./overview.js";
+
+export { renderHtml, renderMarkdown, viewMeta } from "@mcp-cards/card-renderer";
+
+export interface ProjectCard {
+  card: Card;
+  sections: number;
+  facts: number;
+  /** Sources that could not be read. The card says so too. */
+  problems: string[];
+}
+
+/** Personal memory is never on it. */
+export async function cardOf(
+  project: OpenProject,
+  showsMemory = project.showsMemory,
+): Promise<ProjectCard> {
+  const overview = await overviewOf(project);
+  const { survey, problems } = overview.context;
+  const identity = overview.identity.identity ?? {};
+  const identityProblems = overview.identity.problems ?? [];
+  const memory = memoryTab(overview.memory, showsMemory);
+  const details = {
+    Id: identity.id,
+    Homepage: identity.homepage,
+    Problem: identityProblems.join(" "),
+  };
+  const card: Card = {
+    name: nameOf(identity) ?? basename(project.root),
+    title: titleOf(identity),
+    description: identity.description,
+    domain: domainOf(identity),
+    chips: [identity.vendor, identity.status, identity.license].filter(
+      (chip) => chip !== undefined,
+    ),
+    accent: identity.accent,
+    details: Object.entries(details).flatMap(([label, value]) => (value ? [{ label, value }] : [])),
+    skills: [...(identity.capabilities ?? [])],
+    context: {
+      documents: (survey?.files ?? []).map((file) => ({
+        source: labelOf(file),
+        markdown: file.parsed.text,
+      })),
+      notices: [...problems, ...(survey?.warnings ?? []), ...(survey?.notices ?? [])],
+    },
+    memory,
+    discovery: discoveryRows(overview),
+  };
+  return {
+    card,
+    sections: survey?.main?.parsed.outline.sections.length ?? 0,
+    facts: memory.total,
+    problems: [...problems, ...overview.memory.problems, ...identityProblems],
+  };
+}
+
+function titleOf(identity: Identity): string | undefined {
+  const { protocols = [] } = identity;
+  const parts = [
+    protocols.includes("a2a") && "A2A agent",
+    protocols.includes("mcp") && "MCP server",
+    versionLabel(identity),
+  ];
+  return parts.filter(Boolean).join(" · ") || undefined;
+}
+
+function memoryTab(
+  { facts = [], problems, notice }: MemoryOverview,
+  showsFacts: boolean,
+): NonNullable<Card["memory"]> {
+  const now = Date.now();
+  const current = facts.filter((fact) => !hasExpired(fact, now));
+  const expired = facts.length - current.length;
+  return {
+    total: current.length,
+    facts: showsFacts
+      ? current.reverse().map((fact) => ({ ...fact, tags: fact.tags && [...fact.tags] }))
+      : [],
+    notices: [
+      ...problems,
+      notice,
+      expired > 0 && `${expired} expired fact(s) are left out.`,
+    ].filter((line) => typeof line === "string"),
+  };
+}
+
+function discoveryRows({ context, memory, identity }: Overview): Card["discovery"] {
+  const main = context.survey?.main;
+  const hasMemory = memory.content !== undefined || Boolean(memory.facts?.length);
+  const rows = {
+    context: main && { source: main.name, mediaType: MARKDOWN_TYPE },
+    memory: hasMemory ? memory.store : undefined,
+    identity: identity.document,
+  };
+  return Object.entries(rows).flatMap(([concern, row]) =>
+    row ? [{ concern, source: row.source, mediaType: row.mediaType }] : [],
+  );
+}

@@ -1,0 +1,41 @@
+import type { IdentityReading } from "../identity/identity.js";
+import { type Survey, survey } from "../instructions/survey.js";
+import type { Fact, MemoryStore, StoreDescription } from "../memory/store.js";
+import { noting } from "../project/problems.js";
+import type { OpenProject } from "../projects.js";
+
+/** A source that cannot be read is undefined here, with the reason among its `problems`. */
+export interface Overview {
+  context: { survey: Survey | undefined; problems: string[] };
+  memory: MemoryOverview;
+  identity: IdentityReading;
+}
+
+export interface MemoryOverview extends StoreDescription {
+  store: Pick<MemoryStore, "source" | "mediaType"> | undefined;
+  facts: readonly Fact[] | undefined;
+  problems: string[];
+}
+
+export async function memoryOverview(project: OpenProject): Promise<MemoryOverview> {
+  const problems: string[] = [];
+  const read = await noting(problems, async () => {
+    const { store } = await project.memory("project");
+    const { source, mediaType } = store;
+    return {
+      store: { source, mediaType },
+      facts: await store.list(),
+      ...(await store.describe?.()),
+    };
+  });
+  return { store: undefined, facts: undefined, ...read, problems };
+}
+
+export async function overviewOf(project: OpenProject): Promise<Overview> {
+  const problems: string[] = [];
+  return {
+    context: { survey: await noting(problems, () => survey(project)), problems },
+    memory: await memoryOverview(project),
+    identity: await project.identity(),
+  };
+}

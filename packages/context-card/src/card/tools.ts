@@ -1,0 +1,58 @@
+import { pathToFileURL } from "node:url";
+import { cardOptionsShape, looseBoolean, viewToolMeta } from "@mcp-cards/card-renderer/tooling";
+import { openInBrowser } from "@mcp-cards/core";
+import * as z from "zod";
+import { VIEW_URI } from "../discovery/server-info.js";
+import { projectTool } from "../project-tool.js";
+import { CARD_FILE, saveCard } from "./save.js";
+
+export const renderContextCard = projectTool({
+  name: "render_context_card",
+  title: "Render Context Card",
+  description:
+    "Draw the project's card inline in hosts with MCP Apps. Others get a long HTML page: use save_context_card there.",
+  effect: "read",
+  meta: viewToolMeta(VIEW_URI),
+  input: z.object(cardOptionsShape),
+  run: async (options, project, call) => {
+    const { cardOf, renderHtml, viewMeta } = await import("./card.js");
+    const { card, sections, facts, problems } = await cardOf(project);
+    // A legacy client over stateless HTTP cannot say that it draws views, and may do so anyway.
+    const meta = call.showsApps || call.transport === "http" ? viewMeta(card, options) : undefined;
+    if (!call.showsApps) return { text: renderHtml(card, options), hints: problems, meta };
+    const summary = `Showing the context card for ${card.name}: ${sections} section(s), ${facts} fact(s).`;
+    return {
+      text: `${summary} If no card appears, save_context_card opens it in a browser.`,
+      hints: problems,
+      meta,
+    };
+  },
+});
+
+export const saveContextCard = projectTool({
+  name: "save_context_card",
+  title: "Save Context Card",
+  description: `Write the card to ${CARD_FILE} in the project, open it, and get a Markdown version to show the person.`,
+  effect: "change",
+  input: z.object({
+    ...cardOptionsShape,
+    open: looseBoolean.optional(),
+    detail: z.enum(["tldr", "full"]).optional(),
+  }),
+  run: async ({ open = true, detail = "tldr", ...options }, project, call) => {
+    const { cardOf, renderHtml, renderMarkdown } = await import("./card.js");
+    const { card, problems } = await cardOf(project);
+    const path = await saveCard(project.root, renderHtml(card, options));
+    const url = pathToFileURL(path).href.replaceAll("(", "%28").replaceAll(")", "%29");
+    const opened = open && call.transport === "stdio" && (await openInBrowser(url));
+    const parts = [
+      renderMarkdown(card, { detail }).trimEnd(),
+      "---",
+      opened && "Opened in your browser.",
+      `[Open the card](${url})`,
+      `\`\`\`\n${url}\n\`\`\``,
+      `Saved to ${path}`,
+    ];
+    return { text: parts.filter(Boolean).join("\n\n"), hints: problems };
+  },
+});

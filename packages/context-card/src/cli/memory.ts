@@ -1,0 +1,125 @@
+import { revealInvisible, UserError } from "@mcp-cards/core";
+import { type Command, InvalidArgumentError, Option } from "@mcp-cards/core/cli";
+import { hasExpired } from "../memory/expiry.js";
+import { DEFAULT_PAGE_SIZE } from "../memory/limits.js";
+import { factLine } from "../memory/listing.js";
+import type { Memory } from "../memory/memory.js";
+import { SCOPES, type Scope } from "../memory/store.js";
+import { currentProject, print, say } from "./terminal.js";
+
+interface ListFlags {
+  scope: Scope;
+  tag?: string[];
+  limit?: number;
+  json?: boolean;
+}
+
+const memoryOf = async ({ scope }: { scope: Scope }): Promise<Memory> =>
+  (await currentProject()).memory(scope);
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function positiveNumber(value: string): number {
+  if (/^[1-9]\d*$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Give a whole number above 0.");
+}
+
+export function addMemoryCommands(program: Command): void {
+  const memory = program
+    .command("memory")
+    .description("list, search, forget, import and merge remembered facts");
+  const scoped = (usage: string, description: string): Command =>
+    memory
+      .command(usage)
+      .description(description)
+      .addOption(new Option("--scope <scope>", "which memory").choices(SCOPES).default("project"));
+  const listing = (usage: string, description: string): Command =>
+    scoped(usage, description)
+      .option("--tag <tag>", "only facts with this tag; may be repeated", collect)
+      .option("--limit <count>", "show at most this many", positiveNumber)
+      .option("--json", "print JSON");
+
+  listing("list", "print every fact, newest first, expired ones too").action((flags: ListFlags) =>
+    list(undefined, flags),
+  );
+  listing("search <words...>", `print the ${DEFAULT_PAGE_SIZE} best matches`).action(
+    (words: string[], flags: ListFlags) =>
+      list(words.join(" "), { limit: DEFAULT_PAGE_SIZE, ...flags }),
+  );
+  scoped("forget <ids...>", "delete the facts with these ids").action(forget);
+  scoped("import <file>", "add facts from server-memory's JSONL or a Markdown bullet list")
+    .option("--tag <tag>", "give every fact this tag; may be repeated", collect)
+    .option("--dry-run", "print the facts and store nothing")
+    .action(importFile);
+  memory
+    .command("setup-git")
+    .description("make git merge project.fafm fact by fact in this clone")
+    .action(async () => {
+      const { setUpGit } = await import("../memory/merge/git.js");
+      say(await setUpGit((await currentProject()).root, [process.execPath, process.argv[1] ?? ""]));
+    });
+  memory
+    .command("merge <base> <ours> <theirs>")
+    .description("the merge driver that git runs; the result replaces <ours>")
+    .action(async (base: string, ours: string, theirs: string) =>
+      (await import("../memory/merge/driver.js")).mergeFiles(base, ours, theirs),
+    );
+}
+
+async function list(query: string | undefined, flags: ListFlags): Promise<void> {
+  const memory = await memoryOf(flags);
+  const { facts, total } = await memory.search({
+    query,
+    tags: flags.tag,
+    limit: flags.limit ?? Infinity,
+    withExpired: query === undefined,
+  });
+  if (flags.json) return print(`${JSON.stringify({ total, facts }, null, 2)}\n`);
+  const now = Date.now();
+  print(
+    facts
+      .map(
+        (fact) =>
+          `${revealInvisible(factLine(fact, Infinity))}${hasExpired(fact, now) ? " (expired)" : ""}\n`,
+      )
+      .join(""),
+  );
+  say(`${facts.length} of ${total} ${query ? "matching " : ""}fact(s) in ${memory.store.source}.`);
+  const notice = (await memory.store.describe?.())?.notice;
+  if (notice) say(notice);
+}
+
+async function forget(ids: string[], flags: { scope: Scope }): Promise<void> {
+  const memory = await memoryOf(flags);
+  for (const id of ids) {
+    if (await memory.get(id)) continue;
+    const near = (await memory.suggestions(id)).map((fact) => fact.id);
+    throw new UserError({
+      code: "fact_not_found",
+      message: `No fact has the id ${JSON.stringify(id)}, so nothing was deleted.`,
+      next:
+        near.length > 0
+          ? revealInvisible(`Near it: ${near.join(", ")}.`)
+          : 'Find the id with "context-card memory search".',
+    });
+  }
+  for (const id of ids) {
+    const fact = await memory.store.remove(id);
+    if (fact) say(`Forgot ${factLine(fact, Infinity).slice(2)}`);
+  }
+}
+
+async function importFile(
+  path: string,
+  flags: { scope: Scope; tag?: string[]; dryRun?: boolean },
+): Promise<void> {
+  const { planImport } = await import("../memory/import/import.js");
+  const { store } = await memoryOf(flags);
+  const { facts, known, refused } = planImport(path, await store.list(), flags.tag ?? []);
+  if (flags.dryRun) print(facts.map((fact) => `${revealInvisible(factLine(fact))}\n`).join(""));
+  else await store.put(facts);
+  for (const reason of refused) say(`Left out: ${reason}`);
+  say(
+    `${flags.dryRun ? "Would import" : "Imported"} ${facts.length} fact(s) into ${store.source}; ${known} were there already.`,
+  );
+  if (refused.length > 0) process.exitCode = 1;
+}

@@ -1,0 +1,89 @@
+import { basename } from "node:path";
+import { type Catalog, type CatalogEntry, NAMESPACE } from "@mcp-cards/core";
+import { memoryOverview } from "../card/overview.js";
+import { domainOf, nameOf } from "../identity/identity.js";
+import { readInstructions } from "../instructions/document.js";
+import { findFile } from "../project/files.js";
+import { noting } from "../project/problems.js";
+import type { OpenProject } from "../projects.js";
+import {
+  FAFA_TYPE,
+  FAFM_TYPE,
+  INSTRUCTIONS_FILE,
+  MARKDOWN_TYPE,
+  MEMORY_FILE,
+  PUBLIC_IDENTITY_FILE,
+} from "../sources.js";
+import { ianaPage } from "./server-info.js";
+
+// What mcp-context-card calls a project with no identity. Published identifiers must not change.
+const UNNAMED = "mcp-context-card";
+const HEADINGS_NAMED = 6;
+
+/** A file's URL, from the route that serves it and from its name in the project. */
+type UrlOf = (route: string, name: string) => string;
+
+/** The project's files as catalog entries. One that cannot be read is left out, and noted in `problems`. */
+export async function projectCatalog(
+  project: OpenProject,
+  urlOf: UrlOf,
+  problems: string[] = [],
+): Promise<Catalog> {
+  const { identity, document, problems: identityProblems = [] } = await project.identity();
+  problems.push(...identityProblems);
+  const displayName = nameOf(identity) ?? basename(project.root);
+  const typed = (type: string): Pick<CatalogEntry, "type" | "extensions"> =>
+    [FAFA_TYPE, FAFM_TYPE].includes(type)
+      ? { type, extensions: { [NAMESPACE]: { iana: ianaPage(type) } } }
+      : { type };
+  const entries: CatalogEntry[] = [];
+
+  const instructions = await noting(problems, () => {
+    const file = findFile(project.root, INSTRUCTIONS_FILE);
+    return file && readInstructions(file);
+  });
+  if (instructions) {
+    const { sections } = instructions.parsed.outline;
+    const headings = sections
+      .filter(({ level }) => level > 1)
+      .slice(0, HEADINGS_NAMED)
+      .map(({ heading }) => heading);
+    entries.push({
+      namespace: "context",
+      type: MARKDOWN_TYPE,
+      url: urlOf(INSTRUCTIONS_FILE, instructions.name),
+      displayName: `${displayName}: instructions`,
+      description: `Instructions for agents, in ${sections.length} section(s)${headings.length > 0 ? `: ${headings.join(", ")}` : ""}.`,
+    });
+  }
+
+  const memory = project.access.publishesMemory ? await memoryOverview(project) : undefined;
+  problems.push(...(memory?.problems ?? []));
+  if (memory?.store && memory.content) {
+    entries.push({
+      namespace: "memory",
+      ...typed(memory.store.mediaType),
+      url: urlOf(MEMORY_FILE, memory.store.source),
+      displayName: `${displayName}: memory`,
+      description: `${memory.facts?.length} fact(s), in the ${memory.profile ?? "voice"} profile.`,
+    });
+  }
+
+  if (document) {
+    entries.push({
+      namespace: "identity",
+      ...typed(document.mediaType),
+      url: urlOf(PUBLIC_IDENTITY_FILE, document.source),
+      displayName: `${displayName}: identity`,
+      description: identity?.description,
+    });
+  }
+
+  const domain = domainOf(identity);
+  return {
+    host: { displayName, identifier: domain },
+    domain,
+    name: (document && identity?.name) || UNNAMED,
+    entries,
+  };
+}

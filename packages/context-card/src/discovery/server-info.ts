@@ -1,0 +1,40 @@
+import { NAMESPACE, type ServerInfo } from "@mcp-cards/core";
+import manifest from "../../package.json" with { type: "json" };
+import {
+  FAFA_TYPE,
+  FAFM_TYPE,
+  INSTRUCTIONS_FILE,
+  MARKDOWN_TYPE,
+  MEMORY_FILE,
+  PUBLIC_IDENTITY_FILE,
+} from "../sources.js";
+
+export const serverInfo: ServerInfo = {
+  name: `${NAMESPACE}/context-card`,
+  title: "Context Card",
+  version: manifest.version,
+  description: "Serves a project's AGENTS.md, memory and identity, and shows them as a card.",
+};
+
+// The same URIs as mcp-context-card's, which hosts and scripts have stored.
+export const SERVER_CARD_URI = "mcp-context-card://server-card";
+export const VIEW_URI = "ui://mcp-context-card/card.html";
+
+export const ianaPage = (mediaType: string): string =>
+  `https://www.iana.org/assignments/media-types/${mediaType}`;
+
+/** The Server Card's pointers to the three sources. It describes the server, so they are constant. */
+export const serverCardMeta = {
+  [`${NAMESPACE}/context`]: { source: INSTRUCTIONS_FILE, mediaType: MARKDOWN_TYPE },
+  [`${NAMESPACE}/memory`]: {
+    source: MEMORY_FILE,
+    mediaType: FAFM_TYPE,
+    iana: ianaPage(FAFM_TYPE),
+    note: "Private unless its owner publishes it.",
+  },
+  [`${NAMESPACE}/identity`]: {
+    source: PUBLIC_IDENTITY_FILE,
+    mediaType: FAFA_TYPE,
+    iana: ianaPage(FAFA_TYPE),
+  },
+};

@@ -1,0 +1,93 @@
+import { APP_MIME_TYPE, type Reply } from "@mcp-cards/core";
+import { overviewOf } from "../card/overview.js";
+import { labelOf } from "../instructions/document.js";
+import { noting } from "../project/problems.js";
+import type { OpenProject } from "../projects.js";
+import {
+  FAFA_TYPE,
+  FAFM_TYPE,
+  INSTRUCTIONS_FILE,
+  MARKDOWN_TYPE,
+  MEMORY_FILE,
+  PUBLIC_IDENTITY_FILE,
+} from "../sources.js";
+import { SERVER_CARD_URI, VIEW_URI } from "./server-info.js";
+
+const MAX_FILES_NAMED = 50;
+
+const surfaces = {
+  mcp: {
+    serverCard: `resource ${SERVER_CARD_URI}`,
+    card: `resource ${VIEW_URI} (MCP App, ${APP_MIME_TYPE})`,
+  },
+  http: {
+    serverCard: "GET /mcp/server-card",
+    aiCatalog: "GET /.well-known/ai-catalog.json",
+    card: "GET /card",
+  },
+};
+
+/** A source that cannot be read has an `error` in place of its count, never a count of zero. */
+const unreadable = (problems: string[]): object => ({ present: true, error: problems.join(" ") });
+
+export async function sourcesReport(project: OpenProject): Promise<Reply> {
+  const { context, memory, identity } = await overviewOf(project);
+  const { survey } = context;
+  const report = {
+    project: { path: project.shownRoot, from: project.from },
+    context: {
+      source: survey?.main?.name ?? INSTRUCTIONS_FILE,
+      mediaType: MARKDOWN_TYPE,
+      ...(survey
+        ? {
+            present: survey.main !== undefined,
+            sections: survey.main?.parsed.outline.sections.length ?? 0,
+          }
+        : unreadable(context.problems)),
+    },
+    memory: {
+      ...(memory.store ?? { source: MEMORY_FILE, mediaType: FAFM_TYPE }),
+      ...(memory.facts
+        ? {
+            present: memory.facts.length > 0 || memory.profile !== undefined,
+            facts: memory.facts.length,
+          }
+        : unreadable(memory.problems)),
+    },
+    identity: {
+      source: PUBLIC_IDENTITY_FILE,
+      mediaType: identity.document?.mediaType ?? FAFA_TYPE,
+      present: identity.document !== undefined,
+    },
+    surfaces,
+  };
+
+  const labels = (survey?.files ?? []).map(labelOf);
+  const more =
+    labels.length > MAX_FILES_NAMED ? `, and ${labels.length - MAX_FILES_NAMED} more` : "";
+  const isPlain = labels.every((label) => label === INSTRUCTIONS_FILE);
+  const personalProblems: string[] = [];
+  const personal = project.access.exposed
+    ? undefined
+    : await noting(personalProblems, async () => {
+        const { store } = await project.memory("personal");
+        const { length } = await store.list();
+        return length > 0
+          ? `Personal memory has ${length} fact(s), in ${store.source}.`
+          : undefined;
+      });
+  return {
+    text: JSON.stringify(report, null, 2),
+    hints: [
+      isPlain
+        ? undefined
+        : `Instruction files: ${labels.slice(0, MAX_FILES_NAMED).join(", ")}${more}.`,
+      ...(survey?.warnings ?? []).map((warning) => `Warning: ${warning}`),
+      ...(survey?.notices ?? []),
+      memory.notice,
+      personal,
+      ...personalProblems,
+      ...(identity.problems ?? []),
+    ],
+  };
+}

@@ -1,0 +1,115 @@
+// Which instruction files apply to a path, with the files that they import.
+import { dirname, resolve } from "node:path";
+import { UserError } from "@mcp-cards/core";
+import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { confined, findFile, nameIn } from "../project/files.js";
+import { problemOf } from "../project/problems.js";
+import { isFolder } from "../project/project.js";
+import { type Instructions, instructionsOf, literalAt, readInstructions } from "./document.js";
+
+const MAX_IMPORT_DEPTH = 5;
+const MAX_IMPORTS = 100;
+const IMPORT_LINE = /^ {0,3}(?:[-*+] +)?@(\S{1,1000}\.(?:md|markdown))[ \t]*$/gim;
+
+export interface Reader {
+  root: string;
+  /** False on an exposed server. */
+  followsImports: boolean;
+}
+
+export interface Chain {
+  /** Nearest first, each followed by what it imports. No file is there twice. */
+  files: Instructions[];
+  /** Why something that was named is not among the files. */
+  notices: string[];
+}
+
+export function chainFor(reader: Reader, path = "."): Chain {
+  return withImports(
+    reader,
+    foldersAbove(reader.root, path).flatMap((folder) => instructionsOf(reader.root, folder) ?? []),
+  );
+}
+
+export function withImports(
+  { root, followsImports }: Reader,
+  owners: readonly Instructions[],
+): Chain {
+  const files: Instructions[] = [];
+  const notices = new Set<string>();
+  const seen = new Set<string>();
+  let imports = 0;
+
+  const add = (file: Instructions, trail: readonly string[]): void => {
+    if (seen.has(file.path)) return;
+    seen.add(file.path);
+    files.push(file);
+    for (const target of importsIn(file)) {
+      const skip = (reason: string): unknown =>
+        notices.add(`${file.name} imports ${target}, which is not included: ${reason}`);
+      if (!followsImports || ++imports > MAX_IMPORTS) {
+        notices.add(
+          followsImports
+            ? `Imports past the first ${MAX_IMPORTS} are not included.`
+            : "An exposed server follows no @ imports.",
+        );
+        return;
+      }
+      try {
+        const imported = readImport(root, file, target);
+        if (typeof imported === "string") skip(imported);
+        else if ([...trail, file.path].includes(imported.path))
+          notices.add(`${file.name} imports ${target} in a loop; it is included once.`);
+        else if (trail.length >= MAX_IMPORT_DEPTH)
+          skip(`imports nest at most ${MAX_IMPORT_DEPTH} deep.`);
+        else add({ ...imported, importedBy: file.name }, [...trail, file.path]);
+      } catch (error) {
+        skip(problemOf(error));
+      }
+    }
+  };
+  for (const owner of owners) add(owner, []);
+  return { files, notices: [...notices] };
+}
+
+function importsIn({ parsed }: Instructions): Set<string> {
+  const lines = [...parsed.text.matchAll(IMPORT_LINE)];
+  const inProse = lines.filter(
+    ({ index }) => index >= parsed.outline.contentStart && !literalAt(parsed, index),
+  );
+  return new Set(inProse.map(([, target = ""]) => target.replaceAll("\\", "/")));
+}
+
+/** The imported file, or the reason why there is none. */
+function readImport(root: string, importer: Instructions, target: string): Instructions | string {
+  const path = resolve(dirname(importer.path), target);
+  if (target.startsWith("~") || !isInside(root, path)) return "it is outside the project.";
+  const file = findFile(root, nameIn(root, path));
+  return (file && readInstructions(file)) ?? "there is no such file.";
+}
+
+/** The folders from `path` up to the project, relative to it. The path need not exist yet. */
+function foldersAbove(root: string, path: string): string[] {
+  const given = resolve(root, path.replaceAll("\\", "/"));
+  // An absolute path may reach the project through a link, as /tmp does on macOS.
+  const inside = path.includes("\0")
+    ? undefined
+    : isInside(root, given)
+      ? given
+      : realPathOf(given);
+  if (!inside || !isInside(root, inside)) {
+    throw new UserError({
+      code: "outside_project",
+      message: `path: ${JSON.stringify(path)} is not inside the project.`,
+      next: "Give a path relative to the project's root.",
+    });
+  }
+  const parts = confined(root, inside).name.split("/").filter(Boolean);
+  const folders = [""];
+  for (const part of parts) {
+    const found = findFile(root, [folders[0], part].filter(Boolean).join("/"));
+    if (!found || !isFolder(found.path)) break;
+    folders.unshift(found.name);
+  }
+  return folders;
+}

@@ -1,0 +1,84 @@
+import { UserError } from "@mcp-cards/core";
+import { readText } from "@mcp-cards/core/files";
+import { type Outline, outline } from "@mcp-cards/core/markdown";
+import { findFile, type ProjectFile } from "../project/files.js";
+import { recent } from "../project/recent.js";
+import { INSTRUCTIONS_FILE } from "../sources.js";
+
+export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
+
+/** In order of precedence: a folder's instructions are the first of these that it has. */
+export const INSTRUCTION_NAMES = ["AGENTS.override.md", INSTRUCTIONS_FILE, "CLAUDE.md"];
+
+// AGENTS.md is often a link to another tool's rules file. It must not be a way to read `.env`.
+const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
+
+export interface Parsed {
+  text: string;
+  outline: Outline;
+}
+
+export interface Instructions extends ProjectFile {
+  /** The same object for as long as the text is the same. */
+  parsed: Parsed;
+  /** The file that this one stands in for, if it is an override. */
+  replaces?: string;
+  /** The file whose `@` line brought this one in. */
+  importedBy?: string;
+}
+
+const parsedFiles = recent<Parsed>(256);
+
+export function readInstructionText(file: ProjectFile): string | undefined {
+  if (!INSTRUCTION_TARGET.test(file.path)) {
+    throw new UserError({
+      code: "not_markdown",
+      message: `${file.name} is a link to a file that is not Markdown, so it is not read.`,
+      next: "Link it to a .md file.",
+    });
+  }
+  return readText(file.path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name: file.name })?.text;
+}
+
+export function readInstructions(file: ProjectFile): Instructions | undefined {
+  const text = readInstructionText(file);
+  if (text === undefined) return undefined;
+  const parse = (): Parsed => ({ text, outline: outline(text) });
+  return { ...file, parsed: parsedFiles(file.path, parse, (kept) => kept.text === text) };
+}
+
+/** The instructions of one folder, given relative to the project. "" is the project itself. */
+export function instructionsOf(root: string, folder: string): Instructions | undefined {
+  const find = (name: string): ProjectFile | undefined =>
+    findFile(root, folder ? `${folder}/${name}` : name);
+  for (const name of INSTRUCTION_NAMES) {
+    const file = find(name);
+    const found = file && readInstructions(file);
+    if (!found) continue;
+    if (name !== INSTRUCTION_NAMES[0]) return found;
+    // An empty override is a placeholder, not an order to have no instructions.
+    if (found.parsed.text.trim()) return { ...found, replaces: find(INSTRUCTIONS_FILE)?.name };
+  }
+  return undefined;
+}
+
+/** The code or HTML block that `offset` is in, if any. */
+export function literalAt(
+  { outline }: Parsed,
+  offset: number,
+): Outline["literals"][number] | undefined {
+  let [low, high] = [0, outline.literals.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((outline.literals[middle]?.end ?? 0) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  const literal = outline.literals[low];
+  return literal && literal.start <= offset ? literal : undefined;
+}
+
+/** A file's name, with how it came to apply. */
+export function labelOf({ name, replaces, importedBy }: Instructions): string {
+  if (importedBy) return `${name} (imported by ${importedBy})`;
+  return replaces ? `${name} (replaces ${replaces})` : name;
+}

@@ -1,0 +1,216 @@
+// What the two reading tools say. Without `path` and `query`, the first block is about the
+// project's own file alone and has a fixed form; anything else goes in the hints.
+import { type Reply, UserError } from "@mcp-cards/core";
+import { formatBytes } from "@mcp-cards/core/files";
+import type { Section } from "@mcp-cards/core/markdown";
+import { INSTRUCTIONS_FILE } from "../sources.js";
+import { type Chain, chainFor, type Reader } from "./chain.js";
+import { type Instructions, labelOf } from "./document.js";
+import { PAGE_BYTES, pageOf } from "./paging.js";
+import { searchInstructions } from "./passages.js";
+import {
+  findSections,
+  PREAMBLE,
+  repeatedSections,
+  sectionText,
+  tidy,
+  trailOf,
+} from "./sections.js";
+
+const NO_FILE = "(no AGENTS.md in this project)";
+const MAX_HITS = 5;
+const MAX_ADDRESSES = 20;
+
+export interface Request {
+  section?: string;
+  path?: string;
+  query?: string;
+  cursor?: string;
+}
+
+export function readReply(reader: Reader, request: Request): Reply {
+  const [section, path, query] = [request.section, request.path, request.query].map(
+    (value) => value?.trim() || undefined,
+  );
+  if (section && query) {
+    throw new UserError({
+      code: "invalid_arguments",
+      message: "section and query cannot be used together.",
+      next: "Leave one out.",
+    });
+  }
+  const chain = chainFor(reader, path);
+  const [main] = chain.files;
+  if (!main) return { text: path ? `(no AGENTS.md governs ${JSON.stringify(path)})` : NO_FILE };
+  const reply = query
+    ? searchReply(chain, query)
+    : path
+      ? chainReply(chain, section, request.cursor)
+      : section
+        ? sectionReply(main, chain, section)
+        : wholeReply(main, chain);
+  return {
+    ...reply,
+    hints: [...(path || query ? [] : [sourceHint(main)]), ...(reply.hints ?? []), ...chain.notices],
+  };
+}
+
+export function listReply(reader: Reader): Reply {
+  const { files, notices } = chainFor(reader);
+  const [main, ...imported] = files;
+  if (!main) return { text: NO_FILE };
+  const { sections, preamble } = main.parsed.outline;
+  const repeated = repeatedSections(main.parsed).map((section) => ({ file: main, section }));
+  const hasPreamble = preamble.replace(/<!--[\s\S]*?(?:-->|$)/g, "").trim();
+  return {
+    text: JSON.stringify(
+      sections.map(({ heading, level }) => ({ heading, level })),
+      null,
+      2,
+    ),
+    hints: [
+      sourceHint(main),
+      hasPreamble && `The text before any heading is the section "${PREAMBLE}".`,
+      offer("Repeated headings are reached by address", repeated, main),
+      imported.length > 0
+        ? `It imports ${imported.map(({ name }) => name).join(", ")}, whose headings are not listed.`
+        : undefined,
+      ...notices,
+    ],
+  };
+}
+
+const sourceHint = (file: Instructions): string | undefined =>
+  file.name.toLowerCase() === INSTRUCTIONS_FILE.toLowerCase()
+    ? undefined
+    : `Read from ${labelOf(file)}.`;
+
+const labelled = (label: string, text: string): string => `===== ${label} =====\n${text}`;
+const labelledFiles = (files: readonly Instructions[]): string =>
+  files.map((file) => labelled(labelOf(file), tidy(file.parsed.text))).join("\n\n");
+
+function wholeReply(main: Instructions, { files }: Chain): Reply {
+  const { text } = main.parsed;
+  const imports = labelledFiles(files.slice(1));
+  const bytes = Buffer.byteLength(text + imports);
+  if (bytes <= PAGE_BYTES) return { text, hints: [imports] };
+  const without =
+    imports &&
+    `, without its imports (${files
+      .slice(1)
+      .map(({ name }) => name)
+      .join(", ")})`;
+  return {
+    text,
+    hints: [
+      `This is all of ${main.name}${without}. For everything (${formatBytes(bytes)}) in pages give path "."; for a part give section or query.`,
+    ],
+  };
+}
+
+interface Place {
+  file: Instructions;
+  section: Section | undefined;
+}
+
+/** Where a `section` argument leads: a heading, `#address`, or either after a file's name. */
+function placesFor(files: readonly Instructions[], asked: string): Place[] {
+  const named = files.find(({ name }) => asked.startsWith(`${name}#`));
+  const query = named ? asked.slice(named.name.length) : asked;
+  return (named ? [named] : files).flatMap((file): Place[] => {
+    const isPreamble = query.replace(/^#/, "") === PREAMBLE && file.parsed.outline.preamble.trim();
+    return isPreamble
+      ? [{ file, section: undefined }]
+      : findSections(file.parsed, query).map((section) => ({ file, section }));
+  });
+}
+
+const textAt = ({ file: { parsed }, section }: Place): string =>
+  section ? sectionText(parsed, section) : tidy(parsed.outline.preamble);
+
+const addressOf = ({ file, section }: Place, main?: Instructions): string =>
+  `${file === main ? "" : file.name}#${section?.address ?? PREAMBLE}`;
+
+function offer(lead: string, places: readonly Place[], main?: Instructions): string | undefined {
+  if (places.length === 0) return undefined;
+  const named = places
+    .slice(0, MAX_ADDRESSES)
+    .map(
+      (place) =>
+        `"${addressOf(place, main)}"${place.section ? ` (${trailOf(place.section)})` : ""}`,
+    );
+  const more = places.length - named.length;
+  return `${lead}, as section: ${named.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`;
+}
+
+function miss(files: readonly Instructions[], asked: string): Reply {
+  const headings = files.flatMap(({ parsed }) =>
+    parsed.outline.sections.map(({ heading }) => heading),
+  );
+  return {
+    text: `(no section matching "${asked}" — headings: ${headings.join(", ")})`,
+    hints: [/^#+\s/.test(asked) ? "Give the heading without its # marks." : undefined],
+  };
+}
+
+function sectionReply(main: Instructions, { files }: Chain, asked: string): Reply {
+  const places = placesFor(files, asked);
+  const [first, ...others] = places;
+  if (first && (first.file === main || asked.startsWith(`${first.file.name}#`))) {
+    return { text: textAt(first), hints: [offer("Others match too", others, main)] };
+  }
+  const { text, hints = [] } = miss([main], asked);
+  return { text, hints: [...hints, offer("Imported files match", places, main)] };
+}
+
+function chainReply(
+  { files }: Chain,
+  asked: string | undefined,
+  cursor: string | undefined,
+): Reply {
+  const order = "Nearest first; where they disagree, the earlier wins.";
+  if (!asked) {
+    const names = files.map(({ name }) => name).join(", ");
+    return {
+      text: pageOf(
+        `${files.length} file(s) apply: ${names}. ${order}\n\n${labelledFiles(files)}`,
+        cursor,
+      ),
+    };
+  }
+  const places = placesFor(files, asked);
+  if (places.length === 0) return miss(files, asked);
+  const leads = (place: Place, index: number): boolean => place.file !== places[index - 1]?.file;
+  const shown = places.filter(leads).map((place) => labelled(addressOf(place), textAt(place)));
+  return {
+    text: pageOf([...(shown.length > 1 ? [order] : []), ...shown].join("\n\n"), cursor),
+    hints: [
+      offer(
+        "Others match too",
+        places.filter((place, index) => !leads(place, index)),
+      ),
+    ],
+  };
+}
+
+function searchReply({ files }: Chain, query: string): Reply {
+  const { hits, total } = searchInstructions(files, query, MAX_HITS);
+  const names = files.map(({ name }) => name).join(", ");
+  if (total === 0) return { text: `(nothing in ${names} matches ${JSON.stringify(query)})` };
+  const shown = hits.map((hit) => {
+    const heading = hit.section
+      ? `${"#".repeat(hit.section.level)} ${trailOf(hit.section)}\n\n`
+      : "";
+    return labelled(
+      addressOf(hit) + (hit.isPart ? " (part; give this address as section for all of it)" : ""),
+      heading + hit.text,
+    );
+  });
+  const precedence = files.length > 1 ? " Where files disagree, the one named earlier wins." : "";
+  return {
+    text: [
+      `The best ${hits.length} of ${total} matching passage(s) in ${names}.${precedence}`,
+      ...shown,
+    ].join("\n\n"),
+  };
+}

@@ -1,0 +1,50 @@
+import type { Section } from "@mcp-cards/core/markdown";
+import type { Parsed } from "./document.js";
+
+/** The address of the text before the first heading. No heading's address has brackets. */
+export const PREAMBLE = "(preamble)";
+
+const fold = (text: string): string => text.normalize().toLowerCase().replace(/\s+/g, " ").trim();
+
+export const tidy = (text: string): string => text.replace(/\r\n?/g, "\n").trim();
+
+/** Every section that the best way of matching finds, earliest first. */
+export function findSections({ outline }: Parsed, query: string): Section[] {
+  const wanted = fold(query);
+  const headings = outline.sections.map(({ heading }) => fold(heading));
+  const passes: ((heading: string, address: string) => boolean)[] = [
+    (heading) => heading === wanted,
+    (_heading, address) => `#${address}` === wanted,
+    (heading) => heading.startsWith(wanted),
+    (heading) => heading.includes(wanted),
+    (_heading, address) => address === wanted,
+  ];
+  for (const matches of passes) {
+    const found = outline.sections.filter(({ address }, index) =>
+      matches(headings[index] ?? "", address),
+    );
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** The heading in `#` form, then everything under it. */
+export function sectionText({ text }: Parsed, { level, heading, bodyStart, end }: Section): string {
+  return `${"#".repeat(level)} ${heading}\n\n${tidy(text.slice(bodyStart, end))}`;
+}
+
+/** Such as "Web > Test". A title that everything is under says nothing, so it is left out. */
+export function trailOf(section: Section): string {
+  const { parent, heading } = section;
+  return parent && (parent.level > 1 || parent.parent)
+    ? `${trailOf(parent)} > ${heading}`
+    : heading;
+}
+
+/** Sections whose heading an earlier one has too, so that only their address reaches them. */
+export function repeatedSections({ outline }: Parsed): Section[] {
+  const seen = new Set<string>();
+  return outline.sections.filter(
+    ({ heading }) => seen.has(fold(heading)) || !seen.add(fold(heading)),
+  );
+}

@@ -1,0 +1,100 @@
+// Every instruction file in a project, and the chains of them that some hosts would cut.
+import { readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { formatBytes } from "@mcp-cards/core/files";
+import { problemOf } from "../project/problems.js";
+import { type Chain, type Reader, withImports } from "./chain.js";
+import { INSTRUCTION_NAMES, type Instructions, instructionsOf } from "./document.js";
+
+/** Where some hosts, such as Codex, stop reading instruction files. */
+export const HOST_BUDGET_BYTES = 32 * 1024;
+const MAX_FOLDERS = 50_000;
+const MAX_FILES = 500;
+const MAX_WARNINGS = 10;
+const NOT_SOURCE =
+  /^(?:\.(?!github$).*|node_modules|vendor|target|dist|coverage|venv|__pycache__)$/;
+const lowerCaseNames = INSTRUCTION_NAMES.map((name) => name.toLowerCase());
+
+export interface Survey extends Chain {
+  /** The project's own file, which is also first among `files`. */
+  main: Instructions | undefined;
+  /** One for each chain that passes the hosts' budget. */
+  warnings: string[];
+}
+
+export function survey(reader: Reader): Survey {
+  const notices: string[] = [];
+  const owners = new Map<string, Instructions>();
+  for (const folder of foldersWithInstructions(reader.root, notices)) {
+    try {
+      const file = instructionsOf(reader.root, folder);
+      if (file) owners.set(folder, file);
+    } catch (error) {
+      if (folder === "") throw error;
+      notices.push(problemOf(error));
+    }
+  }
+  // Each file has its own allowance of imports, as it has when it is asked for by path.
+  const chains = new Map(
+    [...owners].map(([folder, file]) => [folder, withImports(reader, [file])]),
+  );
+  return {
+    main: owners.get(""),
+    files: distinct([...chains.values()].flatMap(({ files }) => files)),
+    notices: [...new Set([...notices, ...[...chains.values()].flatMap((chain) => chain.notices)])],
+    warnings: budgetWarnings(chains),
+  };
+}
+
+function distinct(files: Instructions[]): Instructions[] {
+  const seen = new Set<string>();
+  return files.filter(({ path }) => !seen.has(path) && seen.add(path));
+}
+
+function foldersWithInstructions(root: string, notices: string[]): string[] {
+  const found = [""];
+  const queue = [""];
+  for (const [visited, folder] of queue.entries()) {
+    if (visited === MAX_FOLDERS || found.length > MAX_FILES) {
+      notices.push(
+        `The search for nested instruction files stops at ${MAX_FOLDERS} folders or ${MAX_FILES} files. Others still apply by path.`,
+      );
+      break;
+    }
+    const entries = entriesOf(join(root, folder));
+    // A submodule or a worktree is another project.
+    if (folder && entries.some(({ name }) => name === ".git")) continue;
+    if (folder && entries.some(({ name }) => lowerCaseNames.includes(name.toLowerCase())))
+      found.push(folder);
+    for (const entry of entries) {
+      if (entry.isDirectory() && !NOT_SOURCE.test(entry.name))
+        queue.push(posix.join(folder, entry.name));
+    }
+  }
+  return found.sort();
+}
+
+function entriesOf(folder: string): { name: string; isDirectory(): boolean }[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // No host could read instructions there either.
+    return [];
+  }
+}
+
+function budgetWarnings(chains: Map<string, Chain>): string[] {
+  const warnings = [...chains.keys()].flatMap((folder) => {
+    const parts = folder.split("/").filter(Boolean);
+    const above = ["", ...parts.map((_part, index) => parts.slice(0, index + 1).join("/"))];
+    const files = distinct(above.flatMap((one) => chains.get(one)?.files ?? []));
+    const bytes = files.reduce((sum, { parsed }) => sum + Buffer.byteLength(parsed.text), 0);
+    if (bytes <= HOST_BUDGET_BYTES) return [];
+    const names = files.map(({ name }) => name).join(" + ");
+    return `${names}: ${formatBytes(bytes)}, past the ${formatBytes(HOST_BUDGET_BYTES)} at which some hosts drop the rest.`;
+  });
+  const more = warnings.length - MAX_WARNINGS;
+  return more > 0
+    ? [...warnings.slice(0, MAX_WARNINGS), `${more} more chains of files pass it too.`]
+    : warnings;
+}

@@ -1,0 +1,75 @@
+// Reads list items apart from their file.
+import { UserError } from "@mcp-cards/core";
+import type { Fields } from "../../project/values.js";
+import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
+import type { Fact } from "../store.js";
+import { factOf } from "./fact.js";
+
+const BATCH_SIZE = 200;
+
+const FIELD_LINE = /( *)(- )?([a-z][a-z_]{0,40}): ([^\r\n]+)\r?(?:\n|$)/y;
+const BLANK_LINES = /(?:\r?\n)*/y;
+const PLAIN = /^[\p{L}\p{N}](?:[^\p{C}:#]|:(?=[^\p{C}\s])|(?<=\S)#)*(?<=\S)$/u;
+const SINGLE_QUOTED = /^'(?:[^\p{C}']|'')*'$/u;
+const MAX_SIMPLE_VALUE = 4096;
+
+/** The facts in `sources`, each one item of a block list; undefined where one cannot be read alone. */
+export function readItems(sources: readonly string[]): (Fact | undefined)[] {
+  const facts = sources.map((source) => factOf(simpleFields(source)));
+  const hard = [...facts.keys()].filter((index) => !facts[index]);
+  for (let from = 0; from < hard.length; from += BATCH_SIZE) {
+    const batch = hard.slice(from, from + BATCH_SIZE);
+    const items = parseList(batch.map((index) => sources[index]).join(""));
+    if (items?.length !== batch.length) break;
+    for (const [at, index] of batch.entries()) facts[index] = factOf(items[at]);
+  }
+  return facts;
+}
+
+function parseList(source: string): unknown[] | undefined {
+  try {
+    // No aliases: a fact that is kept must not depend on another that may change.
+    const items = plainValueOf(parseYamlDocument(source, ""), "", 0);
+    return Array.isArray(items) ? items : undefined;
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+/** The usual item, one `key: value` to a line, read some twenty times faster than by the library. */
+function simpleFields(source: string): Fields | undefined {
+  const fields: Fields = {};
+  let column = 0;
+  for (let at = 0; at < source.length; at = BLANK_LINES.lastIndex) {
+    FIELD_LINE.lastIndex = at;
+    const [, indent = "", dash, key, written = ""] = FIELD_LINE.exec(source) ?? [];
+    if (at === 0) column = indent.length + 2;
+    const inPlace = at === 0 ? dash : !dash && indent.length === column;
+    const value =
+      key && inPlace && key !== "null" && !(key in fields) ? simpleValue(written) : undefined;
+    if (!key || value === undefined) return undefined;
+    fields[key] = value;
+    BLANK_LINES.lastIndex = FIELD_LINE.lastIndex;
+    BLANK_LINES.test(source);
+  }
+  return fields;
+}
+
+function simpleValue(written: string): string | string[] | undefined {
+  if (written[0] === '"' || written[0] === "[") return jsonValue(written);
+  if (written.length > MAX_SIMPLE_VALUE) return undefined;
+  if (SINGLE_QUOTED.test(written)) return written.slice(1, -1).replaceAll("''", "'");
+  return PLAIN.test(written) && !/^null$/i.test(written) ? written : undefined;
+}
+
+// JSON's strings and lists of strings mean the same in YAML.
+function jsonValue(written: string): string | string[] | undefined {
+  try {
+    const value: string | unknown[] = JSON.parse(written);
+    const isText = typeof value === "string" || value.every((item) => typeof item === "string");
+    return isText ? (value as string | string[]) : undefined;
+  } catch {
+    return undefined;
+  }
+}

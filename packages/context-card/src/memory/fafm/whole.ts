@@ -1,0 +1,57 @@
+// The full parse. It defines what a file means; the faster readers must agree with it.
+import { type Document, isNode, isSeq } from "yaml";
+import { damagedFile, lineAt } from "../../project/damage.js";
+import { type Fields, field, isFields, itemsOf, lineOf } from "../../project/values.js";
+import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
+import type { Fact } from "../store.js";
+import { factOf } from "./fact.js";
+
+export interface Header {
+  profile: string | undefined;
+  /** Records under `memory.entries`, which early files have in place of facts. */
+  legacyEntries: number;
+}
+
+export interface WholeParse {
+  document: Document.Parsed;
+  header: Header;
+  facts: Fact[];
+}
+
+export function parseWhole(text: string, name: string): WholeParse {
+  const document = parseYamlDocument(text, name);
+  const fault = (path: (string | number)[], what: string): Error => {
+    const node = path.length > 0 ? document.getIn(path, true) : document.contents;
+    return damagedFile(name, lineAt(text, (isNode(node) && node.range?.[0]) || 0), what);
+  };
+  // A misplaced or misspelt key must not read as "no facts".
+  const child = (parent: Fields, path: string[], key: string): unknown => {
+    const lookalike = Object.keys(parent).find(
+      (other) => other !== key && other.toLowerCase() === key,
+    );
+    if (lookalike) throw fault([...path, lookalike], `the key "${key}" must be in lower case`);
+    return parent[key];
+  };
+
+  const root = plainValueOf(document, name) ?? {};
+  if (!isFields(root)) throw fault([], 'the file must be a map with the key "memory"');
+  const memory = child(root, [], "memory") ?? {};
+  if (!isFields(memory)) throw fault(["memory"], '"memory" must be a map with the key "facts"');
+  if (memory.facts === undefined && field(root, "facts") !== undefined) {
+    throw fault(["facts"], '"facts" must be indented under "memory"');
+  }
+  const items = child(memory, ["memory"], "facts") ?? [];
+  if (!Array.isArray(items)) throw fault(["memory", "facts"], '"facts" must be a list');
+
+  const facts = items.map((item, index) => {
+    const fact = factOf(item);
+    if (fact) return fact;
+    const isInPlace = isSeq(document.getIn(["memory", "facts"], true));
+    throw fault(
+      isInPlace ? ["memory", "facts", index] : ["memory"],
+      'this fact has no "text" (quote a bare fact that holds a colon)',
+    );
+  });
+  const header = { profile: lineOf(root.profile), legacyEntries: itemsOf(memory.entries).length };
+  return { document, header, facts };
+}

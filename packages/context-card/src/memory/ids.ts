@@ -1,0 +1,25 @@
+import { cutText } from "@mcp-cards/core";
+
+const WORDS_IN_ID = 5;
+const MAX_SLUG_LENGTH = 32;
+
+/**
+ * A readable id that depends on the text alone, such as `use-pnpm-for-installs-1k9x2f`. The hash
+ * keeps two branches from giving one id to different facts. Facts stored without an id go by this
+ * one too, so it must never change.
+ */
+export function idFor(text: string): string {
+  const words = text
+    .slice(0, 200)
+    .toLowerCase()
+    .match(/[\p{L}\p{N}\p{M}]+/gu) ?? ["fact"];
+  const slug = cutText(words.slice(0, WORDS_IN_ID).join("-"), MAX_SLUG_LENGTH).replace(/-$/, "");
+  return `${slug}-${shortHash(text)}`;
+}
+
+/** FNV-1a, as six letters and digits. */
+export function shortHash(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 1).toString(36).padStart(6, "0");
+}

@@ -1,0 +1,66 @@
+import { cutText, UsageError, UserError } from "@mcp-cards/core";
+import { readText } from "@mcp-cards/core/files";
+import { credentialIn } from "../credentials.js";
+import { MAX_TAG_LENGTH, MAX_TEXT_LENGTH } from "../limits.js";
+import { sameTextKey, tidyTags, unusedId } from "../memory.js";
+import type { Fact } from "../store.js";
+import { bulletEntries } from "./bullets.js";
+import { graphEntries } from "./server-memory.js";
+
+const MAX_IMPORT_BYTES = 32 * 2 ** 20;
+
+export interface ImportPlan {
+  facts: Fact[];
+  /** How many of the file's facts were stored already, or repeated in it. */
+  known: number;
+  /** Why each of the rest is left out. */
+  refused: string[];
+}
+
+/** What importing the file at `path` would add to `existing`. Its content tells its kind. */
+export function planImport(
+  path: string,
+  existing: readonly Fact[],
+  extraTags: readonly string[],
+): ImportPlan {
+  const text = readText(path, { maxBytes: MAX_IMPORT_BYTES })?.text;
+  if (text === undefined)
+    throw new UsageError({
+      code: "file_not_found",
+      message: `There is no file at ${path}.`,
+      next: "Check the path.",
+    });
+  const isGraph = /\.jsonl?$/i.test(path) || text.trimStart().startsWith("{");
+  const entries = isGraph ? graphEntries(text, path) : bulletEntries(text);
+  if (entries.length === 0) {
+    throw new UserError({
+      code: "nothing_to_import",
+      message: `${path} holds no facts.`,
+      next: "Give a Markdown file with bullets, or server-memory's JSONL file.",
+    });
+  }
+
+  const texts = new Set(existing.map((fact) => sameTextKey(fact.text)));
+  const ids = new Set(existing.map(({ id }) => id));
+  const plan: ImportPlan = { facts: [], known: 0, refused: [] };
+  for (const { line, text, tags } of entries) {
+    const credential = credentialIn([text, ...tags].join("\n"));
+    if (credential || text.length > MAX_TEXT_LENGTH) {
+      plan.refused.push(
+        `line ${line} ${credential ? `looks like it holds ${credential}` : `is over ${MAX_TEXT_LENGTH} characters`}.`,
+      );
+    } else if (texts.has(sameTextKey(text))) {
+      plan.known++;
+    } else {
+      const id = unusedId(text, (candidate) => ids.has(candidate));
+      texts.add(sameTextKey(text));
+      ids.add(id);
+      plan.facts.push({
+        id,
+        text,
+        tags: tidyTags([...tags, ...extraTags].map((tag) => cutText(tag, MAX_TAG_LENGTH))),
+      });
+    }
+  }
+  return plan;
+}

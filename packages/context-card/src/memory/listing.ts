@@ -1,0 +1,52 @@
+import { cutText, fence } from "@mcp-cards/core";
+import type { Page } from "./memory.js";
+import type { Fact } from "./store.js";
+
+const LISTED_TEXT_LENGTH = 1000;
+// Hosts refuse very long replies.
+const PAGE_LENGTH = 20_000;
+
+/** One fact in a list. Its later lines are indented, so that none can pass for another fact. */
+export function factLine(
+  { id, text, tags = [], verified, expires }: Fact,
+  maxLength = LISTED_TEXT_LENGTH,
+): string {
+  const shown = cutText(text, maxLength);
+  const cut =
+    shown === text ? "" : `… (${text.length - shown.length} more characters: recall it by id)`;
+  const notes = [
+    tags.length > 0 && `tags: ${tags.join(", ")}`,
+    verified && "verified",
+    expires && `expires ${expires}`,
+  ].filter(Boolean);
+  const line = `[${id}] ${shown.trim()}${cut}${notes.length > 0 ? ` (${cutText(notes.join("; "), LISTED_TEXT_LENGTH)})` : ""}`;
+  return `- ${line.replace(/\r?\n/g, "\n  ")}`;
+}
+
+/** A teammate or a mailbox card may have put a fact there. */
+export const asStoredData = (lines: readonly string[]): string =>
+  fence("stored data from memory", lines.join("\n"));
+
+export function pageText(page: Page, source: string, isRanked: boolean): string {
+  const lines: string[] = [];
+  let length = 0;
+  for (const fact of page.facts) {
+    const line = factLine(fact);
+    length += line.length;
+    if (length > PAGE_LENGTH && lines.length > 0) break;
+    lines.push(line);
+  }
+  const expired = page.expired > 0 ? ` ${page.expired} expired fact(s) are left out.` : "";
+  if (lines.length === 0)
+    return `(no ${page.total > 0 ? "more " : "matching "}facts in ${source}; total ${page.total})${expired}`;
+  const cursor = page.cursorAfter(lines.length);
+  return [
+    `Facts ${page.offset + 1}-${page.offset + lines.length} of ${page.total} in ${source}, ${isRanked ? "best" : "newest"} first.${expired}`,
+    asStoredData(lines),
+    ...(cursor
+      ? [
+          `For the other ${page.total - page.offset - lines.length}, repeat the call with cursor "${cursor}".`,
+        ]
+      : []),
+  ].join("\n");
+}

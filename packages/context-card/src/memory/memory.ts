@@ -1,0 +1,208 @@
+import { indexTerms, UserError } from "@mcp-cards/core";
+import { best, type Matches, SearchIndex } from "../search/ranking.js";
+import { credentialIn } from "./credentials.js";
+import { hasExpired, parseExpiry } from "./expiry.js";
+import { idFor, shortHash } from "./ids.js";
+import { nearIds } from "./near-ids.js";
+import type { Fact, MemoryStore } from "./store.js";
+
+const SIMILARITY_CANDIDATES = 5;
+const SIMILAR_SHARE = 0.6;
+const SUGGESTIONS = 3;
+
+export interface Note {
+  text: string;
+  id?: string;
+  tags?: readonly string[];
+  /** As `parseExpiry` takes it. */
+  expires?: string;
+}
+
+export interface Remembered {
+  fact: Fact;
+  /** The text was there already, under `fact.id`. */
+  wasKnown: boolean;
+  replaced: Fact | undefined;
+  /** Another fact that says nearly the same. */
+  similar: Fact | undefined;
+}
+
+export interface Search {
+  query?: string;
+  /** A fact must have all of them. */
+  tags?: readonly string[];
+  limit: number;
+  cursor?: string;
+  withExpired?: boolean;
+}
+
+export interface Page {
+  facts: Fact[];
+  /** How many matches precede this page. */
+  offset: number;
+  total: number;
+  /** Matches left out because they have expired. */
+  expired: number;
+  /** The cursor that continues after the first `count` of `facts`, if any match is left then. */
+  cursorAfter(count: number): string | undefined;
+}
+
+export const sameTextKey = (text: string): string => text.normalize().replace(/\s+/g, " ").trim();
+const tagKey = (tag: string): string =>
+  tag
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase()
+    .trim();
+
+/** What can be done with facts, whatever stores them. */
+export class Memory {
+  readonly #index = new SearchIndex<Fact>(({ id, text, tags = [] }) =>
+    // A made-up id only repeats the text.
+    [text, id.endsWith(shortHash(text)) ? "" : id, ...tags].join(" "),
+  );
+
+  constructor(readonly store: MemoryStore) {}
+
+  async get(id: string): Promise<Fact | undefined> {
+    return (await this.store.list()).find((fact) => fact.id === id);
+  }
+
+  /** Facts that someone asking for the missing `id` may have meant. */
+  async suggestions(id: string): Promise<Fact[]> {
+    const facts = await this.store.list();
+    return [
+      ...new Set([...nearIds(id, facts, SUGGESTIONS), ...this.#best(facts, id, SUGGESTIONS)]),
+    ].slice(0, SUGGESTIONS);
+  }
+
+  async remember(note: Note): Promise<Remembered> {
+    refuseCredentials(note);
+    const now = Date.now();
+    const facts = await this.store.list();
+    const candidates = this.#best(facts, note.text, SIMILARITY_CANDIDATES);
+    const key = sameTextKey(note.text);
+    const twin = note.id
+      ? undefined
+      : (facts.find(({ text }) => text === note.text) ??
+        candidates.find(({ text }) => sameTextKey(text) === key));
+    const id =
+      note.id ||
+      twin?.id ||
+      unusedId(note.text, (candidate) => facts.some((fact) => fact.id === candidate));
+    const old = twin ?? facts.find((fact) => fact.id === id);
+
+    const tags = tidyTags(
+      twin ? [...(twin.tags ?? []), ...(note.tags ?? [])] : (note.tags ?? old?.tags ?? []),
+    );
+    // Remembering a fact again brings it back from expiry.
+    const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
+    const expires = note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now);
+    const fact: Fact = { ...(twin ?? { id, text: note.text }), tags, expires };
+    const [replaced] = await this.store.put([fact]);
+    const similar = twin
+      ? undefined
+      : candidates.find(
+          (other) => other.id !== id && !hasExpired(other, now) && isSimilar(other.text, note.text),
+        );
+    return {
+      fact,
+      wasKnown: twin !== undefined,
+      replaced: replaced?.text === fact.text ? undefined : replaced,
+      similar,
+    };
+  }
+
+  /** The best matches first, or without a query the newest. */
+  async search({ query, tags = [], limit, cursor, withExpired }: Search): Promise<Page> {
+    const facts = await this.store.list();
+    const now = Date.now();
+    const found: Matches = query?.trim()
+      ? this.#matches(facts, query)
+      : { positions: [...facts.keys()], scores: new Float64Array(facts.length) };
+    const wanted = tags.map(tagKey);
+    let expired = 0;
+    const positions = found.positions.filter((position) => {
+      const fact = facts[position] as Fact;
+      if (!wanted.every((tag) => fact.tags?.some((own) => tagKey(own) === tag))) return false;
+      if (withExpired || !hasExpired(fact, now)) return true;
+      expired++;
+      return false;
+    });
+
+    const searchMark = shortHash(JSON.stringify([query?.trim() ?? "", wanted]));
+    const ranked = best({ ...found, positions }, cursor ? positions.length : limit).map(
+      (position) => facts[position] as Fact,
+    );
+    const offset = cursor ? resume(cursor, searchMark, ranked) : 0;
+    const page = ranked.slice(offset, offset + limit);
+    const cursorAfter = (count: number): string | undefined =>
+      offset + count < positions.length
+        ? [offset + count, searchMark, shortHash(page[count - 1]?.id ?? "")].join(".")
+        : undefined;
+    return { facts: page, offset, total: positions.length, expired, cursorAfter };
+  }
+
+  #matches(facts: readonly Fact[], query: string): Matches {
+    const matches = this.#index.search(facts, query);
+    if (indexTerms(query).length > 0) return matches;
+    // A query of symbols alone, such as "=>" or an emoji, has no terms.
+    return {
+      ...matches,
+      positions: [...facts.keys()].filter((position) =>
+        facts[position]?.text.includes(query.trim()),
+      ),
+    };
+  }
+
+  #best(facts: readonly Fact[], query: string, count: number): Fact[] {
+    return best(this.#index.search(facts, query), count).map((position) => facts[position] as Fact);
+  }
+}
+
+/** A corrected fact keeps its id, so the id made from a text may belong to another text by now. */
+export function unusedId(text: string, isUsed: (id: string) => boolean): string {
+  const base = idFor(text);
+  let id = base;
+  for (let suffix = 2; isUsed(id); suffix++) id = `${base}-${suffix}`;
+  return id;
+}
+
+export function tidyTags(tags: readonly string[]): string[] {
+  const tidy = tags.map(sameTextKey).filter(Boolean);
+  return tidy.filter(
+    (tag, index) => tidy.findIndex((other) => tagKey(other) === tagKey(tag)) === index,
+  );
+}
+
+function refuseCredentials({ id = "", text, tags = [] }: Note): void {
+  const kind = credentialIn([text, id, ...tags].join("\n"));
+  if (!kind) return;
+  throw new UserError({
+    code: "credential_refused",
+    message: `Not remembered: this looks like it holds ${kind}, and memory is plain text that gets shared.`,
+    next: "Remember where the credential is kept, not its value.",
+  });
+}
+
+function isSimilar(one: string, other: string): boolean {
+  const [ours, theirs] = [new Set(indexTerms(one)), new Set(indexTerms(other))];
+  const shared = [...ours].filter((term) => theirs.has(term)).length;
+  return (2 * shared) / (ours.size + theirs.size) >= SIMILAR_SHARE;
+}
+
+/** Continues after the last fact shown, wherever writes since then have moved it. */
+function resume(cursor: string, searchMark: string, ranked: readonly Fact[]): number {
+  const [, shown, mark, last] = /^([1-9]\d*)\.(\w+)\.(\w+)$/.exec(cursor) ?? [];
+  if (mark !== searchMark) {
+    throw new UserError({
+      code: "invalid_cursor",
+      message: "cursor: it does not belong to this search.",
+      next: "Repeat the query and tags that it came with, or leave it out to start again.",
+    });
+  }
+  const isLast = (fact: Fact | undefined): boolean =>
+    fact !== undefined && shortHash(fact.id) === last;
+  if (isLast(ranked[Number(shown) - 1])) return Number(shown);
+  return ranked.findIndex(isLast) + 1 || Number(shown) - 1;
+}

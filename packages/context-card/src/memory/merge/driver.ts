@@ -1,0 +1,37 @@
+import { UsageError, UserError } from "@mcp-cards/core";
+import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
+import { MEMORY_FILE } from "../../sources.js";
+import { type SavedForm, savedForm } from "../fafm/saved-form.js";
+import { MAX_FILE_BYTES } from "../fafm/store.js";
+import { mergeMemory } from "./merge.js";
+
+/** git's contract for a merge driver: the result replaces `oursPath`, and a conflict is a failure. */
+export async function mergeFiles(
+  basePath: string,
+  oursPath: string,
+  theirsPath: string,
+): Promise<void> {
+  const ours = read(oursPath);
+  const { bytes, conflicts } = mergeMemory(
+    read(basePath).bytes,
+    ours.bytes,
+    read(theirsPath).bytes,
+  );
+  await writeFileAtomic(oursPath, ours.restore(bytes));
+  if (conflicts === 0) return;
+  throw new UserError({
+    code: "merge_conflict",
+    message: `Both sides changed ${conflicts} place(s) in ${MEMORY_FILE}.`,
+    next: "Keep the right lines between the conflict markers, and delete the markers.",
+  });
+}
+
+function read(path: string): SavedForm {
+  const saved = readBytes(path, { maxBytes: MAX_FILE_BYTES });
+  if (saved) return savedForm(saved, path);
+  throw new UsageError({
+    code: "file_not_found",
+    message: `There is no file at ${path}.`,
+    next: "Check the path.",
+  });
+}

@@ -1,0 +1,91 @@
+import { UserError } from "@mcp-cards/core";
+import { MEMORY_FILE } from "../../sources.js";
+import { readFafm } from "../fafm/file.js";
+import { STAMP } from "../fafm/split.js";
+import { type Merged, mergeLines } from "./git.js";
+import { FACTS_MARK, type Parts, partsOf, reindented } from "./parts.js";
+
+interface MergedText {
+  text: string;
+  conflicts: number;
+}
+
+/**
+ * A three-way merge by fact id, of UTF-8 files. Two sides conflict only when they change one fact
+ * in different ways. Files that cannot be taken apart get git's usual merge.
+ */
+export function mergeMemory(base: Buffer, ours: Buffer, theirs: Buffer): Merged {
+  try {
+    const [old, mine, other] = [base, ours, theirs].map((bytes) => partsOf(bytes, MEMORY_FILE));
+    const merged =
+      old && mine && other && mergeParts(base.length > 0 ? old : undefined, mine, other);
+    if (merged) {
+      const bytes = Buffer.from(
+        ours.includes("\r\n") ? merged.text.replaceAll("\n", "\r\n") : merged.text,
+      );
+      if (merged.conflicts === 0) readFafm(bytes, MEMORY_FILE);
+      return { bytes, conflicts: merged.conflicts };
+    }
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  return mergeLines(base, ours, theirs);
+}
+
+/** `base` is undefined when both sides created the file. */
+function mergeParts(base: Parts | undefined, ours: Parts, theirs: Parts): MergedText | undefined {
+  const frame = mergeFrames(base, ours, theirs);
+  const [head, tail, ...more] = frame.bytes.toString().split(FACTS_MARK);
+  if (head === undefined || tail === undefined || more.length > 0) return undefined;
+  // The list goes at the depth of the frame that it goes into.
+  const keyIndent = (text: string): number => /^( *)facts:/m.exec(text)?.[1]?.length ?? 0;
+  const { indent } = keyIndent(head) === keyIndent(ours.frame) ? ours : theirs;
+  const sourceIn = (side: Parts | undefined, key: string): string =>
+    side ? reindented(side.items.get(key)?.source ?? "", side.indent, indent) : "";
+
+  let { conflicts } = frame;
+  let list = "";
+  for (const key of new Set([...ours.items.keys(), ...theirs.items.keys()])) {
+    const merged = mergeItem(sourceIn(base, key), sourceIn(ours, key), sourceIn(theirs, key));
+    conflicts += merged.conflicts;
+    list += merged.text;
+  }
+  return { text: (list ? head : head.replace(/^( +facts:)/m, "$1 []")) + list + tail, conflicts };
+}
+
+/** One fact as each side has it written, or "" where a side lacks it. */
+function mergeItem(old: string, mine: string, other: string): MergedText {
+  if (!mine || !other) {
+    if (!old) return { text: mine || other, conflicts: 0 };
+    if (bodyOf(mine || other) === bodyOf(old)) return { text: "", conflicts: 0 };
+    return { text: `<<<<<<< ours\n${mine}=======\n${other}>>>>>>> theirs\n`, conflicts: 1 };
+  }
+  // Merged apart from the fact, since forgetting a neighbour moves comments and blank lines.
+  const [oldLead, myLead, otherLead] = [leadOf(old), leadOf(mine), leadOf(other)];
+  const isMineEnough = otherLead === oldLead || myLead.includes(otherLead);
+  const lead = myLead === oldLead ? otherLead : isMineEnough ? myLead : myLead + otherLead;
+  const body = (source: string): Buffer => Buffer.from(bodyOf(source));
+  const { bytes, conflicts } = mergeLines(body(old), body(mine), body(other));
+  return { text: lead + bytes.toString(), conflicts };
+}
+
+const leadOf = (source: string): string => /^(?: *(?:#[^\n]*)?\n)*/.exec(source)?.[0] ?? "";
+const bodyOf = (source: string): string => source.slice(leadOf(source).length);
+
+function mergeFrames(base: Parts | undefined, ours: Parts, theirs: Parts): Merged {
+  // Every write sets the timestamp, so the later one wins without a conflict.
+  const stamps = [ours, theirs].map(({ frame }) => STAMP.exec(frame)?.[0] ?? "");
+  const unquoted = (stamp: string): string => stamp.replace(/["']/g, "");
+  const latest = stamps.reduce((one, other) => (unquoted(other) > unquoted(one) ? other : one));
+  const stamped = (frame: string): Buffer =>
+    Buffer.from(latest ? frame.replace(STAMP, latest) : frame);
+  if (base) return mergeLines(stamped(base.frame), stamped(ours.frame), stamped(theirs.frame));
+  // Two new files differ in when and where they were made, and ours is as good as theirs.
+  const ourLine = (line: string, key: string): string =>
+    new RegExp(`^${key}:.*`, "m").exec(ours.frame)?.[0] ?? line;
+  return mergeLines(
+    Buffer.alloc(0),
+    stamped(ours.frame),
+    stamped(theirs.frame.replace(/^(created|namepoint):.*/gm, ourLine)),
+  );
+}

@@ -1,0 +1,63 @@
+// A memory file taken apart for merging: its facts as written, and the frame around them.
+import { changed, isSplit, readFafm, withHeader } from "../fafm/file.js";
+import type { Fact } from "../store.js";
+
+/** The line that stands for all the facts in a frame. */
+export const FACTS_MARK = "# facts, merged by context-card\n";
+
+export interface Item {
+  fact: Fact;
+  /** With the comments above it and the blank lines around it. */
+  source: string;
+}
+
+export interface Parts {
+  frame: string;
+  /** By id, and for a repeated id by its turn too, in file order. */
+  items: Map<string, Item>;
+  indent: number;
+}
+
+/** With LF line ends. Undefined when the facts are not a block list. Throws for a damaged file. */
+export function partsOf(bytes: Buffer, name: string): Parts | undefined {
+  const text = bytes.toString().replaceAll("\r\n", "\n");
+  let file = readFafm(Buffer.from(text && !text.endsWith("\n") ? `${text}\n` : text), name);
+  const { facts } = file;
+  if (facts.length === 0) {
+    // A stand-in shows where facts would go.
+    const epoch = new Date(0);
+    const standIn = { id: "stand-in", text: name };
+    file = changed(
+      withHeader(file, name, "", epoch),
+      name,
+      { kind: "append", facts: [standIn] },
+      epoch,
+    );
+  }
+  if (!isSplit(file)) return undefined;
+
+  const { bounds, indent } = file;
+  // A comment after a fact, and no deeper than its dash, is about what comes next.
+  const trailing = new RegExp(`(?<=\\n)\\n*(?: {0,${indent}}#[^\\n]*\\n+)*$`);
+  const items = new Map<string, Item>();
+  let lead = "";
+  for (const [index, fact] of file.facts.entries()) {
+    const source = file.bytes.toString("utf8", bounds[index], bounds[index + 1]);
+    const end = /\|\+|>\+/.test(source) ? source.length : source.search(trailing);
+    let key = fact.id;
+    while (items.has(key)) key += "\0";
+    if (facts.length > 0) items.set(key, { fact, source: lead + source.slice(0, end) });
+    lead = source.slice(end);
+  }
+  const frame =
+    file.bytes.toString("utf8", 0, bounds[0]) +
+    FACTS_MARK +
+    lead +
+    file.bytes.toString("utf8", bounds.at(-1));
+  return { frame, items, indent };
+}
+
+export function reindented(source: string, from: number, to: number): string {
+  if (to >= from) return source.replace(/^(?=[^\n])/gm, " ".repeat(to - from));
+  return source.replace(new RegExp(`^ {1,${from - to}}`, "gm"), "");
+}

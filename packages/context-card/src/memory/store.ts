@@ -1,0 +1,40 @@
+import type { Awaitable } from "@mcp-cards/core";
+
+export interface Fact {
+  readonly id: string;
+  readonly text: string;
+  readonly tags?: readonly string[];
+  readonly verified?: boolean;
+  /** An ISO date or time. A date counts through its end, in UTC. */
+  readonly expires?: string;
+}
+
+/** "project" is shared through the repository. "personal" stays on this machine. */
+export const SCOPES = ["project", "personal"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** Where one project's facts of one scope are kept. Implement it to use another format. */
+export interface MemoryStore {
+  /** What replies and cards call it, such as a file's name. */
+  readonly source: string;
+  readonly mediaType: string;
+  /**
+   * Every fact, oldest first. Throw if the store is damaged. Search indexes a fact object once, so
+   * return the same object while a fact is unchanged, and never change one that was returned.
+   */
+  list(): Awaitable<readonly Fact[]>;
+  /** Stores each fact in place of the first one with its id, or else last. Returns those replaced. */
+  put(facts: readonly Fact[]): Awaitable<readonly Fact[]>;
+  /** Removes the first fact with this id, and returns it. */
+  remove(id: string): Awaitable<Fact | undefined>;
+  /** What else there is to say, if the store has a header or a form that can be published. */
+  describe?(): Awaitable<StoreDescription | undefined>;
+}
+
+export interface StoreDescription {
+  profile?: string;
+  /** Something in the store that its owner might expect to be recalled, and that is not. */
+  notice?: string;
+  /** The store as a file of `mediaType`. */
+  content?: Uint8Array;
+}

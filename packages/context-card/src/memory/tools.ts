@@ -1,0 +1,160 @@
+import { type Reply, UserError } from "@mcp-cards/core";
+import * as z from "zod";
+import { bounded, filled } from "../project/arguments.js";
+import { noting } from "../project/problems.js";
+import { projectTool } from "../project-tool.js";
+import { memoryPrivate, type OpenProject } from "../projects.js";
+import { hasExpired } from "./expiry.js";
+import {
+  DEFAULT_PAGE_SIZE,
+  MAX_ID_LENGTH,
+  MAX_PAGE_SIZE,
+  MAX_QUERY_LENGTH,
+  MAX_TAG_LENGTH,
+  MAX_TAGS,
+  MAX_TEXT_LENGTH,
+} from "./limits.js";
+import { asStoredData, factLine, pageText } from "./listing.js";
+import type { Memory } from "./memory.js";
+import { type Fact, SCOPES, type Scope } from "./store.js";
+
+const SUGGESTED_TEXT_LENGTH = 120;
+
+const id = bounded(MAX_ID_LENGTH);
+const scope = z.enum(SCOPES).optional();
+const tags = z
+  .array(bounded(MAX_TAG_LENGTH))
+  .refine((list) => list.length <= MAX_TAGS, `are over the limit of ${MAX_TAGS}`)
+  .optional();
+
+const showing = (
+  lead: string,
+  facts: readonly (Fact | undefined)[],
+  maxLength?: number,
+): string | undefined => {
+  const lines = facts.flatMap((fact) => (fact ? factLine(fact, maxLength) : []));
+  return lines.length > 0 ? `${lead}\n${asStoredData(lines)}` : undefined;
+};
+
+export const remember = projectTool({
+  name: "remember",
+  title: "Remember a Fact",
+  description:
+    "Store a decision or finding for later conversations. To correct a fact, give its id. No credentials.",
+  effect: "change",
+  input: z.object({
+    id: id.optional().describe("Made up if omitted"),
+    text: filled(MAX_TEXT_LENGTH),
+    tags,
+    expires: bounded(100).optional().describe("YYYY-MM-DD, 30d or never"),
+    scope: scope.describe("project (default) is committed; personal is not"),
+  }),
+  run: async ({ scope = "project", ...note }, project) => {
+    const memory = await project.memory(scope);
+    const { fact, wasKnown, replaced, similar } = await memory.remember({
+      ...note,
+      id: note.id?.trim() ? note.id : undefined,
+    });
+    const where = `${memory.store.source}${scope === "project" ? ` in ${project.shownRoot}` : ""}`;
+    const hints = [
+      wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
+      fact.expires && `It expires ${fact.expires}.`,
+      showing("It replaced this text:", [replaced], MAX_TEXT_LENGTH),
+      showing(
+        "Another fact says nearly the same. If the new one corrects it, it can be forgotten:",
+        [similar],
+      ),
+    ];
+    return {
+      text: `remembered: ${fact.id}`,
+      hints: project.showsMemory ? hints : [replaced && "It replaced an earlier text."],
+    };
+  },
+});
+
+export const recall = projectTool({
+  name: "recall",
+  title: "Recall a Fact",
+  description:
+    "Find remembered facts: one by id, the best matches for a query in any language, or with no arguments the newest. Use before asking the person to repeat a decision.",
+  effect: "read",
+  input: z.object({
+    id: id.optional(),
+    query: bounded(MAX_QUERY_LENGTH).optional(),
+    tags: tags.describe("Facts must have all"),
+    limit: z.int().min(1).max(MAX_PAGE_SIZE).optional(),
+    cursor: bounded(100).optional(),
+    scope,
+  }),
+  run: async ({ id, scope = "project", limit = DEFAULT_PAGE_SIZE, ...search }, project) => {
+    if (!project.showsMemory) throw memoryPrivate();
+    if (id && search.query) {
+      throw new UserError({
+        code: "invalid_arguments",
+        message: "id and query cannot be used together.",
+        next: "Leave one out.",
+      });
+    }
+    const memory = await project.memory(scope);
+    if (id) {
+      const fact = await memory.get(id);
+      if (!fact) return missed(id, project, scope);
+      return {
+        text: fact.text,
+        hints: [hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined],
+      };
+    }
+    const page = await memory.search({ ...search, limit });
+    const personal = await inPersonal(project, scope, (other) =>
+      other.search({ ...search, cursor: undefined, limit: 1 }),
+    );
+    return {
+      text: pageText(page, memory.store.source, Boolean(search.query?.trim())),
+      hints: [
+        personal?.total
+          ? `${personal.total} personal fact(s) match too, under scope "personal".`
+          : undefined,
+        page.total === 0 ? (await memory.store.describe?.())?.notice : undefined,
+      ],
+    };
+  },
+});
+
+export const forget = projectTool({
+  name: "forget",
+  title: "Forget a Fact",
+  description: "Delete the fact with exactly this id.",
+  effect: "change",
+  input: z.object({ id, scope }),
+  run: async ({ id, scope = "project" }, project) => {
+    const { store } = await project.memory(scope);
+    const removed = await store.remove(id);
+    if (!removed) return missed(id, project, scope);
+    const hint = showing(`Removed from ${store.source}:`, [removed], MAX_TEXT_LENGTH);
+    return { text: `forgot: ${id}`, hints: project.showsMemory ? [hint] : [] };
+  },
+});
+
+async function missed(id: string, project: OpenProject, scope: Scope): Promise<Reply> {
+  const text = `(no memory for "${id}")`;
+  if (!project.showsMemory) return { text };
+  const near = await (await project.memory(scope)).suggestions(id);
+  const personal = await inPersonal(project, scope, (other) => other.get(id));
+  return {
+    text,
+    hints: [
+      personal && 'That id exists under scope "personal".',
+      showing("Only an exact id counts. These are near:", near, SUGGESTED_TEXT_LENGTH),
+    ],
+  };
+}
+
+/** A look into personal memory on behalf of a call about the project's. Its faults do not fail that call. */
+async function inPersonal<T>(
+  project: OpenProject,
+  scope: Scope,
+  look: (memory: Memory) => Promise<T>,
+): Promise<T | undefined> {
+  if (scope === "personal" || project.access.exposed) return undefined;
+  return noting([], async () => look(await project.memory("personal")));
+}

@@ -1,0 +1,46 @@
+import {
+  type Awaitable,
+  type Call,
+  defineTool,
+  type Reply,
+  type Tool,
+  UserError,
+} from "@mcp-cards/core";
+import type * as z from "zod";
+import { noProject } from "./project/project.js";
+import type { OpenProject } from "./projects.js";
+import { TOKEN_VARIABLE } from "./settings.js";
+
+export type FindProject = (call: Call) => Promise<OpenProject | undefined>;
+
+interface ProjectTool<Input extends z.ZodObject> extends Omit<Tool<Input>, "run" | "output"> {
+  run(args: z.output<Input>, project: OpenProject, call: Call): Awaitable<Reply>;
+}
+
+/** A tool about the caller's project. The rules for a missing project and for writes are here, once. */
+export function projectTool<Input extends z.ZodObject>(
+  tool: ProjectTool<Input>,
+): (find: FindProject) => Tool {
+  const writes = tool.effect !== "read";
+  return (find) =>
+    defineTool({
+      ...tool,
+      run: async (args, call) => {
+        const project = await find(call);
+        if (!project && writes) throw noProject();
+        if (!project) return `(${noProject()})`;
+        if (writes && !project.access.mayWrite) throw needsToken();
+        const reply = await tool.run(args, project, call);
+        return { ...reply, hints: [...(reply.hints ?? []), project.notice] };
+      },
+    });
+}
+
+function needsToken(): UserError {
+  return new UserError({
+    code: "token_required",
+    message:
+      "This server is exposed to the network, so it takes writes only with its bearer token.",
+    next: `Send the value of the server's ${TOKEN_VARIABLE} in an "Authorization: Bearer" header.`,
+  });
+}

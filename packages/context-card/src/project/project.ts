@@ -1,0 +1,73 @@
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { UsageError, type UserError } from "@mcp-cards/core";
+import { findEntry, realPathOf } from "@mcp-cards/core/files";
+
+export interface Project {
+  /** Absolute, with every link followed. */
+  root: string;
+  from: "configured" | "client roots" | "start directory";
+}
+
+export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+export function configuredProject(root: string): Project {
+  if (isFolder(root)) return { root: realPathOf(root), from: "configured" };
+  throw new UsageError({
+    code: "root_not_found",
+    message: `The configured project, ${root}, is not a folder.`,
+    next: `Set ${ROOT_VARIABLE} to the project's folder.`,
+  });
+}
+
+export function projectAmongRoots(uris: readonly string[]): Project | undefined {
+  const root = uris.map((uri) => pathOfUri(uri)).find((path) => path && isFolder(path));
+  return root ? { root: realPathOf(root), from: "client roots" } : undefined;
+}
+
+export function pathOfUri(uri: string, windows = process.platform === "win32"): string | undefined {
+  try {
+    return fileURLToPath(uri, { windows });
+  } catch {
+    return undefined;
+  }
+}
+
+/** `folder` and those above it, up to its repository's root. Outside a repository, itself alone. */
+export function foldersUpToRepository(folder: string): string[] {
+  const folders = [folder];
+  for (let at = folder; !existsSync(join(at, ".git")); folders.push(at)) {
+    if (dirname(at) === at) return [folder];
+    at = dirname(at);
+  }
+  return folders;
+}
+
+export function projectAround(startDirectory: string): Project | undefined {
+  const start = realPathOf(startDirectory);
+  const withInstructions = foldersUpToRepository(start).find((folder) =>
+    findEntry(folder, "AGENTS.md"),
+  );
+  // Hosts with no project open start their servers in these two.
+  const isNowhere = dirname(start) === start || start === realPathOf(homedir());
+  const root = withInstructions ?? (isNowhere ? undefined : start);
+  return root ? { root, from: "start directory" } : undefined;
+}
+
+export function noProject(): UserError {
+  return new UsageError({
+    code: "no_project",
+    message: "No project was found: the start directory is the home folder or the top of the disk.",
+    next: `Open a project folder, or set ${ROOT_VARIABLE} to one.`,
+  });
+}

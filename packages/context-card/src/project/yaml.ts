@@ -1,0 +1,69 @@
+import { type Document, isScalar, parseDocument, visit } from "yaml";
+import { damagedFile, lineAt, refuseConflictMarkers } from "./damage.js";
+
+const MAX_ALIASES = 100;
+
+const PLAIN_REASONS: Record<string, string> = {
+  MULTIPLE_DOCS: "a second document starts",
+  RESOURCE_EXHAUSTION: "it nests too deeply",
+};
+
+/** Parses one document whose every scalar is a string or null: `007`, `no` and `1.10` stay as typed. */
+export function parseYamlDocument(text: string, name: string): Document.Parsed {
+  refuseConflictMarkers(text, name);
+  const document = parseDocument(text, {
+    schema: "failsafe",
+    customTags: ["null"],
+    merge: true,
+    prettyErrors: false,
+    logLevel: "error",
+    // The library's own check compares every key with every other.
+    uniqueKeys: false,
+  });
+  const [error] = document.errors;
+  if (error) {
+    const reason = PLAIN_REASONS[error.code] ?? error.message.split(/[:"]/)[0]?.trim();
+    throw damagedFile(name, lineAt(text, error.pos[0]), `not valid YAML (${reason})`);
+  }
+  visit(document, {
+    Map(_key, map) {
+      const seen = new Set<unknown>();
+      for (const { key } of map.items) {
+        if (!isScalar(key)) continue;
+        if (seen.has(key.value))
+          throw damagedFile(name, lineAt(text, key.range?.[0] ?? 0), "a key is repeated");
+        seen.add(key.value);
+      }
+    },
+  });
+  return document;
+}
+
+export function plainValueOf(
+  document: Document.Parsed,
+  name: string,
+  maxAliasCount = MAX_ALIASES,
+): unknown {
+  try {
+    return document.toJS({ maxAliasCount });
+  } catch {
+    throw damagedFile(
+      name,
+      undefined,
+      `an alias is undefined, or aliases expand over ${MAX_ALIASES} times`,
+    );
+  }
+}
+
+export function parseYaml(text: string, name: string): unknown {
+  // The library does not take a lone carriage return for a line end.
+  return plainValueOf(parseYamlDocument(text.replace(/\r\n?/g, "\n"), name), name);
+}
+
+/** A double-quoted scalar on one line that every YAML reader takes for exactly `text`. */
+export function quoted(text: string): string {
+  return JSON.stringify(text).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

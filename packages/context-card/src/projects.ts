@@ -1,0 +1,93 @@
+import { basename } from "node:path";
+import { type Call, UserError } from "@mcp-cards/core";
+import type { IdentityReading } from "./identity/identity.js";
+import type { Reader } from "./instructions/chain.js";
+import { Memory } from "./memory/memory.js";
+import type { Scope } from "./memory/store.js";
+import {
+  configuredProject,
+  noProject,
+  type Project,
+  projectAmongRoots,
+  projectAround,
+} from "./project/project.js";
+import { recent } from "./project/recent.js";
+import {
+  type Access,
+  type ContextCardOptions,
+  configuredRoot,
+  type Environment,
+  PUBLISH_VARIABLE,
+} from "./settings.js";
+
+/** One project, as one caller may see it. */
+export interface OpenProject extends Project, Reader {
+  access: Access;
+  /** False when the caller may learn how many facts there are, and no more. */
+  showsMemory: boolean;
+  /** The root, or for a remote caller only its last part. */
+  shownRoot: string;
+  /** Says how the project was chosen, when that was not how the client would expect. */
+  notice: string | undefined;
+  memory(scope: Scope): Promise<Memory>;
+  identity(): Promise<IdentityReading>;
+}
+
+/** Finds the project that a call is about, and keeps its memory's index between calls. */
+export class Projects {
+  readonly #memories = recent<Memory>(8);
+
+  constructor(
+    private readonly options: ContextCardOptions,
+    private readonly env: Environment,
+  ) {}
+
+  async find(access: Access, call?: Call): Promise<OpenProject | undefined> {
+    const root = configuredRoot(this.options, this.env);
+    const uris = root ? undefined : await call?.roots();
+    const project = root
+      ? configuredProject(root)
+      : (projectAmongRoots(uris ?? []) ?? projectAround(process.cwd()));
+    if (!project) return undefined;
+    const fellBack = uris !== undefined && project.from === "start directory";
+    return {
+      ...project,
+      access,
+      followsImports: !access.exposed,
+      showsMemory: !access.exposed || access.publishesMemory,
+      shownRoot: access.exposed ? basename(project.root) : project.root,
+      notice: fellBack
+        ? `The client named no usable root, so the project is ${project.root}, found from the start directory.`
+        : undefined,
+      memory: (scope) => this.#memory(project.root, scope, access),
+      identity: async () =>
+        (this.options.identity ?? (await import("./identity/fafa.js")).readIdentity)(project.root),
+    };
+  }
+
+  async require(access: Access): Promise<OpenProject> {
+    const project = await this.find(access);
+    if (!project) throw noProject();
+    return project;
+  }
+
+  async #memory(root: string, scope: Scope, { exposed }: Access): Promise<Memory> {
+    if (scope === "personal" && exposed) {
+      throw new UserError({
+        code: "memory_private",
+        message: "Personal memory is never served by an exposed server.",
+        next: "Use context-card on stdio for it.",
+      });
+    }
+    const makeStore = this.options.memory ?? (await import("./memory/fafm/locations.js")).fafmStore;
+    return this.#memories(`${scope}:${root}`, () => new Memory(makeStore(root, scope)));
+  }
+}
+
+export function memoryPrivate(): UserError {
+  return new UserError({
+    code: "memory_private",
+    message: "This server is exposed to the network, and its memory is not published.",
+    next: `Use context-card on stdio, or have its owner set ${PUBLISH_VARIABLE}=1.`,
+  });
+}

@@ -1,0 +1,58 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { best, SearchIndex } from "./ranking.js";
+
+const words = fc
+  .array(fc.constantFrom("build", "builds", "cache", "test", "发布", "检查", "the"), {
+    maxLength: 6,
+  })
+  .map((some) => some.join(" "));
+const indexOfTexts = () => new SearchIndex<{ text: string }>(({ text }) => text);
+
+it("finds the same items after the list changes as a new index does", () => {
+  const change = fc.tuple(fc.nat(), fc.nat(3), fc.array(words, { maxLength: 8 }));
+  fc.assert(
+    fc.property(
+      fc.array(change, { maxLength: 12 }),
+      fc.constantFrom("build", "发布 cache"),
+      (changes, query) => {
+        const index = indexOfTexts();
+        let items = [];
+        for (const [at, removed, texts] of changes) {
+          items = items.toSpliced(
+            at % (items.length + 1),
+            removed,
+            ...texts.map((text) => ({ text })),
+          );
+          expect(index.search(items, query).positions.toSorted()).toEqual(
+            indexOfTexts().search(items, query).positions.toSorted(),
+          );
+        }
+      },
+    ),
+  );
+});
+
+it("picks the same leaders as a full sort", () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.nat(9), { minLength: 100, maxLength: 300 }),
+      fc.integer({ min: 1, max: 4 }),
+      (scores, count) => {
+        const matches = { positions: [...scores.keys()], scores: Float64Array.from(scores) };
+        expect(best(matches, count)).toEqual(best(matches, scores.length).slice(0, count));
+      },
+    ),
+  );
+});
+
+it("ranks a rare word over a common one, and a short text over a long one", () => {
+  const items = [
+    "the cache of the build of the app",
+    "the cache",
+    "the app",
+    "the build",
+    "the end",
+  ].map((text) => ({ text }));
+  expect(best(indexOfTexts().search(items, "the cache"), 2)).toEqual([1, 0]);
+});

@@ -1,0 +1,143 @@
+import { indexTerms, queryTerms } from "@mcp-cards/core";
+import { hasStem, stemOf } from "./stem.js";
+
+// The usual BM25 constants.
+const SATURATION = 1.2;
+const LENGTH_WEIGHT = 0.75;
+// A stem or a lone Han character is weaker evidence than the word or the pair as it was typed.
+const LOOSE_WEIGHT = 0.5;
+const HAN_PAIR = /^\p{sc=Han}{2}$/u;
+
+/** Item numbers and how often each has the term, alternating. */
+type Postings = number[];
+
+export interface Matches {
+  /** Positions in the list that was searched, in no order. */
+  positions: number[];
+  /** Each position's score. */
+  scores: Float64Array;
+}
+
+/** BM25 over a list that changes a little between searches. Each item object is indexed once. */
+export class SearchIndex<Item extends object> {
+  #items: readonly Item[] = [];
+  #numbers = new Map<Item, number>();
+  /** By item number: how many terms it has, and its place in the list or -1 once it has left. */
+  #lengths: number[] = [];
+  #positions = new Int32Array();
+  #averageLength = 1;
+  #words = new Map<string, { exact: Postings; stem: Postings }>();
+  #stems = new Map<string, Postings>();
+
+  constructor(private readonly textOf: (item: Item) => string) {}
+
+  search(items: readonly Item[], query: string): Matches {
+    this.#follow(items);
+    const matches: Matches = { positions: [], scores: new Float64Array(items.length) };
+    const terms = new Set(queryTerms(query));
+    for (const term of terms) this.#score(this.#words.get(term)?.exact, LOOSE_WEIGHT, matches);
+    for (const stem of new Set([...terms].map(stemOf)))
+      this.#score(this.#stems.get(stem) ?? this.#words.get(stem)?.exact, 1, matches);
+    // Characters only rank what the pairs found, unless those found nothing.
+    const characters = new Set(
+      [...terms].flatMap((term) => (HAN_PAIR.test(term) ? [...term] : [])),
+    );
+    const widens = matches.positions.length === 0 && characters.size > 2;
+    for (const character of characters)
+      this.#score(this.#words.get(character)?.exact, LOOSE_WEIGHT, matches, widens);
+    return matches;
+  }
+
+  #score(
+    postings: Postings = [],
+    weight: number,
+    { positions, scores }: Matches,
+    widens = true,
+  ): void {
+    const found = Math.min(postings.length / 2, scores.length);
+    const rarity = weight * Math.log(1 + (scores.length - found + 0.5) / (found + 0.5));
+    for (let at = 0; at < postings.length; at += 2) {
+      const number = postings[at] as number;
+      const position = this.#positions[number] as number;
+      const score = scores[position];
+      if (score === undefined || (score === 0 && !widens)) continue;
+      if (score === 0) positions.push(position);
+      const count = postings[at + 1] as number;
+      const length =
+        1 -
+        LENGTH_WEIGHT +
+        (LENGTH_WEIGHT * (this.#lengths[number] as number)) / this.#averageLength;
+      scores[position] =
+        score + (rarity * count * (SATURATION + 1)) / (count + SATURATION * length);
+    }
+  }
+
+  #follow(items: readonly Item[]): void {
+    if (items === this.#items) return;
+    // Items that left stay in the postings, so start again once they are a large share.
+    if (this.#lengths.length > 1.25 * items.length + 16) {
+      this.#numbers.clear();
+      this.#words.clear();
+      this.#stems.clear();
+      this.#lengths = [];
+    }
+    const numbers = items.map((item) => this.#numbers.get(item) ?? this.#add(item));
+    this.#positions = new Int32Array(this.#lengths.length).fill(-1);
+    let total = 0;
+    numbers.forEach((number, position) => {
+      this.#positions[number] = position;
+      total += this.#lengths[number] as number;
+    });
+    this.#averageLength = total / items.length || 1;
+    // Only a frozen list is sure to be unchanged when it is seen again.
+    this.#items = Object.isFrozen(items) ? items : [];
+  }
+
+  #add(item: Item): number {
+    const number = this.#lengths.length;
+    const terms = indexTerms(this.textOf(item));
+    this.#numbers.set(item, number);
+    this.#lengths.push(terms.length);
+    for (const term of terms) {
+      const { exact, stem } = this.#words.get(term) ?? this.#newWord(term);
+      count(exact, number);
+      if (stem !== exact) count(stem, number);
+    }
+    return number;
+  }
+
+  #newWord(term: string): { exact: Postings; stem: Postings } {
+    const word = { exact: [] as Postings, stem: [] as Postings };
+    if (hasStem(term)) {
+      const stem = stemOf(term);
+      word.stem = this.#stems.get(stem) ?? word.stem;
+      this.#stems.set(stem, word.stem);
+    } else {
+      word.stem = word.exact;
+    }
+    this.#words.set(term, word);
+    return word;
+  }
+}
+
+function count(postings: Postings, number: number): void {
+  if (postings[postings.length - 2] === number) (postings[postings.length - 1] as number)++;
+  else postings.push(number, 1);
+}
+
+/** The `count` best of `positions`, best first. Among equals the later one, the newer, leads. */
+export function best({ positions, scores }: Matches, count: number): number[] {
+  const order = (one: number, other: number): number =>
+    (scores[other] as number) - (scores[one] as number) || other - one;
+  if (count * 20 > positions.length) return positions.toSorted(order).slice(0, count);
+  // Sorting thousands of matches to show ten is most of a search's time.
+  let leaders: number[] = [];
+  let weakest: number | undefined;
+  for (const position of positions.toReversed()) {
+    if (weakest !== undefined && order(position, weakest) > 0) continue;
+    if (leaders.push(position) < 4 * count) continue;
+    leaders = leaders.sort(order).slice(0, count);
+    weakest = leaders.at(-1);
+  }
+  return leaders.sort(order).slice(0, count);
+}

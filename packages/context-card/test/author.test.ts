@@ -1,0 +1,221 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { tempFolder } from "../../../test/support/folders.js";
+import { draftBlock, refreshBlock } from "../src/author/author.js";
+import { marked, placement } from "../src/author/block.js";
+import { gatherFacts } from "../src/author/facts/gather.js";
+import { project } from "./server.js";
+
+const json = JSON.stringify;
+async function commandsOf(files) {
+  const { commands, members, problems } = await gatherFacts(tempFolder(files));
+  expect(problems).toEqual([]);
+  return [...commands.map(({ command }) => command), ...members.flatMap(({ test }) => test ?? [])];
+}
+
+describe("commands", () => {
+  const workspace = (extra = {}) => ({
+    "package.json": json({
+      scripts: { test: "vitest", mystery: "x" },
+      workspaces: ["packages/*", "!packages/old"],
+      ...extra,
+    }),
+    "packages/web/package.json": json({ name: "@a/web", scripts: { test: "x" } }),
+    "packages/untested/package.json": json({ name: "untested" }),
+    "packages/odd/package.json": json({ name: "a; rm -rf", scripts: { test: "x" } }),
+    "packages/old/package.json": json({ name: "old", scripts: { test: "x" } }),
+  });
+  it.each([
+    ["npm", workspace(), ["npm install", "npm run test", "npm run test --workspace @a/web"]],
+    [
+      "pnpm",
+      { ...workspace(), "pnpm-workspace.yaml": "packages:\n  - packages/web\n" },
+      ["pnpm install", "pnpm run test", "pnpm --filter @a/web run test"],
+    ],
+    [
+      "yarn",
+      { ...workspace({ packageManager: "yarn@4.0.0" }), "package-lock.json": "{}" },
+      ["yarn install", "yarn run test", "yarn workspace @a/web run test"],
+    ],
+    [
+      "bun",
+      { ...workspace(), "bun.lock": "" },
+      ["bun install", "bun run test", "bun run --filter @a/web test"],
+    ],
+    [
+      "npm's placeholder",
+      { "package.json": json({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }) },
+      ["npm install"],
+    ],
+    [
+      "uv",
+      {
+        "uv.lock": "",
+        "pyproject.toml": '[dependency-groups]\ndev = ["pytest>=8"]\n[tool.ruff]\n',
+      },
+      ["uv sync", "uv run pytest", "uv run ruff check ."],
+    ],
+    [
+      "poetry",
+      { "pyproject.toml": '[tool.poetry.group.dev.dependencies]\nmypy = "*"\n' },
+      ["poetry install", "poetry run mypy ."],
+    ],
+    ["Python without tests", { "pyproject.toml": '[project]\nname = "a"\n' }, ["pip install -e ."]],
+    [
+      "requirements",
+      { "requirements.txt": "# pytest\nblack==24\n" },
+      ["pip install -r requirements.txt", "black ."],
+    ],
+    [
+      "Go",
+      { "go.mod": "module a.example/b\ngo 1.22\n" },
+      ["go build ./...", "go test ./...", "go vet ./..."],
+    ],
+    [
+      "a Go workspace",
+      { "go.work": "use (\n\t./api // main\n)\n", "api/go.mod": "module api" },
+      ["go build ./api/...", "go test ./api/...", "go vet ./api/...", "go test ./api/..."],
+    ],
+    [
+      "a Cargo workspace",
+      {
+        "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\n',
+        "crates/a/Cargo.toml": '[package]\nname = "alpha"\n',
+      },
+      [
+        "cargo build --workspace",
+        "cargo test --workspace",
+        "cargo clippy --workspace",
+        "cargo test -p alpha",
+      ],
+    ],
+    [
+      "a Makefile",
+      {
+        Makefile:
+          "lint := no\nfmt: X = 1\ndefine T\ncheck:\nendef\n.PHONY: run\nbuild test: deps.txt ## both\n\trun: it\ninstall:\n",
+      },
+      ["make build", "make test"],
+    ],
+    ["nothing", { "README.md": "npm test" }, []],
+  ])("for %s", async (_kind, files, expected) => expect(await commandsOf(files)).toEqual(expected));
+
+  it("from CI, leaving out what ships or needs its machine", async () => {
+    const { ci } = await gatherFacts(
+      tempFolder({
+        ".github/workflows/ci.yml": [
+          "on: [pull_request]\njobs:\n  test:\n    steps:\n      - uses: a/b@v1\n      - run: sudo apt-get install x",
+          "      - run: |\n          cargo build \\\n            --release\n          make docs\n        working-directory: core",
+          "      - run: |\n          cd web\n          make wrong\n      - run: tool --key $KEY\n      - run: npm publish",
+        ].join("\n"),
+        ".github/workflows/tag.yml":
+          "on:\n  push:\n    tags: [v*]\njobs:\n  a:\n    steps:\n      - run: make dist",
+        ".gitlab-ci.yml": "test:\n  script:\n    - pytest -q\n.hidden:\n  script: no",
+        ".circleci/config.yml":
+          "jobs:\n  a:\n    steps:\n      - checkout\n      - run: { command: go test ./... }",
+      }),
+    );
+    expect(ci.flatMap(({ commands }) => commands)).toEqual([
+      { command: "cargo build --release", folder: "core" },
+      { command: "make docs", folder: "core" },
+      { command: "pytest -q" },
+      { command: "go test ./..." },
+    ]);
+  });
+});
+
+describe("the tool", () => {
+  it("drafts with the owner's intent, and touches nothing", async () => {
+    const faf =
+      "project:\n  goal: Sell things\nhuman_context:\n  who: Shoppers\n  why: Queues\nkey_files: [src/a.ts]\n";
+    const { call, read } = await project({ "project.faf": faf, "AGENTS.md": "Mine." });
+    expect((await call("author_agents_md")).text).toMatch(
+      /^<!-- BEST \(project.faf \+ facts\)\. AGENTS.md already exists.* -->\n\n[\s\S]*Sell things\n\n\*\*Who it's for:\*\* Shoppers\n\n\*\*Why:\*\* Queues[\s\S]*- `src\/a.ts`/,
+    );
+    expect(read("AGENTS.md")).toBe("Mine.");
+  });
+
+  it("says which file it could not use", async () => {
+    const { text, hints } = await (
+      await project({ "project.faf": "a: [", "Cargo.toml": "\n[x" })
+    ).call("author_agents_md");
+    expect(text).toMatch(/^<!-- BETTER \(facts only\)\. No AGENTS.md/);
+    expect(hints).toMatch(/Cargo.toml, line 2[\s\S]*project.faf, line 1/);
+  });
+});
+
+describe("the block", () => {
+  const manifest = { "package.json": json({ name: "a", scripts: { build: "x" } }) };
+  const stateOf = async (root, write) => (await refreshBlock(root, { write })).state;
+
+  it("is created, found current, found stale and refreshed", async () => {
+    const root = tempFolder(manifest);
+    expect([
+      await stateOf(root, false),
+      await stateOf(root, true),
+      await stateOf(root, false),
+    ]).toEqual(["no file", "no file", "current"]);
+    writeFileSync(join(root, "bun.lock"), "");
+    expect([
+      await stateOf(root, false),
+      await stateOf(root, true),
+      await stateOf(root, false),
+    ]).toEqual(["stale", "stale", "current"]);
+  });
+
+  it("leaves another tool's block, the encoding and the line ends alone", async () => {
+    const theirs = Buffer.from(
+      "\ufeff# Mine\r\n<!-- agents:from-facts:start -->\r\nx\r\n<!-- agents:from-facts:end -->\r\n",
+      "utf16le",
+    );
+    const root = tempFolder({ ...manifest, "AGENTS.md": theirs });
+    await stateOf(root, true);
+    const written = readFileSync(join(root, "AGENTS.md"));
+    expect(written.subarray(0, theirs.length)).toEqual(theirs);
+    expect(written.toString("utf16le")).not.toMatch(/[^\r]\n|# AGENTS.md/);
+    expect(await stateOf(root, false)).toBe("current");
+  });
+
+  it.each([
+    [{ "AGENTS.md": "<!-- context-card:facts:start -->\nMine" }, "exactly one start marker"],
+    [{ "AGENTS.md": `${marked("a")}\nMine\n${marked("b")}` }, "exactly one start marker"],
+    [{ "AGENTS.md": "```\nopen" }, "ends inside a code block"],
+    [{ "AGENTS.md": "Mine", "package.json": "{" }, "package.json"],
+  ])("is not written in case %#", async (files, message) => {
+    const root = tempFolder(files);
+    await expect(stateOf(root, true)).rejects.toThrow(message);
+    expect(readFileSync(join(root, "AGENTS.md"), "utf8")).toBe(files["AGENTS.md"]);
+  });
+
+  it("cannot be broken out of by a manifest", async () => {
+    const root = tempFolder({
+      "package.json": json({ name: "<!-- a", description: "<!-- context-card:facts:end -->\n```" }),
+    });
+    expect(placement((await draftBlock(root)).block, "f").current).toMatch(/Guardrails/);
+  });
+
+  it("changes no text outside its markers", () => {
+    const around = fc
+      .array(
+        fc.constantFrom(
+          "# T\n",
+          "text\n",
+          "\n",
+          "- item\n",
+          `\`\`\`\n${marked("example")}\n\`\`\`\n`,
+          "$& é\n",
+        ),
+      )
+      .map((parts) => parts.join(""));
+    fc.assert(
+      fc.property(around, around, (before, after) => {
+        expect(placement(`${before}${marked("old")}\n${after}`, "f").withBlock(marked("new"))).toBe(
+          `${before}${marked("new")}\n${after}`,
+        );
+        expect(placement(before, "f").withBlock(marked("new")).startsWith(before)).toBe(true);
+      }),
+    );
+  });
+});

@@ -1,0 +1,3 @@
+import { packageBuild } from "../../tsup.base.js";
+
+export default packageBuild({ library: ["src/index.ts"], bin: "src/bin.ts" });

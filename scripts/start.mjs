@@ -1,0 +1,21 @@
+// Draws this repository's own card, and prints an entry that a host can launch.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const bin = join(root, "packages", "context-card", "dist", "bin.js");
+
+const { status } = spawnSync(process.execPath, [bin, "card", "--save"], {
+  cwd: root,
+  env: { ...process.env, MCP_CONTEXT_CARD_ROOT: root },
+  stdio: "inherit",
+});
+if (status !== 0) process.exit(status ?? 1);
+
+// Absolute paths work under a desktop app's bare PATH, and --stdio whatever PORT it passes on.
+const entry = { command: process.execPath, args: [bin, "--stdio"] };
+console.log(
+  "\nAdd this to your MCP host's settings. It serves whichever project the host has open:\n",
+);
+console.log(JSON.stringify({ mcpServers: { "context-card": entry } }, null, 2));
