@@ -7,7 +7,7 @@ import { type Chain, type Reader, withImports } from "./chain.js";
 import { INSTRUCTION_NAMES, type Instructions, instructionsOf } from "./document.js";
 
 /** Where some hosts, such as Codex, stop reading instruction files. */
-export const HOST_BUDGET_BYTES = 32 * 1024;
+const HOST_BUDGET_BYTES = 32 * 1024;
 const MAX_FOLDERS = 50_000;
 const MAX_FILES = 500;
 const MAX_WARNINGS = 10;

@@ -34,7 +34,7 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
   return result + text.slice(at);
 }
 
-export const insertAt = (at: number, text: string): Splice => ({ from: at, to: at, text });
+const insertAt = (at: number, text: string): Splice => ({ from: at, to: at, text });
 
 export function startOf(node: unknown): number {
   if (isPair(node)) return startOf(node.key);
