@@ -9,7 +9,7 @@ import { binOf } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { contextCard } from "../src/index.js";
 import { pathOfUri, projectAround } from "../src/project/project.js";
-import { connected, project, sample } from "./server.js";
+import { connected, fafm, project, sample } from "./server.js";
 
 const calls = {
   read_agents_md: { section: "Test" },
@@ -90,7 +90,7 @@ describe("whoami", () => {
     [
       { "package.json": '{\n"name": "a",\n}' },
       "(no agent.fafa, .well-known/fafa or package.json found)",
-      "package.json, line 3",
+      "package.json, line 2: not valid JSON (a comma",
     ],
   ])("case %#", async (files, text, hint) => {
     expect(await (await project(files)).call("whoami")).toMatchObject({
@@ -113,6 +113,21 @@ describe("the card", () => {
       /^Showing the context card for The Shop: 4 section\(s\), 1 fact\(s\)\..*save_context_card/,
     );
     expect(JSON.stringify(reply._meta)).toContain("The port is 3000");
+  });
+
+  it("has the newest facts in a reply and all of them in the file, with a count of the rest", async () => {
+    const facts = Array.from({ length: 1200 }, (_, n) => ({
+      id: `f${n}`,
+      text: `Fact number ${n}.`,
+    }));
+    const { call, read } = await project({ "project.fafm": fafm(...facts) });
+    const { text } = await call("render_context_card");
+    expect([text.includes("number 1199."), text.includes("number 199.")]).toEqual([true, false]);
+    expect(text).toMatch(/200 [^<]*not shown/);
+    expect((await call("save_context_card", { open: false })).text).toMatch(
+      /number 1199\.[\s\S]*1,?195/,
+    );
+    expect(read("context-card.html")).toContain("Fact number 0.");
   });
 
   it("names a wrong option", async () => {

@@ -9,6 +9,9 @@ import { type MemoryOverview, type Overview, overviewOf } from "./overview.js";
 
 export { renderHtml, renderMarkdown, viewMeta } from "@mcp-cards/card-renderer";
 
+// More would make the page slow. It says how many are not shown.
+const FACTS_ON_A_PAGE = 20_000;
+
 export interface ProjectCard {
   card: Card;
   sections: number;
@@ -17,16 +20,16 @@ export interface ProjectCard {
   problems: string[];
 }
 
-/** Personal memory is never on it. */
+/** With the newest `mostFacts` facts. Personal memory is never on it. */
 export async function cardOf(
   project: OpenProject,
-  showsMemory = project.showsMemory,
+  mostFacts = FACTS_ON_A_PAGE,
 ): Promise<ProjectCard> {
   const overview = await overviewOf(project);
   const { survey, problems } = overview.context;
   const identity = overview.identity.identity ?? {};
   const identityProblems = overview.identity.problems ?? [];
-  const memory = memoryTab(overview.memory, showsMemory);
+  const memory = memoryTab(overview.memory, project.showsMemory ? mostFacts : 0);
   const details = {
     Id: identity.id,
     Homepage: identity.homepage,
@@ -73,16 +76,17 @@ function titleOf(identity: Identity): string | undefined {
 
 function memoryTab(
   { facts = [], problems, notice }: MemoryOverview,
-  showsFacts: boolean,
+  mostFacts: number,
 ): NonNullable<Card["memory"]> {
   const now = Date.now();
   const current = facts.filter((fact) => !hasExpired(fact, now));
   const expired = facts.length - current.length;
   return {
     total: current.length,
-    facts: showsFacts
-      ? current.reverse().map((fact) => ({ ...fact, tags: fact.tags && [...fact.tags] }))
-      : [],
+    facts: current
+      .reverse()
+      .slice(0, mostFacts)
+      .map((fact) => ({ ...fact, tags: fact.tags && [...fact.tags] })),
     notices: [
       ...problems,
       notice,

@@ -6,6 +6,9 @@ import { VIEW_URI } from "../discovery/server-info.js";
 import { projectTool } from "../project-tool.js";
 import { CARD_FILE, saveCard } from "./save.js";
 
+// Hosts refuse or choke on replies of many megabytes.
+const FACTS_IN_A_REPLY = 1000;
+
 export const renderContextCard = projectTool({
   name: "render_context_card",
   title: "Render Context Card",
@@ -16,7 +19,7 @@ export const renderContextCard = projectTool({
   input: z.object(cardOptionsShape),
   run: async (options, project, call) => {
     const { cardOf, renderHtml, viewMeta } = await import("./card.js");
-    const { card, sections, facts, problems } = await cardOf(project);
+    const { card, sections, facts, problems } = await cardOf(project, FACTS_IN_A_REPLY);
     // A legacy client over stateless HTTP cannot say that it draws views, and may do so anyway.
     const meta = call.showsApps || call.transport === "http" ? viewMeta(card, options) : undefined;
     if (!call.showsApps) return { text: renderHtml(card, options), hints: problems, meta };
@@ -45,8 +48,12 @@ export const saveContextCard = projectTool({
     const path = await saveCard(project.root, renderHtml(card, options));
     const url = pathToFileURL(path).href.replaceAll("(", "%28").replaceAll(")", "%29");
     const opened = open && call.transport === "stdio" && (await openInBrowser(url));
+    const memory = card.memory && {
+      ...card.memory,
+      facts: card.memory.facts.slice(0, FACTS_IN_A_REPLY),
+    };
     const parts = [
-      renderMarkdown(card, { detail }).trimEnd(),
+      renderMarkdown({ ...card, memory }, { detail }).trimEnd(),
       "---",
       opened && "Opened in your browser.",
       `[Open the card](${url})`,

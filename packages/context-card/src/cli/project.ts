@@ -66,7 +66,7 @@ interface CardFlags {
 async function drawCard(flags: CardFlags): Promise<void> {
   const options = cardOptionsFromFlags(flags);
   const { cardOf, renderHtml, renderMarkdown } = await import("../card/card.js");
-  const { card, problems } = await cardOf(await currentProject(), flags.memory);
+  const { card, problems } = await cardOf(await currentProject(), flags.memory ? undefined : 0);
   for (const problem of problems) say(`Warning: ${problem}`);
   if (flags.markdown)
     return print(

@@ -3,12 +3,21 @@ import { cutText } from "@mcp-cards/core";
 const WORDS_IN_ID = 5;
 const MAX_SLUG_LENGTH = 32;
 
+/** The same for texts that differ only in how a keyboard or an editor spells them. */
+export function plainText(text: string): string {
+  const spelt = /[^\0-\x7f]/.test(text)
+    ? text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-")
+    : text;
+  return spelt.replace(/\s\s+|[^\S ]/g, " ").trim();
+}
+
 /**
  * A readable id that depends on the text alone, such as `use-pnpm-for-installs-1k9x2f`. The hash
  * keeps two branches from giving one id to different facts. Facts stored without an id go by this
  * one too, so it must never change.
  */
-export function idFor(text: string): string {
+export function idFor(written: string): string {
+  const text = plainText(written);
   const words = text
     .slice(0, 200)
     .toLowerCase()

@@ -1,8 +1,9 @@
 import { indexTerms, UserError } from "@mcp-cards/core";
+import { lineOf } from "../project/values.js";
 import { best, type Matches, SearchIndex } from "../search/ranking.js";
 import { credentialIn } from "./credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
-import { idFor, shortHash } from "./ids.js";
+import { idFor, plainText, shortHash } from "./ids.js";
 import { nearIds } from "./near-ids.js";
 import type { Fact, MemoryStore } from "./store.js";
 
@@ -47,7 +48,6 @@ export interface Page {
   cursorAfter(count: number): string | undefined;
 }
 
-export const sameTextKey = (text: string): string => text.normalize().replace(/\s+/g, " ").trim();
 const tagKey = (tag: string): string =>
   tag
     .normalize("NFKD")
@@ -59,7 +59,7 @@ const tagKey = (tag: string): string =>
 export class Memory {
   readonly #index = new SearchIndex<Fact>(({ id, text, tags = [] }) =>
     // A made-up id only repeats the text.
-    [text, id.endsWith(shortHash(text)) ? "" : id, ...tags].join(" "),
+    [text, id.endsWith(shortHash(plainText(text))) ? "" : id, ...tags].join(" "),
   );
 
   constructor(readonly store: MemoryStore) {}
@@ -81,11 +81,11 @@ export class Memory {
     const now = Date.now();
     const facts = await this.store.list();
     const candidates = this.#best(facts, note.text, SIMILARITY_CANDIDATES);
-    const key = sameTextKey(note.text);
+    const key = plainText(note.text);
     const twin = note.id
       ? undefined
       : (facts.find(({ text }) => text === note.text) ??
-        candidates.find(({ text }) => sameTextKey(text) === key));
+        candidates.find(({ text }) => plainText(text) === key));
     const id =
       note.id ||
       twin?.id ||
@@ -169,7 +169,7 @@ export function unusedId(text: string, isUsed: (id: string) => boolean): string 
 }
 
 export function tidyTags(tags: readonly string[]): string[] {
-  const tidy = tags.map(sameTextKey).filter(Boolean);
+  const tidy = tags.flatMap((tag) => lineOf(tag) ?? []);
   return tidy.filter(
     (tag, index) => tidy.findIndex((other) => tagKey(other) === tagKey(tag)) === index,
   );

@@ -19,3 +19,31 @@ export function refuseConflictMarkers(text: string, name: string): void {
   const marker = /^(?:<{7}|>{7})(?: |\r?$)/m.exec(text);
   if (marker) throw damagedFile(name, lineAt(text, marker.index), "a merge conflict is unresolved");
 }
+
+const SLIPS: [RegExp, string][] = [
+  [/^```/m, "a Markdown code fence is around it"],
+  [/(?:^ *|:)\u00a0/m, "a no-break space stands where a space should"],
+  [/^[ \t]*\/[/*]/m, "it has a // comment"],
+  [/,(?=\s*[}\]])/, "a comma has nothing after it"],
+];
+
+/**
+ * The error for a file that does not parse. Parsers describe the slips of copying and pasting
+ * badly, so one of those is named if it is there, and not after the place where the parser stopped.
+ */
+export function unparsable(
+  name: string,
+  text: string,
+  format: "YAML" | "JSON",
+  stop: { offset?: number; reason?: string },
+): UserError {
+  const seen = text.slice(0, text.indexOf("\n", stop.offset ?? text.length) + 1 || text.length);
+  // YAML allows a last comma.
+  const slips = format === "JSON" ? SLIPS : SLIPS.slice(0, -1);
+  const slip = slips
+    .map(([shape, reason]) => ({ offset: seen.search(shape), reason }))
+    .find(({ offset }) => offset >= 0);
+  const { offset, reason } = slip ?? stop;
+  const line = offset === undefined ? undefined : lineAt(text, offset);
+  return damagedFile(name, line, `not valid ${format}${reason ? ` (${reason})` : ""}`);
+}

@@ -1,7 +1,7 @@
 import { join, relative, sep } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { findEntry, isInside, readText, realPathOf } from "@mcp-cards/core/files";
-import { damagedFile, lineAt } from "./damage.js";
+import { unparsable } from "./damage.js";
 
 export const MAX_MANIFEST_BYTES = 2 ** 20;
 
@@ -57,10 +57,8 @@ export function readJson(root: string, name: string): unknown {
     return JSON.parse(file.text);
   } catch (error) {
     const position = /at position (\d+)/.exec((error as Error).message)?.[1];
-    throw damagedFile(
-      file.name,
-      position ? lineAt(file.text, Number(position)) : undefined,
-      "not valid JSON",
-    );
+    throw unparsable(file.name, file.text, "JSON", {
+      offset: position ? Number(position) : undefined,
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { type Document, isScalar, parseDocument, visit } from "yaml";
-import { damagedFile, lineAt, refuseConflictMarkers } from "./damage.js";
+import { damagedFile, lineAt, refuseConflictMarkers, unparsable } from "./damage.js";
 
 const MAX_ALIASES = 100;
 
@@ -23,7 +23,7 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
   const [error] = document.errors;
   if (error) {
     const reason = PLAIN_REASONS[error.code] ?? error.message.split(/[:"]/)[0]?.trim();
-    throw damagedFile(name, lineAt(text, error.pos[0]), `not valid YAML (${reason})`);
+    throw unparsable(name, text, "YAML", { offset: error.pos[0], reason });
   }
   visit(document, {
     Map(_key, map) {

@@ -261,6 +261,8 @@ it.each([
   ["memory:\nfacts:\n- a\n", '"facts" must be indented under "memory"'],
   ["Memory:\n  facts:\n  - a\n", 'the key "memory" must be in lower case'],
   ["- a\n", "must be a map"],
+  ["```yaml\nmemory: {}\n```\n", "line 1: not valid YAML (a Markdown code fence"],
+  ["a:\u00a0b\nc: d\n", "line 1: not valid YAML (a no-break space"],
   ["memory:\n  facts:\n  - a\n---\nb: c\n", "a second document"],
   [`a: ${"[".repeat(20_000)}`, "line 1"],
   [

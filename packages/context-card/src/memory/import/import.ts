@@ -1,8 +1,9 @@
 import { cutText, UsageError, UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { credentialIn } from "../credentials.js";
+import { plainText } from "../ids.js";
 import { MAX_TAG_LENGTH, MAX_TEXT_LENGTH } from "../limits.js";
-import { sameTextKey, tidyTags, unusedId } from "../memory.js";
+import { tidyTags, unusedId } from "../memory.js";
 import type { Fact } from "../store.js";
 import { bulletEntries } from "./bullets.js";
 import { graphEntries } from "./server-memory.js";
@@ -40,7 +41,7 @@ export function planImport(
     });
   }
 
-  const texts = new Set(existing.map((fact) => sameTextKey(fact.text)));
+  const texts = new Set(existing.map((fact) => plainText(fact.text)));
   const ids = new Set(existing.map(({ id }) => id));
   const plan: ImportPlan = { facts: [], known: 0, refused: [] };
   for (const { line, text, tags } of entries) {
@@ -49,11 +50,11 @@ export function planImport(
       plan.refused.push(
         `line ${line} ${credential ? `looks like it holds ${credential}` : `is over ${MAX_TEXT_LENGTH} characters`}.`,
       );
-    } else if (texts.has(sameTextKey(text))) {
+    } else if (texts.has(plainText(text))) {
       plan.known++;
     } else {
       const id = unusedId(text, (candidate) => ids.has(candidate));
-      texts.add(sameTextKey(text));
+      texts.add(plainText(text));
       ids.add(id);
       plan.facts.push({
         id,
