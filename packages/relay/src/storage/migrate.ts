@@ -1,11 +1,12 @@
 import { UsageError } from "@mcp-cards/core";
 import { sql } from "kysely";
 import { createMailbox } from "./migrations/001-mailbox.js";
+import { createWeb } from "./migrations/002-web.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Db } from "./schema.js";
 
 /** A migration's number is its place here. Once released, it never changes. */
-const MIGRATIONS = [createMailbox];
+const MIGRATIONS = [createMailbox, createWeb];
 
 /** Run it inside `Store.write`, which makes it atomic and safe when several processes start. */
 export async function migrate(tx: Db, flavour: Flavour): Promise<void> {

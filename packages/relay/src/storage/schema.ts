@@ -17,6 +17,8 @@ export interface Tables {
     name_key: string;
     created_at: number;
     disabled_at: number | null;
+    /** Null until the person chooses a password. */
+    password_hash: string | null;
     /** These two counts and `inbox_shares` change only in mail/counts.ts. */
     open_cards: Generated<number>;
     unread_cards: Generated<number>;
@@ -43,7 +45,39 @@ export interface Tables {
   };
   contacts: { account_id: string; name_key: string; name: string; address_id: string };
   blocks: { account_id: string; blocked_id: string };
-  links: { hash: string; purpose: LinkPurpose; account_id: string | null; expires_at: number };
+  links: {
+    hash: string;
+    purpose: LinkPurpose;
+    account_id: string | null;
+    expires_at: number;
+    /** Whom an invitation is for, and whether accepting it makes the two each other's contacts. */
+    label: string | null;
+    swaps_addresses: Generated<number>;
+  };
+  /** Sign-ins on the web. `client` names the browser and its IP address. */
+  sessions: {
+    hash: string;
+    account_id: string;
+    client: string;
+    created_at: number;
+    expires_at: number;
+  };
+  /** Machines that ran `agent-card login`, and wait for a person to enter their code. */
+  pairings: {
+    code_hash: string;
+    token_hash: string;
+    name: string;
+    client: string;
+    expires_at: number;
+  };
+  /** The person's record of sign-ins, tokens and approvals. `number` counts up in each account. */
+  activity: {
+    account_id: string;
+    number: number;
+    event: string;
+    detail: string;
+    created_at: number;
+  };
   /** A card is one row for both sides. A draft is a card in the state "held". */
   cards: {
     /** The order of every list. */
