@@ -1,0 +1,32 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { checkCommand, checkUrl, formatReport } from "../../packages/conformance/src/index.js";
+import { repository } from "../support/folders.js";
+import { servers } from "./servers.js";
+
+test("every package with a command has a row in servers.ts", () => {
+  const hasCommand = (folder) => {
+    const path = join(repository, folder, "package.json");
+    const manifest = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+    return manifest.bin && !manifest.private;
+  };
+  const folders = ["packages", "apps"].filter((group) => existsSync(join(repository, group))).flatMap((group) => readdirSync(join(repository, group)).map((name) => `${group}/${name}`));
+  const withRows = Object.keys(servers).filter((folder) => servers[folder].stdio || servers[folder].http);
+  expect(withRows.sort()).toEqual(folders.filter(hasCommand).sort());
+});
+
+const rows = Object.entries(servers).flatMap(([folder, server]) => ["stdio", "http"].filter((transport) => server[transport]).map((transport) => [folder, transport, server]));
+
+test.each(rows)("%s passes our checker on %s", async (folder, transport, server) => {
+  const accept = Object.keys(server.accepted?.[transport] ?? {});
+  const options = { strict: true, accept, calls: server.calls, timeoutMs: 60_000 };
+  const { url, headers, args = [], ...launch } = await server[transport]();
+  const script = join(repository, folder, "dist/bin.js");
+  const report = await (url
+    ? checkUrl(url, { ...options, headers, followLinks: false })
+    : checkCommand({ command: process.execPath, args: [script, ...args], ...launch }, options));
+  expect(report.summary.outcome, formatReport(report)).toBe("passed");
+  expect(report.server.eras).toEqual(["legacy", "modern"]);
+  if (url) expect(report.documents.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["card", "catalog"]));
+});
