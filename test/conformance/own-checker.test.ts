@@ -11,12 +11,20 @@ test("every package with a command has a row in servers.ts", () => {
     const manifest = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
     return manifest.bin && !manifest.private;
   };
-  const folders = ["packages", "apps"].filter((group) => existsSync(join(repository, group))).flatMap((group) => readdirSync(join(repository, group)).map((name) => `${group}/${name}`));
-  const withRows = Object.keys(servers).filter((folder) => servers[folder].stdio || servers[folder].http);
+  const folders = ["packages", "apps"]
+    .filter((group) => existsSync(join(repository, group)))
+    .flatMap((group) => readdirSync(join(repository, group)).map((name) => `${group}/${name}`));
+  const withRows = Object.keys(servers).filter(
+    (folder) => servers[folder].stdio || servers[folder].http,
+  );
   expect(withRows.sort()).toEqual(folders.filter(hasCommand).sort());
 });
 
-const rows = Object.entries(servers).flatMap(([folder, server]) => ["stdio", "http"].filter((transport) => server[transport]).map((transport) => [folder, transport, server]));
+const rows = Object.entries(servers).flatMap(([folder, server]) =>
+  ["stdio", "http"]
+    .filter((transport) => server[transport])
+    .map((transport) => [folder, transport, server]),
+);
 
 test.each(rows)("%s passes our checker on %s", async (folder, transport, server) => {
   const accept = Object.keys(server.accepted?.[transport] ?? {});
@@ -28,5 +36,8 @@ test.each(rows)("%s passes our checker on %s", async (folder, transport, server)
     : checkCommand({ command: process.execPath, args: [script, ...args], ...launch }, options));
   expect(report.summary.outcome, formatReport(report)).toBe("passed");
   expect(report.server.eras).toEqual(["legacy", "modern"]);
-  if (url) expect(report.documents.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["card", "catalog"]));
+  if (url)
+    expect(report.documents.map(({ kind }) => kind)).toEqual(
+      expect.arrayContaining(["card", "catalog"]),
+    );
 });

@@ -13,13 +13,18 @@ interface Server {
   http?(): Promise<Endpoint>;
   /** Tools that change nothing, to have their results checked. */
   calls?: Record<string, Record<string, unknown>>;
+  hasPrompts?: boolean;
   /** Rules that it is known to break, by transport, each with the reason. */
   accepted?: { stdio?: Record<string, string>; http?: Record<string, string> };
 }
 
 const ORIGIN = /http:\/\/(?:127\.0\.0\.1|localhost):\d+(?=\D)/;
 
-const project = () => tempFolder({ "AGENTS.md": "# Weather\n\n## Test\n\nRun the tests.\n", "package.json": '{"name": "weather", "version": "1.0.0"}' });
+const project = () =>
+  tempFolder({
+    "AGENTS.md": "# Weather\n\n## Test\n\nRun the tests.\n",
+    "package.json": '{"name": "weather", "version": "1.0.0"}',
+  });
 
 /** Every command in the repository, by its folder, with each transport that it offers. */
 export const servers: Record<string, Server> = {
@@ -30,7 +35,11 @@ export const servers: Record<string, Server> = {
     stdio: () => ({ args: ["--stdio"], cwd: project() }),
     async http() {
       const env = { PORT: String(await freePort()) };
-      const { match } = await start(binOf("context-card"), ["--http"], { cwd: project(), env, ready: ORIGIN });
+      const { match } = await start(binOf("context-card"), ["--http"], {
+        cwd: project(),
+        env,
+        ready: ORIGIN,
+      });
       return { url: `${match[0]}/mcp` };
     },
     calls: { list_agents_md_sections: {} },
@@ -40,7 +49,10 @@ export const servers: Record<string, Server> = {
       const env = { RELAY_DATA_DIR: tempFolder(), PORT: "0" };
       const { match } = await start(binOf("relay"), [], { env, ready: ORIGIN });
       const { stdout } = await run(binOf("relay"), ["account", "add", "Ana", "--json"], { env });
-      return { url: `${match[0]}/mcp`, headers: { Authorization: `Bearer ${JSON.parse(stdout).agentToken}` } };
+      return {
+        url: `${match[0]}/mcp`,
+        headers: { Authorization: `Bearer ${JSON.parse(stdout).agentToken}` },
+      };
     },
     calls: { inbox: {} },
   },
@@ -48,10 +60,11 @@ export const servers: Record<string, Server> = {
     stdio: () => ({ env: { ROLECARD_MCP_HTTP_PORT: "off" } }),
     async http() {
       const token = "a-token-for-the-conformance-tests";
-      const env = { ROLECARD_MCP_TOKEN: token, ROLECARD_MCP_HTTP_PORT: String(await freePort()) };
+      const env = { ROLECARD_MCP_TOKEN: token, ROLECARD_MCP_HTTP_PORT: "0" };
       const { match } = await start(binOf("rolecard"), ["--http"], { env, ready: ORIGIN });
       return { url: `${match[0]}/mcp`, headers: { Authorization: `Bearer ${token}` } };
     },
     calls: { role_list: {} },
+    hasPrompts: true,
   },
 };

@@ -5,8 +5,8 @@ export const LIMITS = {
   /** All that one check reads from the network, or from one launched process. */
   totalBytes: 64 * 2 ** 20,
   jsonDepth: 100,
-  /** Values in one document, which bounds the number of findings. */
-  documentValues: 200_000,
+  /** Values in one document or reply, which bounds the number of findings. */
+  jsonValues: 200_000,
   messagesPerReply: 1000,
   timeoutMs: 10_000,
   /** A whole check may take this many timeouts. */
@@ -18,5 +18,7 @@ export const LIMITS = {
   catalogDepth: 4,
   pages: 50,
   views: 20,
+  /** Characters of one string that a rule passes on to the report. */
+  quoted: 1000,
   findingsPerRule: 50,
 } as const;

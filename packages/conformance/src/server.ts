@@ -65,10 +65,10 @@ async function confined(named: string[], base?: Network): Promise<Network> {
 
 async function replyWith(report: Report): Promise<string> {
   const { markdownReport } = await import("./report/markdown.js");
-  const { tally, VERDICTS } = await import("./report/wording.js");
+  const { tally, verdictOf } = await import("./report/wording.js");
   const full = markdownReport(report, FINDINGS_PER_RULE);
   const text = full.length > MAX_REPLY ? markdownReport(report, 1) : full;
-  const verdict = `${VERDICTS[report.summary.outcome]}: ${tally(report.summary)}.`;
+  const verdict = `${verdictOf(report.summary)}: ${tally(report.summary)}.`;
   return `${verdict}\n\n${fence("a report that quotes what was checked", text)}`;
 }
 

@@ -144,6 +144,14 @@ describe("a server that is partly broken", () => {
     ]);
   });
 
+  test("a card whose server is down is incomplete, and says why once", async () => {
+    const world = goodWorld();
+    world.on({ path: "/mcp" }, () => ({ status: 502 }));
+    const text = formatReport(await checkWorld(world, { path: CARD_PATH }));
+    expect(text.match(/No MCP server answered/g)).toHaveLength(1);
+    expect(text).toMatch(/^Incomplete: /m);
+  });
+
   test("a pattern that never finishes is stopped", async () => {
     const world = goodWorld();
     world.tools[0].outputSchema = { type: "object", additionalProperties: { pattern: "^(a+)+$" } };
@@ -266,6 +274,14 @@ describe("the person's headers", () => {
       new Set(["files.test", "weather.test:8443"]),
     );
     expect(elsewhere.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
+  test("are hidden however long they are", async () => {
+    const token = Array.from({ length: 800 }, (_, index) => `t${index}`).join("");
+    const world = Object.assign(goodWorld(), { token });
+    world.tools[1].name = `for ${token}`;
+    const report = await checkWorld(world, { headers: { Authorization: `Bearer ${token}` } });
+    expect(resultFor(report, "tools/names").message).toBe('A tool is named "for [hidden]".');
   });
 
   test("are hidden when the server echoes them, even where a quote is cut", async () => {

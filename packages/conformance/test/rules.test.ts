@@ -53,9 +53,9 @@ describe.each(Object.entries(stdioCases))("%s", (id, fault) => {
   });
 
   test("trips on its fault, and nothing else does", async () => {
-    // A server that lingers is waited for at each launch, for half the timeout.
+    // A server that lingers is waited for for half the timeout.
     expectTrip(
-      await checkCommand(scripted(fault), { timeoutMs: fault === "linger" ? 5000 : 60_000 }),
+      await checkCommand(scripted(fault), { timeoutMs: fault === "linger" ? 16_000 : 60_000 }),
       id,
     );
   });

@@ -32,13 +32,16 @@ describe("a URL", () => {
     expect(troubles(report)).toEqual([]);
   });
 
-  test("of a site with documents and no server is judged on the documents", async () => {
-    const world = goodWorld();
-    world.card.remotes = [];
-    world.on({ path: "/mcp" }, () => ({ status: 404 }));
-    const report = await checkWorld(world, { path: "/" });
-    expect(report).toMatchObject({ server: undefined, summary: { outcome: "passed", error: 0 } });
-  });
+  test.each([403, 404])(
+    "of a static site that gives POSTs %i is judged on its documents",
+    async (status) => {
+      const world = goodWorld();
+      world.card.remotes = [];
+      world.on({ verb: "POST" }, () => ({ status }));
+      const report = await checkWorld(world, { path: "/" });
+      expect(report).toMatchObject({ server: undefined, summary: { outcome: "passed", error: 0 } });
+    },
+  );
 
   test.each([
     ["a Link header", { headers: { link: '</a.css>; rel=preload, </ai.json>; rel="ai-catalog"' } }],

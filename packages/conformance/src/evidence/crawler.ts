@@ -114,7 +114,7 @@ export class Crawler {
       const found = kind ?? kindOfContent(data.value);
       return admit(
         { ...link, digests: canonical === undefined ? undefined : digestsOf(canonical) },
-        found && { kind: found, where: catalog.where, root: data, text: catalog.text },
+        found && { kind: found, where: catalog.where, root: data, source: catalog.source },
       );
     }
     const href = entry.get("url").text;
@@ -166,7 +166,7 @@ export class Crawler {
       return;
     }
     const { reply } = await this.fetch(new URL(href), "application/did+json, application/json");
-    const { value } = isSuccess(reply) ? parseJson(textOf(reply), LIMITS.documentValues) : {};
+    const { value } = isSuccess(reply) ? parseJson(textOf(reply)) : {};
     const busy = (reply.status ?? 0) >= 500 ? `it got HTTP ${reply.status}` : undefined;
     didDocuments.set(signer, { root: new JsonNode(value), failure: reply.failure ?? busy });
   }

@@ -21,8 +21,8 @@ export interface Document {
   /** Its file name or URL, and the path to it if it is inline. */
   where: string;
   root: JsonNode;
-  /** The text that `root` was parsed from. An inline document has its catalog's. */
-  text: string;
+  /** The text that `root` was parsed from. An inline document shares its catalog's. */
+  source: { text: string };
   /** Why it is not JSON. */
   invalid?: string;
   /** How it was served. */

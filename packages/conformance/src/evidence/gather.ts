@@ -14,7 +14,7 @@ import { httpChannel } from "./http-channel.js";
 import { MEDIA_TYPES } from "./kinds.js";
 import { describes, findCard, findSiteDocuments, remotesUnderTest, whatCame } from "./site.js";
 import { type Command, StdioChannel } from "./stdio-channel.js";
-import { type Opened, Visit, type VisitOptions, wantsCredentials } from "./visit.js";
+import { type Opened, Visit, type VisitOptions } from "./visit.js";
 
 const MAX_LISTED_VERSIONS = 10;
 
@@ -28,7 +28,10 @@ export async function gatherFromCommand(
     ({ launches }) => {
       // The first start may include a download.
       const startMs = patience.timeoutMs * (launches.length === 0 ? 2 : 1);
-      const channel = new StdioChannel(command, patience, startMs);
+      // One process that outstays its stdin is evidence enough.
+      const lingers = launches.some(({ exit }) => exit?.byItself === false);
+      const exitMs = lingers ? 0 : patience.timeoutMs / 2;
+      const channel = new StdioChannel(command, patience, { startMs, exitMs });
       launches.push(channel.launch);
       return channel;
     },
@@ -66,8 +69,9 @@ export async function gatherFromUrl(
     const visit = new Visit(where, () => httpChannel(web, endpoint), options, evidence.place);
     return { visit, opened: await Promise.all([visit.greet("legacy"), visit.greet("modern")]) };
   };
+  // A 403 proves nothing, as static hosts give it to every POST.
   const isServer = ({ visit, opened }: Greeted): boolean =>
-    visit.server.eras.length > 0 || opened.some(({ opening }) => wantsCredentials(opening));
+    visit.server.eras.length > 0 || opened.some(({ opening }) => opening.http?.status === 401);
 
   let greeted = options.kind ? undefined : await greet(url);
   if (greeted?.opened.every(({ opening }) => opening.failure)) {
@@ -87,14 +91,15 @@ export async function gatherFromUrl(
       return { ...evidence, unchecked: `The document could not be read: ${whatCame(reply)}.` };
   }
   if (!isDocument) await findSiteDocuments(crawler, url.origin);
-  if (isDocument || (url.pathname === "/" && greeted && !isServer(greeted))) {
+  if (isDocument || (url.pathname === "/" && !greeted?.visit.server.eras.length)) {
     const fallback = isDocument ? undefined : new URL("/mcp", url);
     if (fallback) await findCard(crawler, fallback.href);
     const listed = endpointOnOrigin(evidence, url.origin);
     const endpoint = listed ?? fallback;
     const found = endpoint && (await greet(endpoint));
     if (found && (listed || isServer(found))) greeted = found;
-    else if (evidence.documents.length > 0) return evidence;
+    else if (isDocument || (evidence.documents.length > 0 && !(greeted && isServer(greeted))))
+      return evidence;
   }
   if (!greeted) return evidence;
 

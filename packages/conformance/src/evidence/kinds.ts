@@ -1,7 +1,6 @@
 import { CATALOG_TYPE, SERVER_CARD_TYPE } from "@mcp-cards/core";
 import { isObject, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
-import { LIMITS } from "../limits.js";
 import { mediaTypeOf } from "../network/request.js";
 import { type Document, KINDS, type Kind } from "./evidence.js";
 
@@ -44,11 +43,11 @@ export interface Reading {
 
 /** Reads `text` as `kind`, or else as what it looks like. */
 export function readDocument(text: string, where: string, kind?: Kind): Reading {
-  const { value, invalid, overLimit } = parseJson(text, LIMITS.documentValues);
+  const { value, invalid, overLimit } = parseJson(text);
   if (overLimit) return { overLimit };
   const found = kind ?? (/^\s*[{/]/.test(text) ? kindOfContent(value, text) : undefined);
   if (!found) return { invalid };
-  return { document: { kind: found, where, root: new JsonNode(value), text, invalid } };
+  return { document: { kind: found, where, root: new JsonNode(value), source: { text }, invalid } };
 }
 
 /** Whether the catalog is of a later major version, whose rules nobody knows yet. */

@@ -40,8 +40,8 @@ export class StdioChannel implements Channel {
   constructor(
     { command, args = [], cwd, env }: Command,
     private readonly patience: Patience,
-    /** The time for the first answer, which includes starting up. */
-    private readonly startMs: number,
+    /** For the first answer, which includes starting up, and for exiting. */
+    private readonly waits: { startMs: number; exitMs: number },
   ) {
     // Its own process group, so that a wrapper such as npx is stopped along with its children.
     const options = { cwd, env: { ...process.env, ...env }, detached: !onWindows };
@@ -71,7 +71,7 @@ export class StdioChannel implements Channel {
     this.child.stdin?.write(`${JSON.stringify(message)}\n`);
     const id = message?.id;
     if (id === undefined) return Promise.resolve({ messages: [] });
-    const timeoutMs = this.asked.size === 0 ? this.startMs : this.patience.timeoutMs;
+    const timeoutMs = this.asked.size === 0 ? this.waits.startMs : this.patience.timeoutMs;
     this.asked.add(id);
     return new Promise((resolve) => {
       const settle = (outcome: Partial<Incoming>): void => {
@@ -90,10 +90,10 @@ export class StdioChannel implements Channel {
 
   async close(): Promise<void> {
     if (!this.over) {
-      const waitedMs = this.patience.timeoutMs / 2;
+      const waitedMs = this.waits.exitMs;
       this.child.stdin?.end();
       const byItself = await this.exitsWithin(waitedMs);
-      this.launch.exit = { byItself, waitedMs };
+      if (waitedMs > 0) this.launch.exit = { byItself, waitedMs };
       if (!byItself && !onWindows) this.signalGroup("SIGTERM");
       await this.exitsWithin(1000);
     }

@@ -110,7 +110,7 @@ function whyUnreachable({ exchanges }: Server): string {
   const openings = exchanges.filter(({ probe }) => probe === "open");
   const refused = openings.find(wantsCredentials);
   if (refused)
-    return `The server wants credentials that it accepts (HTTP ${refused.http?.status}). Give them with --header.`;
+    return `The server refused access (HTTP ${refused.http?.status}). Give credentials that it accepts with --header.`;
   if (exchanges.some(({ http }) => isOldSse(http)))
     return "The server speaks only the deprecated HTTP+SSE transport. Serve Streamable HTTP.";
   const failure = openings.every((one) => one.failure) && openings[0]?.failure;

@@ -5,6 +5,14 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const isString = (value: unknown): value is string => typeof value === "string";
 
+const MAX_PATH = 1000;
+
+// A path is repeated in every finding below it, so it must stay short whatever the keys are.
+function stepTo(key: string, path: string): string {
+  if (path.length + key.length > MAX_PATH) return "…";
+  return /^[$\w]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
+}
+
 /** A place in someone else's JSON, which may hold anything or nothing. */
 export class JsonNode {
   constructor(
@@ -24,7 +32,7 @@ export class JsonNode {
 
   get(...keys: string[]): JsonNode {
     return keys.reduce<JsonNode>(({ value, path }, key) => {
-      const step = /^[$\w]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
+      const step = stepTo(key, path);
       const member = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
       return new JsonNode(member, path + step, key);
     }, this);

@@ -11,8 +11,8 @@ export interface Parsed {
 }
 
 /** Parses JSON that is within the limits, so that later walks over it are bounded. */
-export function parseJson(text: string, maxValues = Number.POSITIVE_INFINITY): Parsed {
-  const overLimit = excessOf(text, maxValues);
+export function parseJson(text: string): Parsed {
+  const overLimit = excessOf(text);
   if (overLimit) return { overLimit };
   try {
     return { value: JSON.parse(text) };
@@ -21,7 +21,7 @@ export function parseJson(text: string, maxValues = Number.POSITIVE_INFINITY): P
   }
 }
 
-function excessOf(text: string, maxValues: number): string | undefined {
+function excessOf(text: string): string | undefined {
   let depth = 0;
   let values = 0;
   let inString = false;
@@ -33,7 +33,8 @@ function excessOf(text: string, maxValues: number): string | undefined {
     else if (character === "{" || character === "[" || character === ",") {
       if (character !== "," && ++depth > LIMITS.jsonDepth)
         return `its JSON is nested deeper than the limit of ${LIMITS.jsonDepth} levels`;
-      if (++values > maxValues) return `it holds more than the limit of ${maxValues} JSON values`;
+      if (++values > LIMITS.jsonValues)
+        return `it holds more than the limit of ${LIMITS.jsonValues} JSON values`;
     }
   }
   return undefined;

@@ -1,5 +1,13 @@
-import type { Report, Result } from "./report.js";
-import { evidenceLines, problemsOf, staleNotice, subjectsOf, tally, VERDICTS } from "./wording.js";
+import type { Report } from "./report.js";
+import {
+  evidenceLines,
+  type Problem,
+  problemsOf,
+  staleNotice,
+  subjectsOf,
+  tally,
+  verdictOf,
+} from "./wording.js";
 
 const HEADINGS = { fail: "Failure", warn: "Warning", error: "Not checked", pass: "", skip: "" };
 
@@ -10,7 +18,7 @@ function verbatim(text: string): string {
   return longest > 0 ? `${ticks} ${text} ${ticks}` : ticks + text + ticks;
 }
 
-function problem(result: Result, maxFindings: number): string[] {
+function problem(result: Problem, maxFindings: number): string[] {
   const { status, id, level, accepted, requires, clause, fix } = result;
   const evidence = result.evidence.slice(0, maxFindings);
   const omitted = (result.omitted ?? 0) + result.evidence.length - evidence.length;
@@ -20,6 +28,7 @@ function problem(result: Result, maxFindings: number): string[] {
     evidenceLines({ ...result, evidence, omitted })
       .map((line) => `- ${verbatim(line)}`)
       .join("\n"),
+    result.alike.length > 0 ? `Likewise: ${result.alike.join(", ")}.` : "",
     status === "error" ? "" : `**Fix:** ${fix}`,
   ];
 }
@@ -29,7 +38,7 @@ export function markdownReport(report: Report, maxFindings = Number.POSITIVE_INF
   const { summary } = report;
   const blocks = [
     `# Conformance of ${verbatim(report.target)}`,
-    `**${VERDICTS[summary.outcome]}:** ${tally(summary)}.`,
+    `**${verdictOf(summary)}:** ${tally(summary)}.`,
     summary.reason && verbatim(summary.reason),
     subjectsOf(report)
       .map(([label, value]) => `- ${label}: ${verbatim(value)}`)

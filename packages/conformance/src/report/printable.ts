@@ -25,6 +25,12 @@ function formsOf(value: string): string[] {
     .filter((form) => form.length >= MIN_SECRET_LENGTH);
 }
 
+// A very long secret may have lost its end when it was quoted, so its start is what gives it away.
+function hide(text: string, secret: string): string {
+  const [first = "", ...rest] = text.replaceAll(secret, HIDDEN).split(secret.slice(0, MAX_QUOTE));
+  return [first, ...rest.map((part) => part.replace(/^[^"]*/, ""))].join(HIDDEN);
+}
+
 const shortened = (text: string, max: number, end = ""): string =>
   text.length > max ? `${cutText(text, max - 2)}…${end}` : text;
 
@@ -33,9 +39,7 @@ export function printable(secrets: string[]): (text: string) => string {
   const forms = [...new Set(secrets.flatMap(formsOf))].sort((a, b) => b.length - a.length);
   return (text) => {
     // Hiding comes first: a secret that had been cut short would no longer be recognised.
-    const known = forms
-      .reduce((rest, form) => rest.replaceAll(form, HIDDEN), text)
-      .slice(0, 20_000);
+    const known = forms.reduce(hide, text).slice(0, 20_000);
     const line = SECRET_FORMS.reduce((rest, form) => rest.replace(form, HIDDEN), known)
       .replace(/"(?:[^"\\]|\\.?)*(?:"|$)/gs, (quoted) => shortened(quoted, MAX_QUOTE, '"'))
       .replace(/[\n\t]/g, " ");

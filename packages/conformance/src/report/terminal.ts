@@ -1,7 +1,7 @@
 import { SECTIONS } from "../rules/all.js";
 import type { Rule } from "../rules/rule.js";
 import type { Finding, Report, Result, Status } from "./report.js";
-import { problemsOf, staleNotice, subjectsOf, tally, VERDICTS } from "./wording.js";
+import { type Problem, problemsOf, staleNotice, subjectsOf, tally, verdictOf } from "./wording.js";
 
 export interface TerminalOptions {
   color?: boolean;
@@ -108,7 +108,7 @@ function addFindings(page: Page, report: Report, result: Result, verbose = false
     );
 }
 
-function addProblem(page: Page, report: Report, result: Result, verbose?: boolean): void {
+function addProblem(page: Page, report: Report, result: Problem, verbose?: boolean): void {
   const details = `${levelOf(result)}${result.status === "error" ? ", not checked" : ""}`;
   page.gap();
   page.lines.push(
@@ -116,6 +116,7 @@ function addProblem(page: Page, report: Report, result: Result, verbose?: boolea
   );
   page.prose("    ", result.requires);
   addFindings(page, report, result, verbose);
+  if (result.alike.length > 0) page.beside("    Also  ", result.alike.join(", "));
   if (result.status === "error") return;
   page.prose("    Fix   ", result.fix);
   page.beside("    Spec  ", result.clause, (line) => page.paint("dim", line));
@@ -183,11 +184,8 @@ export function terminalReport(report: Report, options: TerminalOptions = {}): s
     page.beside("  · ", remark, (line) => page.paint("dim", line));
   if (summary.reason) page.beside("  ", summary.reason);
   page.gap();
-  const style = ({ passed: "green", failed: "red", unchecked: "magenta" } as const)[
-    summary.outcome
-  ];
-  const verdict =
-    VERDICTS[summary.outcome] + (summary.strict && summary.outcome === "failed" ? " (strict)" : "");
+  const verdict = verdictOf(summary);
+  const style = summary.outcome === "failed" ? "red" : verdict === "Passed" ? "green" : "magenta";
   page.lines.push(`${page.paint("bold", page.paint(style, `${verdict}:`))} ${tally(summary)}.`);
   return `${page.lines.join("\n")}\n`;
 }

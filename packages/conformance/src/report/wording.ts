@@ -5,11 +5,11 @@ import type { Report, Result, Summary } from "./report.js";
 export const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const VERDICTS = {
-  passed: "Passed",
-  failed: "Failed",
-  unchecked: "Could not check",
-} as const;
+export function verdictOf({ outcome, error, strict }: Summary): string {
+  if (outcome === "unchecked") return "Could not check";
+  if (outcome === "failed") return strict ? "Failed (strict)" : "Failed";
+  return error > 0 ? "Incomplete" : "Passed";
+}
 
 export function tally({ fail, warn, error, pass, skip, accepted }: Summary): string {
   return [
@@ -42,11 +42,23 @@ export function subjectsOf({ server, documents }: Report): [string, string][] {
   return [["Server", `${name}, ${eras}, on ${server.url ?? "stdio"}`], ...rows];
 }
 
+export interface Problem extends Result {
+  /** Other rules that could not be checked for the same reason. */
+  alike: string[];
+}
+
 /** The results that need reading, worst first. Those that share the summary's reason do not. */
-export function problemsOf({ results, summary }: Report): Result[] {
-  return (["fail", "warn", "error"] as const).flatMap((wanted) =>
-    results.filter(({ status, message }) => status === wanted && message !== summary.reason),
-  );
+export function problemsOf({ results, summary }: Report): Problem[] {
+  const problems: Problem[] = [];
+  for (const status of ["fail", "warn", "error"]) {
+    for (const result of results) {
+      if (result.status !== status || result.message === summary.reason) continue;
+      const twin = problems.find((one) => one.status === "error" && one.message === result.message);
+      if (twin) twin.alike.push(result.id);
+      else problems.push({ ...result, alike: [] });
+    }
+  }
+  return problems;
 }
 
 export const staleNotice = (id: string): string =>

@@ -188,24 +188,26 @@ export const catalogRules = [
           "Nothing looks like a credential or a private host.",
         ),
     },
-    {
-      id: "catalog/depth",
-      level: "SHOULD",
-      inferred: true,
-      clause: aiCatalog("Nested Catalog Entries"),
-      requires: `Catalogs nest no more than ${LIMITS.catalogDepth} deep, and never contain themselves.`,
-      fix: "List the inner entries higher up, and remove links back to an outer catalog.",
-      test: (catalog, { links }) =>
-        links
-          .filter((link) => link.catalog === catalog)
-          .map(({ entry, stopped, artifact }) => {
-            if (stopped === "cycle")
-              return broken(
-                `${describe(entry.get("url"))}, which leads back to a catalog that holds it.`,
-              );
-            if (stopped) return broken(`${entry.path} is nested too deep to be read.`);
-            return artifact?.kind === "catalog" && pass(`${entry.path} is a nested catalog.`);
-          }),
-    },
   ]),
+  ...rulesOver(
+    ({ links }) => links,
+    [
+      {
+        id: "catalog/depth",
+        level: "SHOULD",
+        inferred: true,
+        clause: aiCatalog("Nested Catalog Entries"),
+        requires: `Catalogs nest no more than ${LIMITS.catalogDepth} deep, and never contain themselves.`,
+        fix: "List the inner entries higher up, and remove links back to an outer catalog.",
+        test({ entry, stopped, artifact }) {
+          if (stopped === "cycle")
+            return broken(
+              `${describe(entry.get("url"))}, which leads back to a catalog that holds it.`,
+            );
+          if (stopped) return broken(`${entry.path} is nested too deep to be read.`);
+          return artifact?.kind === "catalog" && pass(`${entry.path} is a nested catalog.`);
+        },
+      },
+    ],
+  ),
 ];

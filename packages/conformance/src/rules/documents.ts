@@ -52,13 +52,20 @@ export const entries: Subjects<Entry> = within(catalogs, (catalog) =>
 export const isJsonObject = ({ invalid, root }: Document): Observation =>
   invalid ? broken(`The document cannot be read: ${invalid}.`) : required(root, isObject);
 
-const faultsByDocument = new WeakMap<Document, ReturnType<typeof iJsonFaults>>();
+/** Works something out once for each key, so that many entries do not make a rule quadratic. */
+export function once<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key) as Value;
+  };
+}
+
+const faultsIn = once(({ text }: Document["source"]) => iJsonFaults(text).slice(0, 200));
 
 /** Whether a part of the document is I-JSON, judged on the text, where repeated keys still show. */
 export function isIJson(document: Document, { path }: JsonNode): Observed {
-  const faults = faultsByDocument.get(document) ?? iJsonFaults(document.text).slice(0, 1000);
-  faultsByDocument.set(document, faults);
-  const inside = faults.filter(
+  const inside = faultsIn(document.source).filter(
     (one) => !path || (one.path.startsWith(path) && /^$|^[.[]/.test(one.path.slice(path.length))),
   );
   return unlessFaults(

@@ -41,7 +41,7 @@ export const spoken =
       const [opening] = sentIn(server, "open", era);
       const reason = `${opening?.sent} got ${opening && describeReply(opening)}.`;
       // Over stdio, silence is how some servers meet a method that they do not know.
-      const unclear = server.transport === "http" && opening?.failure;
+      const unclear = opening?.failure && (server.transport === "http" || era === "legacy");
       return [
         unclear ? unknown(reason) : skip(`The server does not speak the ${era} era: ${reason}`),
       ];

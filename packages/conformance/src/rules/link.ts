@@ -5,7 +5,7 @@ import { a2aRules } from "./a2a.js";
 import { cardRules } from "./card.js";
 import { cardRemoteRules } from "./card-remotes.js";
 import { catalogRules } from "./catalog.js";
-import { documentsOf } from "./documents.js";
+import { documentsOf, once } from "./documents.js";
 import { entryRules, parseDigest } from "./entry.js";
 import { headerOf } from "./hosting.js";
 import {
@@ -61,6 +61,13 @@ function failuresOf(artifact: Document, { didDocuments }: Evidence): string[] {
   failuresByArtifact.set(artifact, failures);
   return failures;
 }
+
+const repeatedIn = once(({ root }: Document) => {
+  const [seen, repeated] = [new Set<unknown>(), new Set<unknown>()];
+  for (const { value } of entriesOf(root).map((entry) => entry.get("identifier")))
+    (seen.has(value) ? repeated : seen).add(value);
+  return repeated;
+});
 
 function repeats({ catalog, entry, artifact }: Link): Observed {
   if (!artifact || artifact.kind === "catalog") return undefined;

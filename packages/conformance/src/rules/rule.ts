@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Evidence } from "../evidence/evidence.js";
 import { JsonNode } from "../json/node.js";
+import { LIMITS } from "../limits.js";
 
 export interface Rule {
   /** Permanent, such as `card/name`. */
@@ -76,8 +77,9 @@ export function rulesOver<Subject extends { where?: string }>(
   }));
 }
 
-/** Someone else's value, whole: the report hides secrets first, and only then cuts it short. */
-export const quote = (value: unknown): string => JSON.stringify(value) ?? "missing";
+/** Someone else's value, at length: the report hides secrets first, and only then cuts it short. */
+export const quote = (value: unknown): string =>
+  JSON.stringify(typeof value === "string" ? value.slice(0, LIMITS.quoted) : value) ?? "missing";
 
 export function describe({ path, value }: JsonNode): string {
   const shown =

@@ -1,4 +1,4 @@
-import type { Document } from "../evidence/evidence.js";
+import type { Document, Evidence } from "../evidence/evidence.js";
 import {
   catalogLevel,
   didWebDomain,
@@ -8,7 +8,7 @@ import {
 } from "../evidence/kinds.js";
 import { isObject, isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
-import { catalogs, isIJson, within } from "./documents.js";
+import { catalogs, isIJson, once, within } from "./documents.js";
 import { instantOf, isTimestamp, isUri } from "./formats.js";
 import {
   broken,
@@ -51,6 +51,11 @@ const signatures = within<Document, Signed>(catalogs, (catalog) =>
 const levelThree = within<Document, Document>(catalogs, (catalog) => [
   catalogLevel(catalog.root) === 3 ? catalog : skip("The catalog is below level 3."),
 ]);
+
+const linkedByDigest = once(
+  ({ links }: Evidence) =>
+    new Set(links.filter(({ entry }) => entry.get("digest").present).map((link) => link.artifact)),
+);
 
 const isAbsent = (value: unknown): boolean => value === undefined;
 const PAYLOAD = aiCatalog("Signed Payload and JWS Construction");
@@ -190,8 +195,8 @@ export const signatureRules = [
       clause: aiCatalog("Level 3"),
       requires: "At level 3, the catalog as a whole is signed, or is reached by its digest.",
       fix: "Add a top-level `signature`, so that entries cannot be dropped or swapped unnoticed.",
-      test: (catalog, { links }) =>
-        links.some(({ artifact, entry }) => artifact === catalog && entry.get("digest").present)
+      test: (catalog, evidence) =>
+        linkedByDigest(evidence).has(catalog)
           ? pass("The catalog is linked with its digest.")
           : required(catalog.root.get("signature"), isObject),
     },

@@ -3,7 +3,7 @@ import { manifestsOf } from "../evidence/kinds.js";
 import { isObject, type JsonNode } from "../json/node.js";
 import { type Entry, entries, within } from "./documents.js";
 import { isUri } from "./formats.js";
-import { describe, type Observation, quote, required, rulesOver, shaped, verdict } from "./rule.js";
+import { describe, type Observation, required, rulesOver, shaped, verdict } from "./rule.js";
 import { aiCatalog } from "./sources.js";
 
 const manifests = within<Entry, Entry & { manifest: JsonNode }>(entries, (subject) =>
@@ -14,10 +14,7 @@ const naming = (...keys: string[]): z.ZodType =>
   z.object(Object.fromEntries(keys.map((key) => [key, z.string()])));
 
 const same = (one: JsonNode, other: JsonNode): Observation =>
-  verdict(
-    one.value === other.value,
-    `${describe(one)}, and ${other.path} is ${quote(other.value)}.`,
-  );
+  verdict(one.value === other.value, `${describe(one)}, and ${describe(other)}.`);
 
 export const trustRules = rulesOver(manifests, [
   {
