@@ -7,9 +7,8 @@ import { tempFolder } from "../support/folders.js";
 import { node22Path } from "../support/programs.js";
 import { type Endpoint, servers } from "./servers.js";
 
-const suite = createRequire(import.meta.url).resolve(
-  "@modelcontextprotocol/conformance/dist/index.js",
-);
+const require = createRequire(import.meta.url);
+const suite = require.resolve("@modelcontextprotocol/conformance/dist/index.js");
 
 /** The suite's baseline, which also fails when stale. JSON is YAML too. */
 function expectedFailures({ hasPrompts = false }): string {

@@ -48,9 +48,8 @@ test.each(["1", "2"])("SDK %s.x without guards lets any web page in, and fails",
 });
 
 test("the reference memory server gets no failure", async () => {
-  const script = createRequire(import.meta.url).resolve(
-    "@modelcontextprotocol/server-memory/dist/index.js",
-  );
+  const require = createRequire(import.meta.url);
+  const script = require.resolve("@modelcontextprotocol/server-memory/dist/index.js");
   const env = { MEMORY_FILE_PATH: join(tempFolder(), "memory.jsonl") };
   const report = await checkCommand(
     { ...nodeCommand(script), env },

@@ -7,7 +7,7 @@ import { headerValue, resultOf, type Session } from "./session.js";
 export const LISTS = ["tools", "resources"] as const;
 export type Listed = (typeof LISTS)[number];
 
-export const MISSING_URI = "mcp-cards-conformance://no-such-resource";
+const MISSING_URI = "mcp-cards-conformance://no-such-resource";
 
 export const declares = (opening: Exchange, capability: string): boolean =>
   resultOf(opening).get("capabilities", capability).present;

@@ -6,11 +6,11 @@ import { KIND_NAMES, MEDIA_TYPES } from "./kinds.js";
 
 const withoutSlash = (path: string): string => path.replace(/\/$/, "");
 
-export const cardUrlOf = (endpoint: string): URL =>
+const cardUrlOf = (endpoint: string): URL =>
   new URL(`${new URL(endpoint).origin}${withoutSlash(new URL(endpoint).pathname)}/server-card`);
 
 /** The card's remotes that are this endpoint. */
-export function remotesAt(card: Document, endpoint: string): JsonNode[] {
+function remotesAt(card: Document, endpoint: string): JsonNode[] {
   const place = (href: string): string =>
     URL.canParse(href) ? new URL(href).origin + withoutSlash(new URL(href).pathname) : "";
   const remotes = card.root.get("remotes").objects();

@@ -2,7 +2,7 @@
 import { KIND_NAMES } from "../evidence/kinds.js";
 import type { Report, Result, Summary } from "./report.js";
 
-export const counted = (count: number, noun: string): string =>
+const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function verdictOf({ outcome, error, strict }: Summary): string {

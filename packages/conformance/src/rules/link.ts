@@ -76,11 +76,9 @@ function repeats({ catalog, entry, artifact }: Link): Observed {
     description: "description",
     version: "version",
   };
-  const identifier = entry.get("identifier").value;
   const needsVersion = (): boolean =>
     manifestsOf(entry).some((manifest) => manifest.get("signature").present) ||
-    entriesOf(catalog.root).filter((other) => other.get("identifier").value === identifier).length >
-      1;
+    repeatedIn(catalog).has(entry.get("identifier").value);
   const faults = Object.entries(own).map(([key, theirs]) => {
     const { present, value, path } = entry.get(key);
     const repeated = present && value === artifact.root.get(theirs).value;
