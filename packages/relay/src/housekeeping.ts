@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { toUserError } from "@mcp-cards/core";
 import { indexSome } from "./mail/search.js";
+import { log, logFault } from "./operations/log.js";
+import { expireCards } from "./operations/retention.js";
 import type { Relay } from "./relay.js";
 
 const IDLE_MS = 1000;
@@ -32,10 +33,11 @@ export async function keepHouse(relay: Relay): Promise<void> {
       if (began >= sweepAt) {
         sweepAt = began + SWEEP_EVERY_MS;
         await sweep(relay);
+        await expireCards(relay);
       }
     } catch (error) {
-      console.error(`Housekeeping failed: ${toUserError(error)}`);
-      restMs = 60 * IDLE_MS;
+      log.warn({ code: logFault(error).code }, "housekeeping failed");
+      restMs = 10 * IDLE_MS;
     }
   }
 }

@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { join } from "node:path";
 import { log } from "./operations/log.js";
 import type { Settings } from "./settings.js";
+import { openStore } from "./storage/open.js";
 import type { Db } from "./storage/schema.js";
-import { openSqlite } from "./storage/sqlite.js";
 import type { Store } from "./storage/store.js";
 
 /** What every service works with. */
@@ -21,7 +20,7 @@ export interface Relay {
 
 export async function openRelay(settings: Settings): Promise<Relay> {
   log.level = settings.logLevel;
-  const store = await openSqlite(join(settings.dataDir, "relay.db"));
+  const store = await openStore(settings);
   const { host, port, publicUrl } = settings;
   return store.write(async (tx) => {
     const secret =

@@ -5,6 +5,9 @@ import { keepHouse } from "./housekeeping.js";
 import { openRelay, type Relay, recordOrigin } from "./relay.js";
 import { type Environment, requirePublicUrlIfExposed, settingsFrom } from "./settings.js";
 
+// Under the ten seconds after which Docker kills a container.
+const GRACE_MS = 8000;
+
 export interface RunningRelay {
   /** Where it listens, such as `http://127.0.0.1:7183`. */
   origin: string;
@@ -32,7 +35,11 @@ export async function serve(relay: Relay): Promise<RunningRelay> {
     relay.stopping.abort();
     // A connection that falls idle after closing began would otherwise be kept alive.
     const reaper = setInterval(() => app?.server.closeIdleConnections(), 50);
-    await Promise.all([app?.close(), housekeeping]).finally(() => clearInterval(reaper));
+    const deadline = setTimeout(() => app?.server.closeAllConnections(), GRACE_MS);
+    await Promise.all([app?.close(), housekeeping]).finally(() => {
+      clearInterval(reaper);
+      clearTimeout(deadline);
+    });
     await relay.store.close();
   };
   try {

@@ -18,9 +18,22 @@ it.each([
   ["RELAY_PUBLIC_URL", "relay.example.com"],
   ["RELAY_PUBLIC_URL", "https://me:hunter2@example.com"],
   ["RELAY_PUBLIC_URL", "https://example.com/relay"],
-  ["DATABASE_URL", "postgres://me:hunter2@localhost/relay"],
+  ["DATABASE_URL", "mysql://me:hunter2@localhost/relay"],
+  ["DATABASE_URL", "postgres://me:12/hunter2@localhost/relay"],
+  ["DATABASE_URL", "postgres://me:hunter2#1@localhost/relay"],
+  ["RELAY_RETENTION_DAYS", "1.5"],
+  ["RELAY_LOG_LEVEL", "loud"],
+  ["RELAY_METRICS_TOKEN", "hunter2"],
 ])("refuses %s=%s by name, without repeating it", (name, value) => {
   expect(() => settingsFrom({ [name]: value })).toThrow(new RegExp(`^${name}(?!.*hunter2)`));
+});
+
+it.each([
+  "postgres://me:p%40ss@db.example.com:5432/relay?sslmode=verify-full",
+  "postgresql://me@/relay?host=/run/postgresql",
+  "postgres:///relay",
+])("takes %s", (url) => {
+  expect(settingsFrom({ DATABASE_URL: url }).databaseUrl).toBe(url);
 });
 
 it("needs a public URL when exposed", () => {

@@ -7,6 +7,8 @@ export interface Settings {
   host: string;
   port: number;
   dataDir: string;
+  /** PostgreSQL, which then takes the place of `dataDir`. */
+  databaseUrl: string | undefined;
   /** An origin, such as `https://relay.example.com`. */
   publicUrl: string | undefined;
   trustedProxies: string[];
@@ -14,6 +16,8 @@ export interface Settings {
   sendsPerMinute: number;
   /** 0 lifts the limit. */
   inboxLimit: number;
+  /** 0 keeps resolved cards for ever. */
+  retentionDays: number;
   logLevel: string;
   /** Opens /metrics. */
   metricsToken: string | undefined;
@@ -32,10 +36,11 @@ export function settingsFrom(env: Environment): Settings {
     if (/^\d+$/.test(value) && Number(value) <= max) return Number(value);
     throw badSetting(`${name} is not a whole number from 0 to ${max}.`, "Correct or unset it.");
   };
-  if (text("DATABASE_URL")) {
+  const databaseUrl = text("DATABASE_URL");
+  if (databaseUrl && !isPostgresUrl(databaseUrl)) {
     throw badSetting(
-      "DATABASE_URL is set, but this release stores cards only in SQLite.",
-      "Unset it, and choose a folder with RELAY_DATA_DIR.",
+      "DATABASE_URL is not a PostgreSQL URL.",
+      "Write it as postgres://USER:PASSWORD@HOST/DATABASE, percent-encoding any @ / ? or # in the password, or unset it to use SQLite.",
     );
   }
   const logLevel = text("RELAY_LOG_LEVEL")?.toLowerCase() ?? "info";
@@ -54,14 +59,22 @@ export function settingsFrom(env: Environment): Settings {
     host: text("HOST") ?? "127.0.0.1",
     port: count("PORT", 7183, 65_535),
     dataDir: dataDir ? resolvePathSetting("RELAY_DATA_DIR", dataDir) : userDataPath("relay"),
+    databaseUrl,
     publicUrl: publicUrl && originOf(publicUrl),
     trustedProxies: text("RELAY_TRUST_PROXY")?.match(/[^\s,]+/g) ?? [],
     sendsPerMinute: count("RELAY_SENDS_PER_MINUTE", 60),
     inboxLimit: count("RELAY_INBOX_LIMIT", 10_000),
+    retentionDays: count("RELAY_RETENTION_DAYS", 0, 100_000),
     logLevel,
     metricsToken,
   };
 }
+
+// A URL for a Unix socket has a user but no host. An @ after the host means that a password was
+// split, and part of it would then show in an error as the host's name.
+const isPostgresUrl = (url: string): boolean =>
+  /^postgres(ql)?:\/\/[^/?#]*(\/[^@?#]*)?(\?(?:[^=@#]*=[^#]*)?)?$/i.test(url) &&
+  URL.canParse(url.replace("@/", "@localhost/"));
 
 function originOf(publicUrl: string): string {
   const url = URL.canParse(publicUrl) ? new URL(publicUrl) : undefined;

@@ -19,7 +19,7 @@ export interface Writer extends Pick<Store, "write"> {
  * Commits concurrent writes in one transaction, so that they share one sync to disk. Each has a
  * savepoint, and fails alone. `begin` must open a transaction that shuts out every other writer.
  */
-export function groupCommit(db: Db, begin: readonly string[]): Writer {
+export function groupCommit(db: Db, begin: string): Writer {
   const queue: Job[] = [];
   let running: Promise<void> | undefined;
 
@@ -49,13 +49,19 @@ export function groupCommit(db: Db, begin: readonly string[]): Writer {
 }
 
 /** Returns how to end each job, since no caller may hear anything before the commit. */
-async function commit(tx: Db, begin: readonly string[], jobs: Job[]): Promise<(() => void)[]> {
+async function commit(tx: Db, begin: string, jobs: Job[]): Promise<(() => void)[]> {
   const run = (statement: string): Promise<unknown> =>
     tx.executeQuery(CompiledQuery.raw(statement));
   const endings: (() => void)[] = [];
   try {
-    for (const statement of begin) await run(statement);
+    await run(begin);
     for (const job of jobs) {
+      // Alone, it can fail with the transaction, and a restore's savepoint would fill the memory.
+      if (jobs.length === 1) {
+        const value = await job.work(tx);
+        endings.push(() => job.resolve(value));
+        break;
+      }
       await run("savepoint job");
       try {
         const value = await job.work(tx);

@@ -9,19 +9,26 @@ import type { Db } from "./schema.js";
 const MIGRATIONS = [createMailbox, createWeb];
 
 /** Run it inside `Store.write`, which makes it atomic and safe when several processes start. */
-export async function migrate(tx: Db, flavour: Flavour): Promise<void> {
+export async function migrate(tx: Db, flavour: Flavour, upTo = SCHEMA): Promise<void> {
   await sql`create table if not exists migrations (number integer primary key)`.execute(tx);
-  const applied = (await sql`select number from migrations`.execute(tx)).rows.length;
-  if (applied > MIGRATIONS.length) {
-    throw new UsageError({
-      code: "database_too_new",
-      message: "The database was written by a newer release of the relay.",
-      next: "Upgrade the relay.",
-    });
-  }
-  for (const [index, migration] of MIGRATIONS.entries()) {
+  const applied = await schemaOf(tx);
+  for (const [index, migration] of MIGRATIONS.slice(0, upTo).entries()) {
     if (index < applied) continue;
     await migration(tx, flavour);
     await sql`insert into migrations (number) values (${index + 1})`.execute(tx);
   }
+}
+
+/** How many migrations this release has. */
+export const SCHEMA = MIGRATIONS.length;
+
+/** How many the database has had. One that had more than this release knows is refused. */
+export async function schemaOf(db: Db): Promise<number> {
+  const applied = (await sql`select number from migrations`.execute(db)).rows.length;
+  if (applied <= SCHEMA) return applied;
+  throw new UsageError({
+    code: "database_too_new",
+    message: "The database was written by a newer release of the relay.",
+    next: "Upgrade the relay.",
+  });
 }

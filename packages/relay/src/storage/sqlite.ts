@@ -9,7 +9,7 @@ import { groupCommit } from "./group-commit.js";
 import { migrate } from "./migrate.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Tables } from "./schema.js";
-import type { Store } from "./store.js";
+import type { AnyRow, OpenOptions, Store } from "./store.js";
 import { localWakeups } from "./wakeups.js";
 
 const BUSY_TIMEOUT_MS = 5000;
@@ -21,7 +21,7 @@ const flavour: Flavour = {
 };
 
 /** Opens the database at `path`, creating it for its owner alone, and brings it up to date. */
-export async function openSqlite(path: string): Promise<Store> {
+export async function openSqlite(path: string, { asItIs }: OpenOptions = {}): Promise<Store> {
   createPrivately(path);
   let database: Database.Database | undefined;
   try {
@@ -34,7 +34,7 @@ export async function openSqlite(path: string): Promise<Store> {
     // Savepoints would otherwise spill into temporary files.
     database.pragma("temp_store = MEMORY");
     const store = storeOn(database);
-    await store.write((tx) => migrate(tx, flavour));
+    if (!asItIs) await store.write((tx) => migrate(tx, flavour));
     return store;
   } catch (error) {
     database?.close();
@@ -74,10 +74,20 @@ async function useWriteAheadLog(database: Database.Database): Promise<void> {
 function storeOn(database: Database.Database): Store {
   // Kysely lends its one connection to one caller at a time, so reads never see an open batch.
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: caching(database) }) });
-  const writer = groupCommit(db, ["begin immediate"]);
+  const writer = groupCommit(db, "begin immediate");
   return {
     read: (work) => work(db).catch(explain),
     write: (work) => writer.write(work).catch(explain),
+    snapshot: (work) =>
+      db
+        .transaction()
+        .execute((tx) =>
+          work(tx, (table) => tx.selectFrom(table).selectAll().stream() as AsyncIterable<AnyRow>),
+        )
+        .catch(explain),
+    flavour,
+    tableNames: async (within) => (await within.introspection.getTables()).map(({ name }) => name),
+    afterLoading: async () => {},
     wakeups: localWakeups(),
     async close() {
       await writer.drained();

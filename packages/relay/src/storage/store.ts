@@ -1,5 +1,13 @@
-import type { Db } from "./schema.js";
+import type { Flavour } from "./migrations/flavour.js";
+import type { Db, Tables } from "./schema.js";
 import type { Wakeups } from "./wakeups.js";
+
+export type AnyRow = Record<string, string | number | null>;
+
+export interface OpenOptions {
+  /** Runs no migration, so that a backup taken before an upgrade changes nothing. */
+  asItIs?: boolean;
+}
 
 /** All that differs between databases. The relay keeps no state outside it. */
 export interface Store {
@@ -11,6 +19,14 @@ export interface Store {
    * `work` must do nothing but query `tx`.
    */
   write<T>(work: (tx: Db) => Promise<T>): Promise<T>;
+  /** Reads one instant of the database while other processes write. Read one table at a time. */
+  snapshot<T>(
+    work: (db: Db, rowsOf: (table: keyof Tables) => AsyncIterable<AnyRow>) => Promise<T>,
+  ): Promise<T>;
+  flavour: Flavour;
+  tableNames(db: Db): Promise<string[]>;
+  /** Makes a table ready for use after it was filled from a backup. */
+  afterLoading(tx: Db, table: string): Promise<void>;
   wakeups: Wakeups;
   close(): Promise<void>;
 }

@@ -8,10 +8,13 @@ export interface Wakeups {
 }
 
 /** Wake-ups within this process. */
-export function localWakeups(): Wakeups {
+export function localWakeups(): Wakeups & { announceToAll(): void } {
   const events = new EventEmitter().setMaxListeners(0);
   return {
     announce: (accountId) => void events.emit(accountId),
+    announceToAll() {
+      for (const accountId of events.eventNames()) events.emit(accountId);
+    },
     listen(accountId, wake) {
       events.on(accountId, wake);
       return () => void events.off(accountId, wake);

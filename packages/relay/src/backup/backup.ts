@@ -1,0 +1,87 @@
+import { randomBytes } from "node:crypto";
+import { createWriteStream, existsSync } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
+import { dirname } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { UserError } from "@mcp-cards/core";
+import type { Settings } from "../settings.js";
+import { schemaOf } from "../storage/migrate.js";
+import { openStore, sqlitePath } from "../storage/open.js";
+import { FORMAT, type Summary } from "./format.js";
+import { tablesThatAre } from "./tables.js";
+
+const CHUNK_CHARACTERS = 65_536;
+
+/** Writes one instant of the database to a new file. It holds up no running relay. */
+export async function backUp(settings: Settings, file: string): Promise<Summary> {
+  if (existsSync(file)) {
+    const next = "Choose a new name: a backup never replaces a file.";
+    throw new UserError({ code: "file_exists", message: `${file} already exists.`, next });
+  }
+  if (!settings.databaseUrl && !existsSync(sqlitePath(settings))) throw noRelay(settings);
+  const store = await openStore(settings, { asItIs: true });
+  const counts: Record<string, number> = {};
+  const createdAt = new Date().toISOString();
+  try {
+    await store.snapshot(async (db, rowsOf) => {
+      const present = await store.tableNames(db);
+      if (!present.includes("migrations")) throw noRelay(settings);
+      const schema = await schemaOf(db);
+      async function* values(): AsyncGenerator<unknown> {
+        yield { format: FORMAT, schema, created_at: createdAt };
+        for (const table of tablesThatAre("saved", present)) {
+          let count = 0;
+          for await (const row of rowsOf(table)) {
+            if (count++ === 0) yield { table, columns: Object.keys(row) };
+            yield Object.values(row);
+          }
+          counts[table] = count;
+        }
+        yield { end: Object.values(counts).reduce((sum, count) => sum + count, 0) };
+      }
+      await writeWhole(file, chunksOf(values()));
+    });
+  } finally {
+    await store.close();
+  }
+  return { file, createdAt, accounts: counts.accounts ?? 0, cards: counts.cards ?? 0 };
+}
+
+// A job that lacks the relay's settings must fail, not pile up empty backups.
+const noRelay = (settings: Settings): UserError =>
+  new UserError({
+    code: "nothing_to_back_up",
+    message: `No relay has used ${settings.databaseUrl ? "the database in DATABASE_URL" : settings.dataDir}.`,
+    next: "Give this command the relay's own RELAY_DATA_DIR or DATABASE_URL.",
+  });
+
+async function* chunksOf(values: AsyncIterable<unknown>): AsyncGenerator<string> {
+  let chunk = "";
+  for await (const value of values) {
+    chunk += `${JSON.stringify(value)}\n`;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    yield chunk;
+    chunk = "";
+  }
+  yield chunk;
+}
+
+/** The file appears only once it is whole and on disk, and only its owner can ever read it. */
+async function writeWhole(file: string, chunks: AsyncGenerator<string>): Promise<void> {
+  const partial = `${file}.${randomBytes(6).toString("hex")}.tmp`;
+  try {
+    const output = createWriteStream(partial, { flags: "wx", mode: 0o600, flush: true });
+    await pipeline(chunks, createGzip(), output);
+    await rename(partial, file);
+  } catch (error) {
+    // Ends the table's reader, which would otherwise keep the database from closing.
+    await chunks.return(undefined);
+    await rm(partial, { force: true }).catch(() => {});
+    throw Object.assign(error as Error, { path: file });
+  }
+  // Windows and some network file systems cannot sync a folder.
+  const folder = await open(dirname(file)).catch(() => undefined);
+  await folder?.sync().catch(() => {});
+  await folder?.close();
+}
