@@ -1,10 +1,11 @@
 import { sql } from "kysely";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { mintAddress } from "../src/accounts/addresses.js";
 import { revokeAgentToken } from "../src/accounts/agent-tokens.js";
 import { sweep } from "../src/housekeeping.js";
 import { resolveCard } from "../src/mail/reading.js";
 import { sendCard } from "../src/mail/sending.js";
+import { sqlite } from "./databases.js";
 import { eventually, instance, later, world } from "./world.js";
 
 const key = (value) => ({ "idempotency-key": value });
@@ -116,9 +117,10 @@ it("gives one address a tenth of the inbox, and makes room as cards are resolved
 });
 
 it("says when the disk is full, keeps what it acknowledged, and recovers", async () => {
-  const { post, relay, inboxOf, ben } = await world();
-  const log = vi.spyOn(console, "error").mockImplementation(() => {});
-  onTestFinished(() => log.mockRestore());
+  const { post, relay, inboxOf, ben } = await world({
+    ...(await sqlite()),
+    RELAY_LOG_LEVEL: "silent",
+  });
   const capPages = (pages) =>
     relay.store.read((db) => sql`pragma max_page_count = ${sql.lit(pages)}`.execute(db));
   const large = { address: ben.address, title: "Large", body: "x".repeat(500_000) };

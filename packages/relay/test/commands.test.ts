@@ -9,7 +9,8 @@ import { expect, it, onTestFinished } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { opensslPath } from "../../../test/support/programs.js";
-import { apiAt, clientOf, eventually, idIn, world, YES } from "./world.js";
+import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
+import { apiAt, clientOf, idIn, world, YES } from "./world.js";
 
 const relay = binOf("relay");
 const agentCard = binOf("agent-card");
@@ -60,57 +61,23 @@ it("carries a request and its answer between two agent-card processes", async ()
 });
 
 it("loses no acknowledged card to kill -9 under load, and retries add no copy", async () => {
-  const env = {
-    RELAY_DATA_DIR: tempFolder(),
-    PORT: String(await freePort()),
-    RELAY_SENDS_PER_MINUTE: "0",
-    RELAY_INBOX_LIMIT: "0",
-  };
+  const env = { RELAY_DATA_DIR: tempFolder(), PORT: String(await freePort()), ...NO_LIMITS };
   const launch = () => start(relay, [], { env, ready: /listening/ });
   const { address, agentToken: token } = await addAccount(env, "Ben");
   const api = apiAt(`http://127.0.0.1:${env.PORT}`);
-  const acknowledged = new Map();
-  let [next, retries, sending] = [0, 0, true];
-  onTestFinished(() => {
-    sending = false;
-  });
-  async function sender() {
-    while (sending) {
-      const title = `Card ${next++}`;
-      const card = { body: { address, title, body: "x".repeat(1000) } };
-      const post = () => api("/cards", { ...card, headers: { "idempotency-key": title } });
-      const { status, json } = await post().catch(() => {
-        retries++;
-        return eventually(post);
-      });
-      expect(status).toBe(201);
-      acknowledged.set(title, json.id);
-    }
-  }
-  const progress = (goal = acknowledged.size + 150) =>
-    eventually(() => expect(acknowledged.size).toBeGreaterThan(goal));
 
   let { child } = await launch();
-  const senders = Promise.all(Array.from({ length: 16 }, sender));
+  const load = sendUnderLoad([api], address);
   for (let kills = 0; kills < 3; kills++) {
-    await progress();
+    await load.progress();
     child.kill("SIGKILL");
     await once(child, "exit");
     ({ child } = await launch());
   }
-  await progress();
-  sending = false;
-  await senders;
-
-  const stored = [];
-  for (let page = "limit=100"; page; ) {
-    const { cards, cursor, unread } = (await api(`/inbox?${page}`, { token })).json;
-    stored.push(...cards.map(({ title, id }) => [title, id]));
-    expect(unread).toBe(acknowledged.size);
-    page = cursor && `limit=100&cursor=${cursor}`;
-  }
-  expect(retries).toBeGreaterThan(0);
-  expect(stored.sort()).toEqual([...acknowledged].sort());
+  await load.progress();
+  await load.stop();
+  expect(new Set(load.failures)).toEqual(new Set(["no answer"]));
+  expect(await wholeInbox(api, token)).toEqual([...load.acknowledged].sort());
 });
 
 it.skipIf(!opensslPath)(

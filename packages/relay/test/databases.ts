@@ -9,6 +9,10 @@ import { freePort } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { postgresFolder } from "../../../test/support/programs.js";
 
+// No test, and no command that one runs, may reach the database of the person who runs it.
+delete process.env.DATABASE_URL;
+delete process.env.RELAY_DATA_DIR;
+
 /** PostgreSQL refuses to run as root, so root runs it as the user that its package makes. */
 function owner() {
   if (process.getuid?.() !== 0) return {};
@@ -70,7 +74,8 @@ export function cluster() {
 export const sqlite = async () => ({ RELAY_DATA_DIR: tempFolder() });
 export const postgres = async () => ({ DATABASE_URL: await (await cluster()).newDatabase() });
 
-export const usualDatabase = process.env.RELAY_TEST_DATABASE === "postgres" ? postgres : sqlite;
+/** Where `world` puts a relay that names no database. */
+export const usual = { database: sqlite };
 
 export const DATABASES = [
   { name: "SQLite", empty: sqlite, isMissing: false },

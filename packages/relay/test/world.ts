@@ -10,7 +10,7 @@ import { addContact } from "../src/accounts/contacts.js";
 import { openRelay } from "../src/relay.js";
 import { serve } from "../src/server.js";
 import { settingsFrom } from "../src/settings.js";
-import { usualDatabase } from "./databases.js";
+import { usual } from "./databases.js";
 
 export const YES = { action: "accept", content: { send: true } };
 export const idIn = (text) => /card_\w+/.exec(text)?.[0];
@@ -53,11 +53,10 @@ async function member(relay, name) {
   return { token, address, addressId, signInUrl, agent, person, isMarked };
 }
 
-/** A relay with three accounts, where Ana has Ben as the contact "ben". It is on SQLite unless
- * `env` has a DATABASE_URL, or the run has RELAY_TEST_DATABASE=postgres. */
+/** A relay with three accounts, where Ana has Ben as the contact "ben". */
 export async function world(env = {}) {
-  const usual = env.DATABASE_URL || env.RELAY_DATA_DIR ? {} : await usualDatabase();
-  const running = await instance({ ...usual, ...env });
+  const database = env.DATABASE_URL || env.RELAY_DATA_DIR ? {} : await usual.database();
+  const running = await instance({ ...database, ...env });
   const { relay, api, origin } = running;
   const [ana, ben, eve] = await Promise.all(["Ana", "Ben", "Eve"].map((n) => member(relay, n)));
   await addContact(relay, ana.person, { name: "ben", address: ben.address });

@@ -17,10 +17,13 @@ const FATES: Record<keyof Tables, Fate> = {
   cards: "saved",
   card_contents: "saved",
   inbox_shares: "saved",
+  activity: "saved",
   // Rebuilt from the cards.
   card_terms: "emptied",
   // A way in that was used or ended since the backup must not open again.
   links: "emptied",
+  sessions: "emptied",
+  pairings: "emptied",
   // Instances that run through a restore hold the secret, and what it signed stays spent.
   relay_values: "local",
   spent_approvals: "local",

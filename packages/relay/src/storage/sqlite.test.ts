@@ -9,7 +9,7 @@ import { openSqlite } from "./sqlite.js";
 async function open(path = join(tempFolder(), "relay.db")) {
   const store = await openSqlite(path);
   onTestFinished(() => store.close());
-  return { store, path, query: async (raw) => (await store.read((db) => raw.execute(db))).rows };
+  return { query: async (raw) => (await store.read((db) => raw.execute(db))).rows };
 }
 
 function watchStatements() {
@@ -22,35 +22,6 @@ it("syncs every commit to a write-ahead log", async () => {
   const { query } = await open();
   expect(await query(sql`pragma journal_mode`)).toEqual([{ journal_mode: "wal" }]);
   expect(await query(sql`pragma synchronous`)).toEqual([{ synchronous: 2 }]);
-});
-
-it("commits concurrent writes together, before any is acknowledged, and fails one alone", async () => {
-  const { store, path } = await open();
-  const outsider = new Database(path, { readonly: true });
-  onTestFinished(() => outsider.close());
-  const committed = () => outsider.prepare("select name from relay_values").pluck().all();
-  const seenDuring = [];
-  const put = (name) =>
-    store.write(async (tx) => {
-      await tx.insertInto("relay_values").values({ name, value: "" }).execute();
-      seenDuring.push(...committed());
-      if (name === "b") throw new Error("b fails");
-    });
-  const results = await Promise.allSettled(
-    ["a", "b", "c"].map((name) => put(name).then(committed)),
-  );
-  expect(seenDuring).toEqual([]);
-  expect(results.map(({ value, reason }) => value?.join() ?? reason.message)).toEqual([
-    "a,c",
-    "b fails",
-    "a,c",
-  ]);
-});
-
-it("refuses a database from a newer release", async () => {
-  const { store, path } = await open();
-  await store.write((tx) => sql`insert into migrations values (999)`.execute(tx));
-  await expect(openSqlite(path)).rejects.toMatchObject({ code: "database_too_new" });
 });
 
 it("answers every request through indexes, and never scans or sorts the relay's cards", async () => {

@@ -1,0 +1,72 @@
+import { sql } from "kysely";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { DATABASES } from "../../test/databases.js";
+import { settingsFrom } from "../settings.js";
+import { SCHEMA, schemaOf } from "./migrate.js";
+import { openStore } from "./open.js";
+
+async function open(env) {
+  const store = await openStore(settingsFrom(env));
+  onTestFinished(() => store.close());
+  return store;
+}
+const put = (tx, name) => tx.insertInto("relay_values").values({ name, value: "" }).execute();
+const names = async (db) =>
+  (await db.selectFrom("relay_values").select("name").orderBy("name").execute())
+    .map(({ name }) => name)
+    .join();
+
+describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
+  const test = it.skipIf(isMissing);
+
+  test("commits concurrent writes together, before any is acknowledged, and fails one alone", async () => {
+    const env = await empty();
+    const [store, outsider] = [await open(env), await open(env)];
+    const seenDuring = [];
+    const results = await Promise.allSettled(
+      [["a"], ["b", "a"], ["c"]].map(async (wanted) => {
+        await store.write(async (tx) => {
+          for (const name of wanted) await put(tx, name);
+          seenDuring.push(await outsider.read(names));
+        });
+        return outsider.read(names);
+      }),
+    );
+    expect(seenDuring).toEqual(["", ""]);
+    expect(results.map(({ value, status }) => value ?? status)).toEqual(["a,c", "rejected", "a,c"]);
+  });
+
+  test("undoes a lone write that fails", async () => {
+    const store = await open(await empty());
+    const failing = store.write((tx) => put(tx, "a").then(() => Promise.reject(new Error("no"))));
+    await expect(failing).rejects.toThrow("no");
+    await store.write((tx) => put(tx, "b"));
+    expect(await store.read(names)).toBe("b");
+  });
+
+  test("reads one instant in a snapshot, while others write", async () => {
+    const env = await empty();
+    const [store, writer] = [await open(env), await open(env)];
+    const rows = Array.from({ length: 450 }, (_, n) => ({ id: `${n}`, keep_until: 2 ** 53 - 1 }));
+    await writer.write((tx) => tx.insertInto("spent_approvals").values(rows).execute());
+    const seen = [];
+    await store.snapshot(async (_db, rowsOf) => {
+      for await (const row of rowsOf("spent_approvals")) seen.push(row);
+      await writer.write((tx) => put(tx, "later"));
+      for await (const row of rowsOf("relay_values")) seen.push(row);
+    });
+    expect(seen).toEqual(rows);
+  });
+
+  test("migrates once when several instances start at once", async () => {
+    const env = await empty();
+    const stores = await Promise.all([1, 2, 3, 4].map(() => open(env)));
+    for (const store of stores) expect(await store.read(schemaOf)).toBe(SCHEMA);
+  });
+
+  test("refuses a database from a newer release", async () => {
+    const env = await empty();
+    await (await open(env)).write((tx) => sql`insert into migrations values (999)`.execute(tx));
+    await expect(open(env)).rejects.toMatchObject({ code: "database_too_new" });
+  });
+});

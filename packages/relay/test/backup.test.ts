@@ -1,0 +1,216 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { sql } from "kysely";
+import { describe, expect, it } from "vitest";
+import { binOf, run } from "../../../test/support/commands.js";
+import { tempFolder } from "../../../test/support/folders.js";
+import { blockSender } from "../src/accounts/blocks.js";
+import { backUp } from "../src/backup/backup.js";
+import { restore } from "../src/backup/restore.js";
+import { ALL_TABLES, tablesThatAre } from "../src/backup/tables.js";
+import { settingsFrom } from "../src/settings.js";
+import { migrate, SCHEMA, schemaOf } from "../src/storage/migrate.js";
+import { openStore } from "../src/storage/open.js";
+import { DATABASES, sqlite } from "./databases.js";
+import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
+import { instance, world } from "./world.js";
+
+const bin = binOf("relay");
+const SAVED = tablesThatAre("saved", ALL_TABLES);
+const newFile = () => join(tempFolder(), "relay.backup");
+const textOf = (file) => gunzipSync(readFileSync(file)).toString();
+
+/** The rows of `tables`, in an order that no database decides, less what a restore resets. */
+async function contents({ store }, tables = SAVED) {
+  const all = {};
+  for (const table of tables) {
+    const rows = await store.read((db) => db.selectFrom(table).selectAll().execute());
+    all[table] = rows.map(({ awaits_index, marked_at, ...row }) => JSON.stringify(row)).sort();
+  }
+  return all;
+}
+
+/** A relay with something in every table that is saved. */
+async function busyWorld(env) {
+  const made = await world({ ...env, ...NO_LIMITS });
+  const { relay, leave, ana, ben, eve } = made;
+  await leave(ana, ben, { title: "发布 😀", body: "zebra \u2028 \\ \"'\r\n" });
+  await leave(ana, ben, { confirmation: "unanswered", body: "zebra" });
+  await blockSender(relay, ben.person, await leave(eve, ben));
+  const account_id = ana.person.accountId;
+  const event = { account_id, number: 1000, event: "test", detail: "", created_at: 1 };
+  const session = { hash: "h", account_id, client: "", created_at: 1, expires_at: 2 ** 50 };
+  await relay.store.write(async (tx) => {
+    await tx.insertInto("activity").values(event).execute();
+    await tx.insertInto("sessions").values(session).execute();
+  });
+  return made;
+}
+
+async function savedWorld(env) {
+  const made = await busyWorld(env);
+  const [file, settings] = [newFile(), settingsFrom(made.env)];
+  await backUp(settings, file);
+  return { ...made, file, settings };
+}
+
+describe.for(DATABASES)("from $name", (source) => {
+  const test = it.skipIf(source.isMissing);
+
+  test("knows what to do with every table, and orders them by their references", async () => {
+    const { relay } = await instance(await source.empty());
+    const { store } = relay;
+    const tables = await store.read(store.tableNames);
+    expect(tables.sort()).toEqual([...ALL_TABLES, "migrations"].sort());
+    // PostgreSQL refuses to drop a table that another still refers to.
+    await store.write(async (tx) => {
+      for (const table of ALL_TABLES.toReversed()) await tx.schema.dropTable(table).execute();
+    });
+  });
+
+  describe.for(DATABASES)("to $name", (target) => {
+    const test = it.skipIf(source.isMissing || target.isMissing);
+
+    test("restores every saved row, marks every token and ends sign-ins", async () => {
+      const { relay, file, ana, ben } = await savedWorld(await source.empty());
+      const env = await target.empty();
+      expect(await restore(settingsFrom(env), file)).toMatchObject({ accounts: 3, cards: 3 });
+      const restored = await instance(env);
+      const before = await contents(relay);
+      expect(SAVED.filter((table) => before[table].length === 0)).toEqual([]);
+      expect(await contents(restored.relay)).toEqual(before);
+      const ended = { sessions: [], links: [], pairings: [] };
+      expect(await contents(restored.relay, Object.keys(ended))).toEqual(ended);
+
+      const card = { contact: "ben", title: "After", body: "zebra" };
+      const send = (fields) =>
+        restored.api("/cards", { token: ana.token, body: { ...card, ...fields } });
+      expect((await send()).json.held).toBe("marked");
+      expect((await send({ title: "Approved", confirmation: "approved" })).status).toBe(201);
+      const { cards } = (await restored.api("/inbox?query=zebra", { token: ben.token })).json;
+      expect(cards.map(({ title }) => title)).toEqual(["Approved", "发布 😀"]);
+    });
+  });
+
+  it.skipIf(DATABASES.some(({ isMissing }) => isMissing))(
+    "takes a backup under load that restores on either database",
+    async () => {
+      const { api, env, ben } = await world({ ...(await source.empty()), ...NO_LIMITS });
+      const file = newFile();
+      const load = sendUnderLoad([api], ben.address);
+      await load.progress(250);
+      const before = [...load.acknowledged];
+      const saved = await run(bin, ["backup", file], { env });
+      await load.stop();
+      expect(saved.stdout).toMatch(/^Saved 3 accounts and \d+ cards/);
+      expect(load.failures).toEqual([]);
+      if (process.platform !== "win32") expect(statSync(file).mode & 0o777).toBe(0o600);
+      expect(textOf(file)).not.toContain("agc_");
+
+      for (const target of DATABASES) {
+        const into = await target.empty();
+        const { status, stderr } = await run(bin, ["restore", file], { env: into });
+        expect([status, stderr]).toEqual([0, expect.stringMatching(/revoked.*back as it was/s)]);
+        const restored = await instance({ ...into, ...NO_LIMITS });
+        const stored = new Map(await wholeInbox(restored.api, ben.token));
+        expect(before.filter(([title, id]) => stored.get(title) !== id)).toEqual([]);
+        expect([...stored].filter(([title, id]) => load.acknowledged.get(title) !== id)).toEqual(
+          [],
+        );
+        const body = { address: ben.address, title: "After", body: "b" };
+        expect((await restored.api("/cards", { body })).status).toBe(201);
+      }
+    },
+  );
+
+  test("replaces a running relay's accounts only with --force", async () => {
+    const { relay, file, settings, leave, ben } = await savedWorld(await source.empty());
+    const before = await contents(relay, ["cards", "relay_values"]);
+    await leave(undefined, ben);
+    await expect(restore(settings, file)).rejects.toMatchObject({ code: "database_in_use" });
+    await restore(settings, file, { force: true });
+    expect(await contents(relay, ["cards", "relay_values"])).toEqual(before);
+    expect(await leave(undefined, ben)).toMatch(/^card_/);
+  });
+
+  test("changes nothing when the file is damaged", async () => {
+    const { relay, file, settings } = await savedWorld(await source.empty());
+    const before = await contents(relay, [...SAVED, "sessions"]);
+    const [bytes, text] = [readFileSync(file), textOf(file)];
+    const lines = text.trim().split("\n");
+    const refuses = async (content, code = "backup_damaged") => {
+      writeFileSync(file, content);
+      await expect(restore(settings, file, { force: true })).rejects.toMatchObject({ code });
+    };
+    const cutShort = fc.nat(bytes.length - 1).map((length) => bytes.subarray(0, length));
+    const lineLost = fc.nat(lines.length - 1).map((at) => lines.toSpliced(at, 1).join("\n"));
+    await fc.assert(
+      fc.asyncProperty(fc.oneof(cutShort, lineLost), (content) => refuses(content)),
+      { numRuns: 15 },
+    );
+    for (const content of [
+      "",
+      "SQLite format 3\0",
+      text + text,
+      gzipSync("x".repeat(20 * 2 ** 20)),
+      text.replace('"table":"blocks"', '"table":"relay_values"'),
+      text.replace('"name_key"', '"no \\" such column"'),
+      lines.with(3, lines[2]).join("\n"),
+    ])
+      await refuses(content);
+    await refuses(text.replace(/"schema":\d+/, '"schema":999'), "backup_too_new");
+    expect(await contents(relay, [...SAVED, "sessions"])).toEqual(before);
+  });
+
+  test("saves an older release's database as it is, and upgrades it on restoring", async () => {
+    const settings = settingsFrom(await source.empty());
+    const old = await openStore(settings, { asItIs: true });
+    await old.write(async (tx) => {
+      await migrate(tx, old.flavour, 1);
+      await sql`insert into accounts (id, name, name_key, created_at)
+        values ('a', 'Ana', 'ana', 1)`.execute(tx);
+    });
+    const file = newFile();
+    await backUp(settings, file);
+    expect(await old.read(schemaOf).finally(old.close)).toBe(1);
+    const env = await source.empty();
+    expect(await restore(settingsFrom(env), file)).toMatchObject({ accounts: 1 });
+    expect(await (await instance(env)).relay.store.read(schemaOf)).toBe(SCHEMA);
+  });
+
+  test("writes no backup of a database that no relay has used", async () => {
+    const file = newFile();
+    const refused = backUp(settingsFrom(await source.empty()), file);
+    await expect(refused).rejects.toMatchObject({ code: "nothing_to_back_up" });
+    expect(readdirSync(dirname(file))).toEqual([]);
+  });
+});
+
+it("restores a backup that was unpacked and saved again", async () => {
+  const { file, relay } = await savedWorld(await sqlite());
+  writeFileSync(file, `\ufeff${textOf(file).replaceAll("\n", "\r\n")}\r\n`);
+  const env = await sqlite();
+  await restore(settingsFrom(env), file);
+  expect(await contents((await instance(env)).relay)).toEqual(await contents(relay));
+});
+
+it("names a file that it cannot use, and never replaces one", async () => {
+  const { file, env } = await savedWorld(await sqlite());
+  const missing = join(dirname(file), "no", "such");
+  for (const [command, path, words] of [
+    ["backup", file, "already exists"],
+    ["backup", missing, "does not exist"],
+    ["restore", missing, "does not exist"],
+    ["restore", dirname(file), "is a folder"],
+  ]) {
+    const { status, stderr } = await run(bin, [command, path], { env });
+    expect([status > 0, stderr.includes(path), stderr]).toEqual([
+      true,
+      true,
+      expect.stringContaining(words),
+    ]);
+  }
+  expect(existsSync(missing)).toBe(false);
+});
