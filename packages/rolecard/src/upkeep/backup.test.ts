@@ -28,6 +28,14 @@ test("a backup is one flat folder of cards and choices, with the token beside it
   expect(read("state/backups/http-token.bak")).toBe("t");
 });
 
+test("a backup of many cards has every one", async () => {
+  const cards = Array.from({ length: 70 }, (_, n) => [`roles/${n}.md`, `card ${n}`]);
+  const { path } = workspace(Object.fromEntries(cards));
+  await rolecard("backup");
+  const [name] = await backups();
+  expect(folderState(path(`state/backups/${name}`))).toEqual(folderState(path("roles")));
+});
+
 test("the seven newest are kept, and other folders are left alone", async () => {
   const { write, read } = workspace({ "roles/A.md": "", "state/backups/mine/x": "x" });
   for (let n = 1; n <= 9; n++) {

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { writeFileAtomic } from "@mcp-cards/core/files";
 import { tokenPath } from "../api/token.js";
@@ -9,6 +10,7 @@ import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
 import type { Folders } from "../settings.js";
 
 const BACKUPS_KEPT = 7;
+const COPIES_AT_ONCE = 32;
 const BACKUP_NAME = /^roles-\d{8}-\d{6}$/;
 const UNFINISHED = ".unfinished-";
 
@@ -42,9 +44,7 @@ export async function backUp({
     const staged = join(folder, UNFINISHED + randomBytes(6).toString("hex"));
     mkdirSync(staged, { recursive: true, mode: 0o700 });
     const choices = STATE_FILES.map((file) => join(state, file)).filter((path) => existsSync(path));
-    for (const path of [...files.map((file) => join(roles, file)), ...choices]) {
-      await writeFileAtomic(join(staged, basename(path)), readFileSync(path));
-    }
+    await copyInto(staged, [...files.map((file) => join(roles, file)), ...choices]);
     const path = join(folder, freeName(listBackups(state)));
     renameSync(staged, path);
 
@@ -59,6 +59,16 @@ export async function backUp({
     older.slice(BACKUPS_KEPT - 1).forEach(remove);
     return { path, cards };
   });
+}
+
+/** Returns once the copies are on disk. Files that are flushed together share the wait. */
+async function copyInto(folder: string, [last = "", ...rest]: string[]): Promise<void> {
+  const copyOf = (path: string): string => join(folder, basename(path));
+  const copy = async (path: string): Promise<void> =>
+    writeFile(copyOf(path), readFileSync(path), { flush: true });
+  while (rest.length > 0) await Promise.all(rest.splice(0, COPIES_AT_ONCE).map(copy));
+  // This also flushes the folder's list of names.
+  await writeFileAtomic(copyOf(last), readFileSync(last));
 }
 
 // A second backup within one second takes the next second's name.
