@@ -9,6 +9,10 @@ export type JsonObject = Record<string, unknown>;
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** A JSON string or number as text, else "". `String` throws on an object such as {"toString": 1}. */
+export const scalarText = (value: unknown): string =>
+  typeof value === "object" ? "" : String(value ?? "");
+
 /** A folder's entries, or none if there is no such folder. */
 export function entriesOf(folder: string): Dirent[] {
   try {

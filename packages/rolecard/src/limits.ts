@@ -11,5 +11,7 @@ export const MAX_IMPORT_BYTES = 128 * MIB;
 export const MAX_ASSET_BYTES = 64 * MIB;
 export const MAX_UNPACKED_BYTES = 256 * MIB;
 export const MAX_ARCHIVE_ENTRIES = 10_000;
+export const MAX_LORE_ENTRIES = 20_000;
+export const MAX_LORE_KEYS = 200_000;
 export const MAX_RECENT_CHARS = 200_000;
 export const MAX_BODY_BYTES = MIB;

@@ -13,6 +13,12 @@ export function embeddedPath(asset: JsonObject | undefined): string | undefined 
   return uri.startsWith(EMBEDDED) ? uri.slice(EMBEDDED.length) : undefined;
 }
 
+/** The assets that older apps keep in chunks of the PNG itself. */
+export const chunkAssets = (data: JsonObject): string[] =>
+  assetsOf(data)
+    .map(({ uri }) => stringIn(uri))
+    .filter((uri) => uri.startsWith("__asset:"));
+
 export function mainIcon(data: JsonObject): JsonObject | undefined {
   const icons = assetsOf(data).filter(({ type }) => type === "icon");
   return icons.find(({ name }) => name === "main") ?? icons[0];

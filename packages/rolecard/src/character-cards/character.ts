@@ -1,6 +1,7 @@
-import { isObject, type JsonObject } from "../files.js";
+import { isObject, type JsonObject, jsonOf, scalarText, textOf } from "../files.js";
 import { refusal } from "../language.js";
 import { MAX_JSON_DEPTH } from "../limits.js";
+import { parseExactly } from "./json.js";
 
 /** The fields that go into a prompt, in the order in which they do. */
 export const PROMPT_FIELDS = [
@@ -38,6 +39,14 @@ export interface Character {
 
 export const stringIn = (value: unknown): string => (typeof value === "string" ? value : "");
 
+/** The character in a file of JSON. */
+export function characterIn(bytes: Buffer, source: string): Character {
+  // The plain reading comes first, since it checks the syntax and the depth.
+  const character = characterOf(jsonOf(bytes, source), source);
+  const json = textOf(bytes, source);
+  return /\d{16}/.test(json) ? characterOf(parseExactly(json), source) : character;
+}
+
 export function characterOf(document: unknown, source: string): Character {
   if (!isObject(document)) throw notACard(source);
   if (document.spec === "lorebook_v3" || (document.entries && !document.spec)) {
@@ -51,11 +60,11 @@ export function characterOf(document: unknown, source: string): Character {
   const data = isObject(document.data) ? document.data : document;
   const names = ["name", ...PROMPT_FIELDS] as const;
   const fields = Object.fromEntries(names.map((name) => [name, fieldOf(data, name, source)]));
-  const isLabelled = String(document.spec).startsWith("chara_card_");
+  const isLabelled = scalarText(document.spec).startsWith("chara_card_");
   if (!names.some((name) => fields[name]?.trim()) || (isLabelled && data === document)) {
     throw notACard(source);
   }
-  const isV3 = document.spec === "chara_card_v3" || Number(document.spec_version) >= 3;
+  const isV3 = document.spec === "chara_card_v3" || Number(scalarText(document.spec_version)) >= 3;
   const version = data === document ? 1 : isV3 ? 3 : 2;
   return { document, data, version, fields: fields as Fields, nickname: stringIn(data.nickname) };
 }

@@ -73,6 +73,21 @@ test.each([
   expect(await exported("A")).toEqual(card);
 });
 
+test.each(["json", "png", "charx"])("long integers keep every digit through %s", async (format) => {
+  const ids = String.raw`[9007199254740993,-12345678901234567890,"\\","\"12345678901234567890",0.1234567890123456]`;
+  const { path } = workspace({
+    "in.json": JSON.stringify(v3({ name: "A", extensions: { ids: "IDS" } })).replace('"IDS"', ids),
+  });
+  await rolecard("import", path("in.json"));
+  await roundTrip({ path }, "A", format);
+  expect((await rolecard("export", format)).stdout.replace(/\s/g, "")).toContain(ids);
+});
+
+test("a character with no name gains one, and keeps its other fields exactly", async () => {
+  await imported(v2({ name: "", description: " a\r\nb " }));
+  expect(await exported("in")).toEqual(v2({ name: "in", description: " a\r\nb " }));
+});
+
 test("any fields survive, and an edit changes only its own", () => {
   const line = fc.oneof(
     fc.string({ unit: "grapheme" }),
@@ -182,6 +197,23 @@ test.each([[undefined], [[{ type: "icon", name: "main", uri: "embeded://../x.png
   },
 );
 
+test("an icon on the web keeps its address unless a picture is chosen, and no picture is lost", async () => {
+  const icon = { type: "icon", name: "main", ext: "png", uri: "https://example.com/a.png" };
+  const assets = [icon, { type: "emotion", name: "joy", ext: "png", uri: "__asset:1" }];
+  const { path } = workspace({
+    "in.png": png(textChunk("tEXt", "ccv3", v3({ name: "A", assets }))),
+  });
+  await rolecard("import", path("in.png"));
+  const file = "assets/icon/images/main.png";
+  for (const [uri, ...flags] of [[icon.uri], [`embeded://${file}`, "--picture", path("in.png")]]) {
+    const { stderr } = await rolecard("export", "A", path("a.charx"), "--force", ...flags);
+    const files = unzipSync(readFileSync(path("a.charx")));
+    expect(JSON.parse(Buffer.from(files["card.json"])).data.assets[0].uri).toBe(uri);
+    expect(Buffer.from(files[file])).toEqual(png());
+    expect(stderr).toBe('Left out of this export: "__asset:1".\n');
+  }
+});
+
 test("a card written by hand is exported for one mode, in any version", async () => {
   workspace({ "roles/Bo.md": "# Bo\nHello\n## Old [v1]\nx\n## Personality\nwarm" });
   const v1 = {
@@ -214,6 +246,8 @@ test("a file is replaced only with --force, and wrong usage is named", async () 
   const run = (...args) => rolecard("export", "Bo", ...args);
   expect([(await run(path("out.png"))).status, read("out.png")]).toEqual([1, "mine"]);
   expect((await run(path("out.webp"))).status).toBe(2);
+  expect((await run(path("a.json"), "-o", path("b.json"))).status).toBe(2);
+  expect((await run(path("a.json"), "--picture", path("face.png"))).status).toBe(2);
   expect((await run(path("a.charx"), "--spec", "v2")).status).toBe(2);
   expect((await run(path("a.png"), "--picture", path("out.png"))).stderr).toContain("is not a PNG");
   expect((await rolecard("export")).stderr).toContain("No role is current");

@@ -7,11 +7,12 @@ import { isKept } from "../persona/filter.js";
 import type { Mode } from "../persona/markers.js";
 import { type Companion, companionFile } from "../roles/folder.js";
 import type { Card, Library } from "../roles/library.js";
-import { absentAssets, EMBEDDED, embeddedPath, mainIcon } from "./assets.js";
+import { absentAssets, chunkAssets, EMBEDDED, embeddedPath, mainIcon } from "./assets.js";
 import { type Character, stringIn, type Version } from "./character.js";
 import { CARD_ENTRY, pack, unpack } from "./charx.js";
 import { editedCharacter } from "./edited.js";
 import { readInput } from "./import.js";
+import { stringifyExactly } from "./json.js";
 import { blankPng, isPng, pngWithCards } from "./png.js";
 import { asVersion, beyondV1, v2Copy } from "./versions.js";
 
@@ -54,19 +55,20 @@ export async function exportCard(
     const missing = absentAssets(character.data, new Map(), inPng);
     lost.push(...missing.filter((path) => media.files.has(path)));
   }
+  if (format !== "png" || picture) lost.push(...chunkAssets(character.data));
   const names = lost.map(quoted).join(", ");
   const notices = names
     ? [say(`Left out of this export: ${names}.`, `本次导出不含：${names}。`)]
     : [];
 
   if (format === "json") return { bytes: jsonBytes(document), notices };
-  if (format === "charx") return { bytes: charxOf(document, media), notices };
+  if (format === "charx") return { bytes: charxOf(document, media, Boolean(picture)), notices };
   const cards = version === 3 ? { chara: v2Copy(character), ccv3: document } : { chara: document };
   return { bytes: pngWithCards(media.portrait ?? blankPng(), cards, card.name), notices };
 }
 
 const jsonBytes = (document: JsonObject): Buffer =>
-  Buffer.from(`${JSON.stringify(document, null, 2)}\n`);
+  Buffer.from(`${stringifyExactly(document, 2)}\n`);
 
 async function mediaOf(
   library: Library,
@@ -93,7 +95,7 @@ async function mediaOf(
   );
 }
 
-function charxOf(original: JsonObject, { portrait, files }: Media): Buffer {
+function charxOf(original: JsonObject, { portrait, files }: Media, isChosen: boolean): Buffer {
   const document = structuredClone(original);
   const data = document.data as JsonObject;
   if (portrait) {
@@ -104,10 +106,13 @@ function charxOf(original: JsonObject, { portrait, files }: Media): Buffer {
     const held = files.get(path ?? "");
     if (path && (held ? isPng(held) : /^\w[\w-]*(?:\/\w[\w-]*)*\.png$/.test(path))) {
       files.set(path, portrait);
-    } else if (!icon || path || stringIn(icon.uri).startsWith("ccdefault:")) {
+    } else {
       files.set(ICON_PATH, portrait);
-      if (icon) Object.assign(icon, embedded);
-      else data.assets = [data.assets ?? [], { type: "icon", name: "main", ...embedded }].flat();
+      // An icon that is held elsewhere keeps its address, unless another picture was asked for.
+      if (!icon)
+        data.assets = [data.assets ?? [], { type: "icon", name: "main", ...embedded }].flat();
+      else if (isChosen || !/^(?:https?|data):/i.test(stringIn(icon.uri)))
+        Object.assign(icon, embedded);
     }
   }
   return pack(files.set(CARD_ENTRY, jsonBytes(document)));

@@ -196,6 +196,19 @@ test("--name is taken as it is, and only --force replaces", async () => {
   expect([read("roles/Ann.md"), read("state/history/Ann.md/0001.md")]).toEqual([ANN, "mine"]);
 });
 
+test("--force says where the old card's lorebook and picture went", async () => {
+  const { path, read } = workspace({
+    "Ann.md": "new",
+    "roles/Ann.md": "old",
+    "roles/Ann.card.json": "lore",
+    "roles/Ann.card.png": "face",
+  });
+  const { stdout } = await rolecard("import", path("Ann.md"), "--force");
+  const kept = ["state/history/Ann.card.json/0001.json", "state/history/Ann.card.png/0001.png"];
+  for (const file of kept) expect(stdout).toContain(path(file));
+  expect(kept.map(read)).toEqual(["lore", "face"]);
+});
+
 test("of several files, the good ones are imported, Markdown among them", async () => {
   const { path, read } = workspace({ "Bo.md": "I am Bo" });
   const { status, stderr } = await rolecard("import", path("missing.png"), path("Bo.md"));

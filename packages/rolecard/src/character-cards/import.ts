@@ -1,15 +1,17 @@
 import { parse } from "node:path";
 import { formatBytes, readBytes } from "@mcp-cards/core/files";
-import { jsonOf, textOf } from "../files.js";
+import { scalarText, textOf } from "../files.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES, MAX_JSON_BYTES } from "../limits.js";
+import { lorebookOf } from "../lorebook/entries.js";
 import { isMarkdown } from "../roles/folder.js";
 import { safeName } from "../roles/names.js";
 import { type NewCard, type Saved, saveCard } from "../roles/save.js";
 import type { Folders } from "../settings.js";
 import { absentAssets } from "./assets.js";
-import { type Character, characterOf } from "./character.js";
+import { type Character, characterIn } from "./character.js";
 import { CARD_ENTRY, isZip, unpack } from "./charx.js";
+import { stringifyExactly } from "./json.js";
 import { markdownOf } from "./markdown.js";
 import { cardInPng, isPng } from "./png.js";
 
@@ -58,7 +60,9 @@ export async function importCard(
   }
 
   const source = await sourceOf(bytes, file);
-  const character = characterOf(jsonOf(source.json, file), file);
+  const character = characterIn(source.json, file);
+  // A lorebook over the limits is refused now, and not at its first use.
+  lorebookOf(character.data.character_book);
   const { fields } = character;
   const saved = await save({
     name: safeName(fields.name) || fallbackName,
@@ -129,10 +133,10 @@ async function sourceOf(bytes: Buffer, file: string): Promise<Source> {
 
 // Indented, so that a lorebook can be edited by hand, unless only the compact form is in the limit.
 function storedJson({ document }: Character, file: string): Buffer {
-  const compact = Buffer.from(JSON.stringify(document));
+  const compact = Buffer.from(stringifyExactly(document));
   if (compact.length > MAX_JSON_BYTES) throw jsonTooLarge(file);
   if (compact.length > MAX_JSON_BYTES / 8) return compact;
-  const indented = Buffer.from(`${JSON.stringify(document, null, 2)}\n`);
+  const indented = Buffer.from(`${stringifyExactly(document, 2)}\n`);
   return indented.length > MAX_JSON_BYTES ? compact : indented;
 }
 
@@ -146,7 +150,7 @@ function jsonTooLarge(file: string): Error {
 }
 
 function noticesOf({ document, data }: Character, { container, files }: Source): string[] {
-  const version = Number(document.spec_version);
+  const version = Number(scalarText(document.spec_version));
   const absent = absentAssets(data, files ?? new Map(), container === "png")
     .map(quoted)
     .join(", ");

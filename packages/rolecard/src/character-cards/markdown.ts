@@ -33,11 +33,11 @@ export function unescapeText(text: string): string {
 
 export function markdownOf(fields: Fields): string {
   const clean = (text: string): string => unixLines(text).replaceAll("\0", "").trim();
-  const title = `# ${escapeMarkers(clean(fields.name).replace(/\s+/g, " "))}`;
+  const name = escapeMarkers(clean(fields.name).replace(/\s+/g, " "));
   const sections = PROMPT_FIELDS.filter((field) => clean(fields[field])).map(
     (field) => `## ${HEADINGS[field]}\n\n${escapeText(clean(fields[field]))}`,
   );
-  return `${[title, ...sections].join("\n\n")}\n`;
+  return `${[...(name ? [`# ${name}`] : []), ...sections].join("\n\n")}\n`;
 }
 
 export function titleOf(markdown: string): string | undefined {

@@ -3,6 +3,7 @@ import { errorCode } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { refusal } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
+import { stringifyExactly } from "./json.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 /** A chunk's length, type and checksum. */
@@ -95,7 +96,7 @@ export function pngWithCards(
   const added = Object.entries(cards).map(([keyword, card]) =>
     chunkOf(
       "tEXt",
-      Buffer.from(`${keyword}\0${Buffer.from(JSON.stringify(card)).toString("base64")}`),
+      Buffer.from(`${keyword}\0${Buffer.from(stringifyExactly(card)).toString("base64")}`),
     ),
   );
   return Buffer.concat([SIGNATURE, ...kept.map(({ whole }) => whole).toSpliced(-1, 0, ...added)]);

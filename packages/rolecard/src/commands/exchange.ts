@@ -48,7 +48,7 @@ export function addImportCommand(program: Command): void {
     });
 }
 
-function reportImport({ name, path, previous, character, notices }: Imported): void {
+function reportImport({ name, path, previous, setAside, character, notices }: Imported): void {
   const entries = storedEntries(character?.data.character_book).length;
   const notes = stringIn(character?.data.creator_notes).trim();
   // Someone else's text, on its way to a terminal.
@@ -56,6 +56,12 @@ function reportImport({ name, path, previous, character, notices }: Imported): v
   const more = notes.length > MAX_NOTES_SHOWN ? "…" : "";
   const details = [
     previous && say(`The previous text is in ${previous}`, `旧内容保存在 ${previous}`),
+    ...setAside.map((kept) =>
+      say(
+        `The previous card's data or picture is now in ${kept}`,
+        `旧角色卡的数据或图片已移至 ${kept}`,
+      ),
+    ),
     entries > 0 && say(`Lorebook entries: ${entries}`, `世界书条目：${entries}`),
     notes && say("Creator's notes: ", "作者备注：") + shown + more,
     ...notices,
@@ -97,6 +103,12 @@ async function exportRole(
   flags: ExportFlags,
   command: Command,
 ): Promise<void> {
+  if (flags.output !== undefined && file !== undefined) {
+    throw wrongUsage(
+      ["Two files were named.", "Give the file argument or --output, not both."],
+      ["指定了两个文件。", "文件参数和 --output 只能用一个。"],
+    );
+  }
   const named = flags.output ?? file;
   const format = flags.format ?? (named === undefined ? "json" : formatOf(named));
   const version = VERSIONS[flags.spec ?? ""];
@@ -104,6 +116,12 @@ async function exportRole(
     throw wrongUsage(
       ["CHARX holds only V3 cards.", "Leave out --spec."],
       ["CHARX 只能存放 V3 角色卡。", "请去掉 --spec。"],
+    );
+  }
+  if (format === "json" && flags.picture !== undefined) {
+    throw wrongUsage(
+      ["JSON holds no picture.", "Export as PNG or CHARX, or leave out --picture."],
+      ["JSON 不能存放图片。", "请导出为 PNG 或 CHARX，或去掉 --picture。"],
     );
   }
   const library = libraryOf(command);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { imported, v3 } from "../../test/support.js";
+import { imported, rolecard, v3, workspace } from "../../test/support.js";
 import { macroExpander } from "../persona/macros.js";
 import { activate } from "./activate.js";
 import { lorebookOf } from "./entries.js";
@@ -36,6 +36,15 @@ test.each([
     "cats, a cat.",
     true,
   ],
+  [
+    "a whole word inside a near miss",
+    { keys: ["a a"], extensions: { match_whole_words: true } },
+    "ba a a",
+    true,
+  ],
+  ["a key far into a long text", { keys: ["dragon"] }, `${".".repeat(99_997)}dragon`, true],
+  ["a key that is an object", { keys: [{ toString: 1 }, 7], position: { toString: 1 } }, "7", true],
+  ["a pattern with the v flag, as plain text", { keys: ["/a/v"] }, "a", false],
   ["a disabled entry", { constant: true, enabled: false }, "x", false],
   ["an empty key", { keys: [""] }, "x", false],
   ["a key with a macro", { keys: ["{{user}}"] }, "hi Bo", true],
@@ -106,6 +115,48 @@ test("patterns that would never finish are given up on, and plain keys still fir
   const result = run([...slow, { keys: ["!"], content: "yes" }], `${"a".repeat(80)}!`);
   expect(result.fired.map(({ content }) => content)).toEqual(["yes"]);
   expect(result.skippedKeys).toHaveLength(2000);
+});
+
+test("plain keys that would take minutes are given up on", () => {
+  const nearly = (before, n) => `${"a".repeat(before)}b${n}${"a".repeat(260)}`;
+  const long = nearly(500_000, 0);
+  const keys = Array.from({ length: 500 }, (_, n) => nearly(700, n));
+  const entries = [
+    { constant: true, content: "a".repeat(8_000_000) },
+    { keys: [long, ...keys], content: "no" },
+  ];
+  const { fired, skippedKeys } = run(entries, [], { recursive_scanning: true });
+  expect([fired.length, skippedKeys[0] === long, skippedKeys.at(-1)]).toEqual([
+    1,
+    true,
+    keys.at(-1),
+  ]);
+});
+
+test("one key, searched for in different ways, gives each its own answer", () => {
+  const entries = [
+    { keys: ["cat"], content: "whole", extensions: { match_whole_words: true } },
+    { keys: ["cat"], content: "exact", case_sensitive: true },
+    { keys: ["cat"], content: "loose" },
+  ];
+  expect(fired(entries, "Cats")).toEqual(["loose"]);
+});
+
+test("a flood of macros is refused", () => {
+  const entries = [{ constant: true, content: "{{//}}".repeat(100_001) }];
+  expect(() => run(entries, [])).toThrow("over 100000 macros");
+});
+
+test.each([
+  ["entries", Array(20_001).fill({})],
+  ["keys", [{ keys: Array(200_001).fill("k") }]],
+])("a book with too many %s is refused on import", async (_, entries) => {
+  const card = v3({ name: "A", character_book: { entries } });
+  const { path, call } = workspace({ "in.json": JSON.stringify(card) });
+  expect((await rolecard("import", path("in.json"))).stderr).toContain(
+    "lorebook is over the limit",
+  );
+  expect((await call("role_list")).roles).toEqual([]);
 });
 
 const withBook = (description, entries) =>

@@ -14,10 +14,16 @@ export interface Activation {
 export function activate(book: Lorebook, recent: readonly string[], expand: Expand): Activation {
   const scanner = new Scanner();
   scanner.add(recent.slice(Math.max(0, recent.length - (book.scanDepth ?? Infinity))).join("\n"));
+  // Each key is expanded once, however many rounds look for it.
+  const expanded = new Map<string, string>();
+  const expandKey: Expand = (key) => {
+    if (key.includes("{{") && !expanded.has(key)) expanded.set(key, expand(key));
+    return expanded.get(key) ?? key;
+  };
   const fired: LoreEntry[] = [];
   let waiting = book.entries;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const now = new Set(waiting.filter((entry) => fires(entry, scanner, expand)));
+    const now = new Set(waiting.filter((entry) => fires(entry, scanner, expandKey)));
     const toScan: string[] = [];
     for (const entry of now) {
       const content = expand(entry.content).trim();
@@ -55,7 +61,7 @@ const estimateTokens = (content: string): number => Math.ceil(Buffer.byteLength(
 
 function fires(entry: LoreEntry, scanner: Scanner, expand: Expand): boolean {
   const occurs = (key: string): boolean => {
-    const expanded = key.includes("{{") ? expand(key) : key;
+    const expanded = expand(key);
     return expanded !== "" && scanner.has(expanded, entry);
   };
   if (entry.excludedKeys.some(occurs)) return false;

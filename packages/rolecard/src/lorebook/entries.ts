@@ -1,4 +1,6 @@
-import { isObject, type JsonObject } from "../files.js";
+import { isObject, type JsonObject, scalarText } from "../files.js";
+import { refusal } from "../language.js";
+import { MAX_LORE_ENTRIES, MAX_LORE_KEYS } from "../limits.js";
 import { unixLines } from "../persona/filter.js";
 
 /** How an entry's secondary keys count, in the order of SillyTavern's `selectiveLogic`. */
@@ -42,22 +44,44 @@ const numberIn = (value: unknown): number | undefined =>
 
 function keysIn(value: unknown): string[] {
   const keys: unknown[] = typeof value === "string" ? value.split(",") : [value ?? []].flat();
-  return keys.map((key) => String(key ?? "").trim()).filter(Boolean);
+  return keys.map((key) => scalarText(key).trim()).filter(Boolean);
 }
 
 /** The book's entries as they are stored. SillyTavern's own books key them by id. */
 export function storedEntries(book: unknown): JsonObject[] {
-  return isObject(book) ? Object.values(book.entries ?? []).filter(isObject) : [];
+  const entries = isObject(book) && typeof book.entries === "object" ? book.entries : undefined;
+  return Object.values(entries ?? []).filter(isObject);
 }
 
 export function lorebookOf(book: unknown): Lorebook {
   const settings = isObject(book) ? book : {};
+  const stored = storedEntries(book);
+  if (stored.length > MAX_LORE_ENTRIES) throw tooLarge();
+  const entries = stored.flatMap((one) => entryOf(one) ?? []);
+  if (entries.reduce((total, one) => total + keyCount(one), 0) > MAX_LORE_KEYS) throw tooLarge();
   return {
-    entries: storedEntries(book).flatMap((stored) => entryOf(stored) ?? []),
+    entries,
     scanDepth: numberIn(settings.scan_depth),
     tokenBudget: numberIn(settings.token_budget) || undefined,
     recursive: settings.recursive_scanning === true,
   };
+}
+
+const keyCount = ({ keys, secondaryKeys, excludedKeys, additionalKeys }: LoreEntry): number =>
+  [keys, secondaryKeys, excludedKeys, ...additionalKeys].reduce((n, list) => n + list.length, 0);
+
+function tooLarge(): Error {
+  return refusal(
+    "card_too_large",
+    [
+      `The card's lorebook is over the limit of ${MAX_LORE_ENTRIES} entries or ${MAX_LORE_KEYS} keys.`,
+      "Remove some from its JSON.",
+    ],
+    [
+      `角色卡的世界书超过 ${MAX_LORE_ENTRIES} 个条目或 ${MAX_LORE_KEYS} 个关键词的上限。`,
+      "请在其 JSON 中删减。",
+    ],
+  );
 }
 
 function entryOf(stored: JsonObject): LoreEntry | undefined {
@@ -86,7 +110,7 @@ function entryOf(stored: JsonObject): LoreEntry | undefined {
     firesLore: own.prevent_recursion !== true,
     order,
     priority: numberIn(stored.priority) ?? order,
-    beforeCharacter: /^(?:before_char|0$)/.test(String(stored.position)),
+    beforeCharacter: /^(?:before_char|0$)/.test(scalarText(stored.position)),
   };
 }
 

@@ -1,56 +1,71 @@
 import { type Context, createContext, Script } from "node:vm";
+import { scalarText } from "../files.js";
 import type { LoreEntry } from "./entries.js";
 
-const PATTERN_KEY = /^\/(.+)\/([dgimsuvy]*)$/s;
-const MAX_PATTERN_CHARS = 1000;
+// No `v` flag: SillyTavern has none, and compiling its sets takes seconds and cannot be stopped.
+const PATTERN_KEY = /^\/(.+)\/([dgimsuy]*)$/s;
+const MAX_KEY_CHARS = 1000;
 const PATTERN_MS = 200;
-const ALL_PATTERNS_MS = 1000;
-const ALL_KEYS_MS = 3000;
+/** Patterns stop first, so that slow ones leave time for the plain keys. */
+const ALL_PATTERNS_MS = 500;
+const ALL_KEYS_MS = 1000;
+/** A search cannot be stopped, and at worst costs the text's length times the key's. */
+const SEARCH_CHARS = 100_000;
 // Scripts written without spaces have no word edges to look for.
 const ENDS_IN_WORD = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_]$/u;
 
-export const isPatternKey = (key: unknown): boolean => PATTERN_KEY.test(String(key));
+export const isPatternKey = (key: unknown): boolean => PATTERN_KEY.test(scalarText(key));
 
 let patternRunner: { script: Script; context: Context } | undefined;
 
-/** Looks for lorebook keys in one text, in a bounded time. */
+/** Looks for lorebook keys in a growing text, in a bounded time. */
 export class Scanner {
   /** Keys that were given up on, and so count as absent. */
   readonly skipped = new Set<string>();
-  readonly #deadline = performance.now() + ALL_KEYS_MS;
-  #patternMs = 0;
+  readonly #patternsAreLate = timeLimit(ALL_PATTERNS_MS);
+  readonly #keysAreLate = timeLimit(ALL_KEYS_MS);
+  /** For each plain key, how much of the text is known not to hold it. */
+  readonly #searched = new Map<string, number>();
   #text = "";
   #lowerText = "";
 
   add(text: string): void {
-    this.#text += this.#text ? `\n${text}` : text;
-    this.#lowerText = this.#text.toLowerCase();
+    const added = this.#text ? `\n${text}` : text;
+    this.#text += added;
+    this.#lowerText += added.toLowerCase();
   }
 
   has(key: string, entry: LoreEntry): boolean {
     if (this.#text === "" || this.skipped.has(key)) return false;
-    if (performance.now() > this.#deadline) return this.#skip(key);
+    if (key.length > MAX_KEY_CHARS) return this.#skip(key);
     // SillyTavern sets `use_regex` on every entry, yet means only /these/ keys as patterns.
     const [, source, flags = ""] = (entry.allowsPatterns && PATTERN_KEY.exec(key)) || [];
-    if (source) return this.#matches(key, source, flags);
-    const [text, word] = entry.caseSensitive
-      ? [this.#text, key]
-      : [this.#lowerText, key.toLowerCase()];
-    return entry.wholeWords ? hasWholeWord(text, word) : text.includes(word);
+    return source ? this.#matches(key, source, flags) : this.#holds(key, entry);
+  }
+
+  #holds(key: string, { caseSensitive, wholeWords }: LoreEntry): boolean {
+    const [text, word] = caseSensitive ? [this.#text, key] : [this.#lowerText, key.toLowerCase()];
+    const search = `${caseSensitive} ${wholeWords} ${word}`;
+    for (let from = this.#searched.get(search) ?? 0; from < text.length; from += SEARCH_CHARS) {
+      if (this.#keysAreLate()) return this.#skip(key);
+      const part = text.slice(from, from + SEARCH_CHARS + word.length);
+      for (let at = part.indexOf(word); at >= 0; at = part.indexOf(word, at + 1)) {
+        if (!wholeWords || standsAlone(text, from + at, word)) return true;
+      }
+    }
+    this.#searched.set(search, text.length);
+    return false;
   }
 
   // The script is ours and the pattern is only its data. `vm` is here for its timeout, which is
   // the one way to stop a regular expression that is backtracking.
   #matches(key: string, source: string, flags: string): boolean {
-    if (source.length > MAX_PATTERN_CHARS || this.#patternMs > ALL_PATTERNS_MS) {
-      return this.#skip(key);
-    }
+    if (this.#patternsAreLate()) return this.#skip(key);
     patternRunner ??= {
       script: new Script("new RegExp(source, flags).test(text)"),
       context: createContext(),
     };
     const { script, context } = patternRunner;
-    const started = performance.now();
     try {
       Object.assign(context, { source, flags, text: this.#text });
       return script.runInContext(context, { timeout: PATTERN_MS }) === true;
@@ -58,7 +73,6 @@ export class Scanner {
       return this.#skip(key);
     } finally {
       context.text = "";
-      this.#patternMs += performance.now() - started;
     }
   }
 
@@ -68,11 +82,22 @@ export class Scanner {
   }
 }
 
-function hasWholeWord(text: string, word: string): boolean {
+/** Says whether `ms` of work are over. Time spent waiting on a busy machine does not count. */
+function timeLimit(ms: number): () => boolean {
+  const [deadline, before] = [performance.now() + ms, process.cpuUsage()];
+  const worked = (): number => {
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000;
+  };
+  let over = false;
+  return () => {
+    over ||= performance.now() > deadline && worked() > ms;
+    return over;
+  };
+}
+
+function standsAlone(text: string, at: number, word: string): boolean {
   const joins = (left = "", right = ""): boolean =>
     ENDS_IN_WORD.test(left) && ENDS_IN_WORD.test(right);
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-    if (!joins(text[at - 1], word[0]) && !joins(word.at(-1), text[at + word.length])) return true;
-  }
-  return false;
+  return !joins(text[at - 1], word[0]) && !joins(word.at(-1), text[at + word.length]);
 }

@@ -136,6 +136,6 @@ describe("macros", () => {
   });
 
   test("their growth is limited", () => {
-    expect(() => expand("<user>".repeat(30_000), "x".repeat(200))).toThrow("macros add more than");
+    expect(() => expand("<user>".repeat(30_000), "x".repeat(200))).toThrow("add more than 4000000");
   });
 });

@@ -2,8 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { UserError } from "@mcp-cards/core";
 import { readBytes } from "@mcp-cards/core/files";
-import { type Character, characterOf } from "../character-cards/character.js";
-import { jsonOf } from "../files.js";
+import { type Character, characterIn } from "../character-cards/character.js";
 import { refusal } from "../language.js";
 import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import type { Section } from "../persona/sections.js";
@@ -89,7 +88,7 @@ export class Library {
   character({ name }: Card): Character | undefined {
     const path = join(this.folders.roles, companionFile(name, "json"));
     const bytes = readBytes(path, { maxBytes: MAX_JSON_BYTES });
-    return bytes && this.#characters.get(path, bytes, () => characterOf(jsonOf(bytes, path), path));
+    return bytes && this.#characters.get(path, bytes, () => characterIn(bytes, path));
   }
 
   /** Names that hold `part`, in any letter case, with those that start with it first. */

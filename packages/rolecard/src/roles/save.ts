@@ -19,6 +19,8 @@ export interface Saved {
   path: string;
   created: boolean;
   previous: string | undefined;
+  /** Where the companions that were replaced or removed are now. */
+  setAside: string[];
 }
 
 /** One lock for the whole folder, since two names can be one file. */
@@ -37,15 +39,17 @@ export async function saveCard(
   return withCardsLocked(folders, async () => {
     const { name, existing } = placeFor(filesIn(folders.roles).filter(isMarkdown), wanted, ifTaken);
     if (!existing) checkNewName(name);
+    const setAside: string[] = [];
     // The card is written last, so it never appears without its companions. A new card must not
     // inherit those of a deleted one.
     for (const kind of card.companions || !existing ? COMPANIONS : []) {
       const path = join(folders.roles, companionFile(name, kind));
-      await replaceKeeping(folders, path, card.companions?.[kind]);
+      const { previous } = await replaceKeeping(folders, path, card.companions?.[kind]);
+      if (previous) setAside.push(previous);
     }
     const path = join(folders.roles, existing ?? `${name}.md`);
     const { previous } = await replaceKeeping(folders, path, content);
-    return { name, path, created: !existing, previous };
+    return { name, path, created: !existing, previous, setAside };
   });
 }
 
