@@ -69,6 +69,10 @@ test("arguments are read loosely", async () => {
   expect(await json("/api/role/current", { method: "POST", body: '{"name":7}' })).toEqual({
     current: "7",
   });
+  const body = '{"user":12345,"maxChars":{"toString":1}}';
+  expect(await json("/api/blocks/render", { method: "POST", body })).toMatchObject({
+    truncated: false,
+  });
   expect(await json("/api/role/clear", { method: "POST" })).toEqual({ current: null });
 });
 

@@ -1,22 +1,24 @@
 import type { FastifyRequest } from "@mcp-cards/core/http";
-import { isObject, type JsonObject, jsonOf } from "../files.js";
+import { isObject, type JsonObject, jsonOf, scalarText } from "../files.js";
 import { refusal, say } from "../language.js";
 
 /** A request's tool arguments, read as loosely as the bots written for rolecard-mcp expect. */
 export function argumentsOf(request: FastifyRequest): JsonObject {
   const given = request.method === "GET" ? (request.query as JsonObject) : bodyOf(request);
-  const maxChars = Math.floor(
-    Number(given.maxChars === "" ? undefined : (given.maxChars ?? undefined)),
-  );
+  const maxChars = Math.floor(Number(scalarText(given.maxChars) || undefined));
   return {
     ...given,
-    name: typeof given.name === "number" ? String(given.name) : given.name,
+    name: numberAsText(given.name),
+    user: numberAsText(given.user),
     mode: given.mode === "v1" ? "v1" : "v2",
     maxChars: Number.isNaN(maxChars)
       ? undefined
       : Math.min(Math.max(maxChars, 1), Number.MAX_SAFE_INTEGER),
   };
 }
+
+const numberAsText = (value: unknown): unknown =>
+  typeof value === "number" ? String(value) : value;
 
 function bodyOf({ body }: FastifyRequest): JsonObject {
   if (!Buffer.isBuffer(body) || body.toString().trim() === "") return {};

@@ -116,10 +116,12 @@ function entryOf(stored: JsonObject): LoreEntry | undefined {
 
 // A `@@@` line stands in for the decorator above it, if that one is not known.
 function decoratorsIn(content: string): { name: string; value: string }[] {
+  const known: { name: string; value: string }[] = [];
   let settled = false;
-  return Array.from(content.matchAll(DECORATOR)).flatMap(([, fallback, name = "", value = ""]) => {
-    if (fallback && settled) return [];
+  for (const [, fallback, name = "", value = ""] of content.matchAll(DECORATOR)) {
+    if (fallback && settled) continue;
     settled = KNOWN_DECORATORS.includes(name);
-    return settled ? [{ name, value }] : [];
-  });
+    if (settled) known.push({ name, value });
+  }
+  return known;
 }

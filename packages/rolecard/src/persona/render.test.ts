@@ -31,6 +31,10 @@ describe("filtering", () => {
     ["text before a heading", "hi\n# A", ["(开头部分):all", "A:all"]],
     ["other brackets", "# A {v1} [v3]", ["A {v1} [v3]:all"]],
     ["a fence", "# A [v1]\n```\n# B\n```\n~~~\n# C\n~~~", ["A:v1"]],
+    ["a fence that never closes", "# A [v1]\n~~~~\nx\n~~~\n~~~\n# B [v2]\ny", ["A:v1", "B:v2"]],
+    ["a fence that closes before the end", "# A\n```\n# B\n```\n\n", ["A:all"]],
+    ["front matter", "---\nk: v\n---\n# A", ["(开头部分):all", "A:all"]],
+    ["an opening rule", "---\n# A [v1]\nk: v\n\n---\n# B", ["(开头部分):all", "A:v1", "B:all"]],
     ["a subsection's own marker", "# A [v1]\n## B [v2]\n## C", ["A:v1", "B:v2", "C:v1"]],
     [
       "a tag above a heading",

@@ -19,7 +19,7 @@ interface Scope {
 
 export function sectionsOf(content: string): Section[] {
   const text = unixLines(content);
-  const headings = outline(asCommonMark(text)).sections;
+  const headings = headingsIn(asCommonMark(text));
   // Of an underlined paragraph only the last line is the heading. The rest is ordinary text.
   const starts = headings.map(({ start, bodyStart }) => {
     const lines = text.slice(start, bodyStart).trimEnd().split("\n");
@@ -59,12 +59,24 @@ export function sectionsOf(content: string): Section[] {
   return sections;
 }
 
+/** A fence that never closes is a divider or a slip, and must not hide the markers below it. */
+function headingsIn(text: string): Heading[] {
+  const { sections, literals } = outline(text);
+  const { start = 0, end = 0 } = literals.at(-1) ?? {};
+  const [opener = "", ...lines] = text.slice(start, end).trimEnd().split("\n");
+  const fence = /^ {0,3}(`{3,}|~{3,})/.exec(opener)?.[1];
+  if (!fence || end < text.length || lines.at(-1)?.trim().startsWith(fence)) return sections;
+  return outline(`${text.slice(0, start)}x${text.slice(start + 1)}`).sections;
+}
+
 /**
- * Cards are prompts more than documents: a `<tag>` hides no heading, and a heading is `#`s in the
- * first column followed by any white space. This says so to the parser, and moves no character.
+ * Cards are prompts more than documents: neither a `<tag>` nor an opening `---` hides a heading, and
+ * a heading is `#`s in the first column followed by any white space. This says so to the parser,
+ * and moves no character.
  */
 function asCommonMark(text: string): string {
   return text
     .replace(/^( {0,3})<|^( {1,3})#|^#(?=#*$)/gm, "$1$2x")
-    .replace(/^(#{1,6})[^\S\n]/gm, "$1 ");
+    .replace(/^(#{1,6})[^\S\n]/gm, "$1 ")
+    .replace(/^---(?=[ \t]*\n(?:(?!---).*\n)*?#{1,6} )/, "***");
 }
