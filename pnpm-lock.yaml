@@ -192,6 +192,12 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
 
+  apps/bench:
+    dependencies:
+      '@modelcontextprotocol/server-memory':
+        specifier: 'catalog:'
+        version: 2026.8.31(zod@4.6.7)
+
   examples:
     dependencies:
       '@mcp-cards/context-card':

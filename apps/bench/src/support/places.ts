@@ -1,0 +1,33 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const repository = fileURLToPath(new URL("../../../..", import.meta.url));
+
+export const binOf = (server: string): string =>
+  join(repository, "packages", server, "dist/bin.js");
+export const launcher = join(repository, "apps/cli/dist/bin.js");
+export const peer = createRequire(import.meta.url).resolve(
+  "@modelcontextprotocol/server-memory/dist/index.js",
+);
+
+const scratch = mkdtempSync(join(tmpdir(), "mcp-cards-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder holding `files`, removed when the run ends. */
+export function scratchFolder(files: Record<string, string | Uint8Array> = {}): string {
+  const folder = mkdtempSync(join(scratch, "run-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** An environment with none of the person's settings, and a home folder of its own. */
+export function cleanEnvironment(home = join(scratch, "home")): Record<string, string | undefined> {
+  const { PATH, SystemRoot } = process.env;
+  return { PATH, SystemRoot, HOME: home, USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home };
+}

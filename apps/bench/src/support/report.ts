@@ -1,0 +1,34 @@
+export interface Row {
+  work: string;
+  unit: string;
+  ours: number | undefined;
+  /** What it is compared with, and that one's figure from the same run. */
+  beside: [name: string, figure: number | undefined];
+  /** For ours divided by theirs. */
+  target?: { atMost: number } | { atLeast: number };
+}
+
+export const TABLE_HEAD =
+  "| Work | Ours | Beside | Ratio | Target |\n| --- | --- | --- | --- | --- |";
+
+const figure = (value: number, unit: string): string =>
+  `${value.toLocaleString("en", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 })} ${unit}`;
+
+/** A row of a Markdown table. */
+export function tableRow({
+  work,
+  unit,
+  ours = Number.NaN,
+  beside: [name, theirs = Number.NaN],
+  target,
+}: Row): string {
+  const ratio = ours / theirs;
+  const verdict = (bound: string, holds: boolean): string =>
+    `${bound}: ${holds ? "holds" : "MISSED"}`;
+  const judged = !target
+    ? ""
+    : "atMost" in target
+      ? verdict(`≤ ${Number(target.atMost.toFixed(2))}`, ratio <= target.atMost)
+      : verdict(`≥ ${target.atLeast}`, ratio >= target.atLeast);
+  return `| ${[work, figure(ours, unit), `${name}: ${figure(theirs, unit)}`, ratio.toFixed(2), judged].join(" | ")} |`;
+}
