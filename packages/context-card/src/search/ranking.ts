@@ -20,12 +20,12 @@ export interface Matches {
 
 /** BM25 over a list that changes a little between searches. Each item object is indexed once. */
 export class SearchIndex<Item extends object> {
-  #items: readonly Item[] = [];
+  #items: Item[] = [];
   #numbers = new Map<Item, number>();
   /** By item number: how many terms it has, and its place in the list or -1 once it has left. */
   #lengths: number[] = [];
-  #positions = new Int32Array();
-  #averageLength = 1;
+  #positions: number[] = [];
+  #totalLength = 0;
   #words = new Map<string, { exact: Postings; stem: Postings }>();
   #stems = new Map<string, Postings>();
 
@@ -54,43 +54,47 @@ export class SearchIndex<Item extends object> {
     { positions, scores }: Matches,
     widens = true,
   ): void {
+    const averageLength = this.#totalLength / scores.length;
     const found = Math.min(postings.length / 2, scores.length);
     const rarity = weight * Math.log(1 + (scores.length - found + 0.5) / (found + 0.5));
     for (let at = 0; at < postings.length; at += 2) {
       const number = postings[at] as number;
       const position = this.#positions[number] as number;
-      const score = scores[position];
-      if (score === undefined || (score === 0 && !widens)) continue;
+      if (position < 0) continue;
+      const score = scores[position] as number;
+      if (score === 0 && !widens) continue;
       if (score === 0) positions.push(position);
       const count = postings[at + 1] as number;
       const length =
-        1 -
-        LENGTH_WEIGHT +
-        (LENGTH_WEIGHT * (this.#lengths[number] as number)) / this.#averageLength;
+        1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * (this.#lengths[number] as number)) / averageLength;
       scores[position] =
         score + (rarity * count * (SATURATION + 1)) / (count + SATURATION * length);
     }
   }
 
+  /** Indexes what is new in `items`. Most often that is nothing, or one more at the end. */
   #follow(items: readonly Item[]): void {
-    if (items === this.#items) return;
     // Items that left stay in the postings, so start again once they are a large share.
     if (this.#lengths.length > 1.25 * items.length + 16) {
       this.#numbers.clear();
       this.#words.clear();
       this.#stems.clear();
-      this.#lengths = [];
+      [this.#items, this.#lengths, this.#positions, this.#totalLength] = [[], [], [], 0];
     }
-    const numbers = items.map((item) => this.#numbers.get(item) ?? this.#add(item));
-    this.#positions = new Int32Array(this.#lengths.length).fill(-1);
-    let total = 0;
-    numbers.forEach((number, position) => {
-      this.#positions[number] = position;
-      total += this.#lengths[number] as number;
-    });
-    this.#averageLength = total / items.length || 1;
-    // Only a frozen list is sure to be unchanged when it is seen again.
-    this.#items = Object.isFrozen(items) ? items : [];
+    const known = this.#items;
+    let same = 0;
+    while (same < items.length && items[same] === known[same]) same++;
+    for (const item of known.splice(same)) this.#place(item, -1);
+    for (let position = same; position < items.length; position++) {
+      known.push(items[position] as Item);
+      this.#place(items[position] as Item, position);
+    }
+  }
+
+  #place(item: Item, position: number): void {
+    const number = this.#numbers.get(item) ?? this.#add(item);
+    this.#positions[number] = position;
+    this.#totalLength += (position < 0 ? -1 : 1) * (this.#lengths[number] as number);
   }
 
   #add(item: Item): number {

@@ -18,8 +18,8 @@ export function factOf(item: unknown): Fact | undefined {
   };
 }
 
-export function isSameFact(one: Fact, other: Fact): boolean {
-  const key = ({ id, text, tags = [], verified = false, expires }: Fact): string =>
-    JSON.stringify([id, text, tags, verified, expires]);
-  return one === other || key(one) === key(other);
-}
+const keyOf = ({ id, text, tags = [], verified = false, expires }: Fact): string =>
+  JSON.stringify([id, text, tags, verified, expires]);
+
+export const isSameFact = (one: Fact, other: Fact): boolean =>
+  one === other || keyOf(one) === keyOf(other);

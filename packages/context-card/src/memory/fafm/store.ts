@@ -7,7 +7,8 @@ import { FAFM_TYPE } from "../../sources.js";
 import type { Fact, MemoryStore, StoreDescription } from "../store.js";
 import { isSameFact } from "./fact.js";
 import { changed, type FafmFile, readFafm, withHeader } from "./file.js";
-import { savedForm } from "./saved-form.js";
+import { type SavedForm, savedForm } from "./saved-form.js";
+import { fileHolds } from "./unchanged.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 
@@ -20,10 +21,16 @@ interface FafmLocation {
   ownerOnly?: boolean;
 }
 
+interface State extends Pick<SavedForm, "restore"> {
+  file: FafmFile;
+  /** The bytes on disk, if there is a file. */
+  saved: Buffer | undefined;
+}
+
 /** Facts in a .fafm file. The file is read on every call, so edits by hand are always seen. */
 export class FafmStore implements MemoryStore {
   readonly mediaType = FAFM_TYPE;
-  #last: FafmFile | undefined;
+  #last: State | undefined;
 
   constructor(private readonly location: FafmLocation) {}
 
@@ -32,18 +39,18 @@ export class FafmStore implements MemoryStore {
   }
 
   list(): readonly Fact[] {
-    return Object.freeze(this.#read(this.location.locate()).file.facts);
+    return this.#read(this.location.locate()).file.facts;
   }
 
   describe(): StoreDescription | undefined {
     const place = this.location.locate();
-    const { file, exists } = this.#read(place);
+    const { file, saved } = this.#read(place);
     const { profile, legacyEntries } = file.header;
     const notice =
       legacyEntries > 0
         ? `${place.name} has ${legacyEntries} record(s) under memory.entries. They are kept, but only memory.facts is recalled.`
         : undefined;
-    return exists ? { profile, notice, content: file.bytes } : undefined;
+    return saved ? { profile, notice, content: file.bytes } : undefined;
   }
 
   async put(facts: readonly Fact[]): Promise<Fact[]> {
@@ -77,15 +84,12 @@ export class FafmStore implements MemoryStore {
     return removed;
   }
 
-  #read({ path, name }: ProjectFile): {
-    file: FafmFile;
-    exists: boolean;
-    restore(bytes: Buffer): Buffer;
-  } {
+  #read({ path, name }: ProjectFile): State {
+    if (this.#last?.saved && fileHolds(path, this.#last.saved)) return this.#last;
     const saved = readBytes(path, { maxBytes: MAX_FILE_BYTES, name });
     const { bytes, restore } = savedForm(saved ?? Buffer.alloc(0), name);
-    this.#last = readFafm(bytes, name, this.#last);
-    return { file: this.#last, exists: saved !== undefined, restore };
+    this.#last = { file: readFafm(bytes, name, this.#last?.file), saved, restore };
+    return this.#last;
   }
 
   async #update(change: (file: FafmFile, name: string, now: Date) => FafmFile): Promise<void> {
@@ -107,7 +111,7 @@ export class FafmStore implements MemoryStore {
         });
       }
       await writeFileAtomic(place.path, content, ownerOnly ? { mode: 0o600 } : {});
-      this.#last = next;
+      this.#last = { file: next, saved: content, restore };
     });
   }
 }
