@@ -62,6 +62,8 @@ describe.each(
       text: "No. Stop.",
     });
     expect((await call("put", { id: 7 })).text).toMatch(/^Invalid arguments for put: id: .*string/);
+    expect((await call("put", { id: "a", Text: "x" })).text).toContain("Spell it text.");
+    expect((await call("put", { id: "a", random_string: "x" })).text).toBe("put a");
     const { text } = await call("inspect", { fail: "bug" });
     expect(text).not.toContain("hunter2");
     expect(log.mock.calls[0][0]).toContain(/reference (\w+)/.exec(text)[1]);
@@ -131,6 +133,19 @@ describe("roots", () => {
     const connection = await open("stdio", withRoots(asked));
     expect([await rootsSeen(connection), await rootsSeen(connection)]).toEqual([[], []]);
     expect(asked).toHaveBeenCalledTimes(1);
+  });
+
+  it.each(ERAS)("asks a %s client again some time after one failure", async (era) => {
+    const answer = vi
+      .fn(() => ({ roots: [{ uri: "file:///a" }] }))
+      .mockRejectedValueOnce(new Error("busy"));
+    const connection = await open("stdio", { era, ...withRoots(answer) });
+    onTestFinished(() => void vi.useRealTimers());
+    for (const wait of [6000, 60_000]) {
+      await rootsSeen(connection).catch(() => {});
+      vi.setSystemTime(Date.now() + wait);
+    }
+    expect(await rootsSeen(connection)).toEqual(["file:///a"]);
   });
 
   it("stops asking a modern client that never answers", async () => {

@@ -13,6 +13,12 @@ it.each([
   ["front matter", "---\ntitle: x\n---\n## Real", ["2 Real"]],
   ["front matter with a comment", "---\n# note\ntitle: x\n---\n## Real", ["2 Real"]],
   ["a page that opens with a rule", "---\n\n# One\n\n---\n\n# Two", ["1 One", "1 Two"]],
+  [
+    "a note between rules",
+    "---\nNote: read this.\n\n## Build\n- make\n\n---\n\n## Test",
+    ["2 Build", "2 Test"],
+  ],
+  ["unclosed front matter", `---\r\nNote: x\r\n${"- a rule\r\n".repeat(200)}# Real`, ["1 Real"]],
   ["a comment", "<!--\n# old\n-->\n## New", ["2 New"]],
   ["quotes and lists", "> # quoted\n\n- # listed\n\n# Real", ["1 Real"]],
   ["closing hashes", "## C# ##\n#hashtag", ["2 C#"]],

@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { frontMatterEnd } from "./front-matter.js";
 
 /** Offsets are into the text that was outlined. */
 export interface Section {
@@ -29,10 +30,6 @@ export interface Outline {
   literals: { kind: "code" | "html"; start: number; end: number }[];
 }
 
-// The first line must look like YAML, so that a page that opens with a rule keeps its headings.
-const FRONT_MATTER =
-  /^\ufeff?---[ \t]*(?:\r\n?|\n)(?=(?:#.*(?:\r\n?|\n))*(?:["']?[\p{L}\p{N}_$][^\s:]*(?: [^\s:]+){0,3} ?:(?:\s|$)|---))(?:.*(?:\r\n?|\n))*?(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/u;
-
 const LITERAL_KINDS: Record<string, "code" | "html"> = {
   fence: "code",
   code_block: "code",
@@ -45,7 +42,7 @@ blockParser.core.ruler.enableOnly(["normalize", "block"]);
 
 /** A document's headings as CommonMark reads them, leaving out those inside quotes and lists. */
 export function outline(text: string): Outline {
-  const contentStart = FRONT_MATTER.exec(text)?.[0].length ?? (text.startsWith("\ufeff") ? 1 : 0);
+  const contentStart = frontMatterEnd(text) ?? (text.startsWith("\ufeff") ? 1 : 0);
   const lineStarts = [
     0,
     ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),

@@ -1,6 +1,7 @@
 import { InputNeeded, type Link } from "./link.js";
 
 const ANSWER_TIMEOUT_MS = 5000;
+const FIRST_PAUSE_MS = 30_000;
 const ANSWER_KEY = "roots";
 const QUESTION = { [ANSWER_KEY]: { method: "roots/list" } } as const;
 
@@ -12,41 +13,55 @@ export const rootsAskedAgain = ({ answers }: Link): typeof QUESTION | undefined 
 export class Roots {
   #known: Promise<string[]> | undefined;
   #unansweredSince: number | undefined;
+  #hasAnswered = false;
+  #pausedUntil = 0;
+  #nextPauseMs = FIRST_PAUSE_MS;
 
   /** Only the server's owner hears that the roots changed, so only it may keep an answer. */
   constructor(private readonly keepsAnswers: boolean) {}
 
   forget(): void {
     this.#known = undefined;
+    this.#pausedUntil = 0;
   }
 
   async list(link: Link): Promise<string[] | undefined> {
     // A remote client's paths are not this machine's, and must not choose what is read here.
     if (link.overHttp || !link.capabilities.roots) return undefined;
+    if (Date.now() < this.#pausedUntil) return [];
     return link.modern ? this.#askByReply(link) : this.#askByRequest(link);
   }
 
   #askByRequest({ server }: Link): Promise<string[]> {
-    // A failure is always kept, so that a silent client delays one call and not each.
     this.#known ??= server.listRoots(undefined, { timeout: ANSWER_TIMEOUT_MS }).then(
       (answer) => {
         if (!this.keepsAnswers) this.forget();
         return urisIn(answer);
       },
-      () => [],
+      () => this.#pause(),
     );
     return this.#known;
   }
 
   #askByReply({ answers }: Link): string[] {
     if (ANSWER_KEY in answers) {
-      this.#unansweredSince = undefined;
+      this.#hasAnswered = true;
       return urisIn(answers[ANSWER_KEY]);
     }
-    // A client that cannot answer fails its own call, unseen by us. Do not fail every later one.
+    // A client that cannot answer fails its own call, unseen by us. One that has answered can.
     this.#unansweredSince ??= Date.now();
-    if (Date.now() - this.#unansweredSince > ANSWER_TIMEOUT_MS) return [];
+    if (!this.#hasAnswered && Date.now() - this.#unansweredSince > ANSWER_TIMEOUT_MS)
+      return this.#pause();
     throw new InputNeeded({ inputRequests: QUESTION });
+  }
+
+  /** Stops asking for a while, longer each time: a broken client should not spoil every call. */
+  #pause(): string[] {
+    this.#known = undefined;
+    this.#unansweredSince = undefined;
+    this.#pausedUntil = Date.now() + this.#nextPauseMs;
+    this.#nextPauseMs *= 4;
+    return [];
   }
 }
 

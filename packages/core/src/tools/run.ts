@@ -13,12 +13,26 @@ const MAX_ISSUES_NAMED = 5;
 export function parseArguments(tool: Tool, args: unknown): Record<string, unknown> {
   // Models often send null for an optional argument that they mean to leave out.
   const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
+  for (const [name] of given) refuseLookalike(tool, name);
   const parsed = tool.input.safeParse(Object.fromEntries(given));
   if (parsed.success) return parsed.data;
   throw new UserError({
     code: "invalid_arguments",
     message: `Invalid arguments for ${tool.name}: ${describeIssues(parsed.error)}.`,
     next: "Correct them and call again.",
+  });
+}
+
+/** Some hosts add arguments of their own, so unknown ones are dropped, unless ours was meant. */
+function refuseLookalike({ name: tool, input }: Tool, given: string): void {
+  if (Object.hasOwn(input.shape, given)) return;
+  const loosely = (name: string): string => name.toLowerCase().replace(/[_-]|s$/g, "");
+  const meant = Object.keys(input.shape).find((name) => loosely(name) === loosely(given));
+  if (!meant) return;
+  throw new UserError({
+    code: "invalid_arguments",
+    message: `${tool} has no argument ${JSON.stringify(given.slice(0, 100))}.`,
+    next: `Spell it ${meant}.`,
   });
 }
 
