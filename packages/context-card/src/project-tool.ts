@@ -4,6 +4,7 @@ import {
   defineTool,
   type Reply,
   type Tool,
+  toUserError,
   UserError,
 } from "@mcp-cards/core";
 import type * as z from "zod";
@@ -30,8 +31,14 @@ export function projectTool<Input extends z.ZodObject>(
         if (!project && writes) throw noProject();
         if (!project) return `(${noProject()})`;
         if (writes && !project.access.mayWrite) throw needsToken();
-        const reply = await tool.run(args, project, call);
-        return { ...reply, hints: [...(reply.hints ?? []), project.notice] };
+        try {
+          const reply = await tool.run(args, project, call);
+          const hints = [...(reply.hints ?? []), project.notice];
+          return { ...reply, hints: hints.map((hint) => hint && project.shown(hint)) };
+        } catch (thrown) {
+          const { code, message, next } = toUserError(thrown);
+          throw new UserError({ code, message: project.shown(message), next: project.shown(next) });
+        }
       },
     });
 }

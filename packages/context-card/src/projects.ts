@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Call, UserError } from "@mcp-cards/core";
 import type { IdentityReading } from "./identity/identity.js";
-import type { Reader } from "./instructions/chain.js";
+import type { Reader } from "./instructions/document.js";
 import { Memory } from "./memory/memory.js";
 import type { Scope } from "./memory/store.js";
 import {
@@ -25,10 +25,10 @@ export interface OpenProject extends Project, Reader {
   access: Access;
   /** False when the caller may learn how many facts there are, and no more. */
   showsMemory: boolean;
-  /** The root, or for a remote caller only its last part. */
-  shownRoot: string;
   /** Says how the project was chosen, when that was not how the client would expect. */
   notice: string | undefined;
+  /** A message with the root as the caller may see it. */
+  shown(message: string): string;
   memory(scope: Scope): Promise<Memory>;
   identity(): Promise<IdentityReading>;
 }
@@ -53,9 +53,10 @@ export class Projects {
     return {
       ...project,
       access,
-      followsImports: !access.exposed,
+      exposed: access.exposed,
       showsMemory: !access.exposed || access.publishesMemory,
-      shownRoot: access.exposed ? basename(project.root) : project.root,
+      shown: (message) =>
+        access.exposed ? message.replaceAll(project.root, basename(project.root)) : message,
       notice: fellBack
         ? `The client named no usable root, so the project is ${project.root}, found from the start directory.`
         : undefined,

@@ -62,6 +62,11 @@ describe("commands", () => {
       { "pyproject.toml": '[tool.poetry.group.dev.dependencies]\nmypy = "*"\n' },
       ["poetry install", "poetry run mypy ."],
     ],
+    [
+      "extras",
+      { "pyproject.toml": '[project.optional-dependencies]\ndev = ["pytest"]\ngpu = ["torch"]\n' },
+      ['pip install -e ".[dev]"', "pytest"],
+    ],
     ["Python without tests", { "pyproject.toml": '[project]\nname = "a"\n' }, ["pip install -e ."]],
     [
       "requirements",
@@ -107,19 +112,27 @@ describe("commands", () => {
       tempFolder({
         ".github/workflows/ci.yml": [
           "on: [pull_request]\njobs:\n  test:\n    steps:\n      - uses: a/b@v1\n      - run: sudo apt-get install x",
-          "      - run: |\n          cargo build \\\n            --release\n          make docs\n        working-directory: core",
+          "      - run: |\n          cargo build \\\n            --release\n          make lint\n        working-directory: core",
           "      - run: |\n          cd web\n          make wrong\n      - run: tool --key $KEY\n      - run: npm publish",
+          '      - run: |\n          python -c "\n          make test\n          "',
+          ...[
+            "terraform apply",
+            "npx semantic-release",
+            "npx vercel build --prod",
+            "aws s3 sync build s3://a",
+          ].map((run) => `      - run: ${run}`),
         ].join("\n"),
         ".github/workflows/tag.yml":
           "on:\n  push:\n    tags: [v*]\njobs:\n  a:\n    steps:\n      - run: make dist",
-        ".gitlab-ci.yml": "test:\n  script:\n    - pytest -q\n.hidden:\n  script: no",
+        ".gitlab-ci.yml":
+          "test:\n  script:\n    - !reference [.setup, test]\n    - pytest -q\n.hidden:\n  script: no",
         ".circleci/config.yml":
           "jobs:\n  a:\n    steps:\n      - checkout\n      - run: { command: go test ./... }",
       }),
     );
     expect(ci.flatMap(({ commands }) => commands)).toEqual([
       { command: "cargo build --release", folder: "core" },
-      { command: "make docs", folder: "core" },
+      { command: "make lint", folder: "core" },
       { command: "pytest -q" },
       { command: "go test ./..." },
     ]);

@@ -107,6 +107,7 @@ describe.each([exposed, { ...exposed, HOST: "", MCP_CONTEXT_CARD_TRUST_PROXY: "l
         ...sample,
         "AGENTS.md": "@notes.md",
         "notes.md": FACT,
+        "AGENTS.override.md": FACT,
       });
       const { call, client } = await mcp();
       const replies = [
@@ -115,7 +116,12 @@ describe.each([exposed, { ...exposed, HOST: "", MCP_CONTEXT_CARD_TRUST_PROXY: "l
         (await get("/.well-known/ai-catalog.json")).body,
       ];
       for (const { name } of (await client.listTools()).tools) {
-        for (const args of [{}, { id: "port", text: "x" }, { query: "port", path: "." }])
+        for (const args of [
+          {},
+          { id: "port", text: "x" },
+          { query: "port", path: "." },
+          { path: "a".repeat(300) },
+        ])
           replies.push(JSON.stringify(await call(name, args)));
       }
       expect(replies.filter((reply) => reply.includes(FACT) || reply.includes(root))).toEqual([]);

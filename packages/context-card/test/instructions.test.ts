@@ -159,6 +159,7 @@ describe("nested files", () => {
     expect((await read({ path: "packages/web", section: labelsIn(text)[0] })).text).toContain(
       "playwright",
     );
+    expect((await read({ section: labelsIn(text)[0] })).text).toContain("playwright");
     expect((await read({ query: "zebra" })).text).toContain("nothing in AGENTS.md matches");
   });
 

@@ -162,7 +162,7 @@ describe("recall by query", () => {
     cpp: "The engine is C++ and calls a.b(c)",
     c: "The driver is C, see foo-bar",
     en: "Deployments are stopped on Fridays",
-    arrow: "Prefer => over function",
+    arrow: "Prefer => over function in APIs",
   };
   it.each([
     ["发布", "zh"],
@@ -183,6 +183,7 @@ describe("recall by query", () => {
     ["can I deploy friday", "en"],
     ["stop", "en"],
     ["=>", "arrow"],
+    ["api", "arrow"],
   ])("finds %s", async (query, id) => {
     const { call } = await withFacts(texts);
     expect(idsIn((await call("recall", { query })).text)[0]).toBe(id);

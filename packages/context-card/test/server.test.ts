@@ -207,6 +207,8 @@ describe("finding the project", () => {
     });
     const rootFrom = (path) => projectAround(join(top, path)).root;
     expect([rootFrom("a/src/x"), rootFrom("b/src")]).toEqual([join(top, "a"), join(top, "b/src")]);
+    const withClaudeMd = tempFolder({ ".git/HEAD": "", "CLAUDE.md": "", "src/f": "" });
+    expect(projectAround(join(withClaudeMd, "src")).root).toBe(withClaudeMd);
     expect(projectAround(parse(top).root)).toBeUndefined();
   });
 

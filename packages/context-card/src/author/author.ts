@@ -25,7 +25,11 @@ export async function draftBlock(root: string): Promise<Draft> {
     block: marked(draft(facts, !placement(text ?? "", file.name).hasTitle)),
     hasIntent: facts.intent !== undefined,
     fileExists: text !== undefined,
-    problems: [...facts.problems, ...facts.notices],
+    problems: [
+      ...facts.problems,
+      ...facts.notices,
+      ...(text === undefined ? claudeMdNotice(root) : []),
+    ],
   };
 }
 
@@ -61,13 +65,7 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
         : current === block
           ? "current"
           : "stale";
-    const hidesClaudeMd = write && !saved && findFile(root, "CLAUDE.md");
-    const notices = hidesClaudeMd
-      ? [
-          ...facts.notices,
-          `${name} now takes the place of CLAUDE.md. To keep both, add the line @CLAUDE.md to it.`,
-        ]
-      : facts.notices;
+    const notices = [...facts.notices, ...(write && !saved ? claudeMdNotice(root) : [])];
     if (write && state !== "current") {
       const text = withBlock(block);
       if (placement(text, name).current !== block)
@@ -78,3 +76,8 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
   };
   return write ? withFileLock(path, refresh) : refresh();
 }
+
+const claudeMdNotice = (root: string): string[] =>
+  findFile(root, "CLAUDE.md")
+    ? ["An AGENTS.md takes the place of CLAUDE.md. To keep both, add the line @CLAUDE.md to it."]
+    : [];

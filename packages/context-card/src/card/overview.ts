@@ -33,9 +33,15 @@ export async function memoryOverview(project: OpenProject): Promise<MemoryOvervi
 
 export async function overviewOf(project: OpenProject): Promise<Overview> {
   const problems: string[] = [];
+  const found = await noting(problems, () => survey(project));
+  const [memory, identity] = [await memoryOverview(project), await project.identity()];
+  const shown = (messages: readonly string[] = []): string[] => messages.map(project.shown);
   return {
-    context: { survey: await noting(problems, () => survey(project)), problems },
-    memory: await memoryOverview(project),
-    identity: await project.identity(),
+    context: {
+      survey: found && { ...found, notices: shown(found.notices) },
+      problems: shown(problems),
+    },
+    memory: { ...memory, problems: shown(memory.problems) },
+    identity: { ...identity, problems: shown(identity.problems) },
   };
 }

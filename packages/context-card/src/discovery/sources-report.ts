@@ -34,7 +34,7 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
   const { context, memory, identity } = await overviewOf(project);
   const { survey } = context;
   const report = {
-    project: { path: project.shownRoot, from: project.from },
+    project: { path: project.shown(project.root), from: project.from },
     context: {
       source: survey?.main?.name ?? INSTRUCTIONS_FILE,
       mediaType: MARKDOWN_TYPE,

@@ -5,17 +5,17 @@ import { isInside, realPathOf } from "@mcp-cards/core/files";
 import { confined, findFile, nameIn } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
 import { isFolder } from "../project/project.js";
-import { type Instructions, instructionsOf, literalAt, readInstructions } from "./document.js";
+import {
+  type Instructions,
+  instructionsOf,
+  literalAt,
+  type Reader,
+  readInstructions,
+} from "./document.js";
 
 const MAX_IMPORT_DEPTH = 5;
 const MAX_IMPORTS = 100;
 const IMPORT_LINE = /^ {0,3}(?:[-*+] +)?@(\S{1,1000}\.(?:md|markdown))[ \t]*$/gim;
-
-export interface Reader {
-  root: string;
-  /** False on an exposed server. */
-  followsImports: boolean;
-}
 
 export interface Chain {
   /** Nearest first, each followed by what it imports. No file is there twice. */
@@ -27,14 +27,12 @@ export interface Chain {
 export function chainFor(reader: Reader, path = "."): Chain {
   return withImports(
     reader,
-    foldersAbove(reader.root, path).flatMap((folder) => instructionsOf(reader.root, folder) ?? []),
+    foldersAbove(reader, path).flatMap((folder) => instructionsOf(reader, folder) ?? []),
   );
 }
 
-export function withImports(
-  { root, followsImports }: Reader,
-  owners: readonly Instructions[],
-): Chain {
+export function withImports(reader: Reader, owners: readonly Instructions[]): Chain {
+  const { root, exposed } = reader;
   const files: Instructions[] = [];
   const notices = new Set<string>();
   const seen = new Set<string>();
@@ -47,11 +45,11 @@ export function withImports(
     for (const target of importsIn(file)) {
       const skip = (reason: string): unknown =>
         notices.add(`${file.name} imports ${target}, which is not included: ${reason}`);
-      if (!followsImports || ++imports > MAX_IMPORTS) {
+      if (exposed || ++imports > MAX_IMPORTS) {
         notices.add(
-          followsImports
-            ? `Imports past the first ${MAX_IMPORTS} are not included.`
-            : "An exposed server follows no @ imports.",
+          exposed
+            ? "An exposed server follows no @ imports."
+            : `Imports past the first ${MAX_IMPORTS} are not included.`,
         );
         return;
       }
@@ -89,15 +87,12 @@ function readImport(root: string, importer: Instructions, target: string): Instr
 }
 
 /** The folders from `path` up to the project, relative to it. The path need not exist yet. */
-function foldersAbove(root: string, path: string): string[] {
-  const given = resolve(root, path.replaceAll("\\", "/"));
-  // An absolute path may reach the project through a link, as /tmp does on macOS.
-  const inside = path.includes("\0")
-    ? undefined
-    : isInside(root, given)
-      ? given
-      : realPathOf(given);
-  if (!inside || !isInside(root, inside)) {
+function foldersAbove({ root, exposed }: Reader, path: string): string[] {
+  let inside = resolve(root, path.replaceAll("\\", "/").replaceAll("\0", ""));
+  // An absolute path may reach the project through a link, as /tmp does on macOS. A remote caller
+  // must learn nothing of what is outside, so for one that is not looked into.
+  if (!isInside(root, inside) && !exposed) inside = realPathOf(inside);
+  if (!isInside(root, inside)) {
     throw new UserError({
       code: "outside_project",
       message: `path: ${JSON.stringify(path)} is not inside the project.`,

@@ -3,15 +3,18 @@ import { readText } from "@mcp-cards/core/files";
 import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { findFile, type ProjectFile } from "../project/files.js";
 import { recent } from "../project/recent.js";
-import { INSTRUCTIONS_FILE } from "../sources.js";
+import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
 
 export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
 
-/** In order of precedence: a folder's instructions are the first of these that it has. */
-export const INSTRUCTION_NAMES = ["AGENTS.override.md", INSTRUCTIONS_FILE, "CLAUDE.md"];
-
 // AGENTS.md is often a link to another tool's rules file. It must not be a way to read `.env`.
 const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
+
+export interface Reader {
+  root: string;
+  /** An exposed server follows no imports, and skips overrides, which are often one person's. */
+  exposed: boolean;
+}
 
 export interface Parsed {
   text: string;
@@ -48,10 +51,13 @@ export function readInstructions(file: ProjectFile): Instructions | undefined {
 }
 
 /** The instructions of one folder, given relative to the project. "" is the project itself. */
-export function instructionsOf(root: string, folder: string): Instructions | undefined {
+export function instructionsOf(
+  { root, exposed }: Reader,
+  folder: string,
+): Instructions | undefined {
   const find = (name: string): ProjectFile | undefined =>
     findFile(root, folder ? `${folder}/${name}` : name);
-  for (const name of INSTRUCTION_NAMES) {
+  for (const name of INSTRUCTION_NAMES.slice(exposed ? 1 : 0)) {
     const file = find(name);
     const found = file && readInstructions(file);
     if (!found) continue;

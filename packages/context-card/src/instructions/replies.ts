@@ -4,8 +4,8 @@ import { type Reply, UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import type { Section } from "@mcp-cards/core/markdown";
 import { INSTRUCTIONS_FILE } from "../sources.js";
-import { type Chain, chainFor, type Reader } from "./chain.js";
-import { type Instructions, labelOf } from "./document.js";
+import { type Chain, chainFor } from "./chain.js";
+import { type Instructions, labelOf, type Reader } from "./document.js";
 import { PAGE_BYTES, pageOf } from "./paging.js";
 import { searchInstructions } from "./passages.js";
 import {
@@ -39,7 +39,16 @@ export function readReply(reader: Reader, request: Request): Reply {
       next: "Leave one out.",
     });
   }
-  const chain = chainFor(reader, path);
+  if (request.cursor && (!path || query)) {
+    throw new UserError({
+      code: "invalid_cursor",
+      message: "cursor continues only a call with path and no query.",
+      next: "Repeat that call's arguments with it.",
+    });
+  }
+  // An address such as "web/AGENTS.md#test" says by itself where to look.
+  const addressed = /^(.+\/(?:AGENTS|AGENTS\.override|CLAUDE)\.md)#/i.exec(section ?? "")?.[1];
+  const chain = chainFor(reader, path ?? addressed);
   const [main] = chain.files;
   if (!main) return { text: path ? `(no AGENTS.md governs ${JSON.stringify(path)})` : NO_FILE };
   const reply = query

@@ -3,8 +3,9 @@ import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { formatBytes } from "@mcp-cards/core/files";
 import { problemOf } from "../project/problems.js";
-import { type Chain, type Reader, withImports } from "./chain.js";
-import { INSTRUCTION_NAMES, type Instructions, instructionsOf } from "./document.js";
+import { INSTRUCTION_NAMES } from "../sources.js";
+import { type Chain, withImports } from "./chain.js";
+import { type Instructions, instructionsOf, type Reader } from "./document.js";
 
 /** Where some hosts, such as Codex, stop reading instruction files. */
 const HOST_BUDGET_BYTES = 32 * 1024;
@@ -27,7 +28,7 @@ export function survey(reader: Reader): Survey {
   const owners = new Map<string, Instructions>();
   for (const folder of foldersWithInstructions(reader.root, notices)) {
     try {
-      const file = instructionsOf(reader.root, folder);
+      const file = instructionsOf(reader, folder);
       if (file) owners.set(folder, file);
     } catch (error) {
       if (folder === "") throw error;

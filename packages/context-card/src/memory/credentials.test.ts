@@ -16,6 +16,10 @@ it.each([
   "the admin password is hunter2hunter2",
   `API_KEY="${noise}"`,
   `Authorization: Bearer ${noise}`,
+  `SECRET_KEY=${noise}`,
+  `aws_secret_access_key = w${noise}/K7/b`,
+  "DB_PASS=Xk29fjq8Lm",
+  "The password for staging is summer2024",
   "数据库密码是Zx81kqpw7",
 ])("refuses %s", (text) => expect(credentialIn(text)).toBeDefined());
 
@@ -25,6 +29,8 @@ it.each([
   "The API key is stored in vault/prod/api2",
   "postgres://postgres:postgres@localhost/test",
   "postgres://app:$DB_PASSWORD@db/app",
+  "The design token is colorGray500",
+  "The secret is in vault/k8s/prod",
   "The token is base64-encoded",
   "Commit 9fceb02d0ae598e95dc970b74767f19372d61af8 broke it",
   "Use the sk-learn-compatible-estimator-wrapper",

@@ -13,8 +13,15 @@ const KNOWN_SHAPES: Record<string, RegExp> = {
 };
 
 const URL_PASSWORD = /:\/\/([^\s/:@]{0,100}):([^\s/@]{1,200})@/g;
-const LABELLED =
-  /(?:(?:password|passwd|secret|token|api[ _-]?key|access[ _-]?key|contraseña|密码|密钥)["'`]?\s{0,3}(?:[:=：]|\bis\b|\bes\b|是)\s{0,3}["'`]?|\bBearer )([!#-&(-+\--:<-_a-~]{8,200})/gi;
+const LABEL =
+  /(pass(?:word|wd|phrase)?|pwd|contraseña|密码)|secret|token|(?:api|access|private|signing)[ _-]?key|密钥/;
+const LINK =
+  /(?:[_-]\w{1,20}){0,3}(?: (?:for|of|to|on|in)(?: [\w.-]{1,30}){1,3}?)?["'`]?\s{0,3}(?:[:=：]|\bis\b|\bes\b|是)\s{0,3}["'`]?/;
+const VALUE = /([!#-&(-+\--:<-_a-~]{8,200})/;
+const LABELLED = new RegExp(
+  `(?:(?:${LABEL.source})${LINK.source}|\\bBearer )${VALUE.source}`,
+  "gi",
+);
 const PLACEHOLDER =
   /^[$<{%[*]|^(?:x+|pass(?:word)?|secret|changeme)$|example|your[_-]|placeholder|redacted/i;
 
@@ -25,24 +32,18 @@ export function credentialIn(text: string): string | undefined {
   for (const [, user, password = ""] of text.matchAll(URL_PASSWORD)) {
     if (password !== user && !PLACEHOLDER.test(password)) return "a password in a URL";
   }
-  for (const [, value = ""] of text.matchAll(LABELLED)) {
-    if (looksSecret(value.replace(/[.)]+$/, ""))) return "a password or token";
+  for (const [, passwordLabel, value = ""] of text.matchAll(LABELLED)) {
+    if (looksSecret(value.replace(/[.)]+$/, ""), passwordLabel !== undefined))
+      return "a password or token";
   }
   return undefined;
 }
 
-function looksSecret(value: string): boolean {
-  const isNameOrPlace =
-    /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[~./]|:\/\/|\w\(|^[a-z][\w-]*(?:[./][A-Za-z][\w-]*)+$/.test(
-      value,
-    );
-  // Such as "base64-encoded" or "256-bit".
-  const isWords = /^(?:[a-z]+\d{0,3}|\d{1,4})(?:-[a-z]+\d{0,3})+$/i.test(value);
-  return (
-    /\d/.test(value) &&
-    /[a-z]/i.test(value) &&
-    !isNameOrPlace &&
-    !isWords &&
-    !PLACEHOLDER.test(value)
-  );
+/** Names, paths and words have digits only at the end of a part. Random text has them anywhere. */
+function looksSecret(value: string, isPassword: boolean): boolean {
+  if (PLACEHOLDER.test(value) || /:\/\/|\w\(/.test(value)) return false;
+  const digitsInside = value.match(/\d[a-z]/gi)?.length ?? 0;
+  if (/[./_-]/.test(value)) return digitsInside >= 2;
+  // People choose passwords such as "summer2024".
+  return digitsInside >= 1 || (isPassword && /\d/.test(value) && /[a-z]/i.test(value));
 }

@@ -168,11 +168,12 @@ export function unusedId(text: string, isUsed: (id: string) => boolean): string 
   return id;
 }
 
+/** Each on one line, and the first of those that differ only in case or accents. */
 export function tidyTags(tags: readonly string[]): string[] {
-  const tidy = tags.flatMap((tag) => lineOf(tag) ?? []);
-  return tidy.filter(
-    (tag, index) => tidy.findIndex((other) => tagKey(other) === tagKey(tag)) === index,
-  );
+  const seen = new Set<string>();
+  return tags
+    .flatMap((tag) => lineOf(tag) ?? [])
+    .filter((tag) => !seen.has(tagKey(tag)) && seen.add(tagKey(tag)));
 }
 
 function refuseCredentials({ id = "", text, tags = [] }: Note): void {

@@ -55,7 +55,7 @@ export const remember = projectTool({
       ...note,
       id: note.id?.trim() ? note.id : undefined,
     });
-    const where = `${memory.store.source}${scope === "project" ? ` in ${project.shownRoot}` : ""}`;
+    const where = `${memory.store.source}${scope === "project" ? ` in ${project.root}` : ""}`;
     const hints = [
       wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
       fact.expires && `It expires ${fact.expires}.`,

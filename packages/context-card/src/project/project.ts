@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UsageError, type UserError } from "@mcp-cards/core";
 import { findEntry, realPathOf } from "@mcp-cards/core/files";
+import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
 
 export interface Project {
   /** Absolute, with every link followed. */
@@ -55,12 +56,16 @@ export function foldersUpToRepository(folder: string): string[] {
 
 export function projectAround(startDirectory: string): Project | undefined {
   const start = realPathOf(startDirectory);
-  const withInstructions = foldersUpToRepository(start).find((folder) =>
-    findEntry(folder, "AGENTS.md"),
-  );
   // Hosts with no project open start their servers in these two.
-  const isNowhere = dirname(start) === start || start === realPathOf(homedir());
-  const root = withInstructions ?? (isNowhere ? undefined : start);
+  const isSomewhere = (folder: string): boolean =>
+    dirname(folder) !== folder && folder !== realPathOf(homedir());
+  const folders = foldersUpToRepository(start);
+  const root =
+    folders.find((folder) => findEntry(folder, INSTRUCTIONS_FILE)) ??
+    folders
+      .filter(isSomewhere)
+      .find((folder) => INSTRUCTION_NAMES.some((name) => findEntry(folder, name))) ??
+    [start].find(isSomewhere);
   return root ? { root, from: "start directory" } : undefined;
 }
 

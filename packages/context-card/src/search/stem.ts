@@ -1,6 +1,6 @@
 const STEM_LENGTH = 6;
 const INFLECTED = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u;
-const ENDING = /(?<=.{3})(?:ing|ed|ies|[aeo]s|(?<![siu])s|[aeoy]|[аеийоуыьюя]{1,2})$/;
+const ENDING = /(?<=.{3})(?:ing|ed|ies|[aeo]s|(?<![su])s|[aeoy]|[аеийоуыьюя]{1,2})$/;
 
 export const hasStem = (term: string): boolean => INFLECTED.test(term);
 

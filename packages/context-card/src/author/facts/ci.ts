@@ -3,11 +3,24 @@ import { field, isFields, itemsOf, lineOf, linesOf } from "../../project/values.
 import type { Repository } from "./repository.js";
 
 const MAX_COMMAND_LENGTH = 160;
-// What needs CI's own variables, prepares its machine or ships something is not for an agent to run.
-const NOT_FOR_A_DESK =
-  /\$|\b(?:sudo|apt|apt-get|apk|brew|curl|wget|echo|publish|deploy|push|upload|login)\b|(?<![-\w])release\b|^(?:#|set |export |git )/;
+// CI also deploys and prepares its machine. So a command is listed only if it is a known tool or a
+// script of the project's, says that it builds or checks, and needs none of CI's variables.
+const KNOWN_PROGRAM =
+  /^(?:[A-Z_]+=\S* )*(?:\.?\.?\/?[\w.-]+\/\S+|npm|npx|pnpm|yarn|bunx?|node|deno|tsc|make|just|cargo|go|golangci-lint|python3?|uvx?|poetry|pdm|pip3?|pytest|tox|nox|ruff|mypy|black|flake8|mvn|gradle|bundle|dotnet|swift|zig|bash|sh)(?: |$)/;
+const BUILDS_OR_CHECKS =
+  /\b(?:install|ci|uv sync|build|compile|tests?|e2e|coverage|lint|(?:type)?check|verify|vet|fmt|format|clippy|tsc|pytest|tox|nox|ruff|mypy|black|flake8)\b/;
+const SHIPS = /\$|publish|deploy|upload|\b(?:push|login|prod|production|sudo)\b|(?<!--)release/i;
 // In a script with these, one line alone would mean something else.
-const NEEDS_ITS_SCRIPT = /^\s*(?:if|for|while|case|cd|pushd|export|source|\.)\s|<<|[{(|&]\s*$/m;
+const NEEDS_ITS_SCRIPT = /^(?:if|for|while|case|cd|pushd|export|source|\.) |<<|[{(|&]$/;
+
+const hasOpenQuote = (line: string): boolean => /["']/.test(line.replace(/"[^"]*"|'[^']*'/g, ""));
+
+const isForADesk = (line: string): boolean =>
+  line.length <= MAX_COMMAND_LENGTH &&
+  KNOWN_PROGRAM.test(line) &&
+  BUILDS_OR_CHECKS.test(line) &&
+  !SHIPS.test(line) &&
+  !credentialIn(line);
 
 export interface CiFile {
   name: string;
@@ -60,7 +73,6 @@ function gitLabSteps(config: unknown): Step[] {
   );
   return jobs.map(([, job]) => ({
     script: itemsOf(field(job, "script"))
-      .flat()
       .filter((line) => typeof line === "string")
       .join("\n"),
   }));
@@ -79,20 +91,14 @@ function commandsIn(steps: Step[]): CiFile["commands"] {
   const commands = steps.flatMap(({ script, folder }) => {
     if (typeof script !== "string" || folder?.includes("$")) return [];
     const lines = script
-      .replace(/ *\\\n\s*/g, " ")
-      .trim()
-      .split("\n");
-    if (lines.length > 1 && NEEDS_ITS_SCRIPT.test(script)) return [];
-    return lines
+      .split("\n")
       .map((line) => line.trim())
-      .filter(
-        (line) =>
-          line &&
-          line.length <= MAX_COMMAND_LENGTH &&
-          !NOT_FOR_A_DESK.test(line) &&
-          !credentialIn(line),
-      )
-      .map((command) => ({ command, folder }));
+      .filter((line) => !line.startsWith("#"))
+      .join("\n")
+      .replace(/ ?\\\n/g, " ")
+      .split("\n");
+    if (lines.some((line) => NEEDS_ITS_SCRIPT.test(line) || hasOpenQuote(line))) return [];
+    return lines.filter(isForADesk).map((command) => ({ command, folder }));
   });
   return [...new Map(commands.map((one) => [`${one.folder} ${one.command}`, one])).values()];
 }

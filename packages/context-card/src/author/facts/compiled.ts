@@ -7,7 +7,7 @@ export function goFacts(repository: Repository): Facts {
   const module = repository.text("go.mod");
   const work = repository.text("go.work")?.replace(/\/\/.*/g, "");
   if (module === undefined && work === undefined) return {};
-  const used = [...(work ?? "").matchAll(/^use\s*(?:\(([^)]*)\)|(\S+))/gm)].flatMap(
+  const used = [...(work ?? "").matchAll(/^use[ \t]*(?:\(([^()]*)\)|(\S+))/gm)].flatMap(
     ([, block, one]) => (block ?? one ?? "").split(/\s+/),
   );
   const folders = repository.members(present(...used), "go.mod").filter(isPlainWord);

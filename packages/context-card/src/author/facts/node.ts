@@ -55,7 +55,7 @@ export function nodeFacts(repository: Repository): Facts {
   const isStrict = ["tsconfig.json", "tsconfig.base.json"]
     .map(
       (file) =>
-        /^(?!\s*\/[/*])[^\n]*"strict"\s*:\s*(true|false)/m.exec(repository.text(file) ?? "")?.[1],
+        /^(?![ \t]*\/[/*])[^\n]*?"strict" ?: ?(true|false)/m.exec(repository.text(file) ?? "")?.[1],
     )
     .find(Boolean);
   const configured = (tool: string, dependency: string, config: RegExp): string | false =>

@@ -39,6 +39,17 @@ export function pythonFacts(repository: Repository): Facts {
   const run = (command: string): string => (manager ? `${manager} run ${command}` : command);
   const isPackage =
     repository.find("setup.py") || field(project, "project") || field(project, "build-system");
+  // No installer includes an extra unless it is named.
+  const extras = ["dev", "test", "tests", "testing", "lint"].filter((extra) =>
+    field(project, "project", "optional-dependencies", extra),
+  );
+  const naming = (flag: string): string => extras.map((extra) => ` ${flag} ${extra}`).join("");
+  const installs: Record<string, string> = {
+    uv: `uv sync${naming("--extra")}`,
+    poetry: `poetry install${naming("--extras")}`,
+    pdm: "pdm install",
+    pipenv: "pipenv install --dev",
+  };
   const ruff = uses("ruff", "ruff.toml", ".ruff.toml");
   const version = lineOf(field(project, "project", "requires-python"));
   const about = field(project, "project") ?? field(project, "tool", "poetry");
@@ -51,18 +62,17 @@ export function pythonFacts(repository: Repository): Facts {
     description: lineOf(field(about, "description")),
     stack: present(version ? `Python ${version}` : "Python", manager),
     commands: commandsWhere(
-      [
-        manager,
-        "install",
-        { uv: "uv sync", pipenv: "pipenv install --dev" }[manager as string] ??
-          `${manager} install`,
-      ],
+      [manager, "install", installs[manager ?? ""] ?? ""],
       [
         !manager && requirements.length > 0,
         "install",
         `pip install ${requirements.map((file) => `-r ${file}`).join(" ")}`,
       ],
-      [!manager && isPackage, "install", "pip install -e ."],
+      [
+        !manager && isPackage,
+        "install",
+        `pip install -e ${extras.length > 0 ? `".[${extras}]"` : "."}`,
+      ],
       [uses("pytest", "pytest.ini", "conftest.py"), "test", run("pytest")],
       [
         hasTable("tox") || /^\[(?:tox|testenv)/m.test(repository.text("tox.ini") ?? ""),

@@ -6,6 +6,8 @@ import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factOf } from "./fact.js";
 
+const LOOKALIKES = { memory: /^memor(?:ys?|ies)$/i, facts: /^facts?$/i };
+
 export interface Header {
   profile: string | undefined;
   /** Records under `memory.entries`, which early files have in place of facts. */
@@ -25,11 +27,10 @@ export function parseWhole(text: string, name: string): WholeParse {
     return damagedFile(name, lineAt(text, (isNode(node) && node.range?.[0]) || 0), what);
   };
   // A misplaced or misspelt key must not read as "no facts".
-  const child = (parent: Fields, path: string[], key: string): unknown => {
-    const lookalike = Object.keys(parent).find(
-      (other) => other !== key && other.toLowerCase() === key,
-    );
-    if (lookalike) throw fault([...path, lookalike], `the key "${key}" must be in lower case`);
+  const child = (parent: Fields, path: string[], key: "memory" | "facts"): unknown => {
+    const isLike = (other: string): boolean => LOOKALIKES[key].test(other);
+    const lookalike = key in parent ? undefined : Object.keys(parent).find(isLike);
+    if (lookalike) throw fault([...path, lookalike], `the key must be spelt "${key}"`);
     return parent[key];
   };
 

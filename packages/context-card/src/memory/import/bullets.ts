@@ -2,7 +2,7 @@ import { outline } from "@mcp-cards/core/markdown";
 import { literalAt } from "../../instructions/document.js";
 import type { Entry } from "./entry.js";
 
-const BULLET = /^([ \t]*)(?:[-*+•]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?(?=\S)/;
+const BULLET = /^([ \t]*)(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/;
 const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
 
 /** Each outermost bullet is a fact, with whatever is nested under it. Its heading becomes a tag. */

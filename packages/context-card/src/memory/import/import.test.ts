@@ -16,7 +16,7 @@ it("reads bullets with what is nested under them, and nothing else", () => {
   ].join("\n");
   expect(summary(plan(markdown))).toEqual([
     ["One\nwrapped"],
-    ["Two:\n- nested\n\n```\n- code\n```", "Build"],
+    ["[x] Two:\n- nested\n\n```\n- code\n```", "Build"],
     ["Three", "Build"],
   ]);
 });
@@ -52,13 +52,13 @@ it("reads a knowledge graph", () => {
 });
 
 it("leaves out what is known or secret, and refuses a file with nothing in it", () => {
-  const result = plan("- old\n- new\n- new\n- password: hunter2hunter2", [
+  const result = plan("- old\n- new\n## B\n- new\n- password: hunter2hunter2", [
     { id: "a", text: "old" },
   ]);
   expect(result).toMatchObject({
-    facts: [{ text: "new" }],
-    known: 2,
-    refused: ["line 4 looks like it holds a password or token."],
+    facts: [{ text: "new", tags: ["B"] }],
+    known: 1,
+    refused: ["line 5 looks like it holds a password or token."],
   });
   expect(() => plan("Just prose.")).toThrow("holds no facts");
 });

@@ -12,7 +12,7 @@ const MAX_IMPORT_BYTES = 32 * 2 ** 20;
 
 export interface ImportPlan {
   facts: Fact[];
-  /** How many of the file's facts were stored already, or repeated in it. */
+  /** How many of the file's facts were stored already. */
   known: number;
   /** Why each of the rest is left out. */
   refused: string[];
@@ -41,27 +41,27 @@ export function planImport(
     });
   }
 
-  const texts = new Set(existing.map((fact) => plainText(fact.text)));
+  const stored = new Set(existing.map((fact) => plainText(fact.text)));
   const ids = new Set(existing.map(({ id }) => id));
-  const plan: ImportPlan = { facts: [], known: 0, refused: [] };
+  const added = new Map<string, Fact>();
+  const refused: string[] = [];
+  let known = 0;
   for (const { line, text, tags } of entries) {
+    const key = plainText(text);
     const credential = credentialIn([text, ...tags].join("\n"));
-    if (credential || text.length > MAX_TEXT_LENGTH) {
-      plan.refused.push(
-        `line ${line} ${credential ? `looks like it holds ${credential}` : `is over ${MAX_TEXT_LENGTH} characters`}.`,
+    if (credential) refused.push(`line ${line} looks like it holds ${credential}.`);
+    else if (text.length > MAX_TEXT_LENGTH)
+      refused.push(`line ${line} is over ${MAX_TEXT_LENGTH} characters.`);
+    else if (stored.has(key)) known++;
+    else {
+      // The same bullet under two headings is one fact with both tags.
+      const fact = added.get(key) ?? { id: unusedId(text, (id) => ids.has(id)), text };
+      const all = [...(fact.tags ?? []), ...tags, ...extraTags].map((tag) =>
+        cutText(tag, MAX_TAG_LENGTH),
       );
-    } else if (texts.has(plainText(text))) {
-      plan.known++;
-    } else {
-      const id = unusedId(text, (candidate) => ids.has(candidate));
-      texts.add(plainText(text));
-      ids.add(id);
-      plan.facts.push({
-        id,
-        text,
-        tags: tidyTags([...tags, ...extraTags].map((tag) => cutText(tag, MAX_TAG_LENGTH))),
-      });
+      ids.add(fact.id);
+      added.set(key, { ...fact, tags: tidyTags(all) });
     }
   }
-  return plan;
+  return { facts: [...added.values()], known, refused };
 }

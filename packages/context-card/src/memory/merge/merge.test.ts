@@ -101,3 +101,21 @@ it("keeps one copy of a fact that both sides added", () => {
   );
   expect(read(bytes).facts.map(({ id }) => id)).toEqual(["a", "b", "n"]);
 });
+
+it("unites a fact that both sides remembered with other tags and expiries", () => {
+  const base = Buffer.from(handWritten);
+  const [ours, theirs] = [{ tags: ["build"], expires: "2030-01-01" }, { tags: ["tools"] }].map(
+    (extra) =>
+      changed(
+        read(base),
+        "f",
+        { kind: "append", facts: [{ id: "n", text: "same", ...extra }] },
+        new Date(),
+      ).bytes,
+  );
+  expect(read(mergeMemory(base, ours, theirs).bytes).facts[2]).toEqual({
+    id: "n",
+    text: "same",
+    tags: ["build", "tools"],
+  });
+});

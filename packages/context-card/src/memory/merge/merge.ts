@@ -4,6 +4,7 @@ import { readFafm } from "../fafm/file.js";
 import { STAMP } from "../fafm/split.js";
 import { type Merged, mergeLines } from "./git.js";
 import { FACTS_MARK, type Parts, partsOf, reindented } from "./parts.js";
+import { united } from "./unite.js";
 
 interface MergedText {
   text: string;
@@ -66,6 +67,8 @@ function mergeItem(old: string, mine: string, other: string): MergedText {
   const lead = myLead === oldLead ? otherLead : isMineEnough ? myLead : myLead + otherLead;
   const body = (source: string): Buffer => Buffer.from(bodyOf(source));
   const { bytes, conflicts } = mergeLines(body(old), body(mine), body(other));
+  const both = conflicts > 0 ? united(bodyOf(mine), bodyOf(other)) : undefined;
+  if (both) return { text: lead + both, conflicts: 0 };
   return { text: lead + bytes.toString(), conflicts };
 }
 

@@ -1,0 +1,26 @@
+import { isDeepStrictEqual } from "node:util";
+import { isSeq } from "yaml";
+import { isFields } from "../../project/values.js";
+import { parseYaml, parseYamlDocument } from "../../project/yaml.js";
+import { MEMORY_FILE } from "../../sources.js";
+import { editList } from "../fafm/edits.js";
+import { factOf } from "../fafm/fact.js";
+import { applySplices } from "../fafm/splices.js";
+import { tidyTags } from "../memory.js";
+
+/** Two list items that differ only in tags and expiry, as one: with all the tags, and lasting longest. */
+export function united(mine: string, other: string): string | undefined {
+  const [ours, theirs] = [mine, other].map(
+    (source) => (parseYaml(source, MEMORY_FILE) as unknown[])[0],
+  );
+  const rest = (item: unknown): unknown =>
+    isFields(item) ? { ...item, tags: 0, expires_at: 0 } : item;
+  const [old, added] = [factOf(ours), factOf(theirs)];
+  const list = parseYamlDocument(mine, MEMORY_FILE).contents;
+  if (!old || !added || !isSeq(list) || !isDeepStrictEqual(rest(ours), rest(theirs)))
+    return undefined;
+  const tags = tidyTags([...(old.tags ?? []), ...(added.tags ?? [])]);
+  const expires = old.expires && added.expires && [old.expires, added.expires].sort()[1];
+  const change = { kind: "replace", index: 0, old, fact: { ...old, tags, expires } } as const;
+  return applySplices(mine, editList({ text: mine, lineEnd: "\n" }, list, change));
+}
