@@ -15,7 +15,8 @@ export function sweep({ store }: Relay): Promise<void> {
   return store.write(async (tx) => {
     await tx.deleteFrom("rate_windows").where("ends_at", "<", now).execute();
     await tx.deleteFrom("spent_approvals").where("keep_until", "<", now).execute();
-    await tx.deleteFrom("links").where("expires_at", "<", now).execute();
+    for (const table of ["links", "sessions", "pairings"] as const)
+      await tx.deleteFrom(table).where("expires_at", "<", now).execute();
   });
 }
 

@@ -1,25 +1,31 @@
 import { sql } from "kysely";
 import { ApiError } from "./errors.js";
+import { prepared } from "./storage/prepared.js";
 import type { Db } from "./storage/schema.js";
 
 const WINDOW_MS = 60_000;
 
-/** Counts one use of `key`, and refuses more than `perMinute`. A write that fails uses nothing. */
-export async function useAllowance(tx: Db, key: string, perMinute: number): Promise<void> {
-  if (perMinute === 0) return;
-  const now = Date.now();
+const countUse = prepared((tx, { key, now, end }: { key: string; now: number; end: number }) => {
   const isOver = sql`rate_windows.ends_at <= ${now}`;
-  const { used, ends_at } = await tx
+  return tx
     .insertInto("rate_windows")
-    .values({ key, ends_at: now + WINDOW_MS, used: 1 })
+    .values({ key, ends_at: end, used: 1 })
     .onConflict((conflict) =>
       conflict.column("key").doUpdateSet({
         used: sql`case when ${isOver} then 1 else rate_windows.used + 1 end`,
         ends_at: sql`case when ${isOver} then excluded.ends_at else rate_windows.ends_at end`,
       }),
     )
-    .returning(["used", "ends_at"])
-    .executeTakeFirstOrThrow();
-  if (used > perMinute)
-    throw new ApiError("rate_limited", { retryAfterSeconds: Math.ceil((ends_at - now) / 1000) });
+    .returning(["used", "ends_at"]);
+});
+
+/** Counts one use of `key`, and refuses more than `perMinute`. A write that fails uses nothing. */
+export async function useAllowance(tx: Db, key: string, perMinute: number): Promise<void> {
+  if (perMinute === 0) return;
+  const now = Date.now();
+  const [window] = await countUse(tx, { key, now, end: now + WINDOW_MS });
+  if (window && window.used > perMinute) {
+    const retryAfterSeconds = Math.ceil((window.ends_at - now) / 1000);
+    throw new ApiError("rate_limited", { retryAfterSeconds });
+  }
 }

@@ -180,6 +180,17 @@ it("searches one inbox, in any script and in every field", async () => {
   expect(await found("pnpm", `&cursor=${cursor}`)).toEqual(["es"]);
 });
 
+it("indexes a backlog of many steps before the first search answers", async () => {
+  const { relay, inboxOf, ben, eve } = await world({ RELAY_SENDS_PER_MINUTE: "0" });
+  const send = ({ address }, n) => {
+    const body = n === 7 ? Array.from({ length: 40_000 }, (_, at) => at).join(" ") : "constructor";
+    return sendCard(relay, undefined, { address, title: `${n}`, body });
+  };
+  await Promise.all(Array.from({ length: 280 }, (_, n) => send(n % 20 ? ben : eve, n)));
+  expect(titles(await inboxOf(ben, "query=279"))).toEqual(["279", "7"]);
+  expect(titles(await inboxOf(eve, "query=constructor+20"))).toEqual(["20"]);
+});
+
 it("indexes cards in the background", async () => {
   const { leave, relay, ben } = await world();
   await leave(undefined, ben, { body: "zebra" });

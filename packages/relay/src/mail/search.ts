@@ -1,6 +1,6 @@
 import { indexTerms, queryTerms } from "@mcp-cards/core";
-import type { CardContent, CardState } from "@mcp-cards/mailbox-protocol";
-import { sql } from "kysely";
+import type { CardState } from "@mcp-cards/mailbox-protocol";
+import { type RawBuilder, sql } from "kysely";
 import type { Db } from "../storage/schema.js";
 import type { Store } from "../storage/store.js";
 import { type Card, contentOf } from "./cards.js";
@@ -10,23 +10,24 @@ import { type Card, contentOf } from "./cards.js";
 
 const MAX_TERMS_PER_CARD = 50_000;
 const MAX_QUERY_TERMS = 32;
-const CARDS_PER_STEP = 50;
-const TERMS_PER_STEP = 5000;
-const TERMS_PER_STATEMENT = 500;
+const CARDS_PER_STEP = 250;
+// Every commit rewrites each page that it touched, so someone who is waiting takes longer steps.
+const TERMS_PER_STEP = { background: 5000, awaited: 30_000 };
 
 type Indexed = Pick<Card, "seq" | "recipient_id" | "sender_name">;
 
-function termsOf(card: Indexed, { title, body, context, attachments = [] }: CardContent): string[] {
+/** A card's terms as the members of a JSON object, `"term":seq`. */
+async function membersOf(db: Db, card: Indexed): Promise<string[]> {
+  const { title, body, context, attachments = [] } = await contentOf(db, card);
   const names = attachments.flatMap(({ name, path }) => [name, path]);
   const texts = attachments.map(({ text }) => text);
   const whole = [title, card.sender_name, ...names, body, context, ...texts].join("\n");
-  return [...new Set(indexTerms(whole))].slice(0, MAX_TERMS_PER_CARD);
+  const terms = [...new Set(indexTerms(whole))].slice(0, MAX_TERMS_PER_CARD);
+  return terms.map((term) => `${JSON.stringify(term)}:${card.seq}`);
 }
 
-function* inStatements(terms: string[]): Generator<string[]> {
-  for (let start = 0; start < terms.length; start += TERMS_PER_STATEMENT)
-    yield terms.slice(start, start + TERMS_PER_STATEMENT);
-}
+/** Any number of rows in one parameter. Both databases list an object's members, repeats too. */
+const rowsOf = (members: string[]): RawBuilder<unknown> => sql`json_each(${`{${members.join()}}`})`;
 
 function awaitingIndex(db: Db, accountId: string | undefined): Promise<Indexed[]> {
   const cards = db
@@ -44,17 +45,24 @@ function awaitingIndex(db: Db, accountId: string | undefined): Promise<Indexed[]
 export async function indexSome(store: Store, accountId?: string): Promise<boolean> {
   if ((await store.read((db) => awaitingIndex(db, accountId))).length === 0) return false;
   await store.write(async (tx) => {
-    let written = 0;
+    let room = accountId ? TERMS_PER_STEP.awaited : TERMS_PER_STEP.background;
+    const done: number[] = [];
+    const byInbox = new Map<string, string[][]>();
     for (const card of await awaitingIndex(tx, accountId)) {
-      const { seq, recipient_id } = card;
-      for (const terms of inStatements(termsOf(card, await contentOf(tx, card)))) {
-        const rows = terms.map((term) => ({ account_id: recipient_id, term, card_seq: seq }));
-        await tx.insertInto("card_terms").values(rows).execute();
-        written += rows.length;
-      }
-      await tx.updateTable("cards").set({ awaits_index: 0 }).where("seq", "=", seq).execute();
-      if (written > TERMS_PER_STEP) break;
+      const members = await membersOf(tx, card);
+      if (!byInbox.get(card.recipient_id)?.push(members)) byInbox.set(card.recipient_id, [members]);
+      done.push(card.seq);
+      room -= members.length;
+      if (room <= 0) break;
     }
+    // One statement for many cards, since SQLite copies every page that a statement touches.
+    for (const [inbox, cards] of byInbox) {
+      await sql`insert into card_terms (account_id, term, card_seq)
+        select ${inbox}, key, cast(cast(value as text) as bigint)
+        from ${rowsOf(cards.flat())} order by key`.execute(tx);
+    }
+    if (done.length > 0)
+      await tx.updateTable("cards").set({ awaits_index: 0 }).where("seq", "in", done).execute();
   });
   return true;
 }
@@ -62,14 +70,12 @@ export async function indexSome(store: Store, accountId?: string): Promise<boole
 /** Call it before a delivered card is withdrawn or deleted. */
 export async function unindex(tx: Db, card: Card): Promise<void> {
   if (card.awaits_index) return;
-  for (const terms of inStatements(termsOf(card, await contentOf(tx, card)))) {
-    await tx
-      .deleteFrom("card_terms")
-      .where("account_id", "=", card.recipient_id)
-      .where("term", "in", terms)
-      .where("card_seq", "=", card.seq)
-      .execute();
-  }
+  await tx
+    .deleteFrom("card_terms")
+    .where("account_id", "=", card.recipient_id)
+    .where("term", "in", sql<string>`(select key from ${rowsOf(await membersOf(tx, card))})`)
+    .where("card_seq", "=", card.seq)
+    .execute();
 }
 
 export interface Selection {

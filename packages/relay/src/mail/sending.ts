@@ -11,6 +11,7 @@ import { type Caller, hashOf } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
 import { useAllowance } from "../rate-limit.js";
 import type { Relay } from "../relay.js";
+import { prepared } from "../storage/prepared.js";
 import type { Db } from "../storage/schema.js";
 import { type Card, DELIVERED, insertCard } from "./cards.js";
 import { admit } from "./counts.js";
@@ -61,7 +62,8 @@ async function store(
   const token = sender?.kind === "agent" ? await liveToken(tx, "id", sender.tokenId) : undefined;
   const senderName = sender && (token?.account_name ?? (await activeName(tx, sender.accountId)));
   if (sender && senderName === undefined) throw new ApiError("token_refused");
-  const { parent, ...route } = await routeOf(tx, sender, request);
+  const route = await routeOf(tx, sender, request);
+  const { parent } = route;
   const digest = hashOf(JSON.stringify([route.recipient_id, parent?.id, content]));
   const senderKey = sender?.accountId ?? route.address_id;
   const key = idempotencyKey === undefined ? null : `${senderKey}:${idempotencyKey}`;
@@ -75,8 +77,11 @@ async function store(
   else await admit(tx, route, settings.inboxLimit);
 
   const id = newId("card");
+  // No spread: V8 is slow to add this many fields to a copy.
   const card = {
-    ...route,
+    address_id: route.address_id,
+    recipient_id: route.recipient_id,
+    source_id: route.source_id,
     id,
     thread_id: parent?.thread_id ?? id,
     reply_to: parent?.id ?? null,
@@ -111,15 +116,28 @@ function holdReasonOf(
   return marked_at === null ? null : "marked";
 }
 
-async function sameKey(tx: Db, key: string, digest: string): Promise<Stored | undefined> {
-  const card = await tx
+const cardsWithKey = prepared((tx, { key }: { key: string }) =>
+  tx
     .selectFrom("cards")
     .select(["id", "state", "hold_reason", "recipient_id", "digest"])
-    .where("idempotency_key", "=", key)
-    .executeTakeFirst();
+    .where("idempotency_key", "=", key),
+);
+
+async function sameKey(tx: Db, key: string, digest: string): Promise<Stored | undefined> {
+  const [card] = await cardsWithKey(tx, { key });
   if (card && card.digest !== digest) throw new ApiError("idempotency_conflict");
   return card;
 }
+
+const equalCards = prepared((tx, wanted: { tokenId: string; digest: string; since: number }) =>
+  tx
+    .selectFrom("cards")
+    .select(["id", "state", "hold_reason", "recipient_id"])
+    .where("token_id", "=", wanted.tokenId)
+    .where("digest", "=", wanted.digest)
+    .where("sent_at", ">", wanted.since)
+    .where("state", "in", [...DELIVERED, "held"]),
+);
 
 /** A model that saw a timeout sends the same card again, under a new key. */
 async function repeated(
@@ -128,13 +146,7 @@ async function repeated(
   digest: string,
 ): Promise<Stored | undefined> {
   if (!token) return undefined;
-  const card = await tx
-    .selectFrom("cards")
-    .select(["id", "state", "hold_reason", "recipient_id"])
-    .where("token_id", "=", token.id)
-    .where("digest", "=", digest)
-    .where("sent_at", ">", Date.now() - REPEAT_WINDOW_MS)
-    .where("state", "in", [...DELIVERED, "held"])
-    .executeTakeFirst();
+  const since = Date.now() - REPEAT_WINDOW_MS;
+  const [card] = await equalCards(tx, { tokenId: token.id, digest, since });
   return card && { ...card, duplicate: true };
 }

@@ -8,6 +8,12 @@ const NUL_IN_TEXT = "22021";
 // Connections, resources, a shutdown, I/O; a standby, an idle transaction ended, a lock not granted.
 const UNAVAILABLE = /^(08|53|57|58|25006|25P03|55P03|40)/;
 
+// At its usual costs the planner answers "one account's newest cards" by walking everyone's in
+// order, which is slow when that account's lie deep. With cheap pages it counts rows instead.
+// The join limit keeps it from trying every order of a long search's terms.
+const PLANNER = `set seq_page_cost = 0.05; set random_page_cost = 0.05;
+  set enable_mergejoin = off; set join_collapse_limit = 4; set jit = off`;
+
 export function connectionTo(url: string): pg.ClientConfig {
   const types = new pg.TypeOverrides();
   // Times and sequence numbers all fit a double.
@@ -28,8 +34,18 @@ export function createPool(url: string): PostgresPool {
   const pool = new pg.Pool({ ...connectionTo(url), max: MAX_CONNECTIONS });
   // A lost connection fails its next query. As an unheard event it would end the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  const prepared = new WeakSet<pg.PoolClient>();
   return {
-    connect: () => pool.connect().then(lend, (cause) => Promise.reject(unavailable(cause))),
+    async connect() {
+      const client = await pool.connect().catch((cause) => Promise.reject(unavailable(cause)));
+      if (prepared.has(client)) return lend(client);
+      await client.query(PLANNER).catch((cause) => {
+        client.release(true);
+        throw unavailable(cause);
+      });
+      prepared.add(client);
+      return lend(client);
+    },
     end: () => pool.end(),
   };
 }

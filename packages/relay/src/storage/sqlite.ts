@@ -33,6 +33,9 @@ export async function openSqlite(path: string, { asItIs }: OpenOptions = {}): Pr
     database.pragma("foreign_keys = ON");
     // Savepoints would otherwise spill into temporary files.
     database.pragma("temp_store = MEMORY");
+    // Busy pages are copied out of the log once for many commits. It stays near 32 MB.
+    database.pragma("wal_autocheckpoint = 8000");
+    database.pragma("journal_size_limit = 67108864");
     const store = storeOn(database);
     if (!asItIs) await store.write((tx) => migrate(tx, flavour));
     return store;
