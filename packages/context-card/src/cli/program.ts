@@ -1,18 +1,21 @@
-import { createProgram, runProgram } from "@mcp-cards/core/cli";
+import { createProgram, listVariables, runProgram } from "@mcp-cards/core/cli";
 import { serverInfo } from "../discovery/server-info.js";
 import { serve } from "../serve.js";
 import { addMemoryCommands } from "./memory.js";
 import { addProjectCommands } from "./project.js";
 
-const VARIABLES = `
-Variables:
-  MCP_CONTEXT_CARD_ROOT             the project's folder
-  PORT, HOST                        serve HTTP there (HOST defaults to 127.0.0.1)
-  MCP_CONTEXT_CARD_TOKEN            the bearer token for writes to an exposed server
-  MCP_CONTEXT_CARD_PUBLISH_MEMORY   1 publishes project.fafm
-  MCP_CONTEXT_CARD_ALLOWED_HOSTS    more Host names to accept
-  MCP_CONTEXT_CARD_ALLOWED_ORIGINS  more web origins to accept
-  MCP_CONTEXT_CARD_TRUST_PROXY      proxies whose X-Forwarded headers count`;
+const VARIABLES = {
+  MCP_CONTEXT_CARD_ROOT: "The project's folder.",
+  PORT: "A positive number serves HTTP on that port, in place of stdio.",
+  HOST: "The address to bind; 127.0.0.1 by default. Any that is not loopback exposes the server.",
+  MCP_CONTEXT_CARD_TRUST_PROXY:
+    'Addresses, CIDR ranges or "loopback", whose X-Forwarded headers count. It exposes the server too: set it behind any proxy or tunnel.',
+  MCP_CONTEXT_CARD_TOKEN: "The bearer token that an exposed server needs for writes.",
+  MCP_CONTEXT_CARD_PUBLISH_MEMORY:
+    "1 serves and lists project.fafm, and shows facts on an exposed server.",
+  MCP_CONTEXT_CARD_ALLOWED_HOSTS: "More Host names to accept, separated by commas.",
+  MCP_CONTEXT_CARD_ALLOWED_ORIGINS: "More web origins to accept, separated by commas.",
+};
 
 export function main(args: readonly string[]): Promise<void> {
   const program = createProgram(
@@ -22,8 +25,8 @@ export function main(args: readonly string[]): Promise<void> {
   )
     .option("--stdio", "serve on stdio, even with PORT or --http")
     .option("--http", "serve Streamable HTTP on PORT, or else 3000")
-    .addHelpText("after", VARIABLES)
     .action(serve);
+  listVariables(program, VARIABLES);
   addProjectCommands(program);
   addMemoryCommands(program);
   return runProgram(program, args);

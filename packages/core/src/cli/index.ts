@@ -1,2 +1,2 @@
 export { type Command, InvalidArgumentError, Option } from "commander";
-export { createProgram, runProgram } from "./program.js";
+export { createProgram, listVariables, runProgram } from "./program.js";

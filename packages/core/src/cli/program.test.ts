@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { UsageError, UserError } from "../errors.js";
-import { createProgram, runProgram } from "./program.js";
+import { createProgram, listVariables, runProgram } from "./program.js";
 
 const details = { code: "no", message: "No.", next: "Stop." };
 const failures = {
@@ -14,6 +14,8 @@ it.each([
   [["-V"], 0, "1.2.3"],
   [["help"], 0, "Usage: demo"],
   [["help", "fail"], 0, "Usage: demo fail"],
+  [["--help"], 0, "Variables:\n  DEMO_PORT\n      Where to listen."],
+  [["--http", "fail", "user"], 2, "'--http' does not go with 'fail'"],
   [["--nope"], 2, "unknown option '--nope'"],
   [["fail", "user", "extra"], 2, "too many arguments"],
   [["fail", "user"], 1, "demo: No. Stop."],
@@ -28,11 +30,13 @@ it.each([
   onTestFinished(() => {
     log.mockRestore();
     process.exitCode = undefined;
+    process.stdout.removeAllListeners("error");
   });
   const program = createProgram("demo", "A demo.", "1.2.3").configureOutput({
     writeOut: print,
     writeErr: print,
   });
+  listVariables(program, { DEMO_PORT: "Where to listen." }).option("--http");
   program.command("fail <kind>").action((kind) => Promise.reject(failures[kind]));
   await runProgram(program, args);
   expect(process.exitCode).toBe(status);

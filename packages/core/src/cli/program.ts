@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { errorCode, toUserError, UsageError, UserError } from "../errors.js";
 
+const HELP_WIDTH = 74;
+
 /** A command line with our conventions: `--help`, `--version`, and no unknown flags or words. */
 export function createProgram(name: string, description: string, version: string): Command {
   return new Command(name)
@@ -8,7 +10,28 @@ export function createProgram(name: string, description: string, version: string
     .version(version)
     .enablePositionalOptions()
     .showHelpAfterError("Run with --help to see the usage.")
+    .hook("preSubcommand", refuseStrayFlags)
     .exitOverride();
+}
+
+/** A flag before a command that does not have it would be ignored, as in `--http backup`. */
+function refuseStrayFlags(program: Command, command: Command): void {
+  const stray = program.options.find(
+    (option) =>
+      program.getOptionValueSource(option.attributeName()) === "cli" &&
+      !command.options.some(({ long }) => long === option.long),
+  );
+  if (stray) program.error(`error: option '${stray.long}' does not go with '${command.name()}'`);
+}
+
+/** Adds environment variables to the help. The manual's tables are generated from there. */
+export function listVariables(program: Command, meanings: Record<string, string>): Command {
+  const wrapped = (meaning: string): string =>
+    program.createHelp().boxWrap(meaning, HELP_WIDTH).replace(/^/gm, "      ");
+  const entries = Object.entries(meanings).map(
+    ([names, meaning]) => `  ${names}\n${wrapped(meaning)}`,
+  );
+  return program.addHelpText("after", `\nVariables:\n${entries.join("\n")}`);
 }
 
 /**

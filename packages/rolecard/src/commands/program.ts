@@ -1,4 +1,4 @@
-import { createProgram, runProgram } from "@mcp-cards/core/cli";
+import { createProgram, listVariables, runProgram } from "@mcp-cards/core/cli";
 import { holdPort } from "../api/port.js";
 import { openLibrary, type ServeOptions, serveBoth } from "../serve.js";
 import { createRolecard } from "../server.js";
@@ -8,6 +8,19 @@ import { addExportCommand, addImportCommand } from "./exchange.js";
 import { addInstallDshCommand } from "./install-dsh.js";
 import { withFolderFlags, wrongUsage } from "./shared.js";
 import { addBackupCommands, addMigrateCommand } from "./upkeep.js";
+
+const VARIABLES = {
+  ROLECARD_MCP_ROLES_DIR:
+    "The folder of cards; by default mcp-cards/rolecard/roles in your data folder, where the first run puts example.md.",
+  ROLECARD_MCP_DATA_DIR:
+    'Used when the above is not set: the folder of cards, or its parent if it holds "roles".',
+  ROLECARD_MCP_STATE_DIR:
+    "The folder of state; by default mcp-cards/rolecard/state in your data folder.",
+  ROLECARD_MCP_HTTP_PORT: 'The API\'s port, 7182 by default, or "off".',
+  ROLECARD_MCP_TOKEN: "The API's token, in place of the token file.",
+  ROLECARD_MCP_LANG:
+    '"zh" gives Chinese messages, and any other value English. By default, the locale decides.',
+};
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {
   const { description, version } = createRolecard();
@@ -28,6 +41,7 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
       flags.http ? serveApi(flags) : serveBoth(flags),
     );
   }
+  listVariables(program, VARIABLES);
   addImportCommand(program);
   addExportCommand(program);
   addCardCommand(program);
