@@ -274,6 +274,14 @@ it.each([
   expect(() => read(source)).toThrow(message);
 });
 
+it.each([
+  ["01T00:00:00Z", "01T00: "],
+  ['"a"\n', '"a"\r'],
+])("sees damage that replaces %j with %j", (good, bad) => {
+  const source = 'last_etched: 2020-01-01T00:00:00Z\nmemory:\n  facts:\n  - text: "a"\n';
+  expect(() => read(source.replace(good, bad), read(source))).toThrow("not valid YAML");
+});
+
 it("refuses an edit that would change another fact through an alias", () => {
   const file = read(
     "memory:\n  facts:\n  - {id: a, text: &shared same}\n  - {id: b, text: *shared}\n",

@@ -7,7 +7,7 @@ import { factOf } from "./fact.js";
 
 const BATCH_SIZE = 200;
 
-const FIELD_LINE = /( *)(- )?([a-z][a-z_]{0,40}): ([^\r\n]+)\r?(?:\n|$)/y;
+const FIELD_LINE = /( *)(- )?([a-z][a-z_]{0,40}): ([^\r\n]+)(?:\r?\n|$)/y;
 const BLANK_LINES = /(?:\r?\n)*/y;
 const PLAIN = /^[\p{L}\p{N}](?:[^\p{C}:#]|:(?=[^\p{C}\s])|(?<=\S)#)*(?<=\S)$/u;
 const SINGLE_QUOTED = /^'(?:[^\p{C}']|'')*'$/u;

@@ -20,7 +20,8 @@ export interface SplitFile {
 }
 
 /** The value of a top-level `last_etched` that is written as times usually are. */
-export const STAMP = /(?<=(?:^|\n)last_etched: {1,9})(["']?)\d{4}-[\dT:.+Z-]+\1(?=\r?\n| +#| *$)/;
+export const STAMP =
+  /(?<=(?:^|\n)last_etched: {1,9})(["']?)\d{4}-[\dT:.+-]+[\dZ]\1(?=\r?\n| +#| *$)/;
 
 const LIST_START = /^(?: +(?:#[^\n]*)?\r?\n|#[^\n]*\n|\r?\n)*( *)-(?=\s)/;
 const SEARCHED_BYTES = 64 * 1024;
