@@ -7,6 +7,7 @@ import { gatherFromCommand, gatherFromUrl } from "./evidence/gather.js";
 import { readDocument } from "./evidence/kinds.js";
 import { HTTP_TOKEN } from "./evidence/probes.js";
 import type { Command } from "./evidence/stdio-channel.js";
+import { Allowance } from "./json/parse.js";
 import { LIMITS } from "./limits.js";
 import { Guard } from "./network/guard.js";
 import { type Network, systemNetwork } from "./network/network.js";
@@ -58,7 +59,8 @@ export async function checkUrl(href: string, options: UrlOptions = {}): Promise<
     });
   }
   // Keys travel in queries too. Short values there are settings, and hiding them would garble text.
-  const inQuery = [...url.searchParams.values()].filter((value) => value.length >= 8);
+  const asTyped = url.search.split("&").map((pair) => pair.replace(/^[^=]*=?/, ""));
+  const inQuery = [...url.searchParams.values(), ...asTyped].filter((value) => value.length >= 8);
   return run(
     url.origin + url.pathname,
     [...Object.values(headers), ...inQuery],
@@ -73,12 +75,13 @@ export async function checkUrl(href: string, options: UrlOptions = {}): Promise<
 /** Launches a server on stdio, a few times in turn, and checks it. */
 export async function checkCommand(command: Command, options: ServerOptions = {}): Promise<Report> {
   const { calls = {}, onProgress = () => {} } = options;
-  // Later arguments may be keys.
+  // Later arguments may be keys, and so may a URL or the NAME=value that follows `env`.
   const script = command.args?.find(
     (arg, index) =>
-      index < 2 && !arg.startsWith("-") && (index === 0 || command.args?.[0] === "-y"),
+      index < 2 && !/^-|=|:\/\//.test(arg) && (index === 0 || command.args?.[0] === "-y"),
   );
-  return run([command.command, script].filter(Boolean).join(" "), [], options, (patience) =>
+  const program = command.command.replace(/=.*/s, "=…");
+  return run([program, script].filter(Boolean).join(" "), [], options, (patience) =>
     gatherFromCommand(command, patience, { calls, progress: onProgress }),
   );
 }
@@ -149,11 +152,12 @@ async function run(
   const cancel = (): void => whole.abort(new Error("the check was cancelled"));
   signal?.addEventListener("abort", cancel);
   try {
-    const evidence = await gather({ timeoutMs, signal: whole.signal });
+    const replies = new Allowance(LIMITS.replyValues);
+    const evidence = await gather({ timeoutMs, signal: whole.signal, replies });
     signal?.throwIfAborted();
     if (whole.signal.aborted)
       evidence.unchecked ??= `Not everything was checked: ${overdue.message}. Raise --timeout.`;
-    return judge(target, evidence, printable(secrets), options);
+    return judge(target, evidence, printable(secrets), options, totalMs);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);

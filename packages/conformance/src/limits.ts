@@ -7,9 +7,12 @@ export const LIMITS = {
   jsonDepth: 100,
   /** Values in one document or reply, which bounds the number of findings. */
   jsonValues: 200_000,
+  /** Values in all the documents that one check fetches, and in all its replies. */
+  documentValues: 400_000,
+  replyValues: 1_000_000,
   messagesPerReply: 1000,
   timeoutMs: 10_000,
-  /** A whole check may take this many timeouts. */
+  /** Gathering may take this many timeouts, and so may judging. */
   timeoutsPerCheck: 12,
   /** After this many unanswered requests, an origin or a process is asked nothing more. */
   silences: 3,

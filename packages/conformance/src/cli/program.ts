@@ -100,9 +100,10 @@ export async function runCommandLine(args: string[]): Promise<void> {
     `${INFO.description}\nWith no arguments, it is an MCP server on stdio.`,
     INFO.version,
   ).addHelpText("after", EXAMPLES);
-  // A mistyped --header=… would otherwise be repeated with its token.
+  // A --header that is mistyped, or taken for another flag's value, would be repeated with its token.
   program.configureOutput({
-    outputError: (text, write) => write(text.replace(/(unknown option '[^=]*)=.*'/s, "$1'")),
+    outputError: (text, write) =>
+      write(text.replace(/((?:unknown option|argument) '(?:--[\w-]*|-\w)).*'/s, "$1'")),
   });
   program
     .command("check")

@@ -89,7 +89,10 @@ export async function checkTarget(
   }
   if (!target) throw wrongUsage("There is nothing to check.", TARGETS);
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(target)) {
-    const headers = Object.fromEntries((header ?? []).map(parseHeader));
+    const pairs = (header ?? []).map(parseHeader);
+    if (new Set(pairs.map(([name]) => name.toLowerCase())).size < pairs.length)
+      throw wrongUsage("Two --header flags name the same header.", "Join their values in one.");
+    const headers = Object.fromEntries(pairs);
     return checkUrl(target, { ...options, headers, calls, kind, followLinks });
   }
   refuse({ "--header": header, "--call": call }, "a file");

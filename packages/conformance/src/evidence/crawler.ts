@@ -1,12 +1,13 @@
 import { decodeText } from "@mcp-cards/core/files";
 import { canonicalJson, digestsOf } from "../json/canonical.js";
 import { JsonNode } from "../json/node.js";
-import { parseJson } from "../json/parse.js";
+import { Allowance, parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
 import { type HttpReply, isSuccess } from "../network/request.js";
 import type { Web } from "../network/web.js";
 import { type Document, type Evidence, FOREIGN_ORIGIN, type Kind, type Link } from "./evidence.js";
 import {
+  claimsToBeCard,
   didWebDomain,
   entriesOf,
   isFutureCatalog,
@@ -35,11 +36,21 @@ export function textOf({ body }: HttpReply): string {
   }
 }
 
+/** Takes a whole reply that did not say what it is for a document of `kind`. */
+function readAs(kind: Kind, url: URL, fetched: Fetched): Fetched {
+  if (fetched.document || !fetched.digests) return fetched;
+  const { document } = readDocument(textOf(fetched.reply), url.href, kind);
+  return { ...fetched, document: document && { ...document, reply: fetched.reply } };
+}
+
 /** Fetches documents, each URL once, and all that a catalog leads to. */
 export class Crawler {
   private readonly fetched = new Map<string, Promise<Fetched>>();
   private readonly kept = new Set<Document>();
+  private readonly allowance = new Allowance(LIMITS.documentValues);
   private linksFollowed = 0;
+  /** The site answers paths that it does not know with JSON that resembles a card. */
+  catchAll = false;
 
   constructor(
     readonly web: Web,
@@ -49,27 +60,29 @@ export class Crawler {
 
   /** `kind` says how to read what comes back. Without it, the reply must speak for itself. */
   fetch(url: URL, accept: string, kind?: Kind): Promise<Fetched> {
-    const known = this.fetched.get(url.href);
-    const fetching = known ?? this.web.send(url, { headers: { Accept: accept } }).then(read);
-    this.fetched.set(url.href, fetching);
-    return fetching.then((fetched) => {
-      const text = kind && !fetched.document && fetched.digests ? textOf(fetched.reply) : undefined;
-      if (text === undefined) return fetched;
-      const { document } = readDocument(text, url.href, kind);
-      return { ...fetched, document: document && { ...document, reply: fetched.reply } };
-    });
+    const key = kind ? `${kind} ${url.href}` : url.href;
+    const fetching =
+      this.fetched.get(key) ??
+      (kind
+        ? this.fetch(url, accept).then((fetched) => readAs(kind, url, fetched))
+        : this.web
+            .send(url, { headers: { Accept: accept } })
+            .then((reply) => this.read(url, reply)));
+    this.fetched.set(key, fetching);
+    return fetching;
+  }
 
-    function read(reply: HttpReply): Fetched {
-      if (reply.failure || !isSuccess(reply)) return { reply };
-      const text = textOf(reply);
-      const digests = digestsOf(reply.body);
-      if (isWebPage(text)) return { reply, digests };
-      const served = kindOfType(reply.headers["content-type"]);
-      const sniffed = readDocument(text, url.href);
-      if (sniffed.overLimit) return { reply: { ...reply, failure: sniffed.overLimit } };
-      const { document } = sniffed.document ? sniffed : readDocument(text, url.href, served);
-      return { reply, digests, document: document && { ...document, reply } };
-    }
+  private read(url: URL, reply: HttpReply): Fetched {
+    if (reply.failure || !isSuccess(reply)) return { reply };
+    const text = textOf(reply);
+    const digests = digestsOf(reply.body);
+    if (isWebPage(text)) return { reply, digests };
+    const failure = this.allowance.spend(text);
+    if (failure) return { reply: { ...reply, failure } };
+    const { document } = readDocument(text, url.href);
+    const served = kindOfType(reply.headers["content-type"]);
+    const fetched = { reply, digests, document: document && { ...document, reply } };
+    return served ? readAs(served, url, fetched) : fetched;
   }
 
   /** Adds a document to the evidence, with whatever else its rules need. */
@@ -103,9 +116,7 @@ export class Crawler {
     const admit = (found: Link, artifact: Document | undefined): Link => {
       if (artifact && trail.includes(artifact)) return { ...found, stopped: "cycle" };
       if (artifact?.kind === "catalog" && tooDeep) return { ...found, stopped: "depth" };
-      // Any JSON with a name and a version resembles a card, so an untyped one must say it is one.
-      const claims = artifact?.root.get("$schema").text?.includes("server-card.schema");
-      return kind || claims ? { ...found, artifact } : found;
+      return kind || claimsToBeCard(artifact) ? { ...found, artifact } : found;
     };
 
     const data = entry.get("data");

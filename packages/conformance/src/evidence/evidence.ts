@@ -77,6 +77,18 @@ export type Probe =
   | "header-case"
   | "unknown-method";
 
+/** The requests that have nothing wrong with them. */
+export const VALID_PROBES: Probe[] = [
+  "open",
+  "ping",
+  "list",
+  "list-again",
+  "list-elsewhere",
+  "read",
+  "read-view",
+  "call",
+];
+
 /** One message to the server, and all that came back. */
 export interface Exchange {
   era: Era;
@@ -100,6 +112,7 @@ export interface Launch {
   lines: number;
   /** The first few lines of stdout that are not messages. */
   strayLines: string[];
+  answeredNotification?: boolean;
   /** Absent when the process was gone, or was stopped, before its stdin could be closed. */
   exit?: { byItself: boolean; waitedMs: number };
 }

@@ -12,6 +12,7 @@ import {
 } from "./evidence.js";
 import { httpChannel } from "./http-channel.js";
 import { MEDIA_TYPES } from "./kinds.js";
+import { whyAbandoned } from "./obstacles.js";
 import { describes, findCard, findSiteDocuments, remotesUnderTest, whatCame } from "./site.js";
 import { type Command, StdioChannel } from "./stdio-channel.js";
 import { type Opened, Visit, type VisitOptions } from "./visit.js";
@@ -41,7 +42,7 @@ export async function gatherFromCommand(
   // A process keeps to the era of its first message, so each era gets its own.
   for (const era of ["legacy", "modern"] as const) await visit.probe(await visit.greet(era));
   const server = visit.conclude();
-  return { ...noEvidence(), server, unchecked: server.unreachable };
+  return { ...noEvidence(), server, unchecked: server.unreachable ?? whyAbandoned(server) };
 }
 
 interface Greeted {
@@ -116,15 +117,18 @@ export async function gatherFromUrl(
     await stranger.close();
   }
   evidence.server = visit.conclude();
-  if (!isDocument) evidence.unchecked = evidence.server.unreachable;
+  if (!isDocument)
+    evidence.unchecked = evidence.server.unreachable ?? whyAbandoned(evidence.server);
   return evidence;
 }
 
 /** Only the named origin is ever probed, whatever a card lists. */
 function endpointOnOrigin({ documents }: Evidence, origin: string): URL | undefined {
-  return documents
+  const remotes = documents
     .filter(({ kind }) => kind === "card")
-    .flatMap(({ root }) => root.get("remotes").objects())
+    .flatMap(({ root }) => root.get("remotes").objects());
+  // The deprecated transport cannot be probed, so it comes last.
+  return [...remotes.filter((remote) => remote.get("type").value !== "sse"), ...remotes]
     .map((remote) => remote.get("url").text ?? "")
     .filter((href) => URL.canParse(href) && !href.includes("{"))
     .map((href) => new URL(href))

@@ -10,17 +10,20 @@ import { textOf } from "./crawler.js";
 /** How long a GET stream is listened to, for the first event of the older HTTP+SSE transport. */
 const GLANCE_MS = 250;
 
-export function httpChannel(web: Web, url: URL): Channel {
+export function httpChannel(web: Web, endpoint: URL): Channel {
+  let url = endpoint;
   let lingered = false;
 
   async function send({ message, verb, headers, anonymous }: Outgoing): Promise<Incoming> {
     const incoming: Incoming = { messages: [] };
     const take = (text: string): void => {
-      const { value, overLimit } = parseJson(text);
-      if (overLimit) incoming.failure = overLimit;
-      else if (incoming.messages.length >= LIMITS.messagesPerReply)
-        incoming.failure = `the stream sent over ${LIMITS.messagesPerReply} messages and no answer`;
-      else if (value !== undefined) incoming.messages.push(value);
+      incoming.failure ??=
+        incoming.messages.length >= LIMITS.messagesPerReply
+          ? `the stream sent over ${LIMITS.messagesPerReply} messages and no answer`
+          : web.patience.replies.spend(text);
+      if (incoming.failure) return;
+      const { value } = parseJson(text);
+      if (value !== undefined) incoming.messages.push(value);
       if (isResponse(value)) incoming.response ??= value;
     };
     const decoder = new StringDecoder();
@@ -46,14 +49,14 @@ export function httpChannel(web: Web, url: URL): Channel {
       anonymous,
       onEvents,
     });
+    // A redirect is often built from the Host header, so the probe with a foreign one must meet none.
+    if (http.status && new URL(http.url).origin === url.origin) url = new URL(http.url);
     if (isEventStream(http)) lingered ||= Boolean(incoming.response) && !http.ended;
     else if (!http.failure) take(textOf(http));
     // A plain reply holds one message, so whatever claims to be JSON-RPC is the answer.
     if (!isEventStream(http) && isSuccess(http) && textOf(http).includes('"jsonrpc"'))
       incoming.response ??= incoming.messages[0];
-    const throttled =
-      http.status === 429 ? "the server is limiting requests (HTTP 429)" : undefined;
-    const failure = incoming.response ? throttled : (http.failure ?? incoming.failure ?? throttled);
+    const failure = incoming.response ? undefined : (http.failure ?? incoming.failure);
     return { ...incoming, http, failure };
   }
 

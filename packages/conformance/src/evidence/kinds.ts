@@ -34,7 +34,11 @@ export function kindOfContent(value: unknown, text = ""): Kind | undefined {
   return has("name") && has("version", "description") && !isPackage ? "card" : undefined;
 }
 
-export interface Reading {
+/** Any JSON with a name and a version resembles a card, so where in doubt one must say it is one. */
+export const claimsToBeCard = (document: Document | undefined): boolean =>
+  Boolean(document?.root.get("$schema").text?.includes("server-card.schema"));
+
+interface Reading {
   document?: Document;
   overLimit?: string;
   /** Why text of no known kind is not JSON either. */

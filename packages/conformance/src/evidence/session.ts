@@ -2,6 +2,7 @@ import { INFO } from "../info.js";
 import { JsonNode, type JsonObject } from "../json/node.js";
 import type { Channel } from "./channel.js";
 import { type Era, type Exchange, MODERN_VERSION, type Probe, type Server } from "./evidence.js";
+import { obstacleTo } from "./obstacles.js";
 
 export const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
 export const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
@@ -96,7 +97,9 @@ export class Session {
       headers: this.headersFor(verb ? undefined : method, given, twist),
       anonymous: twist.anonymous,
     });
-    return Object.assign(exchange, incoming, { response: new JsonNode(response) });
+    Object.assign(exchange, incoming, { response: new JsonNode(response) });
+    exchange.failure ??= obstacleTo(exchange, this.server);
+    return exchange;
   }
 
   private headersFor(

@@ -2,7 +2,7 @@ import type { JsonNode } from "../json/node.js";
 import { type HttpReply, isSuccess } from "../network/request.js";
 import { type Crawler, isWebPage, textOf } from "./crawler.js";
 import type { Document, Kind } from "./evidence.js";
-import { KIND_NAMES, MEDIA_TYPES } from "./kinds.js";
+import { claimsToBeCard, KIND_NAMES, MEDIA_TYPES } from "./kinds.js";
 
 const withoutSlash = (path: string): string => path.replace(/\/$/, "");
 
@@ -39,11 +39,13 @@ async function look(crawler: Crawler, kind: Kind, url: URL): Promise<boolean> {
   const meant = !document && /^\s*\{/.test(text);
   const forced = meant ? (await crawler.fetch(url, "", kind)).document : undefined;
   const found = document ?? (forced?.invalid ? forced : undefined);
-  if (found?.kind === kind) {
+  const doubtful = found?.kind === "card" && !claimsToBeCard(found);
+  if (doubtful && kind === "catalog") crawler.catchAll = true;
+  if (found?.kind === kind && !(doubtful && crawler.catchAll)) {
     await crawler.keep(found);
     return true;
   }
-  const failed = Boolean(reply.failure) || reply.status === 429 || (reply.status ?? 0) >= 500;
+  const failed = Boolean(reply.failure) || (reply.status ?? 0) >= 500;
   const reason = `No ${KIND_NAMES[kind]} found at ${url.pathname}: ${whatCame(reply)}.`;
   crawler.evidence.absent[kind] ??= { reason, failed };
   return false;

@@ -34,6 +34,9 @@ export class StdioChannel implements Channel {
   private strays = 0;
   private stderr = "";
   private silences = 0;
+  private echoesIds = false;
+  /** A notification went just before the open request, so an answer without an id is to that. */
+  private notified = false;
   /** Why nothing more can be sent. */
   private over?: string;
 
@@ -70,6 +73,7 @@ export class StdioChannel implements Channel {
     if (failure) return Promise.resolve({ messages: [], failure });
     this.child.stdin?.write(`${JSON.stringify(message)}\n`);
     const id = message?.id;
+    this.notified ||= id === undefined;
     if (id === undefined) return Promise.resolve({ messages: [] });
     const timeoutMs = this.asked.size === 0 ? this.waits.startMs : this.patience.timeoutMs;
     this.asked.add(id);
@@ -79,6 +83,7 @@ export class StdioChannel implements Channel {
         resolve({ messages: this.messages, ...outcome });
         this.messages = [];
         this.waiting = undefined;
+        this.notified = false;
       };
       const timer = setTimeout(() => {
         this.silences++;
@@ -130,11 +135,13 @@ export class StdioChannel implements Channel {
 
   private take(line: string): void {
     this.launch.lines++;
-    const { value, overLimit } = /^\s*\{/.test(line) ? parseJson(line) : {};
+    const likeJson = /^\s*\{/.test(line);
+    const overLimit = likeJson && this.patience.replies.spend(line);
     if (overLimit) {
       this.waiting?.settle({ failure: overLimit });
       return;
     }
+    const { value } = likeJson ? parseJson(line) : {};
     if (!isObject(value) || !("jsonrpc" in value || (isResponse(value) && "id" in value))) {
       if (++this.strays <= STRAY_LINES_KEPT) this.launch.strayLines.push(line);
       if (this.strays > STRAY_LINES_READ)
@@ -143,9 +150,16 @@ export class StdioChannel implements Channel {
     }
     if (this.messages.push(value) > LIMITS.messagesPerReply)
       this.stop(`the process sent over ${LIMITS.messagesPerReply} messages and no answer`);
+    if ("method" in value) return;
+    this.echoesIds ||= this.asked.has(value.id);
+    if (this.echoesIds && this.notified && (value.id ?? null) === null) {
+      this.notified = false;
+      this.launch.answeredNotification = true;
+      return;
+    }
     // A wrong id still answers the one open request, unless it is a late answer to another.
     const late = value.id !== this.waiting?.id && this.asked.has(value.id);
-    if (!("method" in value) && !late) this.waiting?.settle({ response: value });
+    if (!late) this.waiting?.settle({ response: value });
   }
 
   private lastWords(): string {

@@ -4,6 +4,7 @@ import type { Channel } from "./channel.js";
 import { type Era, type Evidence, type Exchange, LEGACY_VERSION, type Server } from "./evidence.js";
 import { probeLegacy } from "./legacy.js";
 import { probeModern } from "./modern.js";
+import { wantsCredentials } from "./obstacles.js";
 import { resultOf, Session } from "./session.js";
 
 export interface Opened {
@@ -87,9 +88,6 @@ async function isModern(session: Session, opening: Exchange): Promise<boolean> {
 export const isOldSse = (reply: HttpReply | undefined): boolean =>
   reply !== undefined && isEventStream(reply) && /^event: ?endpoint\s/m.test(reply.body.toString());
 
-export const wantsCredentials = ({ http }: Exchange): boolean =>
-  http?.status === 401 || http?.status === 403;
-
 /** What came back, in a few words. */
 export function describeReply({ http, response, failure }: Exchange): string {
   if (failure && !response.present) return `nothing usable: ${failure}`;
@@ -97,6 +95,7 @@ export function describeReply({ http, response, failure }: Exchange): string {
   const words = error.get("message").text;
   const parts = [
     http && `HTTP ${http.status}`,
+    http?.headers.location && `a redirect to ${JSON.stringify(http.headers.location)}`,
     error.present &&
       `error ${JSON.stringify(error.get("code").value)}${words ? ` (${JSON.stringify(words)})` : ""}`,
     response.get("result").present && "a result",

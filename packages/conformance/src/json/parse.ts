@@ -12,7 +12,7 @@ export interface Parsed {
 
 /** Parses JSON that is within the limits, so that later walks over it are bounded. */
 export function parseJson(text: string): Parsed {
-  const overLimit = excessOf(text);
+  const { overLimit } = measure(text);
   if (overLimit) return { overLimit };
   try {
     return { value: JSON.parse(text) };
@@ -21,9 +21,28 @@ export function parseJson(text: string): Parsed {
   }
 }
 
-function excessOf(text: string): string | undefined {
+/** A limit that many texts share, since each may be within its own and all are kept. */
+export class Allowance {
+  private spent = 0;
+
+  constructor(private readonly limit: number) {}
+
+  /** Counts the text's values, or says why it may not be read. */
+  spend(text: string): string | undefined {
+    const { values, overLimit } = measure(text);
+    if (overLimit) return overLimit;
+    if (this.spent + values > this.limit)
+      return `it would take the check past its limit of ${this.limit} JSON values`;
+    this.spent += values;
+    return undefined;
+  }
+}
+
+function measure(text: string): { values: number; overLimit?: string } {
   let depth = 0;
   let values = 0;
+  // Anything else is one value or no JSON, whatever commas and brackets it holds.
+  if (!/^\s*[[{]/.test(text)) return { values };
   let inString = false;
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
@@ -32,12 +51,18 @@ function excessOf(text: string): string | undefined {
     else if (character === "}" || character === "]") depth = Math.max(0, depth - 1);
     else if (character === "{" || character === "[" || character === ",") {
       if (character !== "," && ++depth > LIMITS.jsonDepth)
-        return `its JSON is nested deeper than the limit of ${LIMITS.jsonDepth} levels`;
+        return {
+          values,
+          overLimit: `its JSON is nested deeper than the limit of ${LIMITS.jsonDepth} levels`,
+        };
       if (++values > LIMITS.jsonValues)
-        return `it holds more than the limit of ${LIMITS.jsonValues} JSON values`;
+        return {
+          values,
+          overLimit: `it holds more than the limit of ${LIMITS.jsonValues} JSON values`,
+        };
     }
   }
-  return undefined;
+  return { values };
 }
 
 // JSON.parse often gives no position, and quotes the text, which may hold a secret.

@@ -1,5 +1,6 @@
 import { formatBytes } from "@mcp-cards/core/files";
 import { INFO } from "../info.js";
+import type { Allowance } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
 import { unbracketed } from "./addresses.js";
 import { type Guard, Refusal } from "./guard.js";
@@ -10,12 +11,22 @@ export interface Patience {
   timeoutMs: number;
   /** Ends the whole check. */
   signal: AbortSignal;
+  /** For all that the server says. */
+  replies: Allowance;
 }
 
 export const silence = (timeoutMs: number): string =>
   `no complete answer came within ${timeoutMs / 1000} s`;
 
 export const GAVE_UP = `it was not sent, as ${LIMITS.silences} earlier requests got no answer`;
+
+const THROTTLED = "the server is limiting requests (HTTP 429)";
+
+/** Later headers replace earlier ones of that name, in whatever letter case. */
+function merged(...sets: Record<string, string>[]): Record<string, string> {
+  const headers = sets.flatMap((set) => Object.entries(set));
+  return Object.fromEntries(new Map(headers.map((one) => [one[0].toLowerCase(), one])).values());
+}
 
 const failed = (url: URL, failure: string): HttpReply => ({
   url: url.href,
@@ -75,17 +86,20 @@ export class Web {
         const secure = url.protocol === "https:";
         const port = Number(url.port || (secure ? 443 : 80));
         const destination = { addresses, hostname: unbracketed(url.hostname), port, secure };
-        const headers = {
-          Host: url.host,
-          "User-Agent": `mcp-cards-conformance/${INFO.version}`,
-          "Accept-Encoding": "identity",
-          ...(url.origin === this.guard.namedOrigin && !request.anonymous && this.credentials),
-          ...request.headers,
-        };
+        const own = url.origin === this.guard.namedOrigin && !request.anonymous;
+        const headers = merged(
+          {
+            Host: url.host,
+            "User-Agent": `mcp-cards-conformance/${INFO.version}`,
+            "Accept-Encoding": "identity",
+          },
+          own ? this.credentials : {},
+          request.headers ?? {},
+        );
         const connect = (): ReturnType<Network["connect"]> => this.network.connect(destination);
         const reply = await requestOnce(url, { ...request, headers }, connect, signal);
         this.bytesRead += reply.body.length;
-        return reply;
+        return reply.status === 429 ? { ...reply, failure: THROTTLED } : reply;
       });
     } catch (error) {
       return failed(url, `${error instanceof Refusal ? "not fetched, as " : ""}${causeOf(error)}`);

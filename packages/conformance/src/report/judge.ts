@@ -5,7 +5,8 @@ import { isObject } from "../json/node.js";
 import { LIMITS } from "../limits.js";
 import { testableRules } from "../rules/all.js";
 import { SERVER_INFO_KEY, sentIn } from "../rules/exchanges.js";
-import type { Observation, TestableRule } from "../rules/rule.js";
+import { finishesWithin } from "../rules/json-schema.js";
+import { type Observation, type TestableRule, unknown } from "../rules/rule.js";
 import {
   type Finding,
   failsCheck,
@@ -107,13 +108,21 @@ export function judge(
   evidence: Evidence,
   clean: Clean,
   { strict = false, accept = [] }: Judging,
+  limitMs: number,
 ): Report {
-  const results = testableRules.map((rule) => resultFor(rule, evidence, clean));
+  const results: Result[] = [];
+  const inTime = finishesWithin(limitMs, () => {
+    for (const rule of testableRules) results.push(resultFor(rule, evidence, clean));
+  });
+  const overdue = `Not everything was checked: judging ran past its limit of ${limitMs / 1000} s. Raise --timeout.`;
+  for (const rule of testableRules.slice(results.length))
+    results.push(resultFor({ ...rule, test: () => [unknown(overdue)] }, evidence, clean));
   const counts = Object.fromEntries(
     STATUSES.map((status) => [status, results.filter((result) => result.status === status).length]),
   ) as Record<Status, number>;
   const judged = counts.pass + counts.fail + counts.warn > 0;
-  const reason = evidence.unchecked ?? (judged ? undefined : "No rule could be checked.");
+  const reason =
+    evidence.unchecked ?? (!inTime ? overdue : judged ? undefined : "No rule could be checked.");
   const summary: Summary = {
     outcome: "unchecked",
     reason: reason && clean(reason),

@@ -9,6 +9,7 @@ import {
   note,
   type Observed,
   optional,
+  pass,
   quote,
   required,
   rulesOver,
@@ -51,13 +52,14 @@ function inputsOf(remote: JsonNode): JsonNode[] {
 }
 
 function definesPlaceholders(template: JsonNode, ...owners: JsonNode[]): Observed {
-  return placeholdersIn(template.text).map((name) => {
-    const defined = owners.some((owner) => owner.get("variables", name).present);
-    return verdict(
-      defined,
-      `${template.path} uses {${name}}, which is ${defined ? "" : "not "}defined.`,
-    );
-  });
+  const names = placeholdersIn(template.text);
+  if (names.length === 0) return undefined;
+  const missing = names.filter(
+    (name) => !owners.some((owner) => owner.get("variables", name).present),
+  );
+  return missing.length > 0
+    ? broken(`${template.path} uses {${missing.slice(0, 10).join("}, {")}} without a definition.`)
+    : pass(`${template.path} uses only defined placeholders.`);
 }
 
 function defaultFits(input: JsonNode): Observed {

@@ -7,6 +7,7 @@ import {
   broken,
   type Observation,
   type Observed,
+  once,
   required,
   skip,
   unknown,
@@ -51,15 +52,6 @@ export const entries: Subjects<Entry> = within(catalogs, (catalog) =>
 
 export const isJsonObject = ({ invalid, root }: Document): Observation =>
   invalid ? broken(`The document cannot be read: ${invalid}.`) : required(root, isObject);
-
-/** Works something out once for each key, so that many entries do not make a rule quadratic. */
-export function once<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, make(key));
-    return known.get(key) as Value;
-  };
-}
 
 const faultsIn = once(({ text }: Document["source"]) => iJsonFaults(text).slice(0, 200));
 

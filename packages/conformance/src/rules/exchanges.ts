@@ -1,5 +1,12 @@
 // What the protocol rules are tested on.
-import type { Era, Evidence, Exchange, Probe, Server } from "../evidence/evidence.js";
+import {
+  type Era,
+  type Evidence,
+  type Exchange,
+  type Probe,
+  type Server,
+  VALID_PROBES,
+} from "../evidence/evidence.js";
 import type { Listed } from "../evidence/probes.js";
 import { resultOf } from "../evidence/session.js";
 import { describeReply } from "../evidence/visit.js";
@@ -57,20 +64,8 @@ export const spoken =
 export const sentIn = (server: Server, probe: Probe, era?: Era): Exchange[] =>
   server.exchanges.filter((one) => one.probe === probe && (!era || one.era === era));
 
-const VALID: Probe[] = [
-  "open",
-  "ping",
-  "list",
-  "list-again",
-  "list-elsewhere",
-  "read",
-  "read-view",
-  "call",
-];
-
-/** The requests that had nothing wrong with them. */
 export const validRequests = ({ exchanges }: Server): Exchange[] =>
-  exchanges.filter(({ probe }) => VALID.includes(probe));
+  exchanges.filter(({ probe }) => VALID_PROBES.includes(probe));
 
 export const withResults = (server: Server): Exchange[] =>
   validRequests(server).filter((one) => resultOf(one).present);
@@ -78,8 +73,11 @@ export const withResults = (server: Server): Exchange[] =>
 export const pagesOf = (server: Server, what: Listed, probe: Probe = "list"): Exchange[] =>
   sentIn(server, probe).filter(({ method }) => method === `${what}/list`);
 
+/** A page that came round again is left out, or all its items would seem to be listed twice. */
 export const itemsOf = (server: Server, what: Listed, probe?: Probe): JsonNode[] =>
-  pagesOf(server, what, probe).flatMap((page) => resultOf(page).get(what).objects());
+  pagesOf(server, what, probe).flatMap((page) =>
+    page.failure ? [] : resultOf(page).get(what).objects(),
+  );
 
 /** Why a list that the server declares may be incomplete. */
 export const gapsIn = (server: Server, what: Listed, probe?: Probe): Observed =>

@@ -46,5 +46,6 @@ export const isDomain = (name: string): boolean =>
   name.includes(".") &&
   name.split(".").every((label) => /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/i.test(label));
 
-export const placeholdersIn = (text = ""): string[] =>
-  [...text.matchAll(/\{([a-zA-Z_]\w*)\}/g)].map(([, name = ""]) => name);
+export const placeholdersIn = (text = ""): string[] => [
+  ...new Set(text.match(/(?<=\{)[a-zA-Z_]\w*(?=\})/g)),
+];

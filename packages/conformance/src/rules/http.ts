@@ -1,4 +1,4 @@
-import { wantsCredentials } from "../evidence/visit.js";
+import { wantsCredentials } from "../evidence/obstacles.js";
 import { isEventStream, isSuccess, mediaTypeOf } from "../network/request.js";
 import { judging, seen, sentIn, serverOn, spoken, validRequests } from "./exchanges.js";
 import { quote, rulesOver, skip, verdict, warn } from "./rule.js";

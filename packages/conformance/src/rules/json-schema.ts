@@ -8,7 +8,13 @@ import { isObject, type JsonNode, type JsonObject } from "../json/node.js";
 import { broken, type Observation, pass, quote, unknown } from "./rule.js";
 
 const TIME_LIMIT_MS = 5000;
-const options: Options = { strict: false, validateFormats: false, logger: false };
+// Without a precision, floating point makes 19.99 no multiple of 0.01.
+const options: Options = {
+  strict: false,
+  validateFormats: false,
+  logger: false,
+  multipleOfPrecision: 6,
+};
 const DIALECTS = new Map<string, new (options: Options) => Ajv>([
   ["json-schema.org/draft/2020-12/schema", Ajv2020],
   ["json-schema.org/draft/2019-09/schema", Ajv2019],
@@ -16,15 +22,25 @@ const DIALECTS = new Map<string, new (options: Options) => Ajv>([
 ]);
 const metaValidators = new Map<unknown, Ajv>();
 
-/** A schema's patterns are code that the server wrote, and may never finish. */
-export function withinTimeLimit(work: () => Observation[]): Observation[] {
+/** Stops synchronous work that takes too long, and drops the validators that it may have left half built. */
+export function finishesWithin(limitMs: number, work: () => unknown): boolean {
   try {
-    return runInNewContext("work()", { work }, { timeout: TIME_LIMIT_MS });
+    runInNewContext("work()", { work }, { timeout: Math.min(Math.ceil(limitMs), 2 ** 31 - 1) });
+    return true;
   } catch (error) {
     if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     metaValidators.clear();
-    return [unknown(`Validating took longer than the limit of ${TIME_LIMIT_MS / 1000} s.`)];
+    return false;
   }
+}
+
+/** A schema's patterns are code that the server wrote, and may never finish. */
+export function withinTimeLimit(work: () => Observation[]): Observation[] {
+  let observed = [unknown(`Validating took longer than the limit of ${TIME_LIMIT_MS / 1000} s.`)];
+  finishesWithin(TIME_LIMIT_MS, () => {
+    observed = work();
+  });
+  return observed;
 }
 
 function dialectOf(schema: JsonNode): (new (options: Options) => Ajv) | undefined {

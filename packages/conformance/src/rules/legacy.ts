@@ -1,10 +1,20 @@
+import { isResponse } from "../evidence/channel.js";
 import { type Exchange, RELEASED_VERSIONS } from "../evidence/evidence.js";
 import { resultOf } from "../evidence/session.js";
 import { describeReply } from "../evidence/visit.js";
 import { isObject, isString } from "../json/node.js";
 import { isEventStream, isSuccess } from "../network/request.js";
 import { errorCodeOf, judging, refuses, type Spoken, seen, sentIn, spoken } from "./exchanges.js";
-import { type Observed, quote, required, rulesOver, skip, unknown, verdict } from "./rule.js";
+import {
+  broken,
+  type Observed,
+  quote,
+  required,
+  rulesOver,
+  skip,
+  unknown,
+  verdict,
+} from "./rule.js";
 import { legacyMcp } from "./sources.js";
 
 const legacy = spoken({ era: "legacy" });
@@ -28,6 +38,16 @@ function negotiated(exchange: Exchange, isRight: (version: string) => boolean): 
   return full
     ? unknown(`A second ${exchange.sent} got ${describeReply(exchange)}.`)
     : seen(exchange, false);
+}
+
+// A pipe loses nothing, so a process that goes on to answer the next request has dropped this one.
+function ignoredPing(server: Spoken): Observed {
+  const [[ping], [next]] = [sentIn(server, "ping"), sentIn(server, "list")];
+  if (server.transport !== "stdio" || !ping?.failure || !next?.response.present) return undefined;
+  const cameLate = server.exchanges.some(({ messages }) =>
+    messages.some((message) => isResponse(message) && message.id === ping.id),
+  );
+  return !cameLate && broken(`ping got no answer, though the ${next.sent} after it did.`);
 }
 
 export const legacyRules = [
@@ -73,6 +93,7 @@ export const legacyRules = [
       requires: "`ping` is answered with an empty result.",
       fix: "Handle `ping` by returning `{}`.",
       test: (server) =>
+        ignoredPing(server) ||
         judging(sentIn(server, "ping"), (ping) => {
           const result = resultOf(ping);
           if (!result.present) return seen(ping, false);

@@ -5,7 +5,7 @@ import { a2aRules } from "./a2a.js";
 import { cardRules } from "./card.js";
 import { cardRemoteRules } from "./card-remotes.js";
 import { catalogRules } from "./catalog.js";
-import { documentsOf, once } from "./documents.js";
+import { documentsOf } from "./documents.js";
 import { entryRules, parseDigest } from "./entry.js";
 import { headerOf } from "./hosting.js";
 import {
@@ -13,6 +13,7 @@ import {
   describe,
   type Observation,
   type Observed,
+  once,
   quote,
   required,
   rulesOver,

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Document, type Evidence, MODERN_VERSION, type Server } from "../evidence/evidence.js";
+import { wantsCredentials } from "../evidence/obstacles.js";
 import { resultOf } from "../evidence/session.js";
 import { describes, remotesUnderTest } from "../evidence/site.js";
-import { isOldSse, wantsCredentials } from "../evidence/visit.js";
+import { isOldSse } from "../evidence/visit.js";
 import type { JsonNode } from "../json/node.js";
 import { objectsOf } from "./documents.js";
 import { judging, SERVER_INFO_KEY, seen, sentIn } from "./exchanges.js";

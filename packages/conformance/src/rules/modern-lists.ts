@@ -232,7 +232,10 @@ export const modernListRules = rulesOver(spoken({ era: "modern" }), [
         ? BOTH_ERAS
         : server &&
           judging(sentIn(server, "open", "legacy"), (opening) =>
-            seen(opening, quote(opening.response.get("error").value).includes(MODERN_VERSION)),
+            seen(
+              opening,
+              JSON.stringify(opening.response.get("error").value)?.includes(MODERN_VERSION),
+            ),
           ),
   },
 ]);

@@ -93,9 +93,13 @@ export const rpcRules = rulesOver(spoken(), [
     level: "MUST",
     clause: bothMcp("Overview, Messages"),
     requires: "Every answer is a JSON-RPC 2.0 response to the request that was sent.",
-    fix: 'Send `"jsonrpc": "2.0"`, the request\'s `id` unchanged, and either a `result` or an `error` with an integer `code` and a `message`.',
+    fix: 'Send `"jsonrpc": "2.0"`, the request\'s `id` unchanged, and either a `result` or an `error` with an integer `code` and a `message`. Never answer a notification.',
     test: (server) => [
       judging(validRequests(server), envelopeOf),
+      server.launches.some((launch) => launch.answeredNotification) &&
+        sentIn(server, "notification").map(({ sent }) =>
+          broken(`The notification ${sent} got a response, though it has no id.`),
+        ),
       (["read-missing", "bad-cursor", "unknown-method"] as const)
         .flatMap((probe) => sentIn(server, probe))
         .map((one) => !one.failure && envelopeOf(one)),

@@ -8,10 +8,11 @@ import {
 } from "../evidence/kinds.js";
 import { isObject, isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
-import { catalogs, isIJson, once, within } from "./documents.js";
+import { catalogs, isIJson, within } from "./documents.js";
 import { instantOf, isTimestamp, isUri } from "./formats.js";
 import {
   broken,
+  once,
   optional,
   pass,
   quote,

@@ -19,7 +19,11 @@ if (fault === "endless-lines") endlessly("y\n".repeat(1000));
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method } = JSON.parse(line);
+  if (fault === "answers-notifications" && id === undefined)
+    send({ id: null, error: { code: -32601, message: "Not found" } });
   if (id === undefined || /^(hang|endless)/.test(fault)) continue;
+  if (fault === "ignores-ping" && method === "ping") continue;
+  if (fault === "dies-on-ping" && method === "ping") throw new Error("No handler");
   const serverInfo = { name: "scripted", version: "1.0.0" };
   const result = {
     initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo },

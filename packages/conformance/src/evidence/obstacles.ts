@@ -1,0 +1,40 @@
+// Replies that say nothing about the rule that a probe was sent for.
+import { LIMITS } from "../limits.js";
+import { isEventStream, isSuccess } from "../network/request.js";
+import { type Exchange, type Probe, type Server, VALID_PROBES } from "./evidence.js";
+
+/** These find out whether the server can be reached, so every status is an answer. */
+const GREETINGS: Probe[] = ["open", "anonymous"];
+
+export const wantsCredentials = ({ http }: Exchange): boolean =>
+  http?.status === 401 || http?.status === 403;
+
+/** What kept a request from the code that should have answered it. */
+export function obstacleTo(exchange: Exchange, { exchanges }: Server): string | undefined {
+  const { era, probe, method, id, http, response } = exchange;
+  if (!http || GREETINGS.includes(probe)) return undefined;
+  if (wantsCredentials(exchange)) {
+    // A twisted request was refused for its twist if the plain one got through.
+    const plain = exchanges.find((one) => one.era === era && one.method === method);
+    return !VALID_PROBES.includes(probe) && plain?.http?.status !== http.status
+      ? undefined
+      : `the server refused access (HTTP ${http.status})`;
+  }
+  if (response.present) return undefined;
+  if ([502, 503, 504].includes(http.status ?? 0))
+    return `the server was unavailable (HTTP ${http.status})`;
+  const resumable = era === "legacy" && isEventStream(http) && /^id:/m.test(http.body.toString());
+  return resumable && id !== undefined
+    ? "the server ended the stream to have it resumed, which this checker does not do"
+    : undefined;
+}
+
+/** Why a server that answered its greeting cannot be said to have been checked. */
+export function whyAbandoned({ eras, exchanges }: Server): string | undefined {
+  const lost = exchanges.filter(
+    ({ era, failure, http }) => eras.includes(era) && failure && !(http && isSuccess(http)),
+  );
+  const [first] = lost;
+  if (!first || lost.length < LIMITS.silences) return undefined;
+  return `The server left ${lost.length} requests unanswered, starting with ${first.sent}: ${first.failure}.`;
+}
