@@ -284,6 +284,16 @@ describe("the person's headers", () => {
     expect(resultFor(report, "tools/names").message).toBe('A tool is named "for [hidden]".');
   });
 
+  test("are hidden in a form's encoding, and in a JSON Pointer", async () => {
+    const token = "a/s3cret+b~c";
+    const world = Object.assign(goodWorld(), { token });
+    world.tools[1].name = `${new URLSearchParams({ token })}`.replace("token", "for");
+    world.tools[1].inputSchema.properties = { [token]: { type: "text" } };
+    const report = await checkWorld(world, { headers: { Authorization: `Bearer ${token}` } });
+    expect(idsWith(report, "fail", "warn")).toEqual(["tools/schemas", "tools/names"]);
+    expect(everyFormat(report)).not.toContain("s3cret");
+  });
+
   test("are hidden when the server echoes them, even where a quote is cut", async () => {
     const world = goodWorld();
     world.info.name = `${"x".repeat(105)} ${TOKEN}`;

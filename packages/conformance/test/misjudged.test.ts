@@ -99,7 +99,10 @@ describe("over HTTP", () => {
 
   test("a redirect that a POST cannot follow is named", async () => {
     const world = goodWorld();
-    world.on({ path: "/old" }, () => ({ status: 301, headers: { location: "/mcp" } }));
+    world.on({ path: "/old" }, () => ({
+      status: 301,
+      headers: { location: "/mcp?state=private" },
+    }));
     expect((await checkWorld(world, { path: "/old" })).summary.reason).toContain(
       'a redirect to "/mcp"',
     );

@@ -95,7 +95,8 @@ export function describeReply({ http, response, failure }: Exchange): string {
   const words = error.get("message").text;
   const parts = [
     http && `HTTP ${http.status}`,
-    http?.headers.location && `a redirect to ${JSON.stringify(http.headers.location)}`,
+    http?.headers.location &&
+      `a redirect to ${JSON.stringify(http.headers.location.replace(/[?#].*/s, ""))}`,
     error.present &&
       `error ${JSON.stringify(error.get("code").value)}${words ? ` (${JSON.stringify(words)})` : ""}`,
     response.get("result").present && "a result",

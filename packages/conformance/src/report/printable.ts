@@ -20,6 +20,9 @@ function formsOf(value: string): string[] {
       json(form),
       json(json(form)),
       encodeURIComponent(form),
+      new URLSearchParams({ "": form }).toString().slice(1),
+      // As a step of a JSON Pointer, in a schema's error.
+      form.replaceAll("~", "~0").replaceAll("/", "~1"),
       form.toLowerCase(),
     ])
     .filter((form) => form.length >= MIN_SECRET_LENGTH);
