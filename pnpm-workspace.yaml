@@ -5,8 +5,10 @@ packages:
 
 # Every version lives here. All of them run on Node 20.19, which rules out some newer majors.
 catalog:
+  "@arethetypeswrong/cli": ^0.18.5
   "@biomejs/biome": ^2.6.11
   "@changesets/cli": ^2.29.0
+  "@clack/prompts": ^1.9.0
   "@humanwhocodes/momoa": ^3.3.15
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/conformance": 0.2.0-alpha.12
@@ -26,6 +28,7 @@ catalog:
   canonicalize: ^2.1.0
   commander: ^14.0.3
   cross-spawn: ^7.0.6
+  diff: ^10.0.1
   env-paths: ^4.0.0
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
@@ -42,8 +45,10 @@ catalog:
   pino: ^10.4.0
   playwright-core: ^1.66.1
   prom-client: ^15.1.3
+  publint: ^0.3.25
   smol-toml: ^1.9.1
   tinyglobby: ^0.2.17
+  toml-eslint-parser: ^1.0.3
   tsup: ^8.5.0
   turbo: ^2.11.14
   typescript: ~5.9.3

@@ -1,9 +1,10 @@
 import { rmSync } from "node:fs";
 import type { Options } from "tsup";
+import { writeNotices } from "./scripts/notices.js";
 
 interface PackageBuild {
   /** Entry files that programs import. Dependencies stay external, and types ship. */
-  library: string[];
+  library?: string[];
   /** The command's entry. It is bundled whole, and what it imports lazily stays in lazy chunks. */
   bin?: string;
   /** Dependencies that cannot be bundled, such as native ones. */
@@ -18,7 +19,7 @@ export function packageBuild({ library, bin, unbundled = [] }: PackageBuild): Op
   // tsup's own `clean` would race between the two builds.
   rmSync("dist", { recursive: true, force: true });
   const shared: Options = { format: "esm", target: "node20", removeNodeProtocol: false };
-  const builds: Options[] = [{ ...shared, entry: library, dts: true }];
+  const builds: Options[] = library ? [{ ...shared, entry: library, dts: true }] : [];
   if (bin) {
     builds.push({
       ...shared,
@@ -27,6 +28,7 @@ export function packageBuild({ library, bin, unbundled = [] }: PackageBuild): Op
       external: unbundled,
       minify: true,
       banner: { js: provideRequire },
+      esbuildPlugins: [writeNotices],
       esbuildOptions: (options) => {
         options.chunkNames = "bin/[name]-[hash]";
       },

@@ -7,7 +7,7 @@ import {
   withFileLock,
   writeFileAtomic,
 } from "@mcp-cards/core/files";
-import type { ConfigFile, ConfigText, FoundEntry, ServerEntry } from "./entry.js";
+import type { ConfigFile, FoundEntry, ServerEntry } from "./entry.js";
 
 const MAX_CONFIG_BYTES = 4 * 2 ** 20;
 
@@ -22,45 +22,65 @@ export interface EditOptions {
   dryRun?: boolean;
 }
 
-export function findEntry({ path, format }: ConfigFile, name: string): FoundEntry | undefined {
-  return format.find({ path, text: read(path).text }, name);
+export function listEntries(file: ConfigFile): FoundEntry[] {
+  return file.format.list({ path: file.path, text: read(file).text });
+}
+
+export function findEntry(file: ConfigFile, name: string): FoundEntry | undefined {
+  return listEntries(file).find(({ entry }) => entry.name === name);
+}
+
+/** Removes and adds several entries in one write: all of them, or none. */
+export function editEntries(
+  file: ConfigFile,
+  { add = [], remove = [] }: { add?: readonly ServerEntry[]; remove?: readonly string[] },
+  options: EditOptions = {},
+): Promise<Edit> {
+  const { path, format } = file;
+  const change = (before: string): string =>
+    add.reduce(
+      (text, entry) => format.add({ path, text }, entry),
+      remove.reduce((text, name) => format.remove({ path, text }, name), before),
+    );
+  return edit(file, change, options);
 }
 
 export function addEntry(
-  { path, format }: ConfigFile,
+  file: ConfigFile,
   entry: ServerEntry,
   options: EditOptions = {},
 ): Promise<Edit> {
-  return edit(path, (config) => format.add(config, entry), options);
+  return editEntries(file, { add: [entry] }, options);
 }
 
 export function removeEntry(
-  { path, format }: ConfigFile,
+  file: ConfigFile,
   name: string,
   options: EditOptions = {},
 ): Promise<Edit> {
-  return edit(path, (config) => format.remove(config, name), options);
+  return editEntries(file, { remove: [name] }, options);
 }
 
-function read(path: string): DecodedText {
+function read({ path, format }: ConfigFile): DecodedText {
   const missing: DecodedText = { text: "", encoding: { charset: "utf-8", bom: false } };
-  return readText(path, { maxBytes: MAX_CONFIG_BYTES }) ?? missing;
+  return readText(path, { maxBytes: format.maxBytes ?? MAX_CONFIG_BYTES }) ?? missing;
 }
 
 async function edit(
-  path: string,
-  change: (config: ConfigText) => string,
+  file: ConfigFile,
+  change: (text: string) => string,
   { dryRun }: EditOptions,
 ): Promise<Edit> {
   // Tried first without the lock, so that a refusal or an idle edit creates no folder.
-  const { text: seen } = read(path);
-  const planned = { before: seen, after: change({ path, text: seen }) };
+  const { text: seen } = read(file);
+  const planned = { before: seen, after: change(seen) };
   if (dryRun || planned.after === seen) return planned;
 
+  const { path } = file;
   mkdirSync(dirname(path), { recursive: true });
   return withFileLock(path, async () => {
-    const { text, encoding } = read(path);
-    const after = text === seen ? planned.after : change({ path, text });
+    const { text, encoding } = read(file);
+    const after = text === seen ? planned.after : change(text);
     await writeFileAtomic(path, encodeText(after, encoding));
     return { before: text, after };
   });

@@ -18,8 +18,10 @@ export type ServerEntry = StdioEntry | HttpEntry;
 
 export interface FoundEntry {
   entry: ServerEntry;
-  /** False for an entry that a person wrote, which is never changed or removed. */
+  /** False for an entry outside DSH's marked blocks, which is never changed or removed. */
   managed: boolean;
+  /** The person has switched it off. */
+  disabled?: boolean;
 }
 
 /** A config file's text ("" if there is no file), and its path for error messages. */
@@ -30,9 +32,11 @@ export interface ConfigText {
 
 /** How one host spells its entries. These work on text alone, and throw on text that is invalid. */
 export interface ConfigFormat {
+  /** The largest file that is read. Defaults to 4 MiB. */
+  maxBytes?: number;
   /** The entry as a person would paste it in. */
   print(entry: ServerEntry): string;
-  find(config: ConfigText, name: string): FoundEntry | undefined;
+  list(config: ConfigText): FoundEntry[];
   /** The new text, with the entry added or brought up to date. */
   add(config: ConfigText, entry: ServerEntry): string;
   remove(config: ConfigText, name: string): string;

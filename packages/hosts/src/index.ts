@@ -1,4 +1,12 @@
-export { addEntry, type Edit, type EditOptions, findEntry, removeEntry } from "./config-file.js";
+export {
+  addEntry,
+  type Edit,
+  type EditOptions,
+  editEntries,
+  findEntry,
+  listEntries,
+  removeEntry,
+} from "./config-file.js";
 export { type DshScope, dshConfig } from "./dsh/location.js";
 export type {
   ConfigFile,
@@ -8,3 +16,4 @@ export type {
   ServerEntry,
   StdioEntry,
 } from "./entry.js";
+export { type Host, knownHosts } from "./hosts.js";

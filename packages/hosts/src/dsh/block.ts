@@ -1,16 +1,12 @@
 import { UserError } from "@mcp-cards/core";
 import type { ConfigText, ServerEntry } from "../entry.js";
-
-/** From the start of the first marker's line to the end of the second's, without its line end. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from "../syntax/syntax.js";
 
 export const idOf = (name: string): string => `mcp-${name}`;
 const markerOf = (name: string, edge: "BEGIN" | "END"): string =>
   `# === ${name}-mcp MCP ${edge} ===`;
 
+/** From the start of the first marker's line to the end of the second's, without its line end. */
 export function findBlock({ text, path }: ConfigText, name: string): Span | undefined {
   const [begin, end] = [markerOf(name, "BEGIN"), markerOf(name, "END")];
   const markers = Array.from(text.matchAll(/[^\r\n]+/g)).filter(([line]) =>

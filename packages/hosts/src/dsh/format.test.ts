@@ -7,7 +7,8 @@ const entry = { name: "rolecard", command: "C:\\O'Neil\\node.exe", args: ["/srv/
 const at = (text) => ({ text, path: "patch.yml" });
 const add = (text, one = entry) => dshFormat.add(at(text), one);
 const remove = (text, name = "rolecard") => dshFormat.remove(at(text), name);
-const find = (text, name = "rolecard") => dshFormat.find(at(text), name);
+const find = (text, name = "rolecard") =>
+  dshFormat.list(at(text)).find(({ entry }) => entry.name === name);
 const block = dshFormat.print(entry);
 const byHand = (script) =>
   `- insert:\n  - id: mcp-rolecard\n    config: { command: node, args: ["${script}"] }\n`;

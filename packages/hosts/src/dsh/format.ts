@@ -1,34 +1,30 @@
 import { UserError } from "@mcp-cards/core";
 import type { YAMLMap, YAMLSeq } from "yaml";
 import type { ConfigFormat, ConfigText, FoundEntry, ServerEntry } from "../entry.js";
-import { blockLines, findBlock, idOf, type Span } from "./block.js";
-import {
-  columnOf,
-  endOf,
-  entryOf,
-  invalidConfig,
-  otherSettings,
-  parseList,
-  rowsOf,
-  startOf,
-} from "./patch-list.js";
+import { invalidConfig, type Span, splice } from "../syntax/syntax.js";
+import { columnOf, endOf, startOf } from "../syntax/yaml.js";
+import { blockLines, findBlock, idOf } from "./block.js";
+import { entryOf, otherSettings, parseList, rowsOf, serverNames } from "./patch-list.js";
 
 /** Each server has one block between two marker lines, and nothing outside it is rewritten. */
 export const dshFormat: ConfigFormat = {
   print: (entry) => `${blockLines(entry).join("\n")}\n`,
-  find,
+  list,
   add,
   remove,
 };
 
-const splice = (text: string, { start, end }: Span, insert: string): string =>
-  text.slice(0, start) + insert + text.slice(end);
 const isWithin = (block: Span | undefined, row: YAMLMap): boolean =>
   block !== undefined && startOf(row) > block.start && startOf(row) < block.end;
 
-function find(config: ConfigText, name: string): FoundEntry | undefined {
+function list(config: ConfigText): FoundEntry[] {
+  const items = parseList(config);
+  return serverNames(items).flatMap((name) => find(config, name, items) ?? []);
+}
+
+function find(config: ConfigText, name: string, items = parseList(config)): FoundEntry | undefined {
   const block = findBlock(config, name);
-  const [row, second] = rowsOf(parseList(config), name);
+  const [row, second] = rowsOf(items, name);
   if (second) throw idTaken(config, name, "twice");
   return row && { entry: entryOf(row, name), managed: isWithin(block, row) };
 }
@@ -42,7 +38,12 @@ function add(config: ConfigText, entry: ServerEntry): string {
   }
   const list = parseList(config);
   if (list?.flow && list.items.length > 0) {
-    throw invalidConfig(config, startOf(list), "a list in [brackets] cannot take a marked block");
+    throw invalidConfig(
+      config,
+      startOf(list),
+      "a list in [brackets] cannot take a marked block",
+      'Write it as "- " items, and try again.',
+    );
   }
   const [row] = rowsOf(list, entry.name);
   const kept = row ? otherSettings(text, row, entry) : [];

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { resolvePathSetting } from "@mcp-cards/core/files";
@@ -13,6 +14,18 @@ export interface DshScope {
 
 const FILE_NAME = "cordis.patch.yml";
 const NOT_A_PROFILE = /^$|^node_modules$|[/\\<>:"|?*\p{Cc}]|[. ]$/iu;
+
+export const dshHome = (): string =>
+  resolvePathSetting("DSH_HOME", process.env.DSH_HOME || "~/.dsh");
+
+/** The global file, and that of each profile. */
+export function dshFiles(): ConfigFile[] {
+  const folder = join(dshHome(), "profiles");
+  const profiles = (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => !NOT_A_PROFILE.test(name))
+    .map((profile) => dshConfig({ profile }));
+  return [dshConfig({ global: true }), ...profiles];
+}
 
 /** DeepSeek Harness's patch file, under `DSH_HOME` or `~/.dsh`. */
 export function dshConfig({ profile, global }: DshScope = {}): ConfigFile {
@@ -30,7 +43,7 @@ export function dshConfig({ profile, global }: DshScope = {}): ConfigFile {
       next: "Give the name of a folder in DSH's profiles folder, such as web.",
     });
   }
-  const home = resolvePathSetting("DSH_HOME", process.env.DSH_HOME || "~/.dsh");
+  const home = dshHome();
   const folder = global ? home : join(home, "profiles", profile ?? "web");
   return { path: join(folder, FILE_NAME), format: dshFormat };
 }

@@ -1,46 +1,37 @@
 // Reads the patch file as syntax nodes only, so `!!js` tags and aliases are never evaluated.
-import { UserError } from "@mcp-cards/core";
-import { isMap, isNode, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
+import { isMap, isScalar, isSeq, type YAMLMap, type YAMLSeq } from "yaml";
 import type { ConfigText, ServerEntry } from "../entry.js";
+import { invalidConfig } from "../syntax/syntax.js";
+import { columnOf, endOf, parseYaml, startOf } from "../syntax/yaml.js";
 import { idOf } from "./block.js";
 
-export const startOf = (node: unknown): number => (isNode(node) && node.range?.[0]) || 0;
-export const endOf = (node: unknown): number => (isNode(node) && node.range?.[1]) || 0;
-export const columnOf = (text: string, offset: number): number =>
-  offset - (text.slice(0, offset).lastIndexOf("\n") + 1);
-
-export function invalidConfig(config: ConfigText, offset: number, cause: string): UserError {
-  const line = config.text.slice(0, offset).split("\n").length;
-  return new UserError({
-    code: "invalid_config",
-    message: `${config.path}, line ${line}: ${cause}.`,
-    next: 'Nothing was changed. Make the file one YAML list of "- " items, and try again.',
-  });
-}
+const ADVICE = 'Make the file one YAML list of "- " items, and try again.';
 
 /** The file's top-level list, or undefined when it holds only comments. */
 export function parseList(config: ConfigText): YAMLSeq | undefined {
-  // The parser would take such a file for one line, and often for one comment.
-  const loneReturn = config.text.search(/\r(?!\n)/);
-  if (loneReturn >= 0) throw invalidConfig(config, loneReturn, "a line ends in CR, not LF or CRLF");
-  const { contents, errors } = parseDocument(config.text, { prettyErrors: false });
-  const [error] = errors;
-  if (error) {
-    // The parser's own message may quote the file, which may hold a secret.
-    const kind = error.code.toLowerCase().replaceAll("_", " ");
-    throw invalidConfig(config, error.pos[0], `this is not valid YAML (${kind})`);
-  }
+  const { contents } = parseYaml(config, ADVICE);
   if (isSeq(contents)) return contents;
   if (startOf(contents) === endOf(contents)) return undefined;
-  throw invalidConfig(config, startOf(contents), "this is not a list");
+  throw invalidConfig(config, startOf(contents), "this is not a list", ADVICE);
 }
 
 /** The rows that the list inserts under a server's id. */
 export function rowsOf(list: YAMLSeq | undefined, name: string): YAMLMap[] {
-  return itemsOf(list)
-    .flatMap((item) => (isMap(item) ? itemsOf(item.get("insert")) : []))
-    .filter((row): row is YAMLMap => isMap(row) && row.get("id") === idOf(name));
+  return insertedRows(list).filter((row) => row.get("id") === idOf(name));
 }
+
+export function serverNames(list: YAMLSeq | undefined): string[] {
+  const ids = insertedRows(list).map((row) => String(row.get("id")));
+  const prefix = idOf("");
+  return [...new Set(ids)]
+    .filter((id) => id.startsWith(prefix))
+    .map((id) => id.slice(prefix.length));
+}
+
+const insertedRows = (list: YAMLSeq | undefined): YAMLMap[] =>
+  itemsOf(list)
+    .flatMap((item) => (isMap(item) ? itemsOf(item.get("insert")) : []))
+    .filter((row) => isMap(row));
 
 export function entryOf(row: YAMLMap, name: string): ServerEntry {
   const setting = (key: string): unknown => row.getIn(["config", key], true);

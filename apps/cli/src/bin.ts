@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+import { pathToFileURL } from "node:url";
+import { binOf, findPackage } from "./packages.js";
+import { isCommandName, isServerName } from "./servers.js";
+
+const args = process.argv.slice(2);
+const [first = "", ...rest] = args;
+const folder = isCommandName(first) ? findPackage(first) : undefined;
+
+if (folder) {
+  // Servers write their own script's path into other programs' settings.
+  process.argv.splice(1, 2, binOf(folder));
+  await import(pathToFileURL(binOf(folder)).href);
+} else if (first === "serve" && rest.length > 0 && rest.every(isServerName)) {
+  // A host's launch goes straight to serving, without loading the command-line parser.
+  await (await import("./serve/compose.js")).serveOnStdio(rest);
+} else {
+  await (await import("./program.js")).runLauncher(args);
+}

@@ -1,0 +1,52 @@
+import { hideTokens } from "@mcp-cards/mailbox-protocol";
+import { headingOf, NONE_INSTALLED, type PlaceFlags, readConfigs } from "../configured.js";
+import { say } from "../output.js";
+import { type Examination, examine } from "./examine.js";
+
+export interface DoctorFlags extends PlaceFlags {
+  json?: boolean;
+  timeout: number;
+}
+
+export async function doctor(flags: DoctorFlags): Promise<void> {
+  const print = flags.json ? (): void => {} : say;
+  const all: (Examination & { host: string; scope: string; file: string })[] = [];
+  for (const reading of readConfigs(flags)) {
+    const { host, scope, file, entries, fault } = reading;
+    const report = (found: Examination): void => {
+      all.push({ host: host.id, scope, file: file.path, ...found });
+      for (const line of linesOf(found)) print(line);
+    };
+    if (fault || entries.length > 0) print(headingOf(reading));
+    if (fault) {
+      const problem = { level: "fault", message: fault.message, fix: fault.next } as const;
+      report({ name: "(the file)", problems: [problem] });
+    }
+    // One at a time, so that each start time is its own.
+    for (const ours of entries) report(await examine(reading, ours, flags.timeout * 1000));
+  }
+
+  const failed = all.filter(hasFault).length;
+  if (flags.json) console.log(hideTokens(JSON.stringify(all, null, 2)));
+  print(all.length === 0 ? NONE_INSTALLED : `\n${all.length - failed} of ${all.length} passed.`);
+  if (failed > 0 || all.length === 0) process.exitCode = 1;
+}
+
+const hasFault = ({ problems }: Examination): boolean =>
+  problems.some(({ level }) => level === "fault");
+
+function linesOf(found: Examination): string[] {
+  const { name, startMs, tools, project, relay, problems } = found;
+  const verdict = hasFault(found) ? "FAIL" : problems.length > 0 ? "warn" : "ok";
+  const count = tools && `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
+  const details = [
+    ...(tools ? [`tools: ${tools.join(", ")}`] : []),
+    ...(project ? [`project: ${project.path} (${project.from})`] : []),
+    ...(relay?.reachable ? [`relay: reachable. ${relay.inbox}`] : []),
+    ...problems.flatMap(({ level, message, fix }) => [`${level}: ${message}`, `fix: ${fix}`]),
+  ];
+  return [
+    `  ${verdict.padEnd(4)}  ${name}${count ? `: started in ${startMs} ms, ${count}` : ""}`,
+    ...details.map((line) => `        ${line}`),
+  ];
+}

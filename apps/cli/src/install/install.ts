@@ -1,0 +1,113 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { UserError } from "@mcp-cards/core";
+import { addEntry, type Host, knownHosts, listEntries, type StdioEntry } from "@mcp-cards/hosts";
+import { hostIds, hostsNamed, packageFolder, serversNamed } from "../choices.js";
+import { type Place, projectFile, recognise, type Scope } from "../configured.js";
+import { say } from "../output.js";
+import { LAUNCHER, type PackageName, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
+import { pick } from "./ask.js";
+import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
+import { type EntryFlags, entriesFor } from "./entries.js";
+import { isTemporary, lastingFolder, makeLasting } from "./lasting.js";
+
+export interface InstallFlags extends EntryFlags {
+  host?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+}
+
+export async function install(words: string[], flags: InstallFlags): Promise<void> {
+  const { scope, dryRun } = flags;
+  const [namedServers, namedHosts] = [serversNamed(words), hostsNamed(flags.host)];
+  const servers = namedServers.length > 0 ? namedServers : await askServers();
+  const entries = entriesFor(servers, flags);
+  const places = (namedHosts.length > 0 ? namedHosts : await askHosts(scope)).map(
+    (host): Place => ({
+      host,
+      scope,
+      file: scope === "user" ? host.userConfig() : projectFile(host),
+    }),
+  );
+
+  const packages: PackageName[] = flags.together ? [LAUNCHER] : servers;
+  for (const name of packages.filter((one) => isTemporary(packageFolder(one)))) {
+    if (!dryRun) await makeLasting(name);
+    say(`${dryRun ? "Would install" : "Installed"} ${name} in ${lastingFolder(name)}`);
+  }
+  const changed: string[] = [];
+  for (const place of places) {
+    const plan = (): Promise<Plan> => planFor(place, entries, flags.force);
+    if (await change(place, plan, dryRun)) changed.push(place.host.title);
+  }
+
+  if (dryRun) return say(NOTHING_WRITTEN);
+  if (changed.length === 0) return;
+  say(
+    `\nRestart ${changed.join(" and ")} to load them. \`mcp-cards doctor\` checks that they start.`,
+  );
+  if (servers.includes("agent-card")) {
+    say("agent-card needs a relay: run `mcp-cards agent-card login` if you have not yet.");
+  }
+  if (scope === "project") {
+    say("The entries hold this machine's paths, so they will not work for others if committed.");
+  }
+}
+
+async function planFor({ file }: Place, add: StdioEntry[], force = false): Promise<Plan> {
+  const present = listEntries(file);
+  const remove: string[] = [];
+  const outcomes: string[] = [];
+  for (const entry of add) {
+    const found = present.find((one) => one.entry.name === entry.name);
+    let outcome = "added";
+    if (found?.managed && !recognise(found)) {
+      if (!force) throw nameTaken(file.path, entry.name);
+      // Another program's settings, such as its secrets, are not for ours.
+      remove.push(entry.name);
+      outcome = "replaced";
+    } else if (found) {
+      const { before, after } = await addEntry(file, entry, { dryRun: true });
+      outcome = before === after ? "unchanged" : "updated";
+      if (found.disabled) outcome += ", but switched off in the host";
+    }
+    outcomes.push(`${entry.name}: ${outcome}`);
+  }
+  return { add, remove, outcomes };
+}
+
+const nameTaken = (path: string, name: string): UserError =>
+  new UserError({
+    code: "entry_conflict",
+    message: `${path} has an entry named ${name} that runs something else.`,
+    next: "Nothing was changed there. Rename that entry, or add --force to replace it.",
+  });
+
+const askServers = (): Promise<ServerName[]> =>
+  pick({
+    message: "Which servers should be installed?",
+    choices: SERVER_NAMES.map((name) => ({ value: name, label: name, hint: SERVERS[name] })),
+    otherwise: `Name some of ${SERVER_NAMES.join(", ")}.`,
+  });
+
+function askHosts(scope: Scope): Promise<Host[]> {
+  const folder = process.cwd();
+  const hosts = knownHosts().filter((host) => scope === "user" || host.projectConfig(folder));
+  const isUsedHere = (host: Host): boolean => {
+    const path = scope === "project" && host.projectConfig(folder)?.path;
+    return !!path && existsSync(dirname(path) === folder ? path : dirname(path));
+  };
+  const found = hosts.filter((host) => host.isPresent() || isUsedHere(host));
+  return pick({
+    message: "Which hosts should get them?",
+    choices: [...new Set([...found, ...hosts])].map((host) => ({
+      value: host,
+      label: found.includes(host) ? `${host.title} (found)` : host.title,
+      chosen: found.includes(host),
+    })),
+    otherwise:
+      found.length > 0
+        ? `Name them with --host. Found here: ${found.map(({ id }) => id).join(", ")}.`
+        : `None was found here. Name one with --host: ${hostIds()}.`,
+  });
+}

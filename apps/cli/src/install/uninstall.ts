@@ -1,0 +1,60 @@
+import { serversNamed } from "../choices.js";
+import {
+  headingOf,
+  type OurEntry,
+  type PlaceFlags,
+  type Reading,
+  readConfigs,
+} from "../configured.js";
+import { complain, say } from "../output.js";
+import { LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
+import { pick } from "./ask.js";
+import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
+
+export async function uninstall(
+  words: string[],
+  flags: PlaceFlags & { dryRun?: boolean },
+): Promise<void> {
+  const servers = serversNamed(words.filter((word) => word !== LAUNCHER));
+  const isNamed = (one: OurEntry): boolean =>
+    words.includes(one.entry.name) || one.servers.some((name) => servers.includes(name));
+  const readings = readConfigs(flags);
+  for (const { fault } of readings) if (fault) complain(String(fault));
+  const holding = readings
+    .map((reading) => ({ ...reading, entries: reading.entries.filter(isNamed) }))
+    .filter(({ entries }) => entries.length > 0);
+  if (holding.length === 0) return say("Nothing to remove: no such entry of ours was found.");
+
+  for (const reading of flags.host ? holding : await askPlaces(holding)) {
+    const removed = (one: OurEntry): ServerName[] =>
+      words.includes(LAUNCHER) && one.entry.name === LAUNCHER ? SERVER_NAMES : servers;
+    await change(reading, async () => planFor(reading, removed), flags.dryRun);
+  }
+  if (flags.dryRun) say(NOTHING_WRITTEN);
+}
+
+function planFor({ entries, file }: Reading, removed: (one: OurEntry) => ServerName[]): Plan {
+  const plan: Required<Plan> = { add: [], remove: [], outcomes: [] };
+  for (const one of entries) {
+    const { name, command, args } = one.entry;
+    const gone: string[] = removed(one);
+    const kept = one.servers.filter((server) => !gone.includes(server));
+    if (!one.managed) {
+      complain(`${name} was written by hand in ${file.path}. Delete it there.`);
+    } else if (kept.length === 0) {
+      plan.remove.push(name);
+      plan.outcomes.push(`${name}: removed`);
+    } else {
+      plan.add.push({ name, command, args: args.filter((word) => !gone.includes(word)) });
+      plan.outcomes.push(`${name}: now serves ${kept.join(", ")}`);
+    }
+  }
+  return plan;
+}
+
+const askPlaces = (readings: Reading[]): Promise<Reading[]> =>
+  pick({
+    message: "Which hosts should lose them?",
+    choices: readings.map((value) => ({ value, label: headingOf(value), chosen: true })),
+    otherwise: `Name them with --host. Installed in: ${[...new Set(readings.map(({ host }) => host.id))].join(", ")}.`,
+  });

@@ -1,0 +1,95 @@
+import {
+  type Command,
+  createProgram,
+  InvalidArgumentError,
+  Option,
+  runProgram,
+} from "@mcp-cards/core/cli";
+import manifest from "../package.json" with { type: "json" };
+import { hostIds, packageFolder } from "./choices.js";
+import { SCOPES } from "./configured.js";
+import { COMMANDS, type CommandName, LAUNCHER, SERVER_NAMES } from "./servers.js";
+
+const EXAMPLES = `
+Examples:
+  mcp-cards install context-card rolecard --host cursor
+  mcp-cards doctor
+  mcp-cards context-card card`;
+
+const NAMES = SERVER_NAMES.join(", ");
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const wholeNumber =
+  (least: number, most: number) =>
+  (value: string): number => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most)
+      return Number(value);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+
+function onHosts(command: Command, defaultScope?: string): Command {
+  const scope = new Option(
+    "--scope <scope>",
+    "your own settings, or those of the project in this folder",
+  );
+  return command
+    .option("--host <hosts>", `one or more, with commas: ${hostIds()}`, collect)
+    .addOption(scope.choices(SCOPES).default(defaultScope));
+}
+
+export async function runLauncher(args: readonly string[]): Promise<void> {
+  const program = createProgram(
+    LAUNCHER,
+    "Installs the mcp-cards servers in your MCP host, checks them, and runs them.",
+    manifest.version,
+  ).addHelpText("after", EXAMPLES);
+
+  onHosts(program.command("install"), "user")
+    .description("add servers to a host's settings")
+    .argument("[servers...]", NAMES)
+    .option("--together", "write one entry that runs them all in one process")
+    .option("--env <NAME=VALUE>", "a setting for the servers, never a secret; repeatable", collect)
+    .option("--force", "replace another program's entry of the same name")
+    .option("--dry-run", "show the diff, and write nothing")
+    .action(async (words, flags) => (await import("./install/install.js")).install(words, flags));
+  onHosts(program.command("uninstall"), "user")
+    .description("remove servers from a host's settings, and keep their data")
+    .argument("<servers...>", NAMES)
+    .option("--dry-run", "show the diff, and write nothing")
+    .action(async (words, flags) =>
+      (await import("./install/uninstall.js")).uninstall(words, flags),
+    );
+  onHosts(program.command("list"))
+    .description("show where our servers are installed")
+    .option("--json", "print JSON")
+    .action(async (flags) => (await import("./list.js")).list(flags));
+  onHosts(program.command("doctor"))
+    .description("launch each installed server as its host would, and report")
+    .option("--timeout <seconds>", "how long a server may take to start", wholeNumber(1, 600), 30)
+    .option("--json", "print JSON")
+    .action(async (flags) => (await import("./doctor/doctor.js")).doctor(flags));
+  program
+    .command("serve")
+    .description("run several servers as one, on stdio")
+    .argument("<servers...>", NAMES)
+    .option("--http", "serve Streamable HTTP on 127.0.0.1, behind MCP_CARDS_TOKEN if that is set")
+    .option("--port <port>", "the port for --http (default: 3000)", wholeNumber(0, 65535))
+    .action(async (words, flags) => (await import("./serve/serve.js")).serve(words, flags));
+  program
+    .command("demo")
+    .description("show every server at work, in a temporary folder")
+    .action(async () => (await import("./demo/demo.js")).demo());
+
+  // bin.ts runs these itself. Only one that is not installed gets this far.
+  program.commandsGroup("Each server's own command:");
+  for (const [name, description] of Object.entries(COMMANDS)) {
+    program
+      .command(name)
+      .description(description)
+      .helpOption(false)
+      .allowUnknownOption()
+      .allowExcessArguments()
+      .action(() => void packageFolder(name as CommandName));
+  }
+  await runProgram(program, args.length > 0 ? args : ["--help"]);
+}

@@ -1,0 +1,1 @@
+export { agentCardServer } from "@mcp-cards/agent-card";

@@ -1,0 +1,1 @@
+export { cardRenderer } from "@mcp-cards/card-renderer";

@@ -1,0 +1,1 @@
+export { conformanceServer } from "@mcp-cards/conformance";

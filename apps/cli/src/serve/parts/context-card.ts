@@ -1,0 +1,1 @@
+export { contextCard } from "@mcp-cards/context-card";

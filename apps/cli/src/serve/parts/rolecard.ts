@@ -1,0 +1,1 @@
+export { createRolecard } from "@mcp-cards/rolecard";

@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, vi } from "vitest";
+import { binOf, run, start } from "../../../test/support/commands.js";
+import { cli, machine, unpack } from "./machine.js";
+
+const node = process.execPath;
+const findings = async (flags = "") =>
+  JSON.parse((await cli(`doctor --json ${flags}`.trim())).stdout);
+
+it("reports start time, tools and the project that each host would get", async () => {
+  const { project } = machine();
+  expect((await cli("doctor")).status).toBe(1);
+  await cli("install context-card --host cursor,codex,claude-desktop");
+  const [desktop, cursor, codex] = await findings();
+  expect(cursor).toMatchObject({ project: { path: project, from: "client roots" }, problems: [] });
+  expect([cursor.startMs > 0, cursor.tools.length]).toEqual([true, 10]);
+  expect(codex.project).toEqual({ path: project, from: "start directory" });
+  expect(desktop.problems).toMatchObject([
+    { level: "warning", fix: expect.stringContaining("--env MCP_CONTEXT_CARD_ROOT=") },
+  ]);
+});
+
+it("names the stale path of a package that moved, and its fix works", async () => {
+  const { home } = machine();
+  await run(unpack(join(home, "old"), ["rolecard"]), ["install", "rolecard", "--host", "opencode"]);
+  renameSync(join(home, "old"), join(home, "new"));
+  const { status, stdout } = await cli("doctor");
+  expect(status).toBe(1);
+  expect(stdout).toContain(
+    `${join(home, "old/node_modules/@mcp-cards/rolecard/dist/bin.js")} does not exist`,
+  );
+  expect((await cli(/fix: Run: mcp-cards (.*)/.exec(stdout)[1])).stdout).toContain(
+    "rolecard: updated",
+  );
+  expect((await cli("doctor")).status).toBe(0);
+});
+
+it("says why an entry does not start, and launches nobody else's", async () => {
+  const { home, setServers } = machine({
+    ".cursor/mcp.json": "",
+    "packages/conformance/dist/bin.js": "setInterval(() => {}, 1000);",
+    "project/project.fafm": "a: [",
+  });
+  setServers({
+    bare: { command: "node99", args: [binOf("card-renderer")] },
+    setting: { command: node, args: [binOf("rolecard")], env: { ROLECARD_MCP_HTTP_PORT: "x" } },
+    off: { command: node, args: [binOf("agent-card")], disabled: true },
+    memory: { command: node, args: [binOf("context-card")] },
+    twin: {
+      command: node,
+      args: [binOf("context-card")],
+      env: { MCP_CONTEXT_CARD_ROOT: join(home, "gone") },
+    },
+    theirs: { command: node, args: ["other.js"] },
+  });
+  const said = (await findings()).map(({ problems }) =>
+    problems.map(({ message }) => message).join(" "),
+  );
+  expect(said).toEqual(
+    [
+      /not on the host's PATH/,
+      /It said: .*not a port/,
+      /switched off/,
+      /same tools.*project\.fafm/,
+      /gone, is not a folder/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  setServers({ silent: { command: node, args: [join(home, "packages/conformance/dist/bin.js")] } });
+  expect((await cli("doctor --timeout 1")).stdout).toContain("did not answer on stdio within 1 s");
+});
+
+it("tells whether the relay can be reached, and shows no token", async () => {
+  const { setServers } = machine();
+  await cli("install agent-card --host cursor");
+  expect((await cli("doctor")).stdout).toMatch(/FAIL.*fix: .*agent-card login/s);
+
+  const { child, match } = await start(binOf("relay"), [], {
+    env: { HOST: "127.0.0.1", PORT: "0" },
+    ready: /http:\/\/127[\d.:]+/,
+  });
+  const { agentToken } = JSON.parse(
+    (await run(binOf("relay"), ["account", "add", "ana", "--json"])).stdout,
+  );
+  vi.stubEnv("MINE", agentToken);
+  const env = {
+    AGENT_CARD_URL: match[0],
+    AGENT_CARD_ALLOW_HTTP: "1",
+    AGENT_CARD_TOKEN: `\${env:MINE}`,
+  };
+  setServers({ mail: { command: node, args: [binOf("agent-card")], env } });
+  expect(await cli("doctor")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("relay: reachable"),
+  });
+
+  child.kill();
+  await once(child, "close");
+  const [down] = await findings();
+  expect(down).toMatchObject({ relay: { reachable: false }, problems: [{ level: "fault" }] });
+  expect(JSON.stringify(down)).not.toContain(agentToken);
+});

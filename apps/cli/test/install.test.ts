@@ -1,0 +1,214 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { join } from "node:path";
+import { connect, folderState } from "@mcp-cards/core/testing";
+import { expect, it, onTestFinished } from "vitest";
+import { binOf, freePort, run } from "../../../test/support/commands.js";
+import { findProgram } from "../../../test/support/programs.js";
+import { cli, FIVE, launcher, machine, unpack } from "./machine.js";
+
+const other = (key) =>
+  `{\r\n  // mine\r\n  "${key}": {\r\n    "other": { "command": "x", "args": [], "env": { "API_KEY": "hunter2" } }\r\n  }\r\n}`;
+const configs = {
+  ".claude.json": '{\n  "numStartups": 3\n}',
+  ".config/Claude/claude_desktop_config.json": `\ufeff${other("mcpServers")}`,
+  ".cursor/mcp.json": other("mcpServers"),
+  ".config/Code/User/mcp.json": Buffer.from(`\ufeff${other("servers")}`, "utf16le"),
+  ".codex/config.toml": '# mine\n[mcp_servers.other]\ncommand = "x"\nargs = []\n',
+  ".config/goose/config.yaml": "extensions:\n  # mine\n  developer:\n    args: []\n",
+  ".gemini/settings.json": other("mcpServers"),
+  ".codeium/windsurf/mcp_config.json": '{"mcpServers":{}}',
+  ".config/opencode/opencode.jsonc": other("mcp"),
+  ".dsh/profiles/web/cordis.patch.yml": "# mine\n[]\n",
+};
+const HOSTS =
+  "claude-code,claude-desktop,cursor,vscode,codex,goose,gemini-cli,windsurf,opencode,dsh";
+
+it("installs in every host once, starts there, and uninstalls to the same bytes", async () => {
+  const { home } = machine(configs);
+  const before = folderState(home);
+  expect((await cli(`install context-card rolecard --host ${HOSTS}`)).status).toBe(0);
+  const installed = folderState(home);
+  const again = await cli(`install context-card rolecard --host ${HOSTS}`);
+  expect(again.stdout.match(/: unchanged/g)).toHaveLength(20);
+  expect(folderState(home)).toEqual(installed);
+  expect(JSON.parse((await cli("list --json")).stdout)).toHaveLength(20);
+  expect((await cli("list --host goose")).stdout).toContain(binOf("rolecard"));
+
+  await cli(`uninstall rolecard --host ${HOSTS}`);
+  expect((await cli("doctor")).stdout).toContain("10 of 10 passed");
+  await cli(`uninstall context-card --host ${HOSTS}`);
+  expect(folderState(home)).toEqual(before);
+  expect((await cli("list")).stdout).toContain("No mcp-cards server");
+});
+
+it("writes five entries that run at once, twice over, with no PATH and an inherited PORT", async () => {
+  const { project, servers, read } = machine();
+  const port = await freePort();
+  await cli(
+    `install ${FIVE.join(" ")} --host cursor --scope project --env ROLECARD_MCP_HTTP_PORT=${port}`,
+  );
+  const entries = Object.values(servers("project/.cursor/mcp.json"));
+  expect(entries.map(({ command }) => command)).toEqual(FIVE.map(() => process.execPath));
+  expect(entries.map(({ env = {} }) => Object.values(env))).toEqual([
+    [project],
+    [`${port}`],
+    [],
+    [],
+    [],
+  ]);
+  const connections = await Promise.all(
+    [...entries, ...entries].map(({ args: [script, ...args], env }) =>
+      connect({ script, args, cwd: "/", env: { ...env, PATH: "", PORT: `${port}` } }),
+    ),
+  );
+  onTestFinished(() => Promise.all(connections.map(({ close }) => close())));
+  await Promise.all(
+    [0, 5].flatMap((at) => [
+      connections[at].call("remember", { text: `Fact ${at}` }),
+      connections[at + 1].call("role_save", { name: `r${at}`, content: "# Role" }),
+    ]),
+  );
+  expect(
+    read("project/project.fafm")
+      .match(/Fact \d/g)
+      .sort(),
+  ).toEqual(["Fact 0", "Fact 5"]);
+  expect(JSON.parse((await connections[1].call("role_list")).text).roles).toEqual(
+    expect.arrayContaining(["r0", "r5"]),
+  );
+  const lists = await Promise.all(connections.map(({ client }) => client.listTools()));
+  const names = lists.flatMap(({ tools }) => tools.map(({ name }) => name));
+  expect(new Set(names).size).toBe(names.length / 2);
+});
+
+it("shows a diff without secrets on a dry run, and writes nothing", async () => {
+  const { home } = machine({
+    ...configs,
+    ".gemini/settings.json": '{"mcpServers":{"o":{"env":{"API_KEY":"hunter2"}}}}',
+  });
+  const before = folderState(home);
+  const { stdout } = await cli("install rolecard --host cursor --host gemini-cli --dry-run");
+  expect(stdout).toMatch(/^\+ +"rolecard": \{$/m);
+  expect(stdout).not.toContain("hunter2");
+  expect(folderState(home)).toEqual(before);
+});
+
+it("leaves a file that does not parse alone, and still serves the other hosts", async () => {
+  const { read, servers } = machine({ ".codex/config.toml": "a = 1\n[oops\n" });
+  const { status, stderr } = await cli("install rolecard --host codex,cursor");
+  expect([status, read(".codex/config.toml")]).toEqual([1, "a = 1\n[oops\n"]);
+  expect(stderr).toMatch(/config\.toml, line 2/);
+  expect(servers()).toHaveProperty("rolecard");
+  for (const command of ["list", "doctor"]) expect((await cli(command)).status).toBe(1);
+});
+
+it("keeps a linked config's link and mode", async () => {
+  const { home, servers } = machine({ "dotfiles/claude.json": "{}" });
+  chmodSync(join(home, "dotfiles/claude.json"), 0o600);
+  symlinkSync(join(home, "dotfiles/claude.json"), join(home, ".claude.json"));
+  await cli("install rolecard --host claude-code");
+  expect(servers("dotfiles/claude.json")).toHaveProperty("rolecard");
+  expect(lstatSync(join(home, ".claude.json")).isSymbolicLink()).toBe(true);
+  expect(statSync(join(home, ".claude.json")).mode & 0o777).toBe(0o600);
+});
+
+it("touches another program's entry of the same name only with --force", async () => {
+  const theirs = { rolecard: { command: "npx", args: ["rolecard-mcp"], env: { A: "1" } } };
+  const { servers } = machine({ ".cursor/mcp.json": JSON.stringify({ mcpServers: theirs }) });
+  expect((await cli("install context-card rolecard --host cursor")).stderr).toContain("--force");
+  expect((await cli("uninstall rolecard --host cursor")).stdout).toContain("Nothing to remove");
+  expect(servers()).toEqual(theirs);
+  await cli("install rolecard --host cursor --force");
+  expect(servers()).toEqual({ rolecard: { command: process.execPath, args: [binOf("rolecard")] } });
+});
+
+it("writes no token, from the environment or from --env", async () => {
+  const { read } = machine();
+  const token = `agc_agente_${"a".repeat(32)}`;
+  const line = "install agent-card --host claude-code --scope project";
+  for (const setting of [
+    `AGENT_CARD_TOKEN=x`,
+    `AGENT_CARD_URL=${token}`,
+    "U=https://a:b@example.com",
+  ]) {
+    expect(await cli(`${line} --env ${setting}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("secret"),
+    });
+  }
+  await run(launcher, line.split(" "), { cwd: process.cwd(), env: { AGENT_CARD_TOKEN: token } });
+  expect(JSON.parse(read("project/.mcp.json")).mcpServers).toEqual({
+    "agent-card": { command: process.execPath, args: [binOf("agent-card")] },
+  });
+});
+
+it("installs several servers as one entry, and takes them out one by one", async () => {
+  const { servers } = machine();
+  await cli("install context-card rolecard conformance --host cursor --together");
+  await cli("uninstall rolecard --host cursor");
+  expect(servers()["mcp-cards"].args).toEqual([launcher, "serve", "context-card", "conformance"]);
+  expect((await cli("doctor")).stdout).toMatch(/ok +mcp-cards: started in \d+ ms, 13 tools/);
+  await cli("uninstall mcp-cards --host cursor");
+  expect(servers()).toEqual({});
+});
+
+it.each([
+  ["install relay --host cursor", /web service/],
+  ["install nope --host cursor", /Choose from context-card/],
+  ["install rolecard --host emacs", /Choose from claude-code/],
+  ["install rolecard --host cursor,goose --scope project", /goose has no settings for one project/],
+  ["install rolecard --host cursor --env A", /NAME=VALUE/],
+  ["install --host cursor", /Name some of/],
+  ["install rolecard", /Found here: codex\./],
+])("refuses `%s`, and writes nothing", async (line, message) => {
+  const { home } = machine({ ".codex/config.toml": "" });
+  const before = folderState(home);
+  expect(await cli(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(folderState(home)).toEqual(before);
+});
+
+it("run from npx's cache, installs just the named packages where they last", async () => {
+  const { home, servers } = machine();
+  const script = unpack(join(home, ".npm/_npx/0a1b"), FIVE);
+  const install = (words) => run(script, `install ${words}`.split(" "));
+  await install("rolecard --host cursor --dry-run");
+  expect(existsSync(join(home, "data"))).toBe(false);
+  await install("context-card rolecard --host cursor");
+  await install("conformance --host codex --together");
+  rmSync(join(home, ".npm"), { recursive: true });
+  expect(readdirSync(join(servers().rolecard.args[0], "../../.."))).toEqual([
+    "context-card",
+    "rolecard",
+  ]);
+  expect((await cli("doctor")).stdout).toContain("3 of 3 passed");
+});
+
+// util-linux's script gives a command a terminal.
+if (process.platform === "linux" && findProgram(["script"])) {
+  it("asks at a terminal, with the hosts that are present ticked", async () => {
+    const { home, servers } = machine({ ".cursor/mcp.json": "{}" });
+    const command = 'stty cols 100 rows 40; "$NODE" "$LAUNCHER" install rolecard';
+    const env = { ...process.env, SHELL: "/bin/sh", NODE: process.execPath, LAUNCHER: launcher };
+    const child = spawn("script", ["-qec", command, "/dev/null"], { env });
+    onTestFinished(() => void child.kill());
+    let screen = "";
+    child.stdout.on("data", (chunk) => {
+      screen += chunk;
+    });
+    await expect.poll(() => screen, { timeout: 60_000 }).toContain("Cursor (found)");
+    child.stdin.write("\r");
+    expect(await once(child, "exit")).toEqual([0, null]);
+    expect(servers()).toHaveProperty("rolecard");
+    expect(readdirSync(home).sort()).toEqual([".cursor", "project"]);
+  });
+}

@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { connect, ERAS } from "@mcp-cards/core/testing";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { binOf, run, start } from "../../../test/support/commands.js";
+import { serveOnHttp } from "../src/serve/http.js";
+import { cli, FIVE, launcher, machine, unpack } from "./machine.js";
+
+async function open(target, options) {
+  const connection = await connect(target, options);
+  onTestFinished(connection.close);
+  return connection;
+}
+
+it.each(ERAS)(
+  "serves five as one to a %s client, with their own tools and instructions",
+  async (era) => {
+    const { project } = machine();
+    const [all, ...parts] = await Promise.all([
+      open(
+        { script: launcher, args: ["serve", ...FIVE], cwd: project, env: { PORT: "1" } },
+        { era },
+      ),
+      ...FIVE.map((name) => open({ script: launcher, args: [name] }, { era })),
+    ]);
+    const toolsOf = async ({ client }) => (await client.listTools()).tools;
+    expect(await toolsOf(all)).toEqual((await Promise.all(parts.map(toolsOf))).flat());
+    const instructions = all.client.getInstructions();
+    expect(instructions).toBe(parts.map(({ client }) => client.getInstructions()).join("\n\n"));
+    expect(instructions.length).toBeLessThan(2048);
+
+    expect((await all.call("read_agents_md")).text).toContain("# Project");
+    for (const tool of ["render_context_card", "role_context_render", "list_rules"]) {
+      expect((await all.call(tool)).isError).toBeUndefined();
+    }
+    expect((await all.call("bandeja")).text).toContain("AGENT_CARD_URL");
+  },
+);
+
+it.each([
+  ["serve agent-card context-card --http --port 0", /agent-card is never served over HTTP without/],
+  ["serve rolecard --http --port 0", /MCP_CARDS_TOKEN/],
+  ["serve context-card --port 1", /Add --http/],
+  ["serve relay", /web service/],
+])("refuses `%s`", async (line, message) => {
+  machine();
+  expect(await cli(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+it("serves the mailbox over HTTP only to the bearer of a sound token", async () => {
+  machine();
+  vi.stubEnv("MCP_CARDS_TOKEN", "short");
+  await expect(serveOnHttp(["agent-card"], 0)).rejects.toThrow(/too short/);
+  vi.stubEnv("MCP_CARDS_TOKEN", "0123456789abcdef");
+  const { origin, close } = await serveOnHttp(["agent-card"], 0);
+  onTestFinished(close);
+  const url = `${origin}/mcp`;
+  for (const headers of [{}, { authorization: "Bearer wrong" }]) {
+    expect((await fetch(url, { method: "POST", headers })).status).toBe(401);
+  }
+  const { client } = await open({ url, headers: { authorization: "Bearer 0123456789abcdef" } });
+  expect((await client.listTools()).tools).toHaveLength(6);
+});
+
+it("serves over HTTP on loopback, and passes our own checker", async () => {
+  const { project } = machine();
+  const args = ["serve", "context-card", "card-renderer", "--http", "--port", "0"];
+  const { match } = await start(launcher, args, { cwd: project, ready: /http:\/\/127\S+\/mcp/ });
+  expect((await run(launcher, ["conformance", "check", match[0]])).status).toBe(0);
+});
+
+it("runs a server as its own script, and says how to get one that is missing", async () => {
+  const { home } = machine();
+  expect((await run(launcher, ["rolecard", "install-dsh", "--print"])).stdout).toContain(
+    binOf("rolecard"),
+  );
+  expect((await run(launcher, ["relay", "--nope"])).status).toBe(2);
+  expect(
+    await run(unpack(join(home, "alone"), []), ["relay", "--help"], { env: { NODE_PATH: "" } }),
+  ).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("npm install @mcp-cards/relay"),
+  });
+});

@@ -1,0 +1,101 @@
+import { join, relative } from "node:path";
+import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { afterEach, expect, it, vi } from "vitest";
+import { parse } from "yaml";
+import { tempFolder } from "../../../test/support/folders.js";
+import { knownHosts } from "./hosts.js";
+
+const hostOf = (id) => knownHosts().find((host) => host.id === id);
+
+function machine(platform, files = {}) {
+  const home = tempFolder(files);
+  vi.spyOn(process, "platform", "get").mockReturnValue(platform);
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
+  for (const name of ["XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA", "CODEX_HOME", "DSH_HOME"]) {
+    vi.stubEnv(name, undefined);
+  }
+  return { home, from: (file) => file && relative(home, file.path).replaceAll("\\", "/") };
+}
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+});
+
+it("knows each host's two files", () => {
+  const { home, from } = machine("linux");
+  const rows = knownHosts().map((host) => [
+    host.id,
+    from(host.userConfig()),
+    from(host.projectConfig(home)),
+  ]);
+  expect(rows).toEqual([
+    ["claude-code", ".claude.json", ".mcp.json"],
+    ["claude-desktop", ".config/Claude/claude_desktop_config.json", undefined],
+    ["cursor", ".cursor/mcp.json", ".cursor/mcp.json"],
+    ["vscode", ".config/Code/User/mcp.json", ".vscode/mcp.json"],
+    ["codex", ".codex/config.toml", ".codex/config.toml"],
+    ["goose", ".config/goose/config.yaml", undefined],
+    ["gemini-cli", ".gemini/settings.json", ".gemini/settings.json"],
+    ["windsurf", ".codeium/windsurf/mcp_config.json", undefined],
+    ["opencode", ".config/opencode/opencode.json", "opencode.json"],
+    ["dsh", ".dsh/profiles/web/cordis.patch.yml", undefined],
+  ]);
+  expect(knownHosts().filter((host) => host.isPresent())).toEqual([]);
+  vi.stubEnv("CODEX_HOME", join(home, "elsewhere"));
+  expect(from(hostOf("codex").userConfig())).toBe("elsewhere/config.toml");
+});
+
+const packaged = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude";
+it.each([
+  ["darwin", "vscode", "Library/Application Support/Code/User/mcp.json"],
+  ["darwin", "goose", ".config/goose/config.yaml"],
+  ["win32", "goose", "AppData/Roaming/Block/goose/config/config.yaml"],
+  ["win32", "claude-desktop", "AppData/Roaming/Claude/claude_desktop_config.json"],
+  ["win32", "claude-desktop", `${packaged}/claude_desktop_config.json`],
+  ["linux", "opencode", ".config/opencode/opencode.jsonc"],
+  ["linux", "windsurf", ".config/devin/mcp_config.json"],
+])("on %s, finds %s at %s", (platform, id, path) => {
+  const { from } = machine(platform, { [path]: "" });
+  expect([from(hostOf(id).userConfig()), hostOf(id).isPresent()]).toEqual([path, true]);
+});
+
+const [command, args, env, url, headers] = [
+  "node",
+  ["a.js"],
+  { A: "1" },
+  "https://example.com/mcp",
+  { B: "2" },
+];
+const stdio = { command, args, env };
+const goose = { name: "n", enabled: true, timeout: 300 };
+it.each([
+  ["claude-code", "mcpServers", stdio, { type: "http", url, headers }],
+  ["claude-desktop", "mcpServers", stdio, undefined],
+  ["cursor", "mcpServers", stdio, { url, headers }],
+  ["vscode", "servers", { type: "stdio", ...stdio }, { type: "http", url, headers }],
+  ["codex", "mcp_servers", stdio, { url, http_headers: headers }],
+  [
+    "goose",
+    "extensions",
+    { ...goose, type: "stdio", cmd: command, args, envs: env },
+    { ...goose, type: "streamable_http", uri: url, headers },
+  ],
+  ["gemini-cli", "mcpServers", stdio, { httpUrl: url, headers }],
+  ["windsurf", "mcpServers", stdio, { serverUrl: url, headers }],
+  [
+    "opencode",
+    "mcp",
+    { enabled: true, type: "local", command: ["node", "a.js"], environment: env },
+    { enabled: true, type: "remote", url, headers },
+  ],
+])("spells entries as %s does, and reads them back", (id, key, local, remote) => {
+  const { format } = hostOf(id).userConfig();
+  const read =
+    { codex: (text) => getStaticTOMLValue(parseTOML(text)), goose: parse }[id] ?? JSON.parse;
+  const text = format.print({ name: "n", ...stdio });
+  expect(read(text)).toEqual({ [key]: { n: local } });
+  expect(format.list({ path: "", text })[0].entry).toEqual({ name: "n", ...stdio });
+  const printRemote = () => read(format.print({ name: "n", url, headers }));
+  if (remote) expect(printRemote()).toEqual({ [key]: { n: remote } });
+  else expect(printRemote).toThrow(/remote server/);
+});

@@ -1,0 +1,190 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { resolvePathSetting } from "@mcp-cards/core/files";
+import { dshFormat } from "./dsh/format.js";
+import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
+import type { ConfigFile, ConfigFormat } from "./entry.js";
+import { serverMap } from "./server-map.js";
+import { usual } from "./spellings.js";
+import { json } from "./syntax/json.js";
+import { toml } from "./syntax/toml.js";
+import { yaml } from "./syntax/yaml.js";
+
+export interface Host {
+  id: string;
+  title: string;
+  /** A desktop app, which may start servers with none of a shell's variables or PATH. */
+  desktop: boolean;
+  /** It tells servers which project is open. */
+  sendsRoots: boolean;
+  /** It replaces references such as `${env:NAME}` in an entry. */
+  expandsVariables: boolean;
+  /** Whether it has left its settings on this machine. */
+  isPresent(): boolean;
+  /** The file to add a person's own servers to. */
+  userConfig(): ConfigFile;
+  /** Every file that may hold them. */
+  userConfigs(): ConfigFile[];
+  /** Undefined if the host has no settings for one project. */
+  projectConfig(folder: string): ConfigFile | undefined;
+}
+
+interface Description extends Pick<Host, "id" | "title"> {
+  traits: ("desktop" | "roots" | "variables")[];
+  format: ConfigFormat;
+  user(): string;
+  all?(): ConfigFile[];
+  project?(folder: string): string;
+  /** What shows that it is installed. Defaults to the folder of the user's file. */
+  signs?(): string[];
+}
+
+const home = (...parts: string[]): string => join(homedir(), ...parts);
+const isWindows = (): boolean => process.platform === "win32";
+const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || home(".config");
+/** The first of `paths` that exists, or else the last. */
+const existing = (...paths: string[]): string => paths.find(existsSync) ?? paths.at(-1) ?? "";
+const dotConfig = (name: string): string =>
+  existing(join(xdgConfig(), name), home(".config", name));
+
+function appSettings(...parts: string[]): string {
+  if (isWindows()) return join(process.env.APPDATA || home("AppData", "Roaming"), ...parts);
+  const isMac = process.platform === "darwin";
+  return join(isMac ? home("Library", "Application Support") : xdgConfig(), ...parts);
+}
+
+// Installed as a Windows package, the app reads a private copy of the roaming folder.
+function claudeDesktopFolder(): string {
+  const local = process.env.LOCALAPPDATA || home("AppData", "Local");
+  const packaged = join(local, "Packages", "Claude_pzs8sxrjxfjjc");
+  return isWindows() && existsSync(packaged)
+    ? join(packaged, "LocalCache", "Roaming", "Claude")
+    : appSettings("Claude");
+}
+
+const openCodeFile = (folder: string): string =>
+  existing(join(folder, "opencode.jsonc"), join(folder, "opencode.json"));
+
+// Windsurf was renamed Devin Desktop.
+function windsurfFolder(): string {
+  const windsurf = home(".codeium", "windsurf");
+  return existing(windsurf, dotConfig("devin"), windsurf);
+}
+
+const describe = (): Description[] => [
+  {
+    id: "claude-code",
+    title: "Claude Code",
+    traits: ["roots", "variables"],
+    format: serverMap(json, { ...usual, types: { http: "http" } }),
+    user: () => home(".claude.json"),
+    project: (folder) => join(folder, ".mcp.json"),
+    signs: () => [home(".claude.json"), home(".claude")],
+  },
+  {
+    id: "claude-desktop",
+    title: "Claude Desktop",
+    traits: ["desktop"],
+    format: serverMap(json, { ...usual, url: undefined }),
+    user: () => join(claudeDesktopFolder(), "claude_desktop_config.json"),
+  },
+  {
+    id: "cursor",
+    title: "Cursor",
+    traits: ["desktop", "roots", "variables"],
+    format: serverMap(json, usual),
+    user: () => home(".cursor", "mcp.json"),
+    project: (folder) => join(folder, ".cursor", "mcp.json"),
+  },
+  {
+    id: "vscode",
+    title: "VS Code",
+    traits: ["desktop", "roots", "variables"],
+    format: serverMap(json, { ...usual, key: "servers", types: { stdio: "stdio", http: "http" } }),
+    user: () => appSettings("Code", "User", "mcp.json"),
+    project: (folder) => join(folder, ".vscode", "mcp.json"),
+  },
+  {
+    id: "codex",
+    title: "Codex",
+    traits: [],
+    format: serverMap(toml, { ...usual, key: "mcp_servers", headers: "http_headers" }),
+    user: () =>
+      join(resolvePathSetting("CODEX_HOME", process.env.CODEX_HOME || "~/.codex"), "config.toml"),
+    project: (folder) => join(folder, ".codex", "config.toml"),
+  },
+  {
+    id: "goose",
+    title: "goose",
+    traits: ["desktop", "roots"],
+    format: serverMap(yaml, {
+      ...usual,
+      key: "extensions",
+      command: "cmd",
+      env: "envs",
+      url: "uri",
+      types: { stdio: "stdio", http: "streamable_http" },
+      initial: (name) => ({ name, enabled: true, timeout: 300 }),
+    }),
+    user: () =>
+      join(
+        isWindows() ? appSettings("Block", "goose", "config") : dotConfig("goose"),
+        "config.yaml",
+      ),
+  },
+  {
+    id: "gemini-cli",
+    title: "Gemini CLI",
+    traits: ["roots", "variables"],
+    format: serverMap(json, { ...usual, url: "httpUrl" }),
+    user: () => home(".gemini", "settings.json"),
+    project: (folder) => join(folder, ".gemini", "settings.json"),
+  },
+  {
+    id: "windsurf",
+    title: "Windsurf",
+    traits: ["desktop", "variables"],
+    format: serverMap(json, { ...usual, url: "serverUrl" }),
+    user: () => join(windsurfFolder(), "mcp_config.json"),
+  },
+  {
+    id: "opencode",
+    title: "OpenCode",
+    traits: ["variables"],
+    format: serverMap(json, {
+      ...usual,
+      key: "mcp",
+      args: undefined,
+      env: "environment",
+      types: { stdio: "local", http: "remote" },
+      initial: () => ({ enabled: true }),
+    }),
+    user: () => openCodeFile(dotConfig("opencode")),
+    project: openCodeFile,
+  },
+  {
+    id: "dsh",
+    title: "DeepSeek Harness",
+    traits: [],
+    format: dshFormat,
+    user: () => dshConfig().path,
+    all: dshFiles,
+    signs: () => [dshHome()],
+  },
+];
+
+/** The hosts that we know. Their paths follow the platform and the environment when asked for. */
+export function knownHosts(): Host[] {
+  return describe().map(({ id, title, traits, format, user, all, project, signs }) => ({
+    id,
+    title,
+    desktop: traits.includes("desktop"),
+    sendsRoots: traits.includes("roots"),
+    expandsVariables: traits.includes("variables"),
+    isPresent: () => (signs?.() ?? [dirname(user())]).some(existsSync),
+    userConfig: () => ({ path: user(), format }),
+    userConfigs: () => all?.() ?? [{ path: user(), format }],
+    projectConfig: (folder) => project && { path: project(folder), format },
+  }));
+}

@@ -1,0 +1,110 @@
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "@mcp-cards/core";
+import type { ConfigFormat, ConfigText, ServerEntry } from "./entry.js";
+import { entryOf, fieldsOf, foreignFields, type Spelling } from "./spellings.js";
+import { type Fields, invalidConfig, isFields, type Path, type Syntax } from "./syntax/syntax.js";
+
+/** A value to put at a path below the map of servers. Undefined removes what is there. */
+type Change = [path: Path, value: unknown];
+
+/** The format of a host that keeps its servers in one map, by name. */
+export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
+  const { key } = spelling;
+
+  function read(config: ConfigText): { settings: Fields; servers: Fields } {
+    const settings = withinNesting(config, () => syntax.read(config));
+    if (!isFields(settings)) throw invalidConfig(config, 0, "this is not a map of settings");
+    const { [key]: listed, ...others } = settings;
+    const servers = listed ?? {};
+    if (isFields(servers)) return { settings: others, servers };
+    throw invalidConfig(config, config.text.indexOf(key), `"${key}" is not a map of servers`);
+  }
+
+  function fieldsIn(config: ConfigText, name: string): Fields | undefined {
+    const { servers } = read(config);
+    if (!Object.hasOwn(servers, name)) return undefined;
+    return isFields(servers[name]) ? servers[name] : {};
+  }
+
+  /** Makes the changes, then reads the result back to prove that nothing else changed. */
+  function apply(config: ConfigText, changes: Change[]): string {
+    if (changes.length === 0) return config.text;
+    // Copied through JSON, so that the two ends of a YAML alias come apart.
+    const snapshot = (text: string): ReturnType<typeof read> =>
+      JSON.parse(JSON.stringify(read({ ...config, text })));
+    const expected = withinNesting(config, () => snapshot(config.text));
+    let { text } = config;
+    for (const [path, value] of changes) {
+      assign(expected.servers, path, value);
+      const at = [key, ...path];
+      const now = { ...config, text };
+      text = value === undefined ? syntax.remove(now, at) : syntax.set(now, at, value);
+    }
+    try {
+      if (isDeepStrictEqual(snapshot(text), expected)) return text;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+    const cause = `"${key}" is laid out in a way that cannot be edited safely`;
+    throw invalidConfig(config, undefined, cause, "Edit the entry by hand.");
+  }
+
+  function add(config: ConfigText, entry: ServerEntry): string {
+    const { name } = entry;
+    if (!/^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/.test(name)) {
+      throw new UserError({
+        code: "invalid_server_name",
+        message: `Hosts do not accept the server name ${JSON.stringify(name)}.`,
+        next: "Use up to 64 ASCII letters, digits, hyphens and underscores.",
+      });
+    }
+    const wanted = fieldsOf(spelling, entry);
+    const old = fieldsIn(config, name);
+    if (!old) return apply(config, [[[name], { ...spelling.initial?.(name), ...wanted }]]);
+    const stale = foreignFields(spelling, entry, old).map(
+      (field): Change => [[name, field], undefined],
+    );
+    return apply(config, [...differences([name], old, wanted), ...stale]);
+  }
+
+  return {
+    maxBytes: syntax.maxBytes,
+    print: (entry) => add({ path: "", text: "" }, entry),
+    list: (config) =>
+      Object.entries(read(config).servers).map(([name, value]) => {
+        const fields = isFields(value) ? value : {};
+        const disabled = fields.enabled === false || fields.disabled === true;
+        const entry = entryOf(spelling, name, fields);
+        return { entry, managed: true, ...(disabled && { disabled }) };
+      }),
+    add,
+    remove: (config, name) => apply(config, fieldsIn(config, name) ? [[[name], undefined]] : []),
+  };
+}
+
+/** Field by field, so that a person's own settings and comments in the entry stay. */
+function differences(path: Path, old: unknown, wanted: unknown): Change[] {
+  if (!isFields(old) || !isFields(wanted)) {
+    return isDeepStrictEqual(old, wanted) ? [] : [[path, wanted]];
+  }
+  return Object.entries(wanted).flatMap(([key, value]) =>
+    differences([...path, key], old[key], value),
+  );
+}
+
+function assign(fields: Fields, [key = "", ...below]: Path, value: unknown): void {
+  if (below.length > 0) {
+    if (!Object.hasOwn(fields, key) || !isFields(fields[key])) fields[key] = {};
+    assign(fields[key] as Fields, below, value);
+  } else if (value === undefined) delete fields[key];
+  else fields[key] = value;
+}
+
+function withinNesting<T>(config: ConfigText, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw invalidConfig(config, undefined, "its values are nested too deeply, or hold themselves");
+  }
+}

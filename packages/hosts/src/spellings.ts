@@ -1,0 +1,83 @@
+import { UserError } from "@mcp-cards/core";
+import type { HttpEntry, ServerEntry, StdioEntry } from "./entry.js";
+import { type Fields, isFields } from "./syntax/syntax.js";
+
+/** What one host calls the parts of an entry. */
+export interface Spelling {
+  /** The top-level key of the map of servers. */
+  key: string;
+  command: string;
+  /** Undefined where `command` is one list, with the program first. */
+  args: string | undefined;
+  env: string;
+  /** Undefined where the file cannot hold a remote server. */
+  url: string | undefined;
+  headers: string;
+  /** The value of `type` for each transport, where the host wants one. */
+  types?: { stdio?: string; http?: string };
+  /** What a new entry starts with. These are the person's to change afterwards. */
+  initial?(name: string): Fields;
+}
+
+export const usual: Spelling = {
+  key: "mcpServers",
+  command: "command",
+  args: "args",
+  env: "env",
+  url: "url",
+  headers: "headers",
+};
+
+export function fieldsOf(spelling: Spelling, entry: ServerEntry): Fields {
+  const isHttp = "url" in entry;
+  const type = spelling.types?.[isHttp ? "http" : "stdio"];
+  const [mapKey, map = {}] = isHttp ? [spelling.headers, entry.headers] : [spelling.env, entry.env];
+  return {
+    ...(type && { type }),
+    ...(isHttp ? urlField(spelling, entry) : commandFields(spelling, entry)),
+    ...(Object.keys(map).length > 0 && { [mapKey]: { ...map } }),
+  };
+}
+
+function urlField(spelling: Spelling, { name, url }: HttpEntry): Fields {
+  if (spelling.url) return { [spelling.url]: url };
+  throw new UserError({
+    code: "unsupported_transport",
+    message: `This host's file cannot hold ${name}, which is a remote server.`,
+    next: "Add it in the app, as a connector.",
+  });
+}
+
+const commandFields = (spelling: Spelling, { command, args }: StdioEntry): Fields =>
+  spelling.args
+    ? { [spelling.command]: command, [spelling.args]: [...args] }
+    : { [spelling.command]: [command, ...args] };
+
+/** The fields of the transport that `entry` does not use. Some hosts refuse a mixture. */
+export function foreignFields(spelling: Spelling, entry: ServerEntry, old: Fields): string[] {
+  const isHttp = "url" in entry;
+  const { command, args, env, url, headers } = spelling;
+  const foreign = isHttp ? [command, args, env, "cwd"] : [url, headers];
+  const present = foreign.filter((key): key is string => key !== undefined && key in old);
+  const hasStaleType = present.length > 0 && "type" in old && !fieldsOf(spelling, entry).type;
+  return hasStaleType ? [...present, "type"] : present;
+}
+
+export function entryOf(spelling: Spelling, name: string, fields: Fields): StdioEntry | HttpEntry {
+  const url = fields[spelling.url ?? "url"] ?? fields.url;
+  if (typeof url === "string" && !(spelling.command in fields)) {
+    const headers = mapOf(fields[spelling.headers]);
+    return { name, url, ...(headers && { headers }) };
+  }
+  const words = [fields[spelling.command] ?? "", (spelling.args && fields[spelling.args]) ?? []];
+  const [command = "", ...args] = words.flat().map(textOf);
+  const env = mapOf(fields[spelling.env]);
+  return { name, command, args, ...(env && { env }) };
+}
+
+const textOf = (value: unknown): string => (typeof value === "object" ? "" : String(value));
+
+function mapOf(value: unknown): Record<string, string> | undefined {
+  if (!isFields(value)) return undefined;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, textOf(inner)]));
+}
