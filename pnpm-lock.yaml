@@ -6,15 +6,6 @@ settings:
 
 catalogs:
   default:
-    '@arethetypeswrong/cli':
-      specifier: ^0.18.5
-      version: 0.18.5
-    '@biomejs/biome':
-      specifier: ^2.6.11
-      version: 2.6.11
-    '@changesets/cli':
-      specifier: ^2.29.0
-      version: 2.31.1
     '@clack/prompts':
       specifier: ^1.9.0
       version: 1.9.0
@@ -24,9 +15,6 @@ catalogs:
     '@modelcontextprotocol/client':
       specifier: ^2.6.0
       version: 2.6.0
-    '@modelcontextprotocol/conformance':
-      specifier: 0.2.0-alpha.12
-      version: 0.2.0-alpha.12
     '@modelcontextprotocol/node':
       specifier: ^2.1.2
       version: 2.1.2
@@ -45,24 +33,15 @@ catalogs:
     '@types/cross-spawn':
       specifier: ^6.0.6
       version: 6.0.6
-    '@types/node':
-      specifier: ^20.19.0
-      version: 20.19.43
     '@types/pg':
       specifier: ^8.23.1
       version: 8.23.1
     '@types/yauzl':
       specifier: ^3.4.0
       version: 3.4.0
-    '@vitest/coverage-v8':
-      specifier: ^4.1.12
-      version: 4.1.12
     ajv:
       specifier: ^8.20.0
       version: 8.20.0
-    axe-core:
-      specifier: ^4.14.1
-      version: 4.14.1
     better-sqlite3:
       specifier: ^12.11.1
       version: 12.11.1
@@ -84,9 +63,6 @@ catalogs:
     eventsource-parser:
       specifier: ^3.1.1
       version: 3.1.1
-    fast-check:
-      specifier: ^4.3.0
-      version: 4.11.1
     fastest-levenshtein:
       specifier: ^1.0.16
       version: 1.0.16
@@ -102,9 +78,6 @@ catalogs:
     jose:
       specifier: ^6.3.1
       version: 6.3.1
-    knip:
-      specifier: ^6.56.0
-      version: 6.56.0
     kysely:
       specifier: ^0.28.21
       version: 0.28.21
@@ -120,15 +93,9 @@ catalogs:
     pino:
       specifier: ^10.4.0
       version: 10.4.0
-    playwright-core:
-      specifier: ^1.66.1
-      version: 1.66.1
     prom-client:
       specifier: ^15.1.3
       version: 15.1.3
-    publint:
-      specifier: ^0.3.25
-      version: 0.3.25
     smol-toml:
       specifier: ^1.9.1
       version: 1.9.1
@@ -138,18 +105,6 @@ catalogs:
     toml-eslint-parser:
       specifier: ^1.0.3
       version: 1.0.3
-    tsup:
-      specifier: ^8.5.0
-      version: 8.5.1
-    turbo:
-      specifier: ^2.11.14
-      version: 2.11.14
-    typescript:
-      specifier: ~5.9.3
-      version: 5.9.3
-    vitest:
-      specifier: ^4.1.12
-      version: 4.1.12
     yaml:
       specifier: ^2.9.1
       version: 2.9.1
@@ -163,54 +118,55 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
     devDependencies:
       '@arethetypeswrong/cli':
-        specifier: 'catalog:'
+        specifier: ^0.18.5
         version: 0.18.5
       '@biomejs/biome':
-        specifier: 'catalog:'
+        specifier: ^2.6.11
         version: 2.6.11
       '@changesets/cli':
-        specifier: 'catalog:'
+        specifier: ^2.29.0
         version: 2.31.1(@types/node@20.19.43)
-      '@mcp-cards/core':
-        specifier: workspace:^
-        version: link:packages/core
       '@modelcontextprotocol/conformance':
-        specifier: 'catalog:'
+        specifier: 0.2.0-alpha.12
         version: 0.2.0-alpha.12
       '@types/node':
-        specifier: 'catalog:'
+        specifier: ^20.19.0
         version: 20.19.43
       '@vitest/coverage-v8':
-        specifier: 'catalog:'
+        specifier: ^4.1.12
         version: 4.1.12(vitest@4.1.12)
       axe-core:
-        specifier: 'catalog:'
+        specifier: ^4.14.1
         version: 4.14.1
       fast-check:
-        specifier: 'catalog:'
+        specifier: ^4.3.0
         version: 4.11.1
       knip:
-        specifier: 'catalog:'
+        specifier: ^6.56.0
         version: 6.56.0(@clack/prompts@1.9.0)
       playwright-core:
-        specifier: 'catalog:'
+        specifier: ^1.66.1
         version: 1.66.1
       publint:
-        specifier: 'catalog:'
+        specifier: ^0.3.25
         version: 0.3.25
       tsup:
-        specifier: 'catalog:'
+        specifier: ^8.5.0
         version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1)
       turbo:
-        specifier: 'catalog:'
+        specifier: ^2.11.14
         version: 2.11.14
       typescript:
-        specifier: 'catalog:'
+        specifier: ~5.9.3
         version: 5.9.3
       vitest:
-        specifier: 'catalog:'
+        specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
 
   apps/bench:

@@ -28,6 +28,14 @@ const project = () =>
 
 /** Every command in the repository, by its folder, with each transport that it offers. */
 export const servers: Record<string, Server> = {
+  "apps/cli": {
+    stdio: () => ({
+      args: ["serve", "context-card", "rolecard", "agent-card", "card-renderer", "conformance"],
+      cwd: project(),
+    }),
+    calls: { role_list: {} },
+    hasPrompts: true,
+  },
   "packages/agent-card": { stdio: () => ({}) },
   "packages/card-renderer": { stdio: () => ({}) },
   "packages/conformance": { stdio: () => ({}), calls: { list_rules: {} } },

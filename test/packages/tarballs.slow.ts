@@ -1,0 +1,100 @@
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { publint } from "publint";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { publicPackages } from "../../scripts/public-packages.mjs";
+import { run } from "../support/commands.js";
+import { repository, tempFolder } from "../support/folders.js";
+import { mainJobs, sandbox } from "./main-jobs.js";
+import { exec, npmInstall, prebuiltSqlite } from "./npm.js";
+
+const packages = publicPackages();
+const shelf = mkdtempSync(join(tmpdir(), "mcp-cards-tarballs-"));
+const tarballOf = (name) => join(shelf, `${name.replace(/\W/g, "")}.tgz`);
+const DRIVERS = ["better-sqlite3", "pg"];
+
+beforeAll(async () => {
+  for (const { folder, manifest } of packages) {
+    await exec("pnpm", ["pack", "--out", tarballOf(manifest.name)], folder);
+  }
+});
+afterAll(() => rmSync(shelf, { recursive: true }));
+
+/** An empty folder with one package installed. Those of ours that it asks for come from the shelf. */
+async function installAlone(name) {
+  const { [name]: own, ...overrides } = Object.fromEntries(
+    packages.map(({ manifest }) => [manifest.name, `file:${tarballOf(manifest.name)}`]),
+  );
+  const folder = tempFolder({
+    "package.json": JSON.stringify({ dependencies: { [name]: own }, overrides }),
+  });
+  await npmInstall(folder, [], await prebuiltSqlite());
+  const modules = join(folder, "node_modules");
+  const drivers = DRIVERS.filter((driver) => existsSync(join(modules, driver)));
+  return { folder, modules, drivers };
+}
+
+it.each(packages)("$manifest.name is fit to publish", async ({ manifest }) => {
+  const path = tarballOf(manifest.name);
+  const files = (await exec("tar", ["-tzf", path], shelf)).split("\n");
+  const notices = manifest.bin ? ["dist/THIRD-PARTY-NOTICES.txt"] : [];
+  expect(files).toEqual(
+    expect.arrayContaining(["README.md", "LICENSE", ...notices].map((file) => `package/${file}`)),
+  );
+  const tarball = new Uint8Array(readFileSync(path)).buffer;
+  expect((await publint({ pack: { tarball }, level: "warning" })).messages).toEqual([]);
+  if (!manifest.exports["."]) return;
+  const attw = join(repository, "node_modules/.bin/attw");
+  await exec(attw, [path, "--profile", "esm-only", "--no-definitely-typed"], shelf);
+});
+
+it.each([
+  ["context-card", ["card-renderer", "core"]],
+  ["rolecard", ["card-renderer", "core", "hosts"]],
+  ["agent-card", ["core", "mailbox-protocol"]],
+  ["card-renderer", ["core"]],
+  ["conformance", ["core"]],
+  ["relay", ["agent-card", "core", "hosts", "mailbox-protocol"]],
+])("%s does its job with only its own dependencies", async (name, allowed) => {
+  const { folder, modules, drivers } = await installAlone(`@mcp-cards/${name}`);
+  expect([name, ...allowed]).toEqual(
+    expect.arrayContaining(readdirSync(join(modules, "@mcp-cards"))),
+  );
+  expect(drivers).toEqual(name === "relay" ? DRIVERS : []);
+  await mainJobs[name]([join(modules, ".bin", name)]);
+  await exec(
+    process.execPath,
+    ["--input-type=module", "-e", `import "@mcp-cards/${name}"`],
+    folder,
+  );
+});
+
+it("the launcher brings no database driver, and its demo says what that leaves out", async () => {
+  const { modules, drivers } = await installAlone("mcp-cards");
+  expect(drivers).toEqual([]);
+  const { status, stdout } = await run(join(modules, ".bin/mcp-cards"), ["demo"], sandbox());
+  expect([status, stdout]).toEqual([0, expect.stringContaining("needs @mcp-cards/relay")]);
+});
+
+it("entries written through npx outlive its cache", async () => {
+  const { cwd, env } = sandbox();
+  const cache = tempFolder();
+  const offered = packages
+    .filter(({ manifest }) => manifest.name !== "@mcp-cards/relay")
+    .map(({ manifest }) => `--package=${tarballOf(manifest.name)}`);
+  // npm keeps its own home folder, with its settings. Only the launcher gets the sandbox's.
+  const moved = Object.entries(env).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []));
+  const install = "mcp-cards install context-card rolecard --host cursor".split(" ");
+  const unset = Object.fromEntries(Object.entries(env).filter(([, value]) => !value));
+  await exec(
+    "npx",
+    ["--yes", `--cache=${cache}`, ...offered, "--", "env", ...moved, ...install],
+    cwd,
+    unset,
+  );
+  expect(readdirSync(cache)).toContain("_npx");
+  rmSync(cache, { recursive: true });
+  const { stdout } = await run(join(repository, "apps/cli/dist/bin.js"), ["doctor"], { cwd, env });
+  expect(stdout).toContain("2 of 2 passed");
+});
