@@ -4,6 +4,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { tempFolder } from "../support/folders.js";
 
+const require = createRequire(import.meta.url);
+
 // A package manager tells its scripts about the checkout, which these installs must not know of.
 const OF_THE_CHECKOUT =
   /^(?:npm_(?!config_(?:registry|cache|nodedir|userconfig|.*proxy)$)|NODE_PATH$)/i;
@@ -27,7 +29,7 @@ export const npmInstall = (folder: string, args: string[], env = {}): Promise<st
  * it would download. For another version of the package, it downloads or compiles as usual.
  */
 export async function prebuiltSqlite(): Promise<Record<string, string>> {
-  const manifest = createRequire(import.meta.url).resolve("better-sqlite3/package.json");
+  const manifest = require.resolve("better-sqlite3/package.json");
   const { version } = JSON.parse(readFileSync(manifest, "utf8"));
   const folder = tempFolder();
   const binary = "build/Release/better_sqlite3.node";

@@ -44,9 +44,7 @@ it.each(packages)("$manifest.name is fit to publish", async ({ manifest }) => {
   );
   const tarball = new Uint8Array(readFileSync(path)).buffer;
   expect((await publint({ pack: { tarball }, level: "warning" })).messages).toEqual([]);
-  if (!manifest.exports["."]) return;
-  const attw = join(repository, "node_modules/.bin/attw");
-  await exec(attw, [path, "--profile", "esm-only", "--no-definitely-typed"], shelf);
+  if (manifest.exports["."]) await exec("pnpm", ["attw", path], repository);
 });
 
 it.each([

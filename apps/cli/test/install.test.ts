@@ -194,12 +194,13 @@ it("run from npx's cache, installs just the named packages where they last", asy
 });
 
 // util-linux's script gives a command a terminal.
-if (process.platform === "linux" && findProgram(["script"])) {
+const terminal = process.platform === "linux" && findProgram(["script"]);
+if (terminal) {
   it("asks at a terminal, with the hosts that are present ticked", async () => {
     const { home, servers } = machine({ ".cursor/mcp.json": "{}" });
     const command = 'stty cols 100 rows 40; "$NODE" "$LAUNCHER" install rolecard';
     const env = { ...process.env, SHELL: "/bin/sh", NODE: process.execPath, LAUNCHER: launcher };
-    const child = spawn("script", ["-qec", command, "/dev/null"], { env });
+    const child = spawn(terminal, ["-qec", command, "/dev/null"], { env });
     onTestFinished(() => void child.kill());
     let screen = "";
     child.stdout.on("data", (chunk) => {

@@ -68,7 +68,7 @@ export async function examine(
   } catch (error) {
     const message = whyNotStarted(error, launch, timeoutMs) + quoteLog(log, launch);
     found.problems.push(
-      fault(message, `Correct any setting that it names. Otherwise: ${reinstall}`),
+      fault(message, `Correct any setting named above. If there is none: ${reinstall}`),
     );
   }
   return found;
@@ -128,7 +128,10 @@ async function askProject(
 ): Promise<void> {
   const pin = `Run: ${command} --env ${ROOT_VARIABLE}=FOLDER`;
   try {
-    const { project, context, memory } = JSON.parse(await call("list_context_sources"));
+    const reply = await call("list_context_sources");
+    // With no project, the reply is a sentence that says so.
+    if (!reply.startsWith("{")) return void found.problems.push(warning(reply, pin));
+    const { project, context, memory } = JSON.parse(reply);
     found.project = project;
     for (const { error } of [context, memory]) {
       if (error)
@@ -139,7 +142,7 @@ async function askProject(
     }
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    found.problems.push((error.code === "no_project" ? warning : fault)(error.message, pin));
+    found.problems.push(fault(error.message, pin));
   }
 }
 

@@ -45,7 +45,10 @@ function parsed(config: ConfigText): AST.TOMLProgram {
     return parseTOML(config.text, { tomlVersion: "1.1" });
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    throw invalidConfig(config, error.index, "this is not valid TOML");
+    // The parser notices an unfinished line only at the next word, which may be lines below.
+    const isUnfinished = /^(?:Unterminated|Unspecified|Expected equal)/.test(error.message);
+    const { length } = config.text.slice(0, error.index).trimEnd();
+    throw invalidConfig(config, isUnfinished ? length : error.index, "this is not valid TOML");
   }
 }
 
