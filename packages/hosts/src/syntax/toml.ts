@@ -46,9 +46,9 @@ function parsed(config: ConfigText): AST.TOMLProgram {
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     // The parser notices an unfinished line only at the next word, which may be lines below.
-    const isUnfinished = /^(?:Unterminated|Unspecified|Expected equal)/.test(error.message);
-    const { length } = config.text.slice(0, error.index).trimEnd();
-    throw invalidConfig(config, isUnfinished ? length : error.index, "this is not valid TOML");
+    const head = config.text.slice(0, error.index).trimEnd();
+    const isUnfinished = head.endsWith("=") || /^Unterminated|same line/.test(error.message);
+    throw invalidConfig(config, isUnfinished ? head.length : error.index, "this is not valid TOML");
   }
 }
 
