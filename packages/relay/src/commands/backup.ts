@@ -11,10 +11,10 @@ const contents = ({ accounts, cards }: Summary): string =>
   `${counted(accounts, "account")} and ${counted(cards, "card")}`;
 
 const warning = ({ createdAt }: Summary): string =>
-  `Warning: whatever was revoked, blocked, disabled, deleted or changed after ${createdAt} is
-back as it was, including tokens, addresses and passwords. Ask everyone to check theirs.
-Everyone is signed out, one-time links no longer work, and every agent token is marked as having
-read outside text.`;
+  `Warning: this backup is from ${createdAt}.
+Whatever was revoked, blocked, disabled, deleted or changed since is back as it was, including
+tokens, addresses and passwords. Ask everyone to check theirs. Everyone is signed out, one-time
+links no longer work, and every agent token is marked as having read outside text.`;
 
 export function addBackupCommands(program: Command): void {
   program

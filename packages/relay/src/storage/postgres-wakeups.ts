@@ -29,29 +29,33 @@ export function postgresWakeups(url: string, db: Db): Wakeups & { close(): Promi
     sending = undefined;
   }
 
+  async function hearUntilCut(signal: AbortSignal): Promise<void> {
+    const client = new pg.Client(connectionTo(url));
+    let stop = (): void => {};
+    const ended = new Promise<void>((resolve) => {
+      stop = resolve;
+    });
+    signal.addEventListener("abort", stop);
+    client.on("error", stop).on("end", stop);
+    client.on("notification", ({ payload = "" }) => local.announce(payload));
+    try {
+      await client.connect();
+      await client.query(`listen ${CHANNEL}`);
+      // Whatever was announced until now went unheard.
+      local.announceToAll();
+      await ended;
+      if (!signal.aborted) log.warn("lost the connection for wake-ups");
+    } finally {
+      signal.removeEventListener("abort", stop);
+      await client.end();
+    }
+  }
+
   async function hear(): Promise<void> {
     const { signal } = closing;
     while (!signal.aborted) {
-      const client = new pg.Client(connectionTo(url));
-      let stop = (): void => {};
-      const ended = new Promise<void>((resolve) => {
-        stop = resolve;
-      });
-      signal.addEventListener("abort", stop);
-      client.on("error", stop).on("end", stop);
-      client.on("notification", ({ payload = "" }) => local.announce(payload));
-      try {
-        await client.connect();
-        await client.query(`listen ${CHANNEL}`);
-        // Whatever was announced until now went unheard.
-        local.announceToAll();
-        await ended;
-        if (!signal.aborted) log.warn("lost the connection for wake-ups");
-      } catch {
-        // Requests report that the database is down. This only has to try again.
-      }
-      signal.removeEventListener("abort", stop);
-      await client.end();
+      // Requests report that the database is down. This only has to try again.
+      await hearUntilCut(signal).catch(() => {});
       await sleep(RECONNECT_MS, undefined, { signal }).catch(() => {});
     }
   }
