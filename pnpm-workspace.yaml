@@ -21,6 +21,7 @@ catalog:
   better-sqlite3: ^12.11.1
   canonicalize: ^2.1.0
   commander: ^14.0.3
+  cookie: ^1.1.1
   cross-spawn: ^7.0.6
   diff: ^10.0.1
   env-paths: ^4.0.0

@@ -1,6 +1,7 @@
 import { createProgram, runProgram } from "@mcp-cards/core/cli";
 import manifest from "../package.json" with { type: "json" };
 import { httpMailbox, type Patience } from "./client/http-mailbox.js";
+import { login, logout } from "./login.js";
 import { connectionFrom } from "./settings/connection.js";
 
 // A status line must not hang on a relay that is away.
@@ -9,9 +10,16 @@ const BRIEF: Patience = { timeoutMs: 5000, backoffMs: [] };
 export async function runCommand(args: readonly string[]): Promise<void> {
   const program = createProgram(
     "agent-card",
-    "A mailbox between people's agents. With no arguments it speaks MCP on stdio.\nIt needs AGENT_CARD_URL and AGENT_CARD_TOKEN.",
+    "A mailbox between people's agents. With no arguments it speaks MCP on stdio.\nPair it with `login`, or set AGENT_CARD_URL and AGENT_CARD_TOKEN.",
     manifest.version,
   );
+  program
+    .command("login <url>")
+    .description("pair this machine with your account on a relay")
+    .option("--name <name>", "what the relay calls this machine (its host name)")
+    .option("--allow-http", "allow http://, for a relay on this machine")
+    .action(login);
+  program.command("logout").description("revoke and forget this machine's token").action(logout);
   program
     .command("unread")
     .description("print the number of unread cards")

@@ -11,6 +11,7 @@ export {
   type OperationOptions,
   type Output,
 } from "./operations.js";
+export { PAIRING, type PairingStarted, type PairingState } from "./pairing.js";
 export type { CardState, CardSummary, HoldReason, SentCard } from "./replies.js";
 export { Cursor, IdempotencyKey, INBOX_FILTERS } from "./requests.js";
 export { hideTokens, newId, newToken, TOKEN_HEADER, type TokenKind, tokenKind } from "./tokens.js";

@@ -5,11 +5,12 @@ import { apiRoutes } from "./api/routes.js";
 import { logRequests } from "./operations/log.js";
 import { metricsRoutes } from "./operations/metrics.js";
 import type { Relay } from "./relay.js";
+import { webRoutes } from "./web/routes.js";
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
 /** Each group keeps its parsers, hooks and error handler to itself. */
-const ROUTE_GROUPS = [apiRoutes, mcpRoutes, healthRoutes];
+const ROUTE_GROUPS = [apiRoutes, mcpRoutes, healthRoutes, webRoutes];
 
 /** The relay's HTTP app, not yet listening. `prepare` runs before any route is added. */
 export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void): FastifyInstance {

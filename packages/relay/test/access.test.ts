@@ -1,7 +1,10 @@
 import { expect, it } from "vitest";
 import { setDisabled } from "../src/accounts/accounts.js";
 import { mintAgentToken, revokeAgentToken } from "../src/accounts/agent-tokens.js";
+import { listInvitations } from "../src/accounts/invitations.js";
+import { listSessions } from "../src/accounts/sessions.js";
 import { buildApp } from "../src/app.js";
+import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { world } from "./world.js";
 
 // What each kind of caller gets when it aims at a card that Ana left for Ben, the owner.
@@ -34,9 +37,75 @@ const ROUTES = {
   "OPTIONS /.well-known/mcp/server-card": [all(OPEN, 204)],
   "GET /.well-known/ai-catalog.json": [OPEN],
   "OPTIONS /.well-known/ai-catalog.json": [all(OPEN, 204)],
+  "GET /pairing": [AGENTS],
+  // It takes only a token that is new, which none of these is.
+  "POST /pairing": [all(AGENTS, 401), () => ({ name: "studio" })],
+  "POST /pairing/end": [AGENTS],
+  "GET /assets/screen.css": [OPEN],
+  "GET /assets/screen.js": [OPEN],
+  "GET /assets/seal.svg": [OPEN],
+  "GET /assets/icon.svg": [OPEN],
   "GET /healthz": [OPEN],
   "GET /readyz": [OPEN],
   "GET /metrics": [all(OPEN, 404)],
+};
+
+/** The web screen's routes that need no sign-in, with what they give for an unknown link. */
+const ENTRANCES = {
+  "GET /sign-in": 200,
+  "POST /sign-in": 403,
+  "POST /language": 303,
+  "GET /setup/:id": 404,
+  "POST /setup/:id": 404,
+  "GET /invitation/:id": 404,
+  "POST /invitation/:id": 404,
+  "GET /sign-in/:id": 404,
+  "POST /sign-in/:id": 404,
+};
+
+/** The rest, with what Eve gets when she is signed in and aims at something of Ben's. */
+const SCREEN = {
+  "GET /": 200,
+  "GET /counts": 200,
+  "GET /cards/:id": 404,
+  "POST /cards/:id": 404,
+  "POST /cards/:id/resolve": 404,
+  "POST /cards/:id/withdraw": 404,
+  "POST /cards/:id/block": 404,
+  "GET /compose": 200,
+  "POST /compose": 404,
+  "GET /drafts": 200,
+  "GET /drafts/:id": 404,
+  "POST /drafts/:id/approve": 404,
+  "POST /drafts/:id/discard": 404,
+  "GET /sent": 200,
+  "GET /contacts": 200,
+  "POST /contacts": 400,
+  "POST /contacts/remove": 404,
+  "POST /blocks/:id/remove": 303,
+  "GET /addresses": 200,
+  "POST /addresses": 400,
+  "POST /addresses/:id/revoke": 404,
+  "GET /invitations": 200,
+  "POST /invitations": 400,
+  "POST /invitations/:id/revoke": 404,
+  "GET /agents": 200,
+  "POST /agents/:id/setting": 404,
+  "POST /agents/:id/clear": 404,
+  "POST /agents/:id/revoke": 404,
+  "GET /pair": 200,
+  "GET /paired": 200,
+  "POST /pair": 400,
+  "POST /pair/approve": 400,
+  "GET /token": 200,
+  "POST /token": 400,
+  "GET /account": 200,
+  "POST /sessions/:id/end": 303,
+  "POST /account/password": 403,
+  "POST /account/export": 200,
+  "POST /account/delete": 403,
+  "GET /activity": 200,
+  "POST /sign-out": 303,
 };
 
 it("has a row for every route", async () => {
@@ -49,7 +118,7 @@ it("has a row for every route", async () => {
   );
   await app.ready();
   await app.close();
-  expect(routes.sort()).toEqual(Object.keys(ROUTES).sort());
+  expect(routes.sort()).toEqual(Object.keys({ ...ROUTES, ...ENTRANCES, ...SCREEN }).sort());
 });
 
 it.each(Object.entries(ROUTES))("%s lets in only whom it should", async (route, [wanted, body]) => {
@@ -84,6 +153,44 @@ it.each(Object.entries(ROUTES))("%s lets in only whom it should", async (route, 
     if (caller !== "owner") expect(text).not.toMatch(/Private title|Ana|card_[A-Za-z0-9]{22}/);
   }
   expect(got).toEqual(wanted);
+});
+
+it("opens the web screen to no token, no form from elsewhere and no other account", async () => {
+  const { relay, origin, leave, inboxOf, ana, ben, eve } = await world();
+  const [owner, other] = [await signedIn([origin], ben), await signedIn([origin], eve)];
+  const card = await leave(ana, ben, { title: "Private title" });
+  await inboxOf(ben);
+  await owner.post("/invitations", { label: "Private guest" });
+  const ids = {
+    cards: card,
+    drafts: await leave(ben, ana, { title: "Private title" }),
+    blocks: ana.person.accountId,
+    addresses: ben.addressId,
+    agents: ben.agent.tokenId,
+    invitations: (await listInvitations(relay, ben.person))[0].hash,
+    sessions: (await listSessions(relay, ben.person))[0].hash,
+  };
+  const fields = { to: "Ana", title: "Re", body: "Done.", setting: "web", password: PASSWORD };
+  const agent = visitor([origin], { authorization: `Bearer ${ben.token}` });
+  const stolen = await other.csrf();
+  const got = {};
+  for (const route of Object.keys({ ...ENTRANCES, ...SCREEN })) {
+    const [method, pattern] = route.split(" ");
+    const path = pattern.replace(":id", ids[pattern.split("/")[1]] ?? "unknown");
+    const call = (who) => (method === "GET" ? who.get(path) : who.post(path, fields));
+    if (method === "POST") {
+      for (const csrf of ["", stolen])
+        expect((await owner.request(path, { ...fields, csrf })).problem, route).toMatch(
+          /out of date/,
+        );
+    }
+    if (route in SCREEN) expect((await call(agent)).to, route).toMatch(/^\/sign-in/);
+    const { status, text } = await call(route in SCREEN ? other : agent);
+    expect(text, route).not.toMatch(/Private|Ben/);
+    got[route] = status;
+  }
+  expect(got).toEqual({ ...ENTRANCES, ...SCREEN });
+  expect(JSON.parse((await owner.get("/counts")).text)).toEqual({ unread: 1, held: 1 });
 });
 
 it("answers alike for someone else's card and for none, and for dead tokens of any sort", async () => {

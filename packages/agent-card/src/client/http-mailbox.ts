@@ -10,6 +10,7 @@ import {
   type OperationOptions,
   TOKEN_HEADER,
 } from "@mcp-cards/mailbox-protocol";
+import type * as z from "zod";
 import type { Connection } from "../settings/connection.js";
 import { failureOfNetwork, failureOfReply, PassingFailure, uncertainSend } from "./failures.js";
 
@@ -28,11 +29,21 @@ type Fields = Record<string, unknown>;
 export function httpMailbox(connection: () => Connection, patience = PATIENCE): Mailbox {
   const methods = Object.entries(OPERATIONS).map(([name, operation]) => [
     name,
-    async (input: Fields, options: OperationOptions = {}) =>
-      withRetries(connection(), operation, input, options, patience),
+    async (input: Fields, options: OperationOptions = {}) => {
+      const { url, token } = connection();
+      return withRetries({ url: url + API_PREFIX, token }, operation, input, options, patience);
+    },
   ]);
   return Object.fromEntries(methods) as Mailbox;
 }
+
+/** An operation whose path starts at the relay's root. */
+export const callRelay = <Called extends Operation>(
+  connection: Connection,
+  operation: Called,
+  input: z.input<Called["input"]>,
+): Promise<z.output<Called["output"]>> =>
+  withRetries(connection, operation, input, {}, PATIENCE) as Promise<z.output<Called["output"]>>;
 
 async function withRetries(
   connection: Connection,
@@ -77,7 +88,7 @@ async function attempt(
   { id, ...fields }: Fields,
   { signal, idempotencyKey }: OperationOptions,
 ): Promise<unknown> {
-  const url = new URL(base + API_PREFIX + path.replace(":id", encodeURIComponent(String(id))));
+  const url = new URL(base + path.replace(":id", encodeURIComponent(String(id))));
   if (method === "GET") {
     for (const [name, value] of Object.entries(fields))
       if (value !== undefined) url.searchParams.set(name, String(value));

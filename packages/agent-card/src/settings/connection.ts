@@ -1,5 +1,6 @@
 import { UsageError } from "@mcp-cards/core";
 import { hideTokens, tokenKind } from "@mcp-cards/mailbox-protocol";
+import { savedLogin } from "./saved-login.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -16,14 +17,26 @@ const badSetting = (code: string, message: string, next: string): UsageError =>
 
 /** Throws an error that names the setting to mend. It never repeats a setting's value. */
 export function connectionFrom(env: Environment): Connection {
-  return { url: relayUrl(env), token: agentToken(env) };
+  const saved = env.AGENT_CARD_TOKEN?.trim() ? undefined : savedLogin();
+  if (!saved) return { url: relayUrl(env), token: agentToken(env) };
+  // The saved token goes only to the relay that it was paired with, over http:// if that was allowed.
+  if (!env.AGENT_CARD_URL?.trim() || relayUrl(env, true) === saved.url) return saved;
+  throw badSetting(
+    "other_relay",
+    "AGENT_CARD_URL is not the relay that this machine is paired with, and AGENT_CARD_TOKEN is not set.",
+    `Remove the first or set the second ${RESTART}.`,
+  );
 }
 
 function required(env: Environment, name: string, meaning: string): string {
   // cmd.exe keeps the quotes of `set NAME="value"`.
   const value = env[name]?.trim().replace(/^(["'])(.*)\1$/, "$2");
   const next = `Set it to ${meaning} ${RESTART}.`;
-  if (!value) throw badSetting("setting_missing", `${name} is not set.`, next);
+  if (!value) {
+    const orPair =
+      "Or leave AGENT_CARD_TOKEN unset, and run `agent-card login URL` on this machine.";
+    throw badSetting("setting_missing", `${name} is not set.`, `${next} ${orPair}`);
+  }
   if (/^\$\{.*\}$|^\$\w+$|^%\w+%$/.test(value)) {
     const message = `${name} holds a variable that the host did not expand.`;
     throw badSetting("unexpanded_variable", message, next);
@@ -31,10 +44,21 @@ function required(env: Environment, name: string, meaning: string): string {
   return value;
 }
 
-function relayUrl(env: Environment): string {
+function relayUrl(env: Environment, allowHttp = allowsHttp(env)): string {
   const value = required(env, "AGENT_CARD_URL", "the relay's https:// URL");
+  return checkedUrl(value, {
+    what: "AGENT_CARD_URL",
+    allowHttp,
+    howToAllow: "set AGENT_CARD_ALLOW_HTTP=1",
+  });
+}
+
+export function checkedUrl(
+  value: string,
+  { what, allowHttp, howToAllow }: { what: string; allowHttp: boolean; howToAllow: string },
+): string {
   const refuse = (fault: string, next: string): UsageError =>
-    badSetting("invalid_url", `AGENT_CARD_URL ${fault}.`, next);
+    badSetting("invalid_url", `${what} ${fault}.`, next);
   const url = URL.canParse(value) ? new URL(value) : undefined;
   if (!url || !["https:", "http:"].includes(url.protocol))
     throw refuse("is not an https:// URL", "Write it as https://relay.example.com.");
@@ -44,10 +68,10 @@ function relayUrl(env: Environment): string {
       "If that is your relay, remove everything up to the @. If not, do not use this URL.",
     );
   }
-  if (url.protocol === "http:" && !allowsHttp(env)) {
+  if (url.protocol === "http:" && !allowHttp) {
     throw refuse(
       `would reach ${url.host} over http://, where the token can be read on the way`,
-      "Use https://. For a relay on this machine, set AGENT_CARD_ALLOW_HTTP=1.",
+      `Use https://. For a relay on this machine, ${howToAllow}.`,
     );
   }
   if (url.search || url.hash || hideTokens(value) !== value)
@@ -55,7 +79,7 @@ function relayUrl(env: Environment): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-const allowsHttp = (env: Environment): boolean =>
+export const allowsHttp = (env: Environment): boolean =>
   [env.AGENT_CARD_ALLOW_HTTP, env.AGENT_CARD_PERMITIR_HTTP].some((value) =>
     /^(1|true|yes|s[ií])$/i.test(value?.trim() ?? ""),
   );

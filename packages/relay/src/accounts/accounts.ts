@@ -2,10 +2,12 @@ import { Name, nameKey, newId } from "@mcp-cards/mailbox-protocol";
 import { parse, refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
+import { record } from "./activity.js";
 import { insertAddress } from "./addresses.js";
 import { insertAgentToken } from "./agent-tokens.js";
 import { type Person, personOf } from "./callers.js";
 import { insertLink } from "./links.js";
+import { replacePassword } from "./sessions.js";
 
 // These are the operator's, who names accounts as people do.
 
@@ -22,7 +24,7 @@ export interface AccountListing {
   openCards: number;
 }
 
-async function insertAccount(tx: Db, name: string): Promise<Person> {
+export async function insertAccount(tx: Db, name: string): Promise<Person> {
   const account = { id: newId("acct"), name, name_key: nameKey(name), created_at: Date.now() };
   const created = await tx
     .insertInto("accounts")
@@ -102,6 +104,13 @@ export function resetAccount(relay: Relay, name: string): Promise<Access> {
       .where("revoked_at", "is", null)
       .execute();
     await tx.deleteFrom("links").where("account_id", "=", account.id).execute();
+    await replacePassword(tx, account.id, null);
+    await record(tx, account.id, "account_reset");
     return { name: account.name, ...(await grantAccess(relay, tx, personOf(account.id))) };
   });
+}
+
+export async function hasAccounts({ store }: Relay): Promise<boolean> {
+  const some = await store.read((db) => db.selectFrom("accounts").select("id").limit(1).execute());
+  return some.length > 0;
 }

@@ -2,7 +2,11 @@ import { Name, newId, newToken, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError, notFound, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
 import type { Db, Row } from "../storage/schema.js";
+import { record } from "./activity.js";
 import { hashOf, type Person } from "./callers.js";
+import { tooMany } from "./too-many.js";
+
+const MAX_ADDRESSES = 1000;
 
 export interface MintedAddress {
   id: string;
@@ -24,11 +28,21 @@ export async function insertAddress(tx: Db, person: Person, label: string): Prom
       created_at: Date.now(),
     })
     .execute();
+  await record(tx, person.accountId, "address_created", label.trim());
   return minted;
 }
 
 export const mintAddress = (relay: Relay, person: Person, label: string): Promise<MintedAddress> =>
-  relay.store.write((tx) => insertAddress(tx, person, label));
+  relay.store.write(async (tx) => {
+    const live = await tx
+      .selectFrom("addresses")
+      .select("id")
+      .where("account_id", "=", person.accountId)
+      .where("revoked_at", "is", null)
+      .execute();
+    if (live.length >= MAX_ADDRESSES) throw tooMany(MAX_ADDRESSES, "addresses");
+    return insertAddress(tx, person, label);
+  });
 
 export function listAddresses(
   { store }: Relay,
@@ -45,16 +59,17 @@ export function listAddresses(
 }
 
 /** Also ends every thread that began through it. */
-export async function revokeAddress({ store }: Relay, person: Person, id: string): Promise<void> {
-  const { numUpdatedRows } = await store.write((tx) =>
-    tx
+export function revokeAddress({ store }: Relay, person: Person, id: string): Promise<void> {
+  return store.write(async (tx) => {
+    const { label } = await tx
       .updateTable("addresses")
       .set({ revoked_at: Date.now() })
       .where("id", "=", id)
       .where("account_id", "=", person.accountId)
-      .executeTakeFirstOrThrow(),
-  );
-  if (numUpdatedRows === 0n) throw notFound("address");
+      .returning("label")
+      .executeTakeFirstOrThrow(() => notFound("address"));
+    await record(tx, person.accountId, "address_revoked", label);
+  });
 }
 
 /** The address, unless it is unknown, revoked or of a disabled account. */

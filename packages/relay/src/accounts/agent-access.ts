@@ -4,6 +4,7 @@ import { tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import type { Relay } from "../relay.js";
 import type { Db, Row } from "../storage/schema.js";
+import { record } from "./activity.js";
 import { type Agent, type Caller, hashOf } from "./callers.js";
 
 const LAST_USE_PRECISION_MS = 60_000;
@@ -11,7 +12,7 @@ const LAST_USE_PRECISION_MS = 60_000;
 export interface LiveToken
   extends Pick<
     Row<"agent_tokens">,
-    "id" | "account_id" | "setting" | "marked_at" | "last_used_at"
+    "id" | "account_id" | "name" | "setting" | "marked_at" | "last_used_at"
   > {
   account_name: string;
 }
@@ -21,7 +22,7 @@ export async function liveToken(db: Db, by: "id" | "hash", value: string): Promi
   const token = await db
     .selectFrom("agent_tokens as token")
     .innerJoin("accounts", "accounts.id", "token.account_id")
-    .select(["token.id", "account_id", "setting", "marked_at", "last_used_at"])
+    .select(["token.id", "token.name", "account_id", "setting", "marked_at", "last_used_at"])
     .select("accounts.name as account_name")
     .where(`token.${by}`, "=", value)
     .where("revoked_at", "is", null)
@@ -55,9 +56,16 @@ export async function handOver<T>({ store }: Relay, caller: Caller, outsideText:
   // Read afresh, since the person may have cleared the mark while this request waited.
   const { id, marked_at } = await store.read((db) => liveToken(db, "id", caller.tokenId));
   if (marked_at === null) {
-    await store.write((tx) =>
-      tx.updateTable("agent_tokens").set({ marked_at: Date.now() }).where("id", "=", id).execute(),
-    );
+    await store.write(async (tx) => {
+      const marked = await tx
+        .updateTable("agent_tokens")
+        .set({ marked_at: Date.now() })
+        .where("id", "=", id)
+        .where("marked_at", "is", null)
+        .returning("name")
+        .executeTakeFirst();
+      if (marked) await record(tx, caller.accountId, "token_marked", marked.name);
+    });
   }
   return outsideText;
 }

@@ -53,3 +53,17 @@ export async function listContacts({ store }: Relay, { accountId }: Caller): Pro
   );
   return rows.map(({ name }) => name);
 }
+
+/** The names of the contacts whose address takes no more cards. */
+export async function listDeadContacts({ store }: Relay, person: Person): Promise<string[]> {
+  const rows = await store.read((db) =>
+    db
+      .selectFrom("contacts")
+      .leftJoin("addresses", "addresses.id", "contacts.address_id")
+      .select("name")
+      .where("contacts.account_id", "=", person.accountId)
+      .where((is) => is("addresses.id", "is", null).or("revoked_at", "is not", null))
+      .execute(),
+  );
+  return rows.map(({ name }) => name);
+}

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
-import type { Db, LinkPurpose } from "../storage/schema.js";
+import type { Db, LinkPurpose, Row } from "../storage/schema.js";
 import { hashOf } from "./callers.js";
 
 const LIFETIME_MS = 7 * 24 * 3_600_000;
@@ -12,12 +12,13 @@ export async function insertLink(
   tx: Db,
   purpose: LinkPurpose,
   accountId: string | null,
+  terms?: Pick<Row<"links">, "label" | "swaps_addresses">,
 ): Promise<string> {
   const code = randomBytes(24).toString("hex");
   const expires_at = Date.now() + LIFETIME_MS;
   await tx
     .insertInto("links")
-    .values({ hash: hashOf(code), purpose, account_id: accountId, expires_at })
+    .values({ hash: hashOf(code), purpose, account_id: accountId, expires_at, ...terms })
     .execute();
   return `${origin}/${purpose}/${code}`;
 }
@@ -30,16 +31,17 @@ export function setupLink(relay: Relay): Promise<string | undefined> {
   });
 }
 
-/** Uses a link up, and gives its account. Call it in the write that does what the link allows. */
-export async function spendLink(
-  tx: Db,
-  purpose: LinkPurpose,
-  code: string,
-): Promise<string | null> {
-  const link = await tx
+export interface LiveLink extends Pick<Row<"links">, "account_id" | "label" | "swaps_addresses"> {
+  /** Of its account. */
+  name: string | null;
+}
+
+/** Looks at a link without using it up. */
+export async function liveLink(db: Db, purpose: LinkPurpose, code: string): Promise<LiveLink> {
+  const link = await db
     .selectFrom("links")
     .leftJoin("accounts", "accounts.id", "links.account_id")
-    .select(["hash", "account_id"])
+    .select(["account_id", "name", "label", "swaps_addresses"])
     .where("hash", "=", hashOf(code))
     .where("purpose", "=", purpose)
     .where("expires_at", ">", Date.now())
@@ -47,6 +49,16 @@ export async function spendLink(
     .executeTakeFirst();
   if (!link)
     throw refusal("link_refused", "That link was used or has expired.", "Ask for a new one.");
-  await tx.deleteFrom("links").where("hash", "=", link.hash).execute();
+  return link;
+}
+
+/** Uses a link up, and gives its account. Call it in the write that does what the link allows. */
+export async function spendLink(
+  tx: Db,
+  purpose: LinkPurpose,
+  code: string,
+): Promise<string | null> {
+  const link = await liveLink(tx, purpose, code);
+  await tx.deleteFrom("links").where("hash", "=", hashOf(code)).execute();
   return link.account_id;
 }

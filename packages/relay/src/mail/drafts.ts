@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { record } from "../accounts/activity.js";
 import type { Person } from "../accounts/callers.js";
 import { ApiError, notFound, refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
@@ -28,6 +29,18 @@ export async function requireRoomForDraft(tx: Db, accountId: string): Promise<vo
   if ((await heldBy(tx, accountId)).length >= MAX_DRAFTS) throw new ApiError("too_many_drafts");
 }
 
+export async function countDrafts({ store }: Relay, person: Person): Promise<number> {
+  const { held } = await store.read((db) =>
+    db
+      .selectFrom("cards")
+      .select(({ fn }) => fn.countAll().as("held"))
+      .where("sender_id", "=", person.accountId)
+      .where("state", "=", sql.lit("held"))
+      .executeTakeFirstOrThrow(),
+  );
+  return Number(held);
+}
+
 /** Every held draft, newest first. `readCard` gives one whole. */
 export const listDrafts = ({ store }: Relay, person: Person): Promise<Card[]> =>
   store.read((db) => heldBy(db, person.accountId));
@@ -52,6 +65,7 @@ export async function approveDraft(relay: Relay, person: Person, id: string): Pr
     await tx.deleteFrom("cards").where("seq", "=", seq).execute();
     const sent = { state: "unread", awaits_index: 1, sent_at: Date.now() } as const;
     await insertCard(tx, { ...card, ...sent }, content);
+    await record(tx, person.accountId, "draft_approved", id);
     return draft.recipient_id;
   });
   relay.store.wakeups.announce(recipientId);
@@ -78,7 +92,21 @@ export function discardDraft({ store }: Relay, person: Person, id: string): Prom
     const draft = await draftOf(tx, person, id);
     if (draft.state !== "held")
       throw refusal("already_sent", "That draft was sent.", "Withdraw it, if it is still unread.");
+    await record(tx, person.accountId, "draft_discarded", id);
     await moveCard(tx, draft, { state: "discarded", closed_at: Date.now() });
     await tx.deleteFrom("card_contents").where("card_seq", "=", draft.seq).execute();
   });
+}
+
+/** A card of the person's that was ever held, whatever became of it. */
+export function findDraft({ store }: Relay, person: Person, id: string): Promise<Card> {
+  return store.read((db) =>
+    db
+      .selectFrom("cards")
+      .selectAll()
+      .where("id", "=", id)
+      .where("sender_id", "=", person.accountId)
+      .where("hold_reason", "is not", null)
+      .executeTakeFirstOrThrow(() => new ApiError("card_not_found")),
+  );
 }

@@ -6,6 +6,7 @@ import {
   newId,
   type Output,
 } from "@mcp-cards/mailbox-protocol";
+import { record } from "../accounts/activity.js";
 import { type LiveToken, liveToken } from "../accounts/agent-access.js";
 import { type Caller, hashOf } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
@@ -101,6 +102,8 @@ async function store(
     sent_at: Date.now(),
   } as const;
   await insertCard(tx, card, content);
+  if (token && !holdReason && request.confirmation === "approved")
+    await record(tx, token.account_id, "send_confirmed", `${id} · ${token.name}`);
   return card;
 }
 

@@ -1,0 +1,82 @@
+import { cutText } from "@mcp-cards/core";
+import { Name, nameKey } from "@mcp-cards/mailbox-protocol";
+import { notFound, parse } from "../errors.js";
+import type { Relay } from "../relay.js";
+import type { Db, Row } from "../storage/schema.js";
+import { record } from "./activity.js";
+import { insertAddress } from "./addresses.js";
+import { type Person, personOf } from "./callers.js";
+import { insertLink, type LiveLink } from "./links.js";
+import { tooMany } from "./too-many.js";
+
+const MAX_INVITATIONS = 100;
+
+interface Member {
+  accountId: string;
+  name: string;
+}
+
+function openInvitations(db: Db, { accountId }: Person): Promise<Row<"links">[]> {
+  return db
+    .selectFrom("links")
+    .selectAll()
+    .where("account_id", "=", accountId)
+    .where("purpose", "=", "invitation")
+    .where("expires_at", ">", Date.now())
+    .orderBy("expires_at", "desc")
+    .execute();
+}
+
+export const listInvitations = ({ store }: Relay, person: Person): Promise<Row<"links">[]> =>
+  store.read((db) => openInvitations(db, person));
+
+/** Gives the link, which is known only now. */
+export async function invite(
+  relay: Relay,
+  person: Person,
+  given: { label: string; swapsAddresses: boolean },
+): Promise<string> {
+  const label = parse(Name, given.label, "label");
+  return relay.store.write(async (tx) => {
+    if ((await openInvitations(tx, person)).length >= MAX_INVITATIONS)
+      throw tooMany(MAX_INVITATIONS, "open invitations");
+    await record(tx, person.accountId, "invitation_created", label);
+    const terms = { label, swaps_addresses: Number(given.swapsAddresses) };
+    return insertLink(relay, tx, "invitation", person.accountId, terms);
+  });
+}
+
+export async function revokeInvitation(relay: Relay, person: Person, hash: string): Promise<void> {
+  const { numDeletedRows } = await relay.store.write((tx) =>
+    tx
+      .deleteFrom("links")
+      .where("hash", "=", hash)
+      .where("account_id", "=", person.accountId)
+      .where("purpose", "=", "invitation")
+      .executeTakeFirstOrThrow(),
+  );
+  if (numDeletedRows === 0n) throw notFound("invitation");
+}
+
+export async function acceptInvitation(tx: Db, link: LiveLink, guest: Member): Promise<void> {
+  const host = { accountId: String(link.account_id), name: String(link.name) };
+  await record(tx, host.accountId, "invitation_accepted", guest.name);
+  if (!link.swaps_addresses) return;
+  await handAddress(tx, host, guest);
+  await handAddress(tx, guest, host);
+}
+
+/** Gives `holder` a contact for `owner`, through an address of its own that nobody ever sees. */
+async function handAddress(tx: Db, owner: Member, holder: Member): Promise<void> {
+  const { id } = await insertAddress(tx, personOf(owner.accountId), holder.name);
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? owner.name : `${cutText(owner.name, 70)} ${copy}`;
+    const added = await tx
+      .insertInto("contacts")
+      .values({ account_id: holder.accountId, name, name_key: nameKey(name), address_id: id })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning("name")
+      .executeTakeFirst();
+    if (added) return;
+  }
+}

@@ -1,0 +1,121 @@
+import { Name, nameKey } from "@mcp-cards/mailbox-protocol";
+import { parse, refusal } from "../errors.js";
+import { useAllowance } from "../rate-limit.js";
+import type { Relay } from "../relay.js";
+import type { LinkPurpose } from "../storage/schema.js";
+import { insertAccount } from "./accounts.js";
+import { record } from "./activity.js";
+import { hashOf, type Person } from "./callers.js";
+import { acceptInvitation } from "./invitations.js";
+import { liveLink, spendLink } from "./links.js";
+import { hashPassword, isPassword } from "./passwords.js";
+import { insertSession, replacePassword, type Session } from "./sessions.js";
+
+// Those that sign someone in give the new session's secret.
+
+const TRIES_PER_MINUTE = { nameFromIp: 5, name: 20, ip: 30 };
+
+const MAX_TYPED_NAME = 1000;
+
+export interface Client {
+  ip: string;
+  /** What the person sees in their record. */
+  description: string;
+}
+
+interface Credentials {
+  name: string;
+  password: string;
+}
+
+const wrongPassword = (): Error =>
+  refusal("wrong_password", "The name or the password is wrong.", "Check them and try again.");
+
+/** A try is counted before it is checked, so that many at once gain nothing. */
+async function checkPassword(
+  { store }: Relay,
+  { name, password }: Credentials,
+  client: Client,
+): Promise<{ id: string; password_hash: string | null }> {
+  const key = nameKey(name.slice(0, MAX_TYPED_NAME));
+  const who = hashOf(key);
+  const ownKey = `password:${who}:${client.ip}`;
+  const account = await store.write(async (tx) => {
+    // A refusal undoes all three, so one address cannot use up a name's tries.
+    await useAllowance(tx, ownKey, TRIES_PER_MINUTE.nameFromIp);
+    await useAllowance(tx, `password:${who}`, TRIES_PER_MINUTE.name);
+    await useAllowance(tx, `password:${client.ip}`, TRIES_PER_MINUTE.ip);
+    return tx
+      .selectFrom("accounts")
+      .select(["id", "password_hash"])
+      .where("name_key", "=", key)
+      .where("disabled_at", "is", null)
+      .executeTakeFirst();
+  });
+  if ((await isPassword(password, account?.password_hash)) && account) {
+    await store.write((tx) => tx.deleteFrom("rate_windows").where("key", "=", ownKey).execute());
+    return account;
+  }
+  if (account)
+    await store.write((tx) => record(tx, account.id, "sign_in_failed", client.description));
+  throw wrongPassword();
+}
+
+export async function signIn(relay: Relay, given: Credentials, client: Client): Promise<string> {
+  const { id, password_hash } = await checkPassword(relay, given, client);
+  return relay.store.write(async (tx) => {
+    // The password may have been changed while it was checked.
+    await tx
+      .selectFrom("accounts")
+      .select("id")
+      .where("id", "=", id)
+      .where("password_hash", "=", password_hash)
+      .executeTakeFirstOrThrow(wrongPassword);
+    return insertSession(tx, id, client.description, "signed_in");
+  });
+}
+
+/** For what a borrowed browser alone must not be able to do. */
+export async function confirmPassword(
+  relay: Relay,
+  { name, person }: Session,
+  password: string,
+  client: Client,
+): Promise<Person> {
+  await checkPassword(relay, { name, password }, client);
+  return person;
+}
+
+export async function changePassword(
+  relay: Relay,
+  { accountId }: Person,
+  password: string,
+  client: Client,
+): Promise<string> {
+  const hash = await hashPassword(password);
+  return relay.store.write(async (tx) => {
+    await replacePassword(tx, accountId, hash);
+    return insertSession(tx, accountId, client.description, "password_changed");
+  });
+}
+
+/** Every link sets a password. All but a sign-in link also create the account, under `name`. */
+export async function redeemLink(
+  { store }: Relay,
+  { purpose, code }: { purpose: LinkPurpose; code: string },
+  given: Credentials,
+  client: Client,
+): Promise<string> {
+  // First, so that nobody without a link can make the relay hash.
+  await store.read((db) => liveLink(db, purpose, code));
+  const name = purpose === "sign-in" ? undefined : parse(Name, given.name, "name");
+  const hash = await hashPassword(given.password);
+  return store.write(async (tx) => {
+    const link = await liveLink(tx, purpose, code);
+    const owner = await spendLink(tx, purpose, code);
+    const accountId = name ? (await insertAccount(tx, name)).accountId : String(owner);
+    if (name && purpose === "invitation") await acceptInvitation(tx, link, { accountId, name });
+    await replacePassword(tx, accountId, hash);
+    return insertSession(tx, accountId, client.description, "signed_in_by_link");
+  });
+}

@@ -1,0 +1,134 @@
+import { html } from "@mcp-cards/core";
+import { hasAccounts } from "../../accounts/accounts.js";
+import { liveLink } from "../../accounts/links.js";
+import { endSession, newSessionSecret } from "../../accounts/sessions.js";
+import { redeemLink, signIn } from "../../accounts/signing-in.js";
+import type { LinkPurpose } from "../../storage/schema.js";
+import { currentPassword, form, input, newPassword, submit } from "../parts/forms.js";
+import { heading } from "../parts/lists.js";
+import { named } from "../parts/text.js";
+import { type Answer, localPath, type Page, type Route, type Visit } from "../visit.js";
+
+const USERNAME = html`autocomplete="username" autofocus`;
+
+async function signInPage(visit: Visit): Promise<Answer> {
+  const { t, field } = visit;
+  const next = localPath(field("next"));
+  if (visit.session && !visit.isRetry) return { to: next };
+  if (!(await hasAccounts(visit.relay))) {
+    const title = t("Nobody is here yet", "Aún no hay nadie");
+    const lead = t(
+      "To create the first account, open the one-time link that the relay printed when it started. Restart it for a new link.",
+      "Para crear la primera cuenta, abre el enlace de un solo uso que el relay mostró al arrancar. Reinícialo para obtener otro.",
+    );
+    return { title, body: heading(title, lead) };
+  }
+  const title = t("Sign in", "Iniciar sesión");
+  const fields = [
+    input(visit, { name: "name", label: t("Name", "Nombre"), attributes: USERNAME }),
+    currentPassword("password", t("Password", "Contraseña")),
+    submit(title),
+  ];
+  const help = t(
+    "New here? Ask a member for an invitation. Lost your password? The relay's operator can give you a sign-in link.",
+    "¿No tienes cuenta? Pide una invitación a un miembro. ¿Olvidaste la contraseña? Quien administra el relay puede darte un enlace de acceso.",
+  );
+  return {
+    title,
+    body: html`${heading(title)}${form(visit, "/sign-in", fields, { next })}<p class="aside">${help}</p>`,
+  };
+}
+
+/** Looking does not use the link up, since chat programs open links to preview them. */
+async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
+  const { t, id, relay } = visit;
+  const link = await relay.store.read((db) => liveLink(db, purpose, id));
+  const who = named(link.name ?? "");
+  const pitch = t(
+    "This is a mailbox where people and their agents leave cards for each other.",
+    "Este es un buzón donde las personas y sus agentes se dejan tarjetas.",
+  );
+  const swap =
+    link.swaps_addresses === 1 &&
+    t("You will be each other's contacts.", "Quedaréis como contactos.");
+  const leads = {
+    setup: html`${pitch} ${t("Create the first account, then invite the others.", "Crea la primera cuenta y luego invita a los demás.")}`,
+    invitation: html`${who} ${t("invited you.", "te ha invitado.")} ${pitch} ${swap}`,
+    "sign-in": t(html`Choose the password for ${who}.`, html`Elige la contraseña de ${who}.`),
+  };
+  const isNew = purpose !== "sign-in";
+  const name = input(visit, {
+    name: "name",
+    label: t("Your name", "Tu nombre"),
+    hint: t(
+      "You sign in with it, and it appears on your cards.",
+      "Con él inicias sesión, y aparece en tus tarjetas.",
+    ),
+    attributes: USERNAME,
+  });
+  const fields = [
+    isNew ? name : html`<input hidden autocomplete="username" value="${link.name}">`,
+    newPassword(visit, t("Password", "Contraseña")),
+    submit(isNew ? t("Create account", "Crear cuenta") : t("Sign in", "Iniciar sesión")),
+  ];
+  const title = t("Welcome", "Te damos la bienvenida");
+  return {
+    title,
+    body: html`${heading(title)}<p class="lead">${leads[purpose]}</p>${form(visit, `/${purpose}/${id}`, fields)}`,
+  };
+}
+
+const credentials = ({ field }: Visit): { name: string; password: string } => ({
+  name: field("name"),
+  password: field("password"),
+});
+
+function linkRoutes(purpose: LinkPurpose): Route[] {
+  const url = `/${purpose}/:id`;
+  const page = (visit: Visit): Promise<Page> => linkPage(visit, purpose);
+  const redeem = async (visit: Visit): Promise<Answer> => ({
+    to: "/",
+    secret: await redeemLink(
+      visit.relay,
+      { purpose, code: visit.id },
+      credentials(visit),
+      visit.client,
+    ),
+  });
+  return [
+    { open: true, method: "GET", url, run: page },
+    { open: true, method: "POST", url, run: redeem, form: page },
+  ];
+}
+
+export const entranceRoutes: Route[] = [
+  ...(["setup", "invitation", "sign-in"] as const).flatMap(linkRoutes),
+  { open: true, method: "GET", url: "/sign-in", run: signInPage },
+  {
+    open: true,
+    method: "POST",
+    url: "/sign-in",
+    form: signInPage,
+    run: async (visit) => ({
+      to: localPath(visit.field("next")),
+      secret: await signIn(visit.relay, credentials(visit), visit.client),
+    }),
+  },
+  {
+    method: "POST",
+    url: "/sign-out",
+    async run({ relay, person, session }) {
+      await endSession(relay, person, session.hash);
+      return { to: "/sign-in", notice: "left", secret: newSessionSecret() };
+    },
+  },
+  {
+    open: true,
+    method: "POST",
+    url: "/language",
+    run: ({ field }) => ({
+      to: localPath(field("next")),
+      language: field("language") === "es" ? "es" : "en",
+    }),
+  },
+];

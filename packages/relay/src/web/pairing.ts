@@ -1,0 +1,37 @@
+import type { FastifyInstance, FastifyRequest } from "@mcp-cards/core/http";
+import { PAIRING, tokenKind } from "@mcp-cards/mailbox-protocol";
+import { authenticate } from "../accounts/agent-access.js";
+import { revokeOwnToken } from "../accounts/agent-tokens.js";
+import { pairingState, startPairing } from "../accounts/pairings.js";
+import { answerError, fieldsIn, readBody, tokenIn } from "../api/requests.js";
+import { ApiError, parse } from "../errors.js";
+import type { Relay } from "../relay.js";
+
+/** The machine's side of `agent-card login` and `logout`. No cookie counts here. */
+export function pairingRoutes(app: FastifyInstance, relay: Relay): void {
+  app.register(async (scope) => {
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser("*", readBody);
+    scope.setErrorHandler(answerError);
+    scope.post(PAIRING.start.path, (request) => {
+      const token = wellFormedToken(request);
+      const { name } = parse(PAIRING.start.input, fieldsIn(request.body));
+      return startPairing(relay, { token, name, ip: request.ip });
+    });
+    scope.get(PAIRING.state.path, (request, reply) => {
+      reply.header("cache-control", "no-store");
+      return pairingState(relay, wellFormedToken(request));
+    });
+    scope.post(PAIRING.end.path, async (request) => {
+      await revokeOwnToken(relay, await authenticate(relay, tokenIn(request)));
+      return { state: "revoked" };
+    });
+  });
+}
+
+function wellFormedToken(request: FastifyRequest): string {
+  const token = tokenIn(request);
+  if (token === undefined) throw new ApiError("token_missing");
+  if (tokenKind(token) !== "agent") throw new ApiError("token_refused");
+  return token;
+}

@@ -1,0 +1,105 @@
+import { type Html, html } from "@mcp-cards/core";
+import { countDrafts } from "../../mail/drafts.js";
+import { ASSET_URLS } from "../assets/assets.js";
+import type { Page, Visit } from "../visit.js";
+import { button } from "./forms.js";
+import { NOTICES, type Notice } from "./notices.js";
+import { shown } from "./text.js";
+
+type Entry = [path: string, label: string];
+
+/** The entries of the menu. One with several pages shows them as tabs. */
+function menu({ t }: Visit): { label: string; pages: [Entry, ...Entry[]] }[] {
+  const single = (path: string, label: string): { label: string; pages: [Entry] } => ({
+    label,
+    pages: [[path, label]],
+  });
+  return [
+    single("/", t("Inbox", "Bandeja")),
+    single("/drafts", t("Held", "Retenidas")),
+    single("/sent", t("Sent", "Enviadas")),
+    {
+      label: t("People", "Personas"),
+      pages: [
+        ["/contacts", t("Contacts", "Contactos")],
+        ["/addresses", t("Addresses", "Direcciones")],
+        ["/invitations", t("Invitations", "Invitaciones")],
+      ],
+    },
+    single("/agents", t("Agents", "Agentes")),
+    {
+      label: t("Account", "Cuenta"),
+      pages: [
+        ["/account", t("Settings", "Ajustes")],
+        ["/activity", t("Activity", "Actividad")],
+      ],
+    },
+  ];
+}
+
+export const tabs = (label: string, entries: Entry[], current: string): Html =>
+  html`<nav class="tabs" aria-label="${label}">${entries.map(
+    ([path, words]) =>
+      html`<a href="${path}" ${path === current && html`aria-current="page"`}>${words}</a>`,
+  )}</nav>`;
+
+export async function drawPage(
+  visit: Visit,
+  { title, section, body }: Page,
+  { here, problem }: { here: string; problem: string | undefined },
+): Promise<Html> {
+  const { t, session, relay } = visit;
+  const done = visit.field("done");
+  const messages = html`${problem && html`<p class="note bad" role="alert">${problem}</p>`}${
+    Object.hasOwn(NOTICES, done) &&
+    html`<p class="note good" role="status">${t(...NOTICES[done as Notice])}</p>`
+  }`;
+  const otherLanguage =
+    visit.csrf &&
+    button(
+      visit,
+      "/language",
+      html`<span lang="${t("es", "en")}">${t("Español", "English")}</span>`,
+      "link",
+      {
+        language: t("es", "en"),
+        next: here,
+      },
+    );
+  let frame = html`<body class="alone"><main class="sheet"><div class="seal" aria-hidden="true"></div><div>${messages}${body}</div></main>
+    <footer><span class="brand">Card Relay</span>${otherLanguage}</footer></body>`;
+  if (session && section) {
+    // A refused form must come back with its text even while the database is away.
+    const held = await countDrafts(relay, session.person).catch(() => 0);
+    const counts: Record<string, Html> = {
+      "/": count("unread", session.unread),
+      "/drafts": count("held", held),
+    };
+    const entries = menu(visit);
+    const current = entries.find(({ pages }) => pages.some(([path]) => path === section));
+    frame = html`<body class="framed" data-live>
+      <a class="skip" href="#main">${t("Skip to the content", "Saltar al contenido")}</a>
+      <header>
+        <a class="brand" href="/">Card Relay</a>
+        <a class="button primary" href="/compose">${t("Write a card", "Escribir tarjeta")}</a>
+        <nav class="menu" aria-label="${t("Main", "Principal")}">${entries.map((entry) => {
+          const [[path]] = entry.pages;
+          return html`<a href="${path}" ${entry === current && html`aria-current="true"`}>${entry.label}${counts[path]}</a>`;
+        })}</nav>
+      </header>
+      <main class="sheet" id="main">${
+        current && current.pages.length > 1 && tabs(current.label, current.pages, section)
+      }${messages}${body}</main>
+      <footer><bdi class="me">${shown(session.name)}</bdi>${button(visit, "/sign-out", t("Sign out", "Cerrar sesión"), "link")}${otherLanguage}</footer>
+    </body>`;
+  }
+  return html`<!doctype html>
+<html lang="${visit.language}"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<title>${shown(title)} · Card Relay</title>
+<link rel="icon" href="${ASSET_URLS["icon.svg"]}"><link rel="stylesheet" href="${ASSET_URLS["screen.css"]}">
+<script defer src="${ASSET_URLS["screen.js"]}"></script></head>${frame}</html>`;
+}
+
+const count = (name: string, value: number): Html =>
+  html` <span class="count" data-count="${name}" ${value === 0 && html`hidden`}>${value}</span>`;

@@ -1,0 +1,23 @@
+/** What a page says after a change. Only a key travels in the URL, so no link can word one. */
+export const NOTICES = {
+  sent: ["Your card was delivered.", "Tu tarjeta se ha entregado."],
+  resolved: ["Card resolved.", "Tarjeta resuelta."],
+  withdrawn: ["Card withdrawn.", "Tarjeta retirada."],
+  discarded: ["Draft discarded. Nothing was sent.", "Borrador descartado. No se envió nada."],
+  blocked: ["Blocked. You can undo it below.", "Cuenta bloqueada. Puedes deshacerlo abajo."],
+  unblocked: ["Unblocked.", "Cuenta desbloqueada."],
+  added: ["Contact added. You can write to them now.", "Contacto añadido. Ya puedes escribirle."],
+  removed: ["Contact removed.", "Contacto eliminado."],
+  revoked: ["Revoked. It no longer works.", "Acceso revocado. Ya no funciona."],
+  paired: ["The machine is paired.", "El equipo está vinculado."],
+  saved: ["Saved.", "Guardado."],
+  cleared: ["Mark cleared.", "Marca borrada."],
+  password: [
+    "Password changed. Your other browsers were signed out.",
+    "Contraseña cambiada. Se cerró la sesión en tus otros navegadores.",
+  ],
+  left: ["Signed out.", "Sesión cerrada."],
+  deleted: ["Your account was deleted.", "Tu cuenta se ha eliminado."],
+} satisfies Record<string, [english: string, spanish: string]>;
+
+export type Notice = keyof typeof NOTICES;

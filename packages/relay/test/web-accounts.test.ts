@@ -1,0 +1,196 @@
+import { expect, it } from "vitest";
+import { listAccounts, resetAccount, setDisabled } from "../src/accounts/accounts.js";
+import { clearMark, setSendSetting } from "../src/accounts/agent-tokens.js";
+import { addContact, listContacts } from "../src/accounts/contacts.js";
+import { PASSWORD, signedIn, visitor } from "./visitor.js";
+import { instance, later, world } from "./world.js";
+
+/** Two instances on one database, so that no two requests in a row reach the same one. */
+async function twoInstances(env) {
+  const first = await world(env);
+  return { ...first, origins: [first.origin, (await instance(first.env)).origin] };
+}
+
+const signIn = (browser, fields) =>
+  browser.post("/sign-in", { name: "Ana", password: PASSWORD, ...fields });
+
+it("spends a link only on a good POST, and stores the password with scrypt", async () => {
+  const { origins, relay, ana } = await twoInstances();
+  const browser = visitor(origins);
+  expect((await browser.get(new URL(ana.signInUrl).pathname)).status).toBe(200);
+  expect((await browser.redeem(ana.signInUrl, { password: "short" })).problem).toMatch(/10 to/);
+  expect((await browser.redeem(ana.signInUrl, { password: "contraseña larga" })).to).toBe("/");
+  expect(await browser.isSignedIn()).toBe(true);
+  expect((await visitor(origins).redeem(ana.signInUrl)).problem).toMatch(/was used/);
+  const stored = await relay.store.read((db) => db.selectFrom("accounts").selectAll().execute());
+  expect(JSON.stringify(stored)).toMatch(/^(?!.*larga).*"scrypt\$32768\$8\$3\$/);
+  const typed = { name: " ANA ", password: "contraseña larga".normalize("NFD"), next: "/sent" };
+  expect((await signIn(visitor(origins), typed)).to).toBe("/sent");
+  for (const next of ["//other.example", "/\\other.example", "https://other.example"])
+    expect((await browser.post("/language", { next })).to).toBe("/");
+});
+
+it("throttles wrong passwords across instances, and only for the address that guessed", async () => {
+  const { origins, ana } = await twoInstances({ RELAY_TRUST_PROXY: "loopback" });
+  const owner = await signedIn(origins, ana);
+  const from = (ip, turn = 0) => visitor([origins[turn % 2]], { "x-forwarded-for": ip });
+  later(0);
+  const guesses = await Promise.all(
+    [0, 1, 2, 3, 4, 5, 6].map((turn) => signIn(from("192.0.2.1", turn), { password: "wrong" })),
+  );
+  expect(guesses.map(({ status }) => status).sort()).toEqual([403, 403, 403, 403, 403, 429, 429]);
+  expect((await signIn(from("192.0.2.1"))).headers.get("retry-after")).toBe("60");
+  const unknown = await signIn(from("192.0.2.2"), { name: "Nobody" });
+  expect(unknown.problem).toBe(guesses.find(({ status }) => status === 403).problem);
+  expect((await signIn(from("192.0.2.2"))).to).toBe("/");
+  expect((await owner.get("/activity")).text.match(/A wrong password/g)).toHaveLength(1);
+  later(61_000);
+  expect((await signIn(from("192.0.2.1"))).to).toBe("/");
+});
+
+it("ends sign-ins on sign-out, a new password, a reset, disabling and age", async () => {
+  const { origins, relay, ana, ben, eve } = await twoInstances();
+  const [first, second] = [await signedIn(origins, ana), visitor(origins)];
+  await signIn(second);
+  const change = { current: PASSWORD, password: "another long one" };
+  expect((await first.post("/account/password", { ...change, current: "x" })).status).toBe(403);
+  await first.post("/account/password", change);
+  expect([await first.isSignedIn(), await second.isSignedIn()]).toEqual([true, false]);
+  await signIn(second, change);
+  await first.post(/\/sessions\/[^"]+/.exec((await first.get("/account")).text)[0]);
+  expect([await first.isSignedIn(), await second.isSignedIn()]).toEqual([true, false]);
+  await resetAccount(relay, "Ana");
+  expect([await first.isSignedIn(), (await signIn(first, change)).status]).toEqual([false, 403]);
+
+  const bens = await signedIn(origins, ben);
+  await setDisabled(relay, "Ben", true);
+  expect(await bens.isSignedIn()).toBe(false);
+  await setDisabled(relay, "Ben", false);
+  await bens.post("/sign-out");
+  const left = await relay.store.read((db) => db.selectFrom("sessions").selectAll().execute());
+  expect(left).toEqual([]);
+  const eves = await signedIn(origins, eve);
+  later(31 * 24 * 3_600_000);
+  expect(await eves.isSignedIn()).toBe(false);
+});
+
+it("guards its cookie and its pages", async () => {
+  const { origin } = await world({ RELAY_PUBLIC_URL: "https://relay.example" });
+  const { headers } = await visitor([origin]).get("/sign-in");
+  expect(headers.get("set-cookie")).toMatch(/^__Host-.*HttpOnly; Secure; SameSite=Lax$/);
+  expect(headers.get("content-security-policy")).toMatch(
+    /^default-src 'none'(?!.*unsafe).*frame-ancestors 'none'/,
+  );
+  expect(headers.get("cache-control")).toBe("no-store");
+});
+
+it("invites once, swaps addresses if asked, and survives a taken name", async () => {
+  const { origins, relay, ana, eve } = await twoInstances();
+  const host = await signedIn(origins, ana);
+  const invite = async (fields) =>
+    /http[^<]+\/invitation\/\w+/.exec((await host.post("/invitations", fields)).text)[0];
+  await addContact(relay, ana.person, { name: "dana", address: eve.address });
+  const link = await invite({ label: "Dana", swap: "on" });
+  const guest = visitor(origins);
+  expect((await guest.redeem(link, { name: "BEN" })).problem).toMatch(/already named/);
+  expect((await guest.redeem(link, { name: "Dana" })).to).toBe("/");
+  expect((await visitor(origins).redeem(link, { name: "Again" })).status).toBe(404);
+  expect(await listContacts(relay, ana.person)).toEqual(["ben", "dana", "Dana 2"]);
+  await guest.post("/compose", { to: "Ana", title: "I am in", body: "b" });
+  await host.post("/compose", { to: "Dana 2", title: "Good to see you", body: "b" });
+  expect((await host.get("/")).text).toContain("I am in");
+  expect((await guest.get("/")).text).toContain("Good to see you");
+
+  const regretted = await invite({ label: "Finn" });
+  await host.post(/\/invitations\/[^"]+\/revoke/.exec((await host.get("/invitations")).text)[0]);
+  expect((await visitor(origins).redeem(regretted, { name: "Finn" })).status).toBe(404);
+});
+
+it("pairs a machine only once its code is entered in time", async () => {
+  const { origins, api, post, ana } = await twoInstances();
+  const browser = await signedIn(origins, ana);
+  const call = (token, body) =>
+    fetch(`${origins[body ? 0 : 1]}/pairing`, {
+      method: body ? "POST" : "GET",
+      headers: { "x-agent-card-token": token },
+      body,
+    }).then((response) => response.json());
+  const [token, slow] = ["a", "b"].map((letter) => `agc_agente_${letter.repeat(32)}`);
+  const { code } = await call(token, '{"name":"studio"}');
+  const late = await call(slow, '{"name":"slow"}');
+  expect(
+    (await browser.post("/pair", { code: code.toLowerCase().replace("-", " ") })).text,
+  ).toContain("studio");
+  expect([await call(token), (await api("/unread", { token })).status]).toEqual([
+    { state: "waiting" },
+    401,
+  ]);
+  const approve = (given) =>
+    browser.post("/pair/approve", { code: given, name: "studio", setting: "web" });
+  await approve(code);
+  expect(await call(token)).toEqual({ state: "paired", account: "Ana" });
+  expect((await post({ token }, { contact: "ben" })).json.held).toBe("web_approval");
+  expect((await approve(code)).problem).toMatch(/No machine/);
+  later(601_000);
+  expect((await approve(late.code)).problem).toMatch(/No machine/);
+  expect((await call(slow)).error.code).toBe("token_refused");
+  for (let tries = 0; tries < 9; tries++) await browser.post("/pair", { code: "wrong" });
+  expect((await browser.post("/pair", { code: "wrong" })).status).toBe(429);
+});
+
+it("records sign-ins, tokens and approvals for their owner alone", async () => {
+  const { origins, relay, leave, post, inboxOf, ana, ben } = await twoInstances();
+  const browser = await signedIn(origins, ana, { "user-agent": "X11; Linux Firefox/140" });
+  await leave(ben, ana);
+  await inboxOf(ana);
+  await browser.post(`/drafts/${await leave(ana, ben)}/approve`);
+  await browser.post(`/drafts/${await leave(ana, ben)}/discard`);
+  await post(ana, { contact: "ben", confirmation: "approved" });
+  await clearMark(relay, ana.person, ana.agent.tokenId);
+  await browser.post(`/agents/${ana.agent.tokenId}/revoke`);
+  const { text } = await browser.get("/activity");
+  expect([...text.matchAll(/<strong>([^<]+)/g)].map(([, event]) => event)).toEqual([
+    "Agent token revoked",
+    "Mark cleared",
+    "A host reported that you confirmed a send",
+    "Draft discarded",
+    "Draft approved and sent",
+    "An agent read someone else&#39;s text",
+    "Signed in with a one-time link",
+    "Address created",
+    "Agent token created",
+  ]);
+  expect(text).toContain("Firefox · Linux · 127.0.0.1");
+});
+
+it("exports every card and no secret, and deletes all but what others received", async () => {
+  const { origins, relay, api, post, leave, inboxOf, ana, ben, eve } = await twoInstances({
+    RELAY_SENDS_PER_MINUTE: "0",
+  });
+  const browser = await signedIn(origins, ana);
+  await Promise.all(Array.from({ length: 105 }, () => leave(eve, ana)));
+  await leave(eve, ben, { title: "Not hers" });
+  await browser.post(`/cards/${await leave(ana, eve, { title: "Regretted" })}/withdraw`);
+  const delivered = await leave(ana, ben, { title: "Kept", body: "Ünïcode" });
+  await setSendSetting(relay, ana.person, ana.agent.tokenId, "web");
+  await leave(ana, ben, { title: "Held" });
+  const { text } = await browser.post("/account/export");
+  const { cards, contacts } = JSON.parse(text);
+  expect([cards.length, contacts]).toEqual([108, ["ben"]]);
+  expect(cards.at(-2)).toMatchObject({ to: "Ben", content: { body: "Ünïcode" } });
+  expect(text).not.toMatch(/agc_|scrypt|hash|Not hers/);
+  expect(JSON.parse((await browser.get("/counts")).text)).toEqual({ unread: 105, held: 1 });
+
+  await browser.get("/?q=card");
+  expect((await browser.post("/account/delete", { confirmation: "wrong" })).status).toBe(403);
+  await browser.post("/account/delete", { confirmation: PASSWORD });
+  expect(await browser.isSignedIn()).toBe(false);
+  expect((await api("/unread", { token: ana.token })).status).toBe(401);
+  expect((await listAccounts(relay)).map(({ name }) => name)).toEqual(["Ben", "Eve"]);
+  const kept = await relay.store.read((db) =>
+    db.selectFrom("cards").select("title").orderBy("seq").execute(),
+  );
+  expect(kept).toEqual([{ title: "Not hers" }, { title: "Kept" }]);
+  expect(await inboxOf(ben, "query=kept")).toMatchObject({ unread: 2, cards: [{ from: "Ana" }] });
+  expect((await post(ben, { reply_to: delivered })).code).toBe("reply_refused");
+});
