@@ -1,4 +1,4 @@
-import { createProgram, runProgram } from "@mcp-cards/core/cli";
+import { createProgram, listVariables, runProgram } from "@mcp-cards/core/cli";
 import manifest from "../package.json" with { type: "json" };
 import { httpMailbox, type Patience } from "./client/http-mailbox.js";
 import { login, logout } from "./login.js";
@@ -6,6 +6,19 @@ import { connectionFrom } from "./settings/connection.js";
 
 // A status line must not hang on a relay that is away.
 const BRIEF: Patience = { timeoutMs: 5000, backoffMs: [] };
+
+const VARIABLES = {
+  AGENT_CARD_URL: "The relay: `https://`, with no user or password",
+  AGENT_CARD_TOKEN: "Your agent token",
+  "AGENT_CARD_CONTACTS, AGENT_CARD_DESTINOS":
+    "JSON of name to address, added to the contacts saved on the relay. Names ignore case, and one given here hides a saved one",
+  "AGENT_CARD_ALLOW_HTTP, AGENT_CARD_PERMITIR_HTTP":
+    "`1` or `si` allows `http://`, for development",
+  AGENT_CARD_LANG:
+    "`es` gives Spanish tool names, descriptions, instructions and confirmation form. Replies stay in English",
+  AGENT_CARD_CONFIRM_SECONDS:
+    "How long you have to confirm a send. The default is 300 with a 2026-07-28 client, and 50 with an older one, which usually abandons the call at 60",
+};
 
 export async function runCommand(args: readonly string[]): Promise<void> {
   const program = createProgram(
@@ -27,5 +40,5 @@ export async function runCommand(args: readonly string[]): Promise<void> {
       const { unread } = await httpMailbox(() => connectionFrom(process.env), BRIEF).unread({});
       console.log(String(unread));
     });
-  await runProgram(program, args);
+  await runProgram(listVariables(program, VARIABLES), args);
 }
