@@ -62,7 +62,7 @@ export const CONTENT_STYLES = `
 .once{margin-bottom:1.75rem;padding:1.25rem 1.5rem .75rem;border:1px solid var(--ink);border-radius:.75rem}
 .once h2{margin:0 0 .4rem}
 .copyable{display:flex;align-items:start;gap:.75rem;margin-bottom:.75rem;padding:.5rem .5rem .5rem .9rem;border-radius:.5rem;background:var(--tint)}
-.copyable pre{flex:1;min-width:0;margin:.35rem 0;white-space:pre-wrap;word-break:break-all;user-select:all;-webkit-user-select:all}
+.copyable pre{flex:1;min-width:0;margin:.35rem 0;white-space:pre-wrap;user-select:all;-webkit-user-select:all}
 .copyable button{padding:.25rem .7rem;font-size:.8125rem}
 .shells{position:relative;display:flex;flex-wrap:wrap;gap:0 1.1rem;margin-bottom:.5rem}
 .shells>label{margin:0;padding:.35rem 0;font-size:.875rem}

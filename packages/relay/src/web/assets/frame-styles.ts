@@ -91,7 +91,7 @@ body{font-size:1rem}
 h1{font-size:1.7rem}
 .framed{grid-template:"head" auto "main" 1fr "foot" auto/minmax(0,1fr);gap:.75rem;padding:.75rem .5rem}
 .framed>header{grid-template-columns:1fr auto;align-items:center;gap:.75rem;padding:0 .25rem}
-.menu{grid-column:1/-1;grid-template-columns:repeat(3,1fr)}
+.menu{grid-column:1/-1;grid-template-columns:repeat(3,auto)}
 .menu a{justify-content:center;padding:.5rem .25rem;font-size:.9375rem}
 .sheet{padding:1.5rem 1.125rem}
 .framed>footer{padding:0 .75rem;border:0}

@@ -20,7 +20,7 @@ const ENVELOPE = "M-15-10h30v20h-30zM-15-10 0 2 15-10";
 
 /** Used as a mask, so it takes the colour of the text. */
 export const SEAL = svg(
-  `<g fill="none" stroke="#000" stroke-width=".3"><g opacity=".5">${band(85, 13, 14, 6)}</g><g opacity=".75">${band(61, 13, 12, 6)}</g>${band(41, 8, 10, 5)}<circle r="30" stroke-width="1"/><path d="${ENVELOPE}" stroke-width="1.8" stroke-linejoin="round"/></g>`,
+  `<g fill="none" stroke="#000" stroke-width=".35"><g opacity=".5">${band(85, 13, 14, 6)}</g><g opacity=".75">${band(61, 13, 12, 6)}</g>${band(41, 8, 10, 5)}<circle r="30" stroke-width="1"/><path d="${ENVELOPE}" stroke-width="1.8" stroke-linejoin="round"/></g>`,
 );
 
 export const ICON = svg(
