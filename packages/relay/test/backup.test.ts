@@ -7,6 +7,7 @@ import { describe, expect, it } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { blockSender } from "../src/accounts/blocks.js";
+import { insertSession } from "../src/accounts/sessions.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
 import { ALL_TABLES, tablesThatAre } from "../src/backup/tables.js";
@@ -15,6 +16,7 @@ import { migrate, SCHEMA, schemaOf } from "../src/storage/migrate.js";
 import { openStore } from "../src/storage/open.js";
 import { DATABASES, sqlite } from "./databases.js";
 import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
+import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { instance, world } from "./world.js";
 
 const bin = binOf("relay");
@@ -39,13 +41,7 @@ async function busyWorld(env) {
   await leave(ana, ben, { title: "发布 😀", body: "zebra \u2028 \\ \"'\r\n" });
   await leave(ana, ben, { confirmation: "unanswered", body: "zebra" });
   await blockSender(relay, ben.person, await leave(eve, ben));
-  const account_id = ana.person.accountId;
-  const event = { account_id, number: 1000, event: "test", detail: "", created_at: 1 };
-  const session = { hash: "h", account_id, client: "", created_at: 1, expires_at: 2 ** 50 };
-  await relay.store.write(async (tx) => {
-    await tx.insertInto("activity").values(event).execute();
-    await tx.insertInto("sessions").values(session).execute();
-  });
+  await relay.store.write((tx) => insertSession(tx, ana.person.accountId, "test", "signed_in"));
   return made;
 }
 
@@ -95,9 +91,10 @@ describe.for(DATABASES)("from $name", (source) => {
   });
 
   it.skipIf(DATABASES.some(({ isMissing }) => isMissing))(
-    "takes a backup under load that restores on either database",
+    "takes a backup under load that restores on either database, with its tokens and passwords",
     async () => {
-      const { api, env, ben } = await world({ ...(await source.empty()), ...NO_LIMITS });
+      const { api, origin, env, ben } = await world({ ...(await source.empty()), ...NO_LIMITS });
+      await signedIn([origin], ben);
       const file = newFile();
       const load = sendUnderLoad([api], ben.address);
       await load.progress(250);
@@ -121,16 +118,24 @@ describe.for(DATABASES)("from $name", (source) => {
         );
         const body = { address: ben.address, title: "After", body: "b" };
         expect((await restored.api("/cards", { body })).status).toBe(201);
+        const browser = visitor([restored.origin]);
+        await browser.post("/sign-in", { name: "Ben", password: PASSWORD });
+        expect((await browser.get("/")).text).toContain("After");
       }
     },
   );
 
   test("replaces a running relay's accounts only with --force", async () => {
-    const { relay, file, settings, leave, ben } = await savedWorld(await source.empty());
+    const { relay, origin, file, settings, leave, ben } = await savedWorld(await source.empty());
+    const browser = await signedIn([origin], ben);
     const before = await contents(relay, ["cards", "relay_values"]);
     await leave(undefined, ben);
     await expect(restore(settings, file)).rejects.toMatchObject({ code: "database_in_use" });
+    expect(await browser.isSignedIn()).toBe(true);
     await restore(settings, file, { force: true });
+    expect(await browser.isSignedIn()).toBe(false);
+    // It was unused when the backup was taken.
+    expect((await browser.redeem(ben.signInUrl)).problem).toMatch(/was used/);
     expect(await contents(relay, ["cards", "relay_values"])).toEqual(before);
     expect(await leave(undefined, ben)).toMatch(/^card_/);
   });
