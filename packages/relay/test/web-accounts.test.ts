@@ -1,7 +1,14 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
+import { tempFolder } from "../../../test/support/folders.js";
 import { listAccounts, resetAccount, setDisabled } from "../src/accounts/accounts.js";
-import { clearMark, setSendSetting } from "../src/accounts/agent-tokens.js";
+import { clearMark, mintAgentToken, setSendSetting } from "../src/accounts/agent-tokens.js";
 import { addContact, listContacts } from "../src/accounts/contacts.js";
+import { invite } from "../src/accounts/invitations.js";
+import { backUp } from "../src/backup/backup.js";
+import { restore } from "../src/backup/restore.js";
+import { settingsFrom } from "../src/settings.js";
+import { usual } from "./databases.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { instance, later, world } from "./world.js";
 
@@ -74,6 +81,31 @@ it("ends sign-ins on sign-out, a new password, a reset, disabling and age", asyn
   expect(await eves.isSignedIn()).toBe(false);
 });
 
+it("keeps the password through a backup and restore, but not the sign-in", async () => {
+  const { origin, env, ana } = await world();
+  const origins = [origin];
+  const browser = await signedIn(origins, ana);
+  const [file, target] = [join(tempFolder(), "relay.backup"), await usual.database()];
+  await backUp(settingsFrom(env), file);
+  await restore(settingsFrom(target), file);
+  origins[0] = (await instance(target)).origin;
+  expect(await browser.isSignedIn()).toBe(false);
+  expect((await signIn(browser)).to).toBe("/");
+});
+
+it.each([
+  [
+    100,
+    "invitations",
+    (relay, person) => invite(relay, person, { label: "x", swapsAddresses: false }),
+  ],
+  [199, "agent tokens", (relay, person) => mintAgentToken(relay, person, "x")],
+])("has room for %i more %s", async (room, _things, make) => {
+  const { relay, ana } = await world();
+  await Promise.all(Array.from({ length: room }, () => make(relay, ana.person)));
+  await expect(make(relay, ana.person)).rejects.toThrow("the limit");
+});
+
 it("guards its cookie and its pages", async () => {
   const { origin } = await world({ RELAY_PUBLIC_URL: "https://relay.example" });
   const { headers } = await visitor([origin]).get("/sign-in");
@@ -87,10 +119,10 @@ it("guards its cookie and its pages", async () => {
 it("invites once, swaps addresses if asked, and survives a taken name", async () => {
   const { origins, relay, ana, eve } = await twoInstances();
   const host = await signedIn(origins, ana);
-  const invite = async (fields) =>
+  const linkFor = async (fields) =>
     /http[^<]+\/invitation\/\w+/.exec((await host.post("/invitations", fields)).text)[0];
   await addContact(relay, ana.person, { name: "dana", address: eve.address });
-  const link = await invite({ label: "Dana", swap: "on" });
+  const link = await linkFor({ label: "Dana", swap: "on" });
   const guest = visitor(origins);
   expect((await guest.redeem(link, { name: "BEN" })).problem).toMatch(/already named/);
   expect((await guest.redeem(link, { name: "Dana" })).to).toBe("/");
@@ -101,7 +133,7 @@ it("invites once, swaps addresses if asked, and survives a taken name", async ()
   expect((await host.get("/")).text).toContain("I am in");
   expect((await guest.get("/")).text).toContain("Good to see you");
 
-  const regretted = await invite({ label: "Finn" });
+  const regretted = await linkFor({ label: "Finn" });
   await host.post(/\/invitations\/[^"]+\/revoke/.exec((await host.get("/invitations")).text)[0]);
   expect((await visitor(origins).redeem(regretted, { name: "Finn" })).status).toBe(404);
 });

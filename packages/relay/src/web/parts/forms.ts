@@ -75,7 +75,7 @@ export const textarea = (visit: Visit, field: Field, rows: number): Html =>
       html`<textarea ${common} rows="${rows}" dir="auto">\n${typed(visit, field)}</textarea>`,
   );
 
-export const options = (choices: [value: string, label: string][], chosen: string): Html[] =>
+const options = (choices: [value: string, label: string][], chosen: string): Html[] =>
   choices.map(
     ([value, label]) =>
       html`<option value="${value}" ${value === chosen && html`selected`}>${label}</option>`,
