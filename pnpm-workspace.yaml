@@ -13,11 +13,14 @@ catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-memory": ^2026.8.31
+  '@types/autocannon': ^7.12.7
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
   "@types/yauzl": ^3.4.0
   ajv: ^8.20.0
+  autocannon: ^9.0.0
+  axe-core: ^4.14.1
   better-sqlite3: ^12.11.1
   canonicalize: ^2.1.0
   commander: ^14.0.3

@@ -4,10 +4,12 @@ import { growth } from "./benchmarks/growth.js";
 import { launch } from "./benchmarks/launch.js";
 import { memory } from "./benchmarks/memory.js";
 import { ranking } from "./benchmarks/ranking.js";
+import { scale } from "./benchmarks/scale.js";
+import { sends } from "./benchmarks/sends.js";
 import { chosen } from "./support/choice.js";
 import { TABLE_HEAD, tableRow } from "./support/report.js";
 
-const benchmarks = chosen({ launch, memory, growth, ranking });
+const benchmarks = chosen({ launch, memory, growth, ranking, sends, scale });
 
 const machine = `${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`;
 console.log(`Node ${process.versions.node} on ${process.platform}, ${machine}\n\n${TABLE_HEAD}`);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { markdown, memoryFile, sentence, word } from "../support/corpus.js";
 import { interleaved, millisecondsOf } from "../support/measure.js";
 import { binOf, scratchFolder } from "../support/places.js";
-import type { Row } from "../support/report.js";
+import { count, type Row } from "../support/report.js";
 import { type Launch, Session } from "../support/session.js";
 
 const FACTOR = 10;
@@ -14,8 +14,6 @@ interface Subject {
   /** The first is also timed cold. */
   calls: Record<string, (round: number) => object>;
 }
-
-const count = (size: number): string => size.toLocaleString("en");
 
 const subjects: Subject[] = [
   {

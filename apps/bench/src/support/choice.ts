@@ -10,3 +10,11 @@ export function chosen<T>(all: Record<string, T>): T[] {
     names.length === 0 || names.includes(name) ? [value] : [],
   );
 }
+
+/** A size or a duration that the environment may change. */
+export function setting(name: string, usual: number): number {
+  const value = Number(process.env[name] || usual);
+  if (value > 0 && Number.isFinite(value)) return value;
+  console.error(`${name} is not a positive number. Correct or unset it.`);
+  process.exit(2);
+}

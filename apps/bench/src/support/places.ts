@@ -4,7 +4,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const repository = fileURLToPath(new URL("../../../..", import.meta.url));
+// This runs from a bundle in dist/.
+export const repository = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** One of src/programs, built. */
+export const programUrl = (name: string): URL => new URL(`programs/${name}.js`, import.meta.url);
 
 export const binOf = (server: string): string =>
   join(repository, "packages", server, "dist/bin.js");
@@ -15,6 +19,7 @@ export const peer = createRequire(import.meta.url).resolve(
 
 const scratch = mkdtempSync(join(tmpdir(), "mcp-cards-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
 
 /** A new folder holding `files`, removed when the run ends. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}): string {

@@ -8,20 +8,25 @@ export interface Row {
   target?: { atMost: number } | { atLeast: number };
 }
 
+/** A row that could not be measured here. */
+export interface Gap {
+  work: string;
+  remedy: string;
+}
+
 export const TABLE_HEAD =
   "| Work | Ours | Beside | Ratio | Target |\n| --- | --- | --- | --- | --- |";
+
+export const count = (size: number): string => size.toLocaleString("en");
 
 const figure = (value: number, unit: string): string =>
   `${value.toLocaleString("en", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 })} ${unit}`;
 
 /** A row of a Markdown table. */
-export function tableRow({
-  work,
-  unit,
-  ours = Number.NaN,
-  beside: [name, theirs = Number.NaN],
-  target,
-}: Row): string {
+export function tableRow(row: Row | Gap): string {
+  if ("remedy" in row) return `| ${row.work} | Not measured | ${row.remedy} | | |`;
+  const { work, unit, ours = Number.NaN, beside, target } = row;
+  const [name, theirs = Number.NaN] = beside;
   const ratio = ours / theirs;
   const verdict = (bound: string, holds: boolean): string =>
     `${bound}: ${holds ? "holds" : "MISSED"}`;

@@ -1,0 +1,8 @@
+// `pnpm drill [NAME…]` tries to break the built commands, and exits with 1 if it does.
+import { faults } from "./drills/faults.js";
+import { limits } from "./drills/limits.js";
+import { chosen } from "./support/choice.js";
+
+let hasFailed = false;
+for (const drill of chosen({ faults, limits })) if (!(await drill())) hasFailed = true;
+process.exit(hasFailed ? 1 : 0);

@@ -1,0 +1,9 @@
+import { defineConfig } from "tsup";
+
+// Bundled, so that it finds programs with the tests' own code.
+export default defineConfig({
+  entry: ["src/bench.ts", "src/drill.ts", "src/programs/*.ts"],
+  format: "esm",
+  target: "node20",
+  clean: true,
+});
