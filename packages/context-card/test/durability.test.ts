@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { binOf } from "../../../test/support/commands.js";
+import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { connected, fafm } from "./server.js";
 
@@ -15,7 +16,7 @@ it("keeps all 400 facts that four processes remember at once", async () => {
   const servers = await Promise.all(
     ["legacy", "modern", "legacy", "modern"].map((era) => launch(root, era)),
   );
-  const ids = Array.from({ length: 400 }, (_, n) => `fact-${n}`);
+  const ids = Array.from({ length: 400 * DRILL_FACTOR }, (_, n) => `fact-${n}`);
   const replies = await Promise.all(
     ids.map((id, n) => servers[n % 4].call("remember", { id, text: `Fact ${n}` })),
   );
@@ -31,7 +32,7 @@ it("keeps every acknowledged fact when writers are killed mid-write", async () =
   });
   const acknowledged = [];
   let killedHoldingLock = 0;
-  for (let round = 0; round < 5 || killedHoldingLock === 0; round++) {
+  for (let round = 0; round < 5 * DRILL_FACTOR || killedHoldingLock === 0; round++) {
     const { call, pid } = await launch(root);
     const remember = async (id) => {
       expect((await call("remember", { id, text: id })).text).toBe(`remembered: ${id}`);

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { run, start } from "../../../test/support/commands.js";
+import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { withFileLock } from "../src/files/index.js";
 import { newOwnerName } from "../src/files/lock-owner.js";
@@ -22,8 +23,8 @@ function plantLock(file, part, value) {
 
 it("admits one process at a time", async () => {
   const { folder, file } = setUp();
-  await Promise.all([1, 2, 3, 4].map(() => run(counter, [file, "50"])));
-  expect(readFileSync(file, "utf8")).toBe("200");
+  await Promise.all([1, 2, 3, 4].map(() => run(counter, [file, String(50 * DRILL_FACTOR)])));
+  expect(readFileSync(file, "utf8")).toBe(String(200 * DRILL_FACTOR));
   expect(readdirSync(folder)).toEqual(["n"]);
 });
 

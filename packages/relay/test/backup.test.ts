@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
+import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { blockSender } from "../src/accounts/blocks.js";
 import { insertSession } from "../src/accounts/sessions.js";
@@ -97,7 +98,7 @@ describe.for(DATABASES)("from $name", (source) => {
       await signedIn([origin], ben);
       const file = newFile();
       const load = sendUnderLoad([api], ben.address);
-      await load.progress(250);
+      for (let n = 1; n <= DRILL_FACTOR; n++) await load.progress(250 * n);
       const before = [...load.acknowledged];
       const saved = await run(bin, ["backup", file], { env });
       await load.stop();

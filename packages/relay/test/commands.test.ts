@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { folderState } from "@mcp-cards/core/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
+import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { opensslPath } from "../../../test/support/programs.js";
 import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
@@ -68,7 +69,7 @@ it("loses no acknowledged card to kill -9 under load, and retries add no copy", 
 
   let { child } = await launch();
   const load = sendUnderLoad([api], address);
-  for (let kills = 0; kills < 3; kills++) {
+  for (let kills = 0; kills < 3 * DRILL_FACTOR; kills++) {
     await load.progress();
     child.kill("SIGKILL");
     await once(child, "exit");

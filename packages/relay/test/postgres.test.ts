@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { sql } from "kysely";
 import { describe, expect, it, vi } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
+import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { postgresFolder } from "../../../test/support/programs.js";
 import { approvalsOf } from "../src/accounts/agent-access.js";
 import { cluster, postgres } from "./databases.js";
@@ -35,6 +36,11 @@ describe.skipIf(!postgresFolder)("two instances on one PostgreSQL", () => {
     const whileDown = [await statusOf("/healthz"), await statusOf("/readyz")];
     await database.start();
     await load.progress();
+    for (let crashes = 1; crashes < DRILL_FACTOR; crashes++) {
+      await database.crash();
+      await database.start();
+      await load.progress();
+    }
     await load.stop();
 
     expect([...whileDown, await statusOf("/readyz")]).toEqual([200, 503, 200]);

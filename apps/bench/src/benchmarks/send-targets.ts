@@ -47,7 +47,7 @@ async function addInboxes(storage: Storage): Promise<void> {
     const id = `substr(id, 1, length(id) - 3) || '${100 + n}'`;
     const name = `'inbox ${n}'`;
     const account_id = `(select id from accounts where name_key = ${name})`;
-    for (const [table, changes] of Object.entries({
+    for (const [table, changes] of Object.entries<Record<string, string>>({
       accounts: { id, name, name_key: name },
       addresses: { id, account_id, hash: hashOf(addressOf(n)) },
       agent_tokens: { id, account_id, hash: hashOf(tokenOf(n)) },

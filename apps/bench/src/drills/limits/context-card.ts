@@ -44,7 +44,7 @@ export const contextCard: Trial[] = [
   ),
   past(
     "101 imports",
-    /100 imports|more than 100|over 100/i,
+    /first 100/,
     importing(101, () => "a", Array.from({ length: 101 }, (_, n) => `@${n}.md\n\n`).join("")),
   ),
   ...HARD_MARKDOWN.flatMap(([name, unit]) => [

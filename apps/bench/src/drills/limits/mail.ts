@@ -17,7 +17,7 @@ const restored = (text: () => string): Attempt =>
 export const relay: Trial[] = [
   past(
     "a request over 4 MiB",
-    /4 MiB|too large/i,
+    /limit of [14] MiB/,
     sent(() => `"body":"${filled("a", 4 * MIB)}"`),
   ),
   past(
