@@ -6,6 +6,7 @@ import { setting } from "../support/choice.js";
 import { scratchFolder } from "../support/places.js";
 import { contextCard } from "./limits/context-card.js";
 import { cardRenderer, conformance } from "./limits/documents.js";
+import { launcher } from "./limits/launcher.js";
 import { agentCard, relay } from "./limits/mail.js";
 import { rolecard } from "./limits/rolecard.js";
 import { type Answer, HEAP_MEGABYTES, type Trial } from "./limits/trial.js";
@@ -18,6 +19,7 @@ const TRIALS = Object.entries({
   conformance,
   relay,
   "agent-card": agentCard,
+  "mcp-cards": launcher,
 }).flatMap(([name, trials]) => trials.map((one) => ({ ...one, input: `${name}: ${one.input}` })));
 
 const INTERNAL_ERROR = /unexpected error|internal.error|call stack|RangeError|TypeError|\n +at /i;

@@ -2,7 +2,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { binOf, cleanEnvironment, programUrl, scratchFolder } from "../../support/places.js";
+import {
+  binOf,
+  cleanEnvironment,
+  launcher,
+  programUrl,
+  scratchFolder,
+} from "../../support/places.js";
 import { ask, type Environment, startService } from "../../support/service.js";
 import { Session } from "../../support/session.js";
 
@@ -48,15 +54,16 @@ const settingsOf = ({ env }: Rig, folder: string): Environment => ({
   RELAY_DATA_DIR: `${folder}/relay`,
 });
 
-/** Runs a command line in a folder of `files`. */
+/** Runs a command line in a folder of `files`, which is also its home. */
 export const command =
   (line: string, files: () => Files, env: Environment = {}): Attempt =>
   async (rig) => {
     const [name = "", ...args] = line.split(" ");
     const cwd = scratchFolder(files());
-    const child = spawn(process.execPath, [...NODE_FLAGS, binOf(name), ...args], {
+    const script = name === "mcp-cards" ? launcher : binOf(name);
+    const child = spawn(process.execPath, [...NODE_FLAGS, script, ...args], {
       cwd,
-      env: { ...cleanEnvironment(), ...settingsOf(rig, cwd), ...env },
+      env: { ...cleanEnvironment(cwd), ...settingsOf(rig, cwd), ...env },
     });
     rig.watch(child);
     child.stdin.end();
