@@ -17,7 +17,7 @@ import {
 import { type Service, startService } from "../support/service.js";
 
 /** Inboxes, or ntfy's topics. */
-export const INBOXES = 50;
+const INBOXES = 50;
 
 export interface Target {
   service: Service;

@@ -1,5 +1,4 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,8 +12,8 @@ export const programUrl = (name: string): URL => new URL(`programs/${name}.js`, 
 export const binOf = (server: string): string =>
   join(repository, "packages", server, "dist/bin.js");
 export const launcher = join(repository, "apps/cli/dist/bin.js");
-export const peer = createRequire(import.meta.url).resolve(
-  "@modelcontextprotocol/server-memory/dist/index.js",
+export const peer = fileURLToPath(
+  import.meta.resolve("@modelcontextprotocol/server-memory/dist/index.js"),
 );
 
 const scratch = mkdtempSync(join(tmpdir(), "mcp-cards-bench-"));
