@@ -13,6 +13,8 @@ export interface Launch {
 
 export interface ToolReply {
   text: string;
+  /** The blocks after the first. */
+  notices: string[];
   isError: boolean;
 }
 
@@ -72,7 +74,8 @@ export class Session {
       content: { text: string }[];
       isError?: boolean;
     }>("tools/call", { name, arguments: args });
-    return { text: content[0]?.text ?? "", isError };
+    const [text = "", ...notices] = content.map((block) => block.text);
+    return { text, notices, isError };
   }
 
   /** A failed call must not be timed as a quick one, so it throws. */

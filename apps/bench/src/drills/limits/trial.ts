@@ -85,10 +85,10 @@ export const tool =
     rig.watch(session.child);
     const reply = await session
       .attempt(name, args())
-      .catch((error: Error) => ({ isError: true, text: error.message }));
+      .catch((error: Error) => ({ isError: true, text: error.message, notices: [] }));
     await session.request("ping");
     await session.close();
-    return { isRefusal: reply.isError, text: reply.text };
+    return { isRefusal: reply.isError, text: [reply.text, ...reply.notices].join("\n") };
   };
 
 const TOKEN = "a-token-for-the-drill-0123456789";
@@ -115,5 +115,7 @@ export const post =
     await ask(`${origin}/healthz`);
     await stop();
     if (answer.status >= 500) throw new Error(`${answer.status} ${answer.text}`);
-    return { isRefusal: answer.status >= 400, text: answer.text };
+    // MCP refuses with a 200.
+    const isRefusal = answer.status >= 400 || /"isError":true|"error":\{/.test(answer.text);
+    return { isRefusal, text: answer.text };
   };
