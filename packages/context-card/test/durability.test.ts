@@ -17,9 +17,11 @@ it("keeps all 400 facts that four processes remember at once", async () => {
     ["legacy", "modern", "legacy", "modern"].map((era) => launch(root, era)),
   );
   const ids = Array.from({ length: 400 * DRILL_FACTOR }, (_, n) => `fact-${n}`);
-  const replies = await Promise.all(
-    ids.map((id, n) => servers[n % 4].call("remember", { id, text: `Fact ${n}` })),
-  );
+  const remember = (id, n) => servers[n % 4].call("remember", { id, text: `Fact ${n}` });
+  const replies = [];
+  // In waves, or the last call of a long drill would outwait the client.
+  for (let at = 0; at < ids.length; at += 400)
+    replies.push(...(await Promise.all(ids.slice(at, at + 400).map(remember))));
   expect(replies.map(({ text }) => text)).toEqual(ids.map((id) => `remembered: ${id}`));
   expect(storedIds(root).sort()).toEqual(ids.toSorted());
 });
