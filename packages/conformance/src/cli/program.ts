@@ -1,6 +1,12 @@
 import { constants } from "node:os";
 import { UsageError, UserError } from "@mcp-cards/core";
-import { createProgram, InvalidArgumentError, Option, runProgram } from "@mcp-cards/core/cli";
+import {
+  createProgram,
+  InvalidArgumentError,
+  listVariables,
+  Option,
+  runProgram,
+} from "@mcp-cards/core/cli";
 import { KINDS } from "../evidence/evidence.js";
 import { INFO } from "../info.js";
 import { LIMITS } from "../limits.js";
@@ -100,6 +106,10 @@ export async function runCommandLine(args: string[]): Promise<void> {
     `${INFO.description}\nWith no arguments, it is an MCP server on stdio.`,
     INFO.version,
   ).addHelpText("after", EXAMPLES);
+  listVariables(program, {
+    CONFORMANCE_ALLOWED_HOSTS:
+      "Host names that the MCP tools may reach besides loopback, separated by commas. * allows every public host; a private one has to be named.",
+  });
   // A --header that is mistyped, or taken for another flag's value, would be repeated with its token.
   program.configureOutput({
     outputError: (text, write) =>

@@ -1,3 +1,4 @@
+import { TOKEN_FORMS } from "@mcp-cards/core";
 import type { JsonNode } from "../json/node.js";
 import { looksPrivate } from "../network/addresses.js";
 import { placeholdersIn } from "./formats.js";
@@ -5,10 +6,7 @@ import { broken, type Observed, quote } from "./rule.js";
 
 /** Credentials with a well-known form. The report hides these wherever they turn up. */
 export const SECRET_FORMS = [
-  /\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|AIza)(?=[a-z_-]{0,40}[A-Z\d])[\w-]{20,}/g,
-  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^"]*/g,
+  ...Object.values(TOKEN_FORMS),
   /(?<=\bBearer )(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{20,}/g,
   /(?<=:\/\/)[^\s/?#@:{}"]{0,200}:[^\s/?#@{}"]{1,500}(?=@)/g,
   /(?<=[?&](?:access[_-]?token|api[_-]?key|token|secret|client_secret|password|key)=)[^\s&#{}"]{8,}/gi,
