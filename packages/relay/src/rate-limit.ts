@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { ApiError } from "./errors.js";
-import { prepared } from "./storage/prepared.js";
+import { onlyRow, prepared } from "./storage/prepared.js";
 import type { Db } from "./storage/schema.js";
 
 const WINDOW_MS = 60_000;
@@ -23,9 +23,7 @@ const countUse = prepared((tx, { key, now, end }: { key: string; now: number; en
 export async function useAllowance(tx: Db, key: string, perMinute: number): Promise<void> {
   if (perMinute === 0) return;
   const now = Date.now();
-  const [window] = await countUse(tx, { key, now, end: now + WINDOW_MS });
-  if (window && window.used > perMinute) {
-    const retryAfterSeconds = Math.ceil((window.ends_at - now) / 1000);
-    throw new ApiError("rate_limited", { retryAfterSeconds });
-  }
+  const { used, ends_at } = onlyRow(await countUse(tx, { key, now, end: now + WINDOW_MS }));
+  if (used > perMinute)
+    throw new ApiError("rate_limited", { retryAfterSeconds: Math.ceil((ends_at - now) / 1000) });
 }

@@ -1,6 +1,7 @@
 import { Name, newId, newToken, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError, notFound, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
+import { prepared } from "../storage/prepared.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { hashOf, type Person } from "./callers.js";
@@ -72,20 +73,27 @@ export function revokeAddress({ store }: Relay, person: Person, id: string): Pro
   });
 }
 
+const addressesBy = (
+  column: "id" | "hash",
+): ((db: Db, wanted: { value: string }) => Promise<LiveAddress[]>) =>
+  prepared((db, { value }) =>
+    db
+      .selectFrom("addresses")
+      .innerJoin("accounts", "accounts.id", "addresses.account_id")
+      .select(["addresses.id", "account_id"])
+      .where(`addresses.${column}`, "=", value)
+      .where("revoked_at", "is", null)
+      .where("disabled_at", "is", null),
+  );
+const liveAddresses = { id: addressesBy("id"), hash: addressesBy("hash") };
+
 /** The address, unless it is unknown, revoked or of a disabled account. */
-export function liveAddress(
+export async function liveAddress(
   db: Db,
   by: "id" | "hash",
   value: string,
 ): Promise<LiveAddress | undefined> {
-  return db
-    .selectFrom("addresses")
-    .innerJoin("accounts", "accounts.id", "addresses.account_id")
-    .select(["addresses.id", "account_id"])
-    .where(`addresses.${by}`, "=", value)
-    .where("revoked_at", "is", null)
-    .where("disabled_at", "is", null)
-    .executeTakeFirst();
+  return (await liveAddresses[by](db, { value }))[0];
 }
 
 /** The live address that someone typed or pasted. */

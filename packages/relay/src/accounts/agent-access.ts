@@ -3,6 +3,7 @@ import type { Approvals } from "@mcp-cards/core";
 import { tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import type { Relay } from "../relay.js";
+import { prepared } from "../storage/prepared.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { type Agent, type Caller, hashOf } from "./callers.js";
@@ -17,17 +18,24 @@ export interface LiveToken
   account_name: string;
 }
 
+const tokensBy = (
+  column: "id" | "hash",
+): ((db: Db, wanted: { value: string }) => Promise<LiveToken[]>) =>
+  prepared((db, { value }) =>
+    db
+      .selectFrom("agent_tokens as token")
+      .innerJoin("accounts", "accounts.id", "token.account_id")
+      .select(["token.id", "token.name", "account_id", "setting", "marked_at", "last_used_at"])
+      .select("accounts.name as account_name")
+      .where(`token.${column}`, "=", value)
+      .where("revoked_at", "is", null)
+      .where("disabled_at", "is", null),
+  );
+const liveTokens = { id: tokensBy("id"), hash: tokensBy("hash") };
+
 /** The token as it is now. One that is unknown, revoked or of a disabled account is refused. */
 export async function liveToken(db: Db, by: "id" | "hash", value: string): Promise<LiveToken> {
-  const token = await db
-    .selectFrom("agent_tokens as token")
-    .innerJoin("accounts", "accounts.id", "token.account_id")
-    .select(["token.id", "token.name", "account_id", "setting", "marked_at", "last_used_at"])
-    .select("accounts.name as account_name")
-    .where(`token.${by}`, "=", value)
-    .where("revoked_at", "is", null)
-    .where("disabled_at", "is", null)
-    .executeTakeFirst();
+  const [token] = await liveTokens[by](db, { value });
   if (!token) throw new ApiError("token_refused");
   return token;
 }

@@ -4,10 +4,10 @@ import {
   type CardSummary,
   dueTime,
 } from "@mcp-cards/mailbox-protocol";
-import type { Insertable } from "kysely";
 import type { Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
-import type { Db, Row, Tables } from "../storage/schema.js";
+import { onlyRow, prepared } from "../storage/prepared.js";
+import type { Db, Row } from "../storage/schema.js";
 
 export type Card = Row<"cards">;
 
@@ -33,15 +33,46 @@ export async function receivedCard(db: Db, caller: Caller, id: string): Promise<
   throw new ApiError("card_not_found");
 }
 
-export async function insertCard(
-  tx: Db,
-  card: Insertable<Tables["cards"]>,
-  content: CardContent,
-): Promise<void> {
-  const inserted = tx.insertInto("cards").values(card).returning("seq");
-  const { seq } = await inserted.executeTakeFirstOrThrow();
-  const json = JSON.stringify(content);
-  await tx.insertInto("card_contents").values({ card_seq: seq, json }).execute();
+type NewCard = Omit<Card, "seq" | "read_at" | "closed_at">;
+
+// The type makes it name every column.
+const NEW_COLUMNS = Object.keys({
+  id: 1,
+  thread_id: 1,
+  reply_to: 1,
+  address_id: 1,
+  recipient_id: 1,
+  recipient_label: 1,
+  sender_id: 1,
+  sender_name: 1,
+  token_id: 1,
+  source_id: 1,
+  idempotency_key: 1,
+  digest: 1,
+  state: 1,
+  hold_reason: 1,
+  kind: 1,
+  title: 1,
+  due: 1,
+  may_quote: 1,
+  awaits_index: 1,
+  sent_at: 1,
+} satisfies Record<keyof NewCard, 1>) as (keyof NewCard)[];
+
+const insertRow = prepared((tx, card: NewCard) =>
+  tx
+    .insertInto("cards")
+    .values(Object.fromEntries(NEW_COLUMNS.map((column) => [column, card[column]])) as NewCard)
+    .returning("seq"),
+);
+
+const insertContent = prepared((tx, { card_seq, json }: Row<"card_contents">) =>
+  tx.insertInto("card_contents").values({ card_seq, json }),
+);
+
+export async function insertCard(tx: Db, card: NewCard, content: CardContent): Promise<void> {
+  const { seq } = onlyRow(await insertRow(tx, card));
+  await insertContent(tx, { card_seq: seq, json: JSON.stringify(content) });
 }
 
 export async function contentOf(db: Db, { seq }: Pick<Card, "seq">): Promise<CardContent> {

@@ -1,5 +1,6 @@
 import { sql, type Updateable } from "kysely";
 import { ApiError } from "../errors.js";
+import { onlyRow, prepared } from "../storage/prepared.js";
 import type { Db, Tables } from "../storage/schema.js";
 import { type Card, OPEN } from "./cards.js";
 
@@ -9,19 +10,18 @@ const SHARES_IN_INBOX = 10;
 
 type Place = Pick<Card, "recipient_id" | "source_id">;
 
-async function addToCounts(
-  tx: Db,
-  { recipient_id, source_id }: Place,
-  open: number,
-  unread: number,
-): Promise<{ inbox: number; share: number }> {
-  const inbox = await tx
+type Change = Place & { open: number; unread: number };
+
+const addToInbox = prepared((tx, { recipient_id, open, unread }: Change) =>
+  tx
     .updateTable("accounts")
     .set({ open_cards: sql`open_cards + ${open}`, unread_cards: sql`unread_cards + ${unread}` })
     .where("id", "=", recipient_id)
-    .returning("open_cards")
-    .executeTakeFirstOrThrow();
-  const share = await tx
+    .returning("open_cards"),
+);
+
+const addToShare = prepared((tx, { recipient_id, source_id, open }: Change) =>
+  tx
     .insertInto("inbox_shares")
     .values({ account_id: recipient_id, source_id, open_cards: open })
     .onConflict((conflict) =>
@@ -29,8 +29,18 @@ async function addToCounts(
         .columns(["account_id", "source_id"])
         .doUpdateSet({ open_cards: sql`inbox_shares.open_cards + ${open}` }),
     )
-    .returning("open_cards")
-    .executeTakeFirstOrThrow();
+    .returning("open_cards"),
+);
+
+async function addToCounts(
+  tx: Db,
+  { recipient_id, source_id }: Place,
+  open: number,
+  unread: number,
+): Promise<{ inbox: number; share: number }> {
+  const change = { recipient_id, source_id, open, unread };
+  const inbox = onlyRow(await addToInbox(tx, change));
+  const share = onlyRow(await addToShare(tx, change));
   return { inbox: inbox.open_cards, share: share.open_cards };
 }
 

@@ -4,6 +4,7 @@ import { handOver, liveToken } from "../accounts/agent-access.js";
 import type { Agent, Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
 import type { Relay } from "../relay.js";
+import { prepared } from "../storage/prepared.js";
 import type { Db } from "../storage/schema.js";
 import { type Card, DELIVERED, visibleCard } from "./cards.js";
 
@@ -85,14 +86,16 @@ export async function activeName(db: Db, accountId: string): Promise<string | un
   return account?.name;
 }
 
-async function isBlocked(db: Db, one: string, other: string): Promise<boolean> {
-  const block = await db
+const blocksBetween = prepared((db, { one, other }: { one: string; other: string }) =>
+  db
     .selectFrom("blocks")
     .select("account_id")
     .where("account_id", "in", [one, other])
-    .where("blocked_id", "in", [one, other])
-    .executeTakeFirst();
-  return block !== undefined;
+    .where("blocked_id", "in", [one, other]),
+);
+
+async function isBlocked(db: Db, one: string, other: string): Promise<boolean> {
+  return (await blocksBetween(db, { one, other })).length > 0;
 }
 
 /** What an agent needs to know before it asks its person to confirm. */
