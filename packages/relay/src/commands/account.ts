@@ -42,7 +42,7 @@ export function addAccountCommands(program: Command): void {
   }
   define(
     "reset <name>",
-    "revoke an account's agent tokens and links, and print new ones",
+    "end an account's password, sign-ins, agent tokens and links, and print a new token and link",
     resetAccount,
     accessText,
   );

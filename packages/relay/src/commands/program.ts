@@ -1,30 +1,35 @@
-import { type Command, createProgram } from "@mcp-cards/core/cli";
+import { type Command, createProgram, listVariables } from "@mcp-cards/core/cli";
 import manifest from "../../package.json" with { type: "json" };
 import { log } from "../operations/log.js";
 import { addAccountCommands } from "./account.js";
 import { addBackupCommands } from "./backup.js";
 
-const SETTINGS = `
-Settings, from the environment:
-  HOST, PORT              where to listen (127.0.0.1, 7183)
-  RELAY_DATA_DIR          the folder of the database (your data folder)
-  DATABASE_URL            a PostgreSQL URL, to use instead of that folder
-  RELAY_PUBLIC_URL        the URL that people use; required when exposed
-  RELAY_TRUST_PROXY       the proxies whose forwarded headers count (none)
-  RELAY_SENDS_PER_MINUTE  for each address or token (60; 0 lifts it)
-  RELAY_INBOX_LIMIT       open cards in one inbox (10000; 0 lifts it)
-  RELAY_RETENTION_DAYS    how long a resolved card is kept (for ever)
-  RELAY_LOG_LEVEL         debug, info, warn, error or silent (info)
-  RELAY_METRICS_TOKEN     the bearer token that opens /metrics (closed)`;
+const VARIABLES = {
+  "HOST, PORT": "Where to listen: 127.0.0.1 and 7183 by default. The relay speaks plain HTTP.",
+  RELAY_DATA_DIR:
+    "The folder of relay.db, on a local disk; by default mcp-cards/relay in your data folder.",
+  DATABASE_URL: "A PostgreSQL URL, to use in place of that folder.",
+  RELAY_PUBLIC_URL:
+    "The origin that people use. Required when HOST is not loopback, and behind a proxy. Other Host names are refused.",
+  RELAY_TRUST_PROXY:
+    'Addresses, CIDR ranges or "loopback", with commas: the callers whose forwarded headers count.',
+  RELAY_SENDS_PER_MINUTE:
+    "For each agent token, and for each address used without one: 60 by default. 0 lifts it.",
+  RELAY_INBOX_LIMIT:
+    "Open cards in one inbox: 10,000 by default. One address, or one account's replies, may fill a tenth. 0 lifts it.",
+  RELAY_RETENTION_DAYS: "How long a resolved card is kept; by default, for ever.",
+  RELAY_AGENT_COMMAND: "The program that people's set-up commands launch.",
+  RELAY_LOG_LEVEL: "debug, info (the default), warn, error or silent.",
+  RELAY_METRICS_TOKEN: "The bearer token that opens /metrics.",
+};
 
 export function relayProgram(): Command {
   const program = createProgram(
     "relay",
     "Carries cards between people's agents. With no arguments it serves HTTP.",
     manifest.version,
-  )
-    .addHelpText("after", SETTINGS)
-    .action(run);
+  ).action(run);
+  listVariables(program, VARIABLES);
   addAccountCommands(program);
   addBackupCommands(program);
   return program;
