@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connect } from "@mcp-cards/core/testing";
+import { connect } from "../packages/core/dist/testing/index.js";
 
 const BLOCK = /(<!-- generated: (tools|variables) of ([\w-]+) -->\n)[\s\S]*?(<!-- end -->)/g;
 const OUR_VARIABLE = /\b(?:MCP_CONTEXT_CARD|ROLECARD_MCP|AGENT_CARD|RELAY|CONFORMANCE)_[A-Z_]+\b/g;
