@@ -6,6 +6,7 @@ import type { Options } from "tsup";
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+const APACHE_LICENCE = "../../node_modules/typescript/LICENSE.txt";
 const LEGAL_FILE = /^(?:licen[cs]e|copying|notice)/i;
 
 export const writeNotices: Plugin = {
@@ -38,6 +39,8 @@ function noticeOf(folder: string): string {
     if (!license) throw new Error(`${name} states no licence, so it cannot be bundled.`);
     const by = author ? `, by ${author.name ?? author}` : "";
     texts.push(licenceInReadme(folder) ?? `Licensed under ${license}${by}. It ships no such file.`);
+    // This licence must come with a copy of itself. TypeScript's file is the plain text.
+    if (license === "Apache-2.0") texts.push(readFileSync(APACHE_LICENCE, "utf8").trim());
   }
   return [`${name}@${version} (${license ?? "see below"})`, ...texts].join("\n\n");
 }

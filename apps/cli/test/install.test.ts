@@ -168,6 +168,7 @@ it.each([
   ["install rolecard --host emacs", /Choose from claude-code/],
   ["install rolecard --host cursor,goose --scope project", /goose has no settings for one project/],
   ["install rolecard --host cursor --env A", /NAME=VALUE/],
+  ["install rolecard --host cursor --env AGENT_CARD_LANG=es", /not being installed/],
   ["install --host cursor", /Name some of/],
   ["install rolecard", /Found here: codex\./],
 ])("refuses `%s`, and writes nothing", async (line, message) => {

@@ -136,7 +136,7 @@ const laughs = Array.from(
 );
 it.each([
   ["cursor", '{\n"a": "SECRET"\n"b": 1}', /line 3: this is not valid JSON/],
-  ["cursor", "[]", /line 1: this is not an object/],
+  ["cursor", "[]", /line 1: this is not a map of settings/],
   ["cursor", '{\n"mcpServers": []}', /line 2: "mcpServers" is not a map/],
   ["cursor", '{"mcpServers": {},\n"mcpServers": {}}', /line 2: "mcpServers" appears twice/],
   ["cursor", `{"a":${"[".repeat(50_000)}`, /nested too deeply/],
@@ -153,6 +153,15 @@ it.each([
   const add = () => formatOf(id).add(at(before), entry);
   expect(add).toThrow(message);
   expect(add).not.toThrow(/SECRET/);
+});
+
+it.each([
+  ["cursor", '{\n"a": 1,\r\n"b": 2\r\n}\n'],
+  ["codex", "a = 1\nb = 2\r\n"],
+  ["goose", "a: 1\r\nb: 2\n"],
+])("%s keeps mixed line ends", (id, before) => {
+  const format = formatOf(id);
+  expect(format.remove(at(format.add(at(before), entry)), "notes")).toBe(before);
 });
 
 it("refuses a name that hosts would not take", () => {

@@ -23,6 +23,11 @@ const PREFIXES: Record<string, ServerName> = {
   CONFORMANCE_: "conformance",
 };
 
+const isFor = (servers: ServerName[], variable: string): boolean =>
+  Object.entries(PREFIXES).every(
+    ([prefix, server]) => !variable.startsWith(prefix) || servers.includes(server),
+  );
+
 /** Absolute paths start under a desktop app's bare PATH, and on Windows without a shell. */
 export function entriesFor(servers: ServerName[], flags: EntryFlags): StdioEntry[] {
   if (isTemporary(process.execPath)) {
@@ -34,13 +39,17 @@ export function entriesFor(servers: ServerName[], flags: EntryFlags): StdioEntry
   }
   // Some hosts start servers outside the project, and name no roots.
   const project = flags.scope === "project" ? [[ROOT_VARIABLE, process.cwd()] as const] : [];
-  const variables = [...project, ...(flags.env ?? []).map(parseVariable)];
+  const given = (flags.env ?? []).map(parseVariable);
+  const [stray] = given.find(([variable]) => !isFor(servers, variable)) ?? [];
+  if (stray) {
+    throw new UsageError({
+      code: "invalid_variable",
+      message: `${stray} is a setting of a server that is not being installed.`,
+      next: "Name that server too, or leave the setting out.",
+    });
+  }
   const entry = (name: string, args: string[], served: ServerName[]): StdioEntry => {
-    const own = variables.filter(([variable]) =>
-      Object.entries(PREFIXES).every(
-        ([prefix, server]) => !variable.startsWith(prefix) || served.includes(server),
-      ),
-    );
+    const own = [...project, ...given].filter(([variable]) => isFor(served, variable));
     return { name, command: process.execPath, args, env: Object.fromEntries(own) };
   };
   if (flags.together) {

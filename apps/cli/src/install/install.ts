@@ -44,7 +44,7 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   if (dryRun) return say(NOTHING_WRITTEN);
   if (changed.length === 0) return;
   say(
-    `\nRestart ${changed.join(" and ")} to load them. \`mcp-cards doctor\` checks that they start.`,
+    `\nRestart ${new Intl.ListFormat("en").format(changed)} to load them. \`mcp-cards doctor\` checks that they start.`,
   );
   if (servers.includes("agent-card")) {
     say("agent-card needs a relay: run `mcp-cards agent-card login` if you have not yet.");

@@ -23,7 +23,10 @@ export async function uninstall(
   const holding = readings
     .map((reading) => ({ ...reading, entries: reading.entries.filter(isNamed) }))
     .filter(({ entries }) => entries.length > 0);
-  if (holding.length === 0) return say("Nothing to remove: no such entry of ours was found.");
+  if (holding.length === 0)
+    return say(
+      `Nothing to remove at ${flags.scope} scope. \`mcp-cards list\` shows what is installed.`,
+    );
 
   for (const reading of flags.host ? holding : await askPlaces(holding)) {
     const removed = (one: OurEntry): ServerName[] =>

@@ -26,12 +26,16 @@ const MAX_BYTES = 32 * 2 ** 20;
 const ADDED_BY_US = ":  ";
 const ONLY_COMMENTS = /^(?:\s|\/\/[^\r\n]*(?![^\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
 
-export const json: Syntax = {
-  maxBytes: MAX_BYTES,
-  read: (config) => (ONLY_COMMENTS.test(config.text) ? {} : evaluate(parsed(config).root)),
-  set,
-  remove,
-};
+export const json: Syntax = { maxBytes: MAX_BYTES, read, set, remove };
+
+function read(config: ConfigText): unknown {
+  try {
+    // Many times faster, and large files are written by programs, which leave no comments.
+    return JSON.parse(config.text);
+  } catch {
+    return ONLY_COMMENTS.test(config.text) ? {} : evaluate(parsed(config).root);
+  }
+}
 
 interface Parsed {
   root: ObjectNode;

@@ -38,6 +38,10 @@ export const lineStart = (text: string, offset: number): number =>
 export const lineEnd = (text: string, offset: number): number =>
   offset + text.slice(offset).search(/\r?\n|$/);
 
+/** The last line's, so that in a file with both kinds an appended line can be taken off again. */
+export const lastLineBreak = (text: string): string =>
+  text[text.lastIndexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+
 /** Removes whole lines, with up to `breaks` line breaks before them, or else after them. */
 export function removeLines(text: string, { start, end }: Span, breaks = 1): string {
   const [head, tail] = [text.slice(0, lineStart(text, start)), text.slice(lineEnd(text, end))];

@@ -1,4 +1,3 @@
-import { lineEndOf } from "@mcp-cards/core/files";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { ConfigText } from "../entry.js";
 import {
@@ -6,6 +5,7 @@ import {
   insertAt,
   invalidConfig,
   isFields,
+  lastLineBreak,
   lineEnd,
   nest,
   type Path,
@@ -66,7 +66,7 @@ function itemsIn(nodes: Item["node"][], above: Path = []): Item[] {
 
 function set(config: ConfigText, path: Path, value: unknown): string {
   const { text } = config;
-  const eol = lineEndOf(text);
+  const eol = lastLineBreak(text);
   const items = itemsIn(parsed(config).body[0].body);
   const [nearest] = items
     .filter((item) => startsWith(path, item.path))

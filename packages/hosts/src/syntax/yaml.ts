@@ -1,4 +1,3 @@
-import { lineEndOf } from "@mcp-cards/core/files";
 import {
   type Document,
   isCollection,
@@ -15,6 +14,7 @@ import {
   insertAt,
   invalidConfig,
   isFields,
+  lastLineBreak,
   lineEnd,
   lineStart,
   nest,
@@ -102,7 +102,7 @@ function trail(root: unknown, path: Path): Pair[] {
 
 function set(config: ConfigText, path: Path, value: unknown): string {
   const { text } = config;
-  const eol = lineEndOf(text);
+  const eol = lastLineBreak(text);
   const root = parseYaml(config).contents;
   const found = trail(root, path);
   const pair = found.at(-1);
