@@ -13,7 +13,7 @@ catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-memory": ^2026.8.31
-  '@types/autocannon': ^7.12.7
+  "@types/autocannon": ^7.12.7
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
