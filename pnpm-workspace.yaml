@@ -20,7 +20,6 @@ catalog:
   "@types/yauzl": ^3.4.0
   ajv: ^8.20.0
   autocannon: ^9.0.0
-  axe-core: ^4.14.1
   better-sqlite3: ^12.11.1
   canonicalize: ^2.1.0
   commander: ^14.0.3
