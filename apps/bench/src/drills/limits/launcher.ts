@@ -4,7 +4,7 @@ import { type Attempt, command, past, type Trial, under } from "./trial.js";
 const config =
   (host: string, file: string) =>
   (text: () => string): Attempt =>
-    command(`mcp-cards install context-card --host ${host}`, () => ({ [file]: text() }));
+    command(`mcp-cards install context-card --host ${host}`, () => ({ [`home/${file}`]: text() }));
 const json = config("cursor", ".cursor/mcp.json");
 const toml = config("codex", ".codex/config.toml");
 const yaml = config("goose", ".config/goose/config.yaml");

@@ -54,7 +54,7 @@ const settingsOf = ({ env }: Rig, folder: string): Environment => ({
   RELAY_DATA_DIR: `${folder}/relay`,
 });
 
-/** Runs a command line in a folder of `files`, which is also its home. */
+/** Runs a command line in a folder of `files`, with `home` inside it as the home folder. */
 export const command =
   (line: string, files: () => Files, env: Environment = {}): Attempt =>
   async (rig) => {
@@ -63,7 +63,7 @@ export const command =
     const script = name === "mcp-cards" ? launcher : binOf(name);
     const child = spawn(process.execPath, [...NODE_FLAGS, script, ...args], {
       cwd,
-      env: { ...cleanEnvironment(cwd), ...settingsOf(rig, cwd), ...env },
+      env: { ...cleanEnvironment(`${cwd}/home`), ...settingsOf(rig, cwd), ...env },
     });
     rig.watch(child);
     child.stdin.end();
