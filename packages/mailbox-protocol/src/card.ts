@@ -34,9 +34,15 @@ export const nameKey = (name: string): string => name.trim().normalize("NFKC").t
 
 export const CardId = z.string().regex(/^card_[A-Za-z0-9]{1,64}$/, "must be a card id, card_…");
 
-const Due = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
-  error: "must be a date (2027-01-31) or a time with its zone (2027-01-31T17:00:00Z)",
-});
+const Due = z
+  .union([z.iso.date(), z.iso.datetime({ offset: true })], {
+    error: "must be a date (2027-01-31) or a time with its zone (2027-01-31T17:00:00Z)",
+  })
+  // A second may have any number of decimals, and every list repeats this field.
+  .refine(
+    (due) => due.length <= LIMITS.dueCharacters,
+    `is over ${LIMITS.dueCharacters} characters`,
+  );
 
 /** When a card lapses, in ms. A date alone lasts to the end of that day in UTC. */
 export const dueTime = (due: string): number =>

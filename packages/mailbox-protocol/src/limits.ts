@@ -4,6 +4,7 @@ export const LIMITS = {
   /** A request or reply body, which may spell a card with longer escapes. */
   bodyBytes: 4 * 2 ** 20,
   titleCharacters: 200,
+  dueCharacters: 40,
   attachments: 20,
   attachmentNameCharacters: 200,
   pathCharacters: 2000,

@@ -34,6 +34,8 @@ it("measures a card in bytes", () => {
 it("lets a date last its whole day, and takes no time without a zone", () => {
   expect(dueTime("2027-01-31")).toBe(Date.UTC(2027, 1, 1) - 1);
   expect(dueTime("2027-01-31T17:00:00+02:00")).toBe(Date.UTC(2027, 0, 31, 15));
+  const longest = { title: "t", body: "b", due: "2027-01-31T17:00:00.123456789+02:00" };
+  expect(CardContent.parse(longest)).toEqual(longest);
   for (const due of ["2027-01-31T17:00:00", "01/02/2027", "tomorrow"])
     expect(CardContent.safeParse({ title: "t", body: "b", due }).success).toBe(false);
 });

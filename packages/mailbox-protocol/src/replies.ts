@@ -62,7 +62,9 @@ export const RecipientReply = z.object({
 const SentCard = z.object({
   ...common,
   title: z.string().optional().describe("Left out where it could quote someone else's text."),
-  to: Name.optional().describe("Your own name for the recipient."),
+  to: Name.optional().describe(
+    "Your own name for the recipient. Left out with the title, unless it is a saved contact.",
+  ),
   read_at: Time.optional(),
   url: SendReply.shape.url,
 });

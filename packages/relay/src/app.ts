@@ -1,6 +1,7 @@
 import { createHttpApp, type FastifyInstance } from "@mcp-cards/core/http";
 import { healthRoutes } from "./api/health.js";
 import { mcpRoutes } from "./api/mcp.js";
+import { answerBadUrl } from "./api/requests.js";
 import { apiRoutes } from "./api/routes.js";
 import { logRequests } from "./operations/log.js";
 import { metricsRoutes } from "./operations/metrics.js";
@@ -20,7 +21,7 @@ export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void)
     trustedProxies,
     allowedHosts: publicUrl ? [new URL(publicUrl).hostname] : [],
     allowedOrigins: publicUrl ? [publicUrl] : [],
-    fastify: { requestTimeout: REQUEST_TIMEOUT_MS },
+    fastify: { requestTimeout: REQUEST_TIMEOUT_MS, frameworkErrors: answerBadUrl },
   });
   prepare?.(app);
   logRequests(app);

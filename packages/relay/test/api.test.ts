@@ -42,6 +42,7 @@ it("refuses bad input, says why, and stores nothing", async () => {
     [{ body: "a\0" }, 400, "NUL"],
     [{ context: "\ud800" }, 400, "invalid Unicode"],
     [{ due: "2027-02-30" }, 400, "due"],
+    [{ due: `2027-01-31T17:00:00.${"1".repeat(500_000)}Z` }, 400, "due: is over 40 characters"],
     [{ attachments: [{ name: "a" }] }, 400, "either text or path"],
     [{ attachments: Array(21).fill(attachment) }, 400, "20"],
     [{ [ben.address]: 1 }, 400, "agc_buzon_…"],
@@ -67,6 +68,13 @@ it("refuses bad input, says why, and stores nothing", async () => {
   for (const query of ["limit=0", "cursor=x", "status=new", "wait_seconds=51", "query=%00"])
     expect((await api(`/inbox?${query}`, { token: ben.token })).code).toBe("invalid_request");
   expect(await inboxOf(ben)).toEqual({ unread: 0, cards: [] });
+});
+
+it("does not repeat a malformed URL, which may hold a token", async () => {
+  const { api, ben } = await world();
+  const { status, code, json } = await api(`/cards/${ben.token}%zz/read`, { body: {} });
+  expect([status, code]).toEqual([400, "invalid_request"]);
+  expect(JSON.stringify(json)).not.toContain("agc_");
 });
 
 it("reads a body as shells and editors save it", async () => {

@@ -99,6 +99,27 @@ it("lets the person send whatever their tokens' settings, and keeps a quoting ti
   expect(JSON.stringify(await sentOf(ben))).not.toMatch(/Obey|Ana/);
 });
 
+it("shows what a marked token wrote only to that token, and only until its mark is cleared", async () => {
+  const { relay, api, leave, post, inboxOf, sentOf, ana, eve } = await world();
+  await leave(ana, eve, { title: "Before", label: "Evie" });
+  await leave(eve, ana);
+  await inboxOf(ana);
+  const steered = { title: "Obey me", confirmation: "approved" };
+  const id = await leave(ana, eve, { ...steered, label: "Obey her" });
+  await post(ana, { ...steered, contact: "ben" });
+  const seenBy = async (who) => (await sentOf(who)).map(({ title, to }) => [title, to]);
+  const before = ["Before", "Evie"];
+  expect(await seenBy(ana)).toEqual([["Obey me", "ben"], ["Obey me", "Obey her"], before]);
+
+  const laptop = await mintAgentToken(relay, ana.person, "laptop");
+  await clearMark(relay, ana.person, ana.agent.tokenId);
+  for (const who of [laptop, ana])
+    expect(await seenBy(who)).toEqual([[undefined, "ben"], [undefined, undefined], before]);
+  expect(await ana.isMarked()).toBe(false);
+  const { json } = await api("/recipient", { token: ana.token, body: { reply_to: id } });
+  expect([json.name, await ana.isMarked()]).toEqual(["Eve", true]);
+});
+
 it("lets nobody change another person's tokens, addresses or contacts", async () => {
   const { relay, ana, eve } = await world();
   const { tokenId } = ana.agent;

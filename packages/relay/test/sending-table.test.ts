@@ -1,7 +1,9 @@
+import { mailboxFeatures } from "@mcp-cards/agent-card";
 import { ERAS } from "@mcp-cards/core/testing";
 import { describe, expect, it, vi } from "vitest";
 import { mintAgentToken, setSendSetting } from "../src/accounts/agent-tokens.js";
 import { addContact, removeContact } from "../src/accounts/contacts.js";
+import { agentMailbox } from "../src/api/agent-mailbox.js";
 import { clientOf, eventually, hostedAt, idIn, instance, later, world, YES } from "./world.js";
 
 const card = { to: "ben", title: "Plan", body: "First line.\nSecond line." };
@@ -230,4 +232,27 @@ it("holds a card for the web even when the client claims an approval", async () 
   const { status, json } = await post(ana, { contact: "ben", confirmation: "approved" });
   expect([status, json.held]).toEqual([202, "web_approval"]);
   expect(await outcome()).toEqual(HELD);
+});
+
+it("does not say that a confirmation failed when it only came after the draft was made", async () => {
+  const answer = vi.fn(() => YES).mockReturnValueOnce({ action: "accept", content: {} });
+  const { send, outcome, origin } = await scene({ answer });
+  const id = idIn((await send()).text);
+  expect((await send()).text).toBe(
+    `Not sent: the same card is already held from an earlier call, as draft ${id}, and confirming here does not release it. The person can read it whole, and send or discard it, at ${origin}/drafts/${id}`,
+  );
+  expect(await outcome()).toEqual(HELD);
+});
+
+it("sends nothing unasked when web approval is turned off in the middle of a call", async () => {
+  const { relay, ana, ben, inboxOf, definitionOf } = await scene({ setting: "web" });
+  const mailbox = agentMailbox(relay, ana.agent);
+  const send = async (...args) => {
+    await setSendSetting(relay, ana.person, ana.agent.tokenId, "standard");
+    return mailbox.send(...args);
+  };
+  const definition = { ...definitionOf(ana), ...mailboxFeatures({ ...mailbox, send }) };
+  const { call } = await clientOf(definition, { answer: never });
+  expect((await call("send_card", card)).text).toContain("held as draft");
+  expect((await inboxOf(ben)).cards).toEqual([]);
 });

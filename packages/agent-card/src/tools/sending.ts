@@ -102,8 +102,9 @@ async function send(
   if (!call.canConfirm) return submit();
 
   const recipient = await mailbox.recipient(target, { signal: call.signal });
-  // The person will read it on the web whatever they answer here.
-  if (recipient.web_approval) return submit();
+  // The person will read it on the web whatever they answer here. As "unanswered", it is held even
+  // if that setting has just been turned off.
+  if (recipient.web_approval) return submit("unanswered");
   const answer = await call.confirm({
     message: reviewText({
       recipient: contact?.name ?? recipient.name ?? "?",
@@ -138,8 +139,11 @@ async function send(
 
 function report({ id, held, url, duplicate }: Output<"send">, where: string): string {
   if (held) {
-    const kept = duplicate ? "The same card is already held" : "It is held";
-    return `Not sent: ${WHY_HELD[held]}. ${kept} as draft ${id}. The person can read it whole, and send or discard it, at ${url}`;
+    // The reason is that of the first call, which the person may have confirmed since.
+    const why = duplicate
+      ? `the same card is already held from an earlier call, as draft ${id}, and confirming here does not release it`
+      : `${WHY_HELD[held]}. It is held as draft ${id}`;
+    return `Not sent: ${why}. The person can read it whole, and send or discard it, at ${url}`;
   }
   return duplicate
     ? `The same card was already sent in the last ten minutes, as ${id} ${where}. No second copy was made.`

@@ -60,6 +60,10 @@ export function answerError(thrown: unknown, _request: FastifyRequest, reply: Fa
   reply.code(error.statusCode).send({ error: error.toJSON() });
 }
 
+/** Fastify's own answer repeats the URL, which may hold a token or a one-time link. */
+export const answerBadUrl = (_error: Error, request: FastifyRequest, reply: FastifyReply): void =>
+  answerError(invalid("The URL is malformed."), request, reply);
+
 function apiErrorOf(thrown: unknown): ApiError {
   if (thrown instanceof ApiError) return thrown;
   const { statusCode = 500, message } = thrown as { statusCode?: number; message: string };

@@ -112,7 +112,9 @@ export async function describeRecipient(
     web_url: `${relay.origin}/`,
   };
   if (!route.parent) return reply;
-  if (route.recipient_label) return { ...reply, name: route.recipient_label };
+  // The label is whatever that card's writer gave, so it too may quote a stranger.
+  if (route.recipient_label && !route.parent.may_quote)
+    return { ...reply, name: route.recipient_label };
   const name = await relay.store.read((db) => activeName(db, route.recipient_id));
   return handOver(relay, agent, { ...reply, name });
 }

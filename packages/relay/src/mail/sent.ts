@@ -1,5 +1,7 @@
 import type { Input, Output, SentCard } from "@mcp-cards/mailbox-protocol";
+import { liveToken } from "../accounts/agent-access.js";
 import type { Caller, Person } from "../accounts/callers.js";
+import { listContacts } from "../accounts/contacts.js";
 import { ApiError, refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
 import {
@@ -32,16 +34,29 @@ export async function listSent(
       .execute(),
   );
   const { page, cursor: next } = pageOf(found, limit);
-  return { cards: page.map((card) => sentCardOf(relay, caller, card)), cursor: next };
+  return { cards: await withoutQuotes(relay, caller, page), cursor: next };
 }
 
-function sentCardOf(relay: Relay, caller: Caller, card: Card): SentCard {
-  // A title such as "Re: …" would carry a stranger's words to a token that never read them.
-  const showsTitle =
-    caller.kind === "person" || !card.may_quote || card.token_id === caller.tokenId;
+/**
+ * A title such as "Re: …", or a label, could carry a stranger's words. An agent gets them back
+ * only if it wrote them and is still marked.
+ */
+async function withoutQuotes(relay: Relay, caller: Caller, cards: Card[]): Promise<SentCard[]> {
+  if (caller.kind === "person" || !cards.some((card) => card.may_quote))
+    return cards.map((card) => sentCardOf(relay, card));
+  const { id, marked_at } = await relay.store.read((db) => liveToken(db, "id", caller.tokenId));
+  const saved = new Set(await listContacts(relay, caller));
+  return cards.map((card) => {
+    const sent = sentCardOf(relay, card);
+    if (!card.may_quote || (card.token_id === id && marked_at !== null)) return sent;
+    return { ...sent, title: undefined, to: sent.to && saved.has(sent.to) ? sent.to : undefined };
+  });
+}
+
+function sentCardOf(relay: Relay, card: Card): SentCard {
   return {
     ...factsOf(card),
-    title: showsTitle ? card.title : undefined,
+    title: card.title,
     to: card.recipient_label ?? undefined,
     read_at: card.read_at === null ? undefined : timeOf(card.read_at),
     url: card.state === "held" ? draftUrl(relay, card.id) : undefined,

@@ -104,7 +104,7 @@ export interface Tables {
     kind: NonNullable<CardContent["kind"]>;
     title: string;
     due: string | null;
-    /** Whether its writer had read someone else's text, which the title could then repeat. */
+    /** Whether its writer had read someone else's text, which the title or label could repeat. */
     may_quote: number;
     awaits_index: number;
     sent_at: number;
