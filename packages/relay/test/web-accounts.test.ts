@@ -5,6 +5,9 @@ import { listAccounts, resetAccount, setDisabled } from "../src/accounts/account
 import { clearMark, mintAgentToken, setSendSetting } from "../src/accounts/agent-tokens.js";
 import { addContact, listContacts } from "../src/accounts/contacts.js";
 import { invite } from "../src/accounts/invitations.js";
+import { networkOf } from "../src/accounts/networks.js";
+import { insertSession, sessionOf } from "../src/accounts/sessions.js";
+import { changePassword } from "../src/accounts/signing-in.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
 import { settingsFrom } from "../src/settings.js";
@@ -53,6 +56,34 @@ it("throttles wrong passwords across instances, and only for the address that gu
   expect((await owner.get("/activity")).text.match(/A wrong password/g)).toHaveLength(1);
   later(61_000);
   expect((await signIn(from("192.0.2.1"))).to).toBe("/");
+});
+
+it("counts an IPv6 network as one address, and lets no crowd lock the owner out", async () => {
+  const { origin, ana } = await world({ RELAY_TRUST_PROXY: "loopback" });
+  const from = (ip) => visitor([origin], { "x-forwarded-for": ip });
+  await from("192.0.2.1").redeem(ana.signInUrl);
+  later(0);
+  // Too long to be hashed, which keeps the test quick.
+  const guess = async (ip) => (await signIn(from(ip), { password: "x".repeat(1001) })).status;
+  for (const network of [1, 2, 3, 4]) {
+    const tries = [1, 2, 3, 4, 5, 6].map((host) => guess(`2001:db8:0:${network}::${host}`));
+    expect((await Promise.all(tries)).sort()).toEqual([403, 403, 403, 403, 403, 429]);
+  }
+  expect(await guess("192.0.2.2")).toBe(429);
+  expect((await signIn(from("192.0.2.1"))).to).toBe("/");
+  expect(networkOf("2001:DB8::1")).toBe(networkOf("2001:db8:0:0:a:b:c:d"));
+  expect(networkOf("::ffff:192.0.2.1")).not.toBe(networkOf("::ffff:192.0.2.2"));
+});
+
+it("lets no password change that was under way undo a reset", async () => {
+  const { relay, ana } = await world();
+  const secret = await relay.store.write((tx) =>
+    insertSession(tx, ana.person.accountId, "", "signed_in"),
+  );
+  const session = await sessionOf(relay, secret);
+  await resetAccount(relay, "Ana");
+  const change = changePassword(relay, session, PASSWORD, { ip: "", description: "" });
+  await expect(change).rejects.toThrow("is wrong");
 });
 
 it("ends sign-ins on sign-out, a new password, a reset, disabling and age", async () => {

@@ -98,3 +98,25 @@ it("shows a draft's real recipient and hidden characters, whatever the agent cla
   expect((await browser.post(`/drafts/${id}/approve`)).problem).toMatch(/was revoked/);
   expect((await inboxOf(eve)).cards).toEqual([]);
 });
+
+it("shows a draft's due time as it would leave", async () => {
+  const { origin, relay, leave, ana, ben } = await world();
+  await setSendSetting(relay, ana.person, ana.agent.tokenId, "web");
+  const due = "2031-01-01T10:00:42.123+05:30";
+  const id = await leave(ana, ben, { due });
+  expect((await (await signedIn([origin], ana)).get(`/drafts/${id}`)).text).toContain(`due ${due}`);
+});
+
+it("answers an unknown path with a page for a browser, and with JSON for a program", async () => {
+  const { origin, api, ana } = await world();
+  const browser = await signedIn([origin], ana, { accept: "text/html,*/*;q=0.8" });
+  for (const path of ["/inbox", "/sent/", "/pair/approve", "/cards/a.b"]) {
+    const { status, problem, headers } = await browser.get(path);
+    expect([status, problem, headers.get("x-frame-options")]).toEqual([
+      404,
+      "There is no page here. Check that the link is whole.",
+      "DENY",
+    ]);
+  }
+  expect((await api("/nothing")).code).toBe("not_found");
+});

@@ -9,6 +9,7 @@ import { record } from "./activity.js";
 import { liveToken } from "./agent-access.js";
 import { requireRoomForToken } from "./agent-tokens.js";
 import { hashOf, type Person } from "./callers.js";
+import { networkOf } from "./networks.js";
 
 // The machine makes its own token, which is worth nothing until a person enters the code. So the
 // relay never holds a secret for it to collect, and any instance can answer any step.
@@ -30,7 +31,7 @@ export async function startPairing(
   const code = `${fourLetters()}-${fourLetters()}`;
   const token_hash = hashOf(machine.token);
   await store.write(async (tx) => {
-    await useAllowance(tx, `pairing:${machine.ip}`, PER_MINUTE);
+    await useAllowance(tx, `pairing:${networkOf(machine.ip)}`, PER_MINUTE);
     const known = tx.selectFrom("agent_tokens").select("id").where("hash", "=", token_hash);
     if (await known.executeTakeFirst()) throw new ApiError("token_refused");
     const now = Date.now();

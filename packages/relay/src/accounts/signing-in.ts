@@ -2,12 +2,13 @@ import { Name, nameKey } from "@mcp-cards/mailbox-protocol";
 import { parse, refusal } from "../errors.js";
 import { useAllowance } from "../rate-limit.js";
 import type { Relay } from "../relay.js";
-import type { LinkPurpose } from "../storage/schema.js";
+import type { Db, LinkPurpose } from "../storage/schema.js";
 import { insertAccount } from "./accounts.js";
 import { record } from "./activity.js";
 import { hashOf, type Person } from "./callers.js";
 import { acceptInvitation } from "./invitations.js";
 import { liveLink, spendLink } from "./links.js";
+import { networkOf } from "./networks.js";
 import { hashPassword, isPassword } from "./passwords.js";
 import { insertSession, replacePassword, type Session } from "./sessions.js";
 
@@ -31,20 +32,37 @@ interface Credentials {
 const wrongPassword = (): Error =>
   refusal("wrong_password", "The name or the password is wrong.", "Check them and try again.");
 
+async function hasSignedInFrom(db: Db, key: string, client: Client): Promise<boolean> {
+  const entry = await db
+    .selectFrom("activity")
+    .innerJoin("accounts", "accounts.id", "activity.account_id")
+    .select("number")
+    .where("name_key", "=", key)
+    .where("event", "in", ["signed_in", "signed_in_by_link", "password_changed"])
+    .where("detail", "=", client.description)
+    .limit(1)
+    .executeTakeFirst();
+  return entry !== undefined;
+}
+
 /** A try is counted before it is checked, so that many at once gain nothing. */
 async function checkPassword(
   { store }: Relay,
   { name, password }: Credentials,
   client: Client,
+  isSignedIn = false,
 ): Promise<{ id: string; password_hash: string | null }> {
   const key = nameKey(name.slice(0, MAX_TYPED_NAME));
   const who = hashOf(key);
-  const ownKey = `password:${who}:${client.ip}`;
+  const network = networkOf(client.ip);
+  const ownKey = `password:${who}:${network}`;
+  // Counted apart, so that strangers who use up a name's tries do not lock its owner out.
+  const isKnown = isSignedIn || (await store.read((db) => hasSignedInFrom(db, key, client)));
   const account = await store.write(async (tx) => {
     // A refusal undoes all three, so one address cannot use up a name's tries.
     await useAllowance(tx, ownKey, TRIES_PER_MINUTE.nameFromIp);
-    await useAllowance(tx, `password:${who}`, TRIES_PER_MINUTE.name);
-    await useAllowance(tx, `password:${client.ip}`, TRIES_PER_MINUTE.ip);
+    await useAllowance(tx, `password:${who}:${isKnown ? "known" : "new"}`, TRIES_PER_MINUTE.name);
+    await useAllowance(tx, `password:${network}`, TRIES_PER_MINUTE.ip);
     return tx
       .selectFrom("accounts")
       .select(["id", "password_hash"])
@@ -82,18 +100,24 @@ export async function confirmPassword(
   password: string,
   client: Client,
 ): Promise<Person> {
-  await checkPassword(relay, { name, password }, client);
+  await checkPassword(relay, { name, password }, client, true);
   return person;
 }
 
 export async function changePassword(
   relay: Relay,
-  { accountId }: Person,
+  { person: { accountId }, hash: sessionHash }: Session,
   password: string,
   client: Client,
 ): Promise<string> {
   const hash = await hashPassword(password);
   return relay.store.write(async (tx) => {
+    // A reset while the password was hashed must not be undone.
+    await tx
+      .selectFrom("sessions")
+      .select("hash")
+      .where("hash", "=", sessionHash)
+      .executeTakeFirstOrThrow(wrongPassword);
     await replacePassword(tx, accountId, hash);
     return insertSession(tx, accountId, client.description, "password_changed");
   });

@@ -24,6 +24,9 @@ export interface Visit {
   id: string;
   /** The form of a POST, or the query of a GET. An absent one is "". */
   field(name: string): string;
+  fieldNames: string[];
+  /** Where the card in this POST is bound, if it holds one. */
+  cardUrl: string | undefined;
   /** Whether the page is drawn again after its form was refused. */
   isRetry: boolean;
 }

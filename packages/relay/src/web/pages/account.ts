@@ -59,8 +59,8 @@ export const accountRoutes: Route[] = [
     return { to: "/account", notice: "left" };
   }),
   action("/account/password", accountPage, async ({ relay, session, field, client }) => {
-    const person = await confirmPassword(relay, session, field("current"), client);
-    const secret = await changePassword(relay, person, field("password"), client);
+    await confirmPassword(relay, session, field("current"), client);
+    const secret = await changePassword(relay, session, field("password"), client);
     return { to: "/account", notice: "password", secret };
   }),
   action("/account/export", accountPage, async ({ relay, session, client }) => ({

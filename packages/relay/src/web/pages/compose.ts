@@ -22,7 +22,10 @@ async function composePage(visit: MemberVisit): Promise<Page> {
     return { title, section: "/compose", body: html`${heading(title)}${nobody}` };
   }
   const choices = contacts.map((name): [string, string] => [name, shown(name)]);
-  if (contacts.length > 1) choices.unshift(["", t("Choose a contact", "Elige un contacto")]);
+  // A contact that has gone must not be replaced by the only one left.
+  const isGone = visit.field("to") !== "" && !contacts.includes(visit.field("to"));
+  if (contacts.length > 1 || isGone)
+    choices.unshift(["", t("Choose a contact", "Elige un contacto")]);
   const recipient = select(
     visit,
     { name: "to", label: t("To", "Para"), value: visit.field("to") },

@@ -72,6 +72,8 @@ async function draftPage(visit: MemberVisit): Promise<Answer> {
   const facts = joined([
     time(visit, draft.sent_at),
     writer && html`${t("written by", "escrita por")} ${named(writer.name)}`,
+    // The tag rounds it, and the recipient's agent gets it as written.
+    draft.due?.includes("T") && html`${t("due", "vence")} ${draft.due}`,
     draft.reply_to &&
       html`<a href="/cards/${draft.reply_to}">${t("the card that it answers", "la tarjeta a la que responde")}</a>`,
   ]);

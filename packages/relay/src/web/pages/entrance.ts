@@ -8,14 +8,16 @@ import { currentPassword, form, input, newPassword, submit } from "../parts/form
 import { heading } from "../parts/lists.js";
 import { named } from "../parts/text.js";
 import { type Answer, localPath, type Page, type Route, type Visit } from "../visit.js";
+import { carriedCard } from "./unsent.js";
 
 const USERNAME = html`autocomplete="username" autofocus`;
 
-async function signInPage(visit: Visit): Promise<Answer> {
+export async function signInPage(visit: Visit): Promise<Answer> {
   const { t, field } = visit;
-  const next = localPath(field("next"));
+  const next = visit.cardUrl ?? localPath(field("next"));
+  const card = visit.cardUrl ? carriedCard(visit) : undefined;
   if (visit.session && !visit.isRetry) return { to: next };
-  if (!(await hasAccounts(visit.relay))) {
+  if (!card && !(await hasAccounts(visit.relay))) {
     const title = t("Nobody is here yet", "Aún no hay nadie");
     const lead = t(
       "To create the first account, open the one-time link that the relay printed when it started. Restart it for a new link.",
@@ -35,7 +37,7 @@ async function signInPage(visit: Visit): Promise<Answer> {
   );
   return {
     title,
-    body: html`${heading(title)}${form(visit, "/sign-in", fields, { next })}<p class="aside">${help}</p>`,
+    body: html`${heading(title)}${form(visit, "/sign-in", fields, { ...card?.hidden, next })}${card?.text}<p class="aside">${help}</p>`,
   };
 }
 

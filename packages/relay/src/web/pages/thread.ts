@@ -75,7 +75,7 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
       (card.mine || card.state === "resolved") && stateTag(visit, card.state)
     }</div></div>${cardText(visit, content, "read")}</article>
     ${await others(thread.slice(place + 1))}
-    ${card.state !== "withdrawn" && (await replyForm(visit, card))}${block}`;
+    ${(card.state !== "withdrawn" || visit.cardUrl) && (await replyForm(visit, card))}${block}`;
   return { title: card.title, section: isReceived ? "/" : "/sent", body };
 }
 

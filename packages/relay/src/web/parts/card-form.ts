@@ -4,11 +4,11 @@ import { LIMITS, OPERATIONS } from "@mcp-cards/mailbox-protocol";
 import { hashOf } from "../../accounts/callers.js";
 import { parse } from "../../errors.js";
 import { sendCard } from "../../mail/sending.js";
-import type { Answer, MemberVisit } from "../visit.js";
+import type { Answer, MemberVisit, Visit } from "../visit.js";
 import { kindNames } from "./card.js";
 import { form, input, select, submit, textarea } from "./forms.js";
 
-const attachmentRows = ({ field }: MemberVisit): number[] => {
+const attachmentRows = ({ field }: Visit): number[] => {
   const rows = Math.min(
     (Number(field("rows")) || 0) + Number(field("attach") !== ""),
     LIMITS.attachments,
@@ -18,7 +18,7 @@ const attachmentRows = ({ field }: MemberVisit): number[] => {
 
 /** The form of a new card, under its `recipient` field, or of a `reply`. */
 export function cardForm(
-  page: MemberVisit,
+  page: Visit,
   url: string,
   { recipient, reply }: { recipient?: Html; reply?: { title: string; label: string } },
 ): Html {

@@ -56,6 +56,8 @@ export async function drawPage(
   }`;
   const otherLanguage =
     visit.csrf &&
+    // Switching would leave the only page that holds the card.
+    !visit.cardUrl &&
     button(
       visit,
       "/language",

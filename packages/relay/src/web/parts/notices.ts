@@ -16,6 +16,10 @@ export const NOTICES = {
     "Password changed. Your other browsers were signed out.",
     "Contraseña cambiada. Se cerró la sesión en tus otros navegadores.",
   ],
+  ended: [
+    "Your sign-in had ended, so nothing was changed. Sign in and try again.",
+    "Tu sesión había terminado, así que no se cambió nada. Inicia sesión e inténtalo de nuevo.",
+  ],
   left: ["Signed out.", "Sesión cerrada."],
   deleted: ["Your account was deleted.", "Tu cuenta se ha eliminado."],
 } satisfies Record<string, [english: string, spanish: string]>;

@@ -7,7 +7,10 @@ import { fieldFaults } from "./field-faults.js";
 
 const STATUSES: Record<string, number> = {
   not_found: 404,
+  no_page: 404,
   link_refused: 404,
+  signed_out: 403,
+  stale_card: 403,
   stale_form: 403,
   wrong_password: 403,
   internal_error: 500,
@@ -17,6 +20,8 @@ const STATUSES: Record<string, number> = {
 const ENGLISH: Record<string, string> = {
   card_not_found:
     "That card is not here. It may have been withdrawn, or belong to another account.",
+  link_refused:
+    "That link was used or has expired. If it was you who used it, sign in. If not, ask for a new one.",
   contact_not_found: "No contact has that name. Choose one from the list.",
 };
 
@@ -38,7 +43,11 @@ const SPANISH: Record<string, string> = {
   storage_full: "El disco del relay está lleno y no se guardó nada. Avisa a quien lo administra.",
   name_taken: "Ese nombre ya está en uso. Elige otro.",
   not_found: "Eso ya no está aquí. Recarga la lista e inténtalo de nuevo.",
-  link_refused: "Ese enlace ya se usó o ha caducado. Pide uno nuevo.",
+  link_refused:
+    "Ese enlace ya se usó o ha caducado. Si lo usaste tú, inicia sesión. Si no, pide uno nuevo.",
+  no_page: "Aquí no hay ninguna página. Comprueba que el enlace está completo.",
+  signed_out: "Tu sesión terminó y la tarjeta no se envió. Inicia sesión para recuperarla.",
+  stale_card: "Tu sesión cambió y la tarjeta no se envió. Revísala y vuelve a enviarla.",
   stale_form: "Ese formulario ha caducado. Permite las cookies, vuelve atrás y recarga la página.",
   wrong_password: "El nombre o la contraseña no son correctos. Revísalos e inténtalo de nuevo.",
   password_length: `Una contraseña tiene entre ${PASSWORD_LENGTH.min} y ${PASSWORD_LENGTH.max} caracteres.`,
