@@ -30,6 +30,7 @@ export async function signInPage(visit: Visit): Promise<Answer> {
     input(visit, { name: "name", label: t("Name", "Nombre"), attributes: USERNAME }),
     currentPassword("password", t("Password", "Contraseña")),
     submit(title),
+    card?.text,
   ];
   const help = t(
     "New here? Ask a member for an invitation. Lost your password? The relay's operator can give you a sign-in link.",
@@ -37,7 +38,7 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   );
   return {
     title,
-    body: html`${heading(title)}${form(visit, "/sign-in", fields, { ...card?.hidden, next })}${card?.text}<p class="aside">${help}</p>`,
+    body: html`${heading(title)}${form(visit, "/sign-in", fields, { ...card?.hidden, next })}<p class="aside">${help}</p>`,
   };
 }
 

@@ -15,7 +15,10 @@ export function unsentPage(visit: Visit, url: string): Page {
   const { t } = visit;
   const again = { ...visit, isRetry: true };
   const title = t("Your card", "Tu tarjeta");
-  const lead = t("Nothing that you wrote was lost.", "No se ha perdido nada de lo que escribiste.");
+  const lead = t(
+    "Nothing that you wrote was lost. Send it when you are ready.",
+    "No se ha perdido nada de lo que escribiste. Envíala cuando quieras.",
+  );
   const recipient =
     url === "/compose"
       ? input(again, { name: "to", label: t("To", "Para") })
