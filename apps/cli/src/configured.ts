@@ -1,4 +1,6 @@
 // Finds our entries in the hosts' config files.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { toUserError, UsageError, type UserError } from "@mcp-cards/core";
 import { realPathOf } from "@mcp-cards/core/files";
 import {
@@ -39,7 +41,8 @@ export interface Reading extends Place {
   fault?: UserError;
 }
 
-const RUNNER = /(?:^|[\\/])(?:node(?:js)?\d*|npx|pnpm|pnpx|bunx|cmd|mcp-cards)(?:\.exe|\.cmd)?$/i;
+const RUNNER =
+  /(?:^|[\\/])(?:node(?:js)?[-\d.]*|npx|pnpm|pnpx|bunx|cmd|mcp-cards)(?:\.exe|\.cmd)?$/i;
 const SERVER_SCRIPT = /(?:^|\/)(?:packages|@mcp-cards)\/([\w-]+)\/dist\/bin\.js$/;
 const SERVER_PACKAGE = /^@mcp-cards\/([\w-]+)(?:@[\w.^~-]+)?$/;
 const LAUNCHER_WORD =
@@ -48,7 +51,8 @@ const LAUNCHER_WORD =
 /** An entry is ours by what it runs, whatever its name: the compatible tools use the same names. */
 export function recognise(found: FoundEntry): OurEntry | undefined {
   const { entry } = found;
-  if ("url" in entry || !RUNNER.test(entry.command)) return undefined;
+  if ("url" in entry) return undefined;
+  if (entry.command !== process.execPath && !RUNNER.test(entry.command)) return undefined;
   const words = [entry.command, ...entry.args];
   for (const [index, written] of words.entries()) {
     const word = written.replaceAll("\\", "/");
@@ -57,9 +61,20 @@ export function recognise(found: FoundEntry): OurEntry | undefined {
     const named = (SERVER_SCRIPT.exec(word) ?? SERVER_PACKAGE.exec(word))?.slice(1) ?? [];
     const servers = (LAUNCHER_WORD.test(word) ? launched : named).filter(isServerName);
     const script = word.endsWith(".js") ? written : undefined;
-    if (servers.length > 0) return { ...found, entry, servers, script };
+    if (servers.length === 0) continue;
+    return script && isAnotherPackage(script) ? undefined : { ...found, entry, servers, script };
   }
   return undefined;
+}
+
+/** Other repositories have a packages/conformance too. One that is gone may have been ours. */
+function isAnotherPackage(script: string): boolean {
+  try {
+    const { name } = JSON.parse(readFileSync(join(script, "..", "..", "package.json"), "utf8"));
+    return !/^(?:mcp-cards$|@mcp-cards\/)/.test(name);
+  } catch {
+    return false;
+  }
 }
 
 export function projectFile(host: Host): ConfigFile {

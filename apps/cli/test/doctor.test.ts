@@ -71,6 +71,18 @@ it("says why an entry does not start, and launches nobody else's", async () => {
   expect((await cli("doctor --timeout 1")).stdout).toContain("did not answer on stdio within 1 s");
 });
 
+it("does not call an entry ok that its host would not load", async () => {
+  const entry = { command: node, args: [binOf("card-renderer")] };
+  const commented = `// mine\n${JSON.stringify({ mcpServers: { a: entry } })}`;
+  const { setServers } = machine({ ".claude.json": commented, ".cursor/mcp.json": commented });
+  expect(await findings()).toMatchObject([
+    { host: "claude-code", problems: [{ message: expect.stringContaining("plain JSON") }] },
+    { host: "cursor", problems: [] },
+  ]);
+  setServers({ a: { ...entry, disabled: true } });
+  expect((await cli("doctor --host cursor")).stdout).toContain("0 of 1 passed, 1 switched off.");
+});
+
 it("tells whether the relay can be reached, and shows no token", async () => {
   const { setServers } = machine();
   await cli("install agent-card --host cursor");
@@ -94,6 +106,14 @@ it("tells whether the relay can be reached, and shows no token", async () => {
     status: 0,
     stdout: expect.stringContaining("relay: reachable"),
   });
+
+  // Gemini CLI keeps a token in the shell from its servers, where OpenCode passes it on.
+  for (const [name, value] of Object.entries({ ...env, AGENT_CARD_TOKEN: agentToken })) {
+    vi.stubEnv(name, value);
+  }
+  await cli("install agent-card --host gemini-cli,opencode");
+  const relays = (await findings("--host gemini-cli,opencode")).map(({ relay }) => relay.reachable);
+  expect(relays).toEqual([false, true]);
 
   child.kill();
   await once(child, "close");

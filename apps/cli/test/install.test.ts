@@ -103,6 +103,58 @@ it("shows a diff without secrets on a dry run, and writes nothing", async () => 
   expect(folderState(home)).toEqual(before);
 });
 
+it("hides every value that is not ours in a diff, whatever it is called", async () => {
+  const theirs =
+    '{"command":"x","args":["pg://u:hunter2@db","--key","hunter2"],"env":{"PAT":"hunter2"}}';
+  const { setServers } = machine({
+    ".cursor/mcp.json": `{\n"mcpServers": {\n"pg": ${theirs} // hunter2\n}\n}`,
+    ".claude.json": `{"mcpServers":{"rolecard":${theirs}}}`,
+    ".codex/config.toml": "mcp_servers = { a = { command = 'x', args = ['hunter2'] } } # hunter2\n",
+    ".config/goose/config.yaml": "extensions: {a: {args: [hunter2:hunter2@db, PAT=hunter2]}}\n",
+  });
+  const script = JSON.stringify(binOf("rolecard"));
+  const added = await cli(
+    "install rolecard --host cursor,claude-code,codex,goose --force --dry-run",
+  );
+  expect(added.stdout.split(script)).toHaveLength(5);
+  expect(added.stdout).toContain(
+    '+"pg": {"command":"…","args":["…","…","…"],"env":{"PAT":"…"}}, // …',
+  );
+  setServers({
+    "my roles": { command: "node", args: [binOf("rolecard"), "hunter2"], env: { PAT: "hunter2" } },
+  });
+  const removed = await cli("uninstall rolecard --host cursor --dry-run");
+  expect(removed.stdout).toContain(script);
+  expect(added.stdout + removed.stdout).not.toContain("hunter2");
+});
+
+it("knows its entries under any name of Node, and no other repository's", async () => {
+  const { home, setServers } = machine({
+    ".cursor/mcp.json": "",
+    "theirs/packages/conformance/package.json": '{"name":"@example/conformance"}',
+  });
+  setServers({
+    rolecard: { command: "/usr/bin/node-22", args: [binOf("rolecard")] },
+    suite: { command: "node", args: [join(home, "theirs/packages/conformance/dist/bin.js")] },
+  });
+  expect(JSON.parse((await cli("list --json")).stdout)).toMatchObject([{ name: "rolecard" }]);
+});
+
+it("makes a folder given with --env absolute, and leaves a reference as it is", async () => {
+  const { project, servers } = machine();
+  const settings = "--env MCP_CONTEXT_CARD_ROOT=. --env ROLECARD_MCP_ROLES_DIR=~/roles";
+  await cli(`install context-card rolecard --host cursor --together ${settings}`);
+  expect(Object.values(servers()["mcp-cards"].env)).toEqual([project, "~/roles"]);
+});
+
+it("says when another entry runs the same server", async () => {
+  machine();
+  expect((await cli("install rolecard --host cursor")).stdout).not.toContain("note:");
+  expect((await cli("install rolecard conformance --host cursor --together")).stdout).toContain(
+    "note: the entry rolecard runs rolecard too.",
+  );
+});
+
 it("leaves a file that does not parse alone, and still serves the other hosts", async () => {
   const { read, servers } = machine({ ".codex/config.toml": "a = 1\n[oops\n" });
   const { status, stderr } = await cli("install rolecard --host codex,cursor");

@@ -99,3 +99,24 @@ it.each([
   if (remote) expect(printRemote()).toEqual({ [key]: { n: remote } });
   else expect(printRemote).toThrow(/remote server/);
 });
+
+it("fills in only the references that each host knows", () => {
+  vi.stubEnv("A", "1");
+  const written = [
+    `\${A}`,
+    `\${UNSET_HERE:-2}`,
+    "$A",
+    `\${env:A}`,
+    "{env:A}",
+    `\${workspaceFolder}`,
+  ];
+  const filled = (id) =>
+    written
+      .map((text) => hostOf(id).expand(text, "/p"))
+      .map((text, at) => (text === written[at] ? "-" : text));
+  expect(filled("claude-code")).toEqual(["1", "2", "-", "-", "-", "-"]);
+  expect(filled("cursor")).toEqual(["-", "-", "-", "1", "-", "/p"]);
+  expect(filled("gemini-cli")).toEqual(["1", "2", "1", "-", "-", "-"]);
+  expect(filled("opencode")).toEqual(["-", "-", "-", "$1", "1", "-"]);
+  expect(filled("codex")).toEqual(["-", "-", "-", "-", "-", "-"]);
+});

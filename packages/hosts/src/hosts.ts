@@ -5,6 +5,7 @@ import { resolvePathSetting } from "@mcp-cards/core/files";
 import { dshFormat } from "./dsh/format.js";
 import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
 import type { ConfigFile, ConfigFormat } from "./entry.js";
+import { expand, type Reference } from "./references.js";
 import { serverMap } from "./server-map.js";
 import { usual } from "./spellings.js";
 import { json } from "./syntax/json.js";
@@ -18,8 +19,12 @@ export interface Host {
   desktop: boolean;
   /** It tells servers which project is open. */
   sendsRoots: boolean;
-  /** It replaces references such as `${env:NAME}` in an entry. */
-  expandsVariables: boolean;
+  /** Its file is JSON with no comments or trailing commas. */
+  plainJson: boolean;
+  /** The names of the variables that its servers get only if their entry sets them. */
+  withholds: RegExp | undefined;
+  /** Fills in the references that this host knows, such as `${env:NAME}`, for an open project. */
+  expand(text: string, project: string): string;
   /** Whether it has left its settings on this machine. */
   isPresent(): boolean;
   /** The file to add a person's own servers to. */
@@ -31,7 +36,9 @@ export interface Host {
 }
 
 interface Description extends Pick<Host, "id" | "title"> {
-  traits: ("desktop" | "roots" | "variables")[];
+  traits: ("desktop" | "roots" | "plainJson")[];
+  references?: Reference[];
+  withholds?: RegExp;
   format: ConfigFormat;
   user(): string;
   all?(): ConfigFile[];
@@ -76,7 +83,8 @@ const describe = (): Description[] => [
   {
     id: "claude-code",
     title: "Claude Code",
-    traits: ["roots", "variables"],
+    traits: ["roots", "plainJson"],
+    references: ["braced"],
     format: serverMap(json, { ...usual, types: { http: "http" } }),
     user: () => home(".claude.json"),
     project: (folder) => join(folder, ".mcp.json"),
@@ -85,14 +93,15 @@ const describe = (): Description[] => [
   {
     id: "claude-desktop",
     title: "Claude Desktop",
-    traits: ["desktop"],
+    traits: ["desktop", "plainJson"],
     format: serverMap(json, { ...usual, url: undefined }),
     user: () => join(claudeDesktopFolder(), "claude_desktop_config.json"),
   },
   {
     id: "cursor",
     title: "Cursor",
-    traits: ["desktop", "roots", "variables"],
+    traits: ["desktop", "roots"],
+    references: ["env", "folder"],
     format: serverMap(json, usual),
     user: () => home(".cursor", "mcp.json"),
     project: (folder) => join(folder, ".cursor", "mcp.json"),
@@ -100,7 +109,8 @@ const describe = (): Description[] => [
   {
     id: "vscode",
     title: "VS Code",
-    traits: ["desktop", "roots", "variables"],
+    traits: ["desktop", "roots"],
+    references: ["env", "folder"],
     format: serverMap(json, { ...usual, key: "servers", types: { stdio: "stdio", http: "http" } }),
     user: () => appSettings("Code", "User", "mcp.json"),
     project: (folder) => join(folder, ".vscode", "mcp.json"),
@@ -136,7 +146,9 @@ const describe = (): Description[] => [
   {
     id: "gemini-cli",
     title: "Gemini CLI",
-    traits: ["roots", "variables"],
+    traits: ["roots"],
+    references: ["braced", "bare"],
+    withholds: /TOKEN|KEY|SECRET|AUTH/i,
     format: serverMap(json, { ...usual, url: "httpUrl" }),
     user: () => home(".gemini", "settings.json"),
     project: (folder) => join(folder, ".gemini", "settings.json"),
@@ -144,14 +156,16 @@ const describe = (): Description[] => [
   {
     id: "windsurf",
     title: "Windsurf",
-    traits: ["desktop", "variables"],
+    traits: ["desktop"],
+    references: ["env"],
     format: serverMap(json, { ...usual, url: "serverUrl" }),
     user: () => join(windsurfFolder(), "mcp_config.json"),
   },
   {
     id: "opencode",
     title: "OpenCode",
-    traits: ["variables"],
+    traits: [],
+    references: ["envWithoutDollar"],
     format: serverMap(json, {
       ...usual,
       key: "mcp",
@@ -176,12 +190,14 @@ const describe = (): Description[] => [
 
 /** The hosts that we know. Their paths follow the platform and the environment when asked for. */
 export function knownHosts(): Host[] {
-  return describe().map(({ id, title, traits, format, user, all, project, signs }) => ({
+  return describe().map(({ id, title, traits, format, user, all, project, signs, ...rest }) => ({
     id,
     title,
     desktop: traits.includes("desktop"),
     sendsRoots: traits.includes("roots"),
-    expandsVariables: traits.includes("variables"),
+    plainJson: traits.includes("plainJson"),
+    withholds: rest.withholds,
+    expand: (text, folder) => expand(text, rest.references ?? [], folder),
     isPresent: () => (signs?.() ?? [dirname(user())]).some(existsSync),
     userConfig: () => ({ path: user(), format }),
     userConfigs: () => all?.() ?? [{ path: user(), format }],

@@ -28,7 +28,9 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
 
   const failed = all.filter(hasFault).length;
   if (flags.json) console.log(hideTokens(JSON.stringify(all, null, 2)));
-  print(all.length === 0 ? NONE_INSTALLED : `\n${all.length - failed} of ${all.length} passed.`);
+  const off = all.filter((one) => one.disabled && !hasFault(one)).length;
+  const tally = `${all.length - failed - off} of ${all.length} passed`;
+  print(all.length === 0 ? NONE_INSTALLED : `\n${tally}${off ? `, ${off} switched off` : ""}.`);
   if (failed > 0 || all.length === 0) process.exitCode = 1;
 }
 

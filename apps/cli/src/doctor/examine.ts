@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { cutText, errorCode, UserError } from "@mcp-cards/core";
-import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { isInside, readText, realPathOf } from "@mcp-cards/core/files";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { type Session, withSession } from "../client.js";
 import { flagsOf, type OurEntry, type Reading } from "../configured.js";
@@ -20,6 +20,8 @@ export interface Problem {
 
 export interface Examination {
   name: string;
+  /** It is switched off in the host, and was not launched. */
+  disabled?: true;
   /** From launch to the tool list. */
   startMs?: number;
   tools?: string[];
@@ -46,6 +48,7 @@ export async function examine(
   const reinstall = `${isRenamed ? "Delete this entry, and run" : "Run"}: ${command}`;
   const found: Examination = {
     name: entry.name,
+    ...(ours.disabled && { disabled: true }),
     problems: faultsOnPaper(place, ours, launch, reinstall),
   };
   if (ours.disabled || found.problems.some(({ level }) => level === "fault")) return found;
@@ -89,6 +92,10 @@ function faultsOnPaper(
     if (!existsSync(path)) return [fault(`${path} does not exist any more.`, reinstall)];
     return isTemporary(path) ? [warning(`${path} is in a temporary cache.`, reinstall)] : [];
   });
+  if (place.host.plainJson && !isPlainJson(place.file.path)) {
+    const message = `${place.host.title} expects plain JSON, and may load nothing from this file.`;
+    problems.push(warning(message, "Take the comments and trailing commas out of it."));
+  }
   if (disabled) {
     problems.push(warning("It is switched off, so it was not launched.", "Enable it in the host."));
   }
@@ -100,6 +107,15 @@ function faultsOnPaper(
     problems.push(warning(`${twin.entry.name} offers the same tools.`, "Delete one of the two."));
   }
   return problems;
+}
+
+function isPlainJson(path: string): boolean {
+  try {
+    JSON.parse(readText(path, { maxBytes: Number.POSITIVE_INFINITY })?.text ?? "");
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function whyNotStarted(error: unknown, { command, env }: Launch, timeoutMs: number): string {

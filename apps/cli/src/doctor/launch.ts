@@ -1,7 +1,7 @@
 // How a host would start an entry.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { StdioEntry } from "@mcp-cards/hosts";
+import type { Host, StdioEntry } from "@mcp-cards/hosts";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Place } from "../configured.js";
 
@@ -12,13 +12,12 @@ export interface Launch {
   cwd: string;
 }
 
-const REFERENCE = /\$?\{env:(\w+)\}|\$\{(\w+)(?::-([^}]*))?\}|^\$(\w+)$/g;
 /** A desktop session sets these, where a shell's profile sets the rest. */
 const OF_THE_SESSION = /^(?:XDG_\w+|LANG|LC_\w+|TMPDIR)$/;
 
-function inherited(desktop: boolean): Record<string, string> {
+function inherited({ desktop, withholds }: Host): Record<string, string> {
   const all = Object.entries(process.env as Record<string, string>);
-  if (!desktop) return Object.fromEntries(all);
+  if (!desktop) return Object.fromEntries(all.filter(([name]) => !withholds?.test(name)));
   const system = process.env.SYSTEMROOT;
   return {
     ...getDefaultEnvironment(),
@@ -28,24 +27,14 @@ function inherited(desktop: boolean): Record<string, string> {
 }
 
 export function launchOf({ host, scope }: Place, entry: StdioEntry): Launch {
-  const known: Record<string, string | undefined> = {
-    ...process.env,
-    workspaceFolder: process.cwd(),
-    userHome: homedir(),
-  };
-  const expand = (text: string): string =>
-    host.expandsVariables
-      ? text.replace(REFERENCE, (whole, env, braced, fallback, bare) => {
-          return known[env ?? braced ?? bare] ?? fallback ?? whole;
-        })
-      : text;
+  const expand = (text: string): string => host.expand(text, process.cwd());
   const own = Object.entries(entry.env ?? {}).map(([name, value]) => [name, expand(value)]);
   const opensProjects = scope === "project" || host.sendsRoots || !host.desktop;
   return {
     command: expand(entry.command),
     args: entry.args.map(expand),
     // A check should not take the port of rolecard's API from the hosts that are running.
-    env: { ...inherited(host.desktop), ROLECARD_MCP_HTTP_PORT: "off", ...Object.fromEntries(own) },
+    env: { ...inherited(host), ROLECARD_MCP_HTTP_PORT: "off", ...Object.fromEntries(own) },
     cwd: opensProjects ? process.cwd() : homedir(),
   };
 }

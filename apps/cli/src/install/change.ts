@@ -7,8 +7,11 @@ import { diffLines } from "./diff.js";
 export interface Plan {
   add?: ServerEntry[];
   remove?: string[];
+  /** The parts of removed entries that a diff may show. */
+  leaving?: ServerEntry[];
   /** What happens to each entry, for the person. */
   outcomes: string[];
+  notes?: string[];
 }
 
 /** Carries out a plan for one file and reports it. A failure leaves that file as it was. */
@@ -23,7 +26,9 @@ export async function change(
     const isChange = edit.before !== edit.after;
     say(headingOf(place));
     const outcomes = plan.outcomes.map((outcome) => `  ${outcome}`);
-    for (const line of dryRun && isChange ? diffLines(place.file.path, edit) : outcomes) say(line);
+    const ours = [...(plan.add ?? []), ...(plan.leaving ?? [])];
+    for (const line of dryRun && isChange ? diffLines(place.file, edit, ours) : outcomes) say(line);
+    for (const note of plan.notes ?? []) say(`  note: ${note}`);
     return isChange;
   } catch (error) {
     complain(String(toUserError(error)));

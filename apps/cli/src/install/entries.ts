@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { UsageError } from "@mcp-cards/core";
 import type { StdioEntry } from "@mcp-cards/hosts";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
@@ -8,6 +9,7 @@ import { LAUNCHER, type ServerName } from "../servers.js";
 import { isTemporary, lastingFolder } from "./lasting.js";
 
 export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";
+const FOLDER_VARIABLE = /^(?:MCP_CONTEXT_CARD_ROOT|ROLECARD_MCP_\w+_DIR)$/;
 
 export interface EntryFlags {
   scope: Scope;
@@ -69,7 +71,11 @@ function parseVariable(setting: string): readonly [string, string] {
     throw new UsageError({ code: "invalid_variable", message: "--env has no NAME=.", next });
   }
   const hasPassword = URL.canParse(value) && new URL(value).password !== "";
-  if (!SECRET_NAME.test(name) && hideTokens(value) === value && !hasPassword) return [name, value];
+  if (!SECRET_NAME.test(name) && hideTokens(value) === value && !hasPassword) {
+    // The host will start the server in some other folder than this one.
+    const isRelative = FOLDER_VARIABLE.test(name) && /^[^~${%]/.test(value);
+    return [name, isRelative ? resolve(process.cwd(), value) : value];
+  }
   throw new UsageError({
     code: "secret_refused",
     message: `${name} looks like a secret, and config files get shared and committed.`,

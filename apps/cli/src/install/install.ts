@@ -37,7 +37,7 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   }
   const changed: string[] = [];
   for (const place of places) {
-    const plan = (): Promise<Plan> => planFor(place, entries, flags.force);
+    const plan = (): Promise<Plan> => planFor(place, servers, entries, flags.force);
     if (await change(place, plan, dryRun)) changed.push(place.host.title);
   }
 
@@ -54,7 +54,12 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   }
 }
 
-async function planFor({ file }: Place, add: StdioEntry[], force = false): Promise<Plan> {
+async function planFor(
+  { file }: Place,
+  servers: ServerName[],
+  add: StdioEntry[],
+  force = false,
+): Promise<Plan> {
   const present = listEntries(file);
   const remove: string[] = [];
   const outcomes: string[] = [];
@@ -73,7 +78,14 @@ async function planFor({ file }: Place, add: StdioEntry[], force = false): Promi
     }
     outcomes.push(`${entry.name}: ${outcome}`);
   }
-  return { add, remove, outcomes };
+  const notes = present
+    .flatMap((one) => recognise(one) ?? [])
+    .filter(({ entry, disabled }) => !disabled && !add.some(({ name }) => name === entry.name))
+    .flatMap(({ entry, servers: theirs }) => {
+      const shared = theirs.filter((name) => servers.includes(name)).join(", ");
+      return shared ? [`the entry ${entry.name} runs ${shared} too. Delete one of the two.`] : [];
+    });
+  return { add, remove, outcomes, notes };
 }
 
 const nameTaken = (path: string, name: string): UserError =>

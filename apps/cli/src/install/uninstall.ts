@@ -7,7 +7,7 @@ import {
   readConfigs,
 } from "../configured.js";
 import { complain, say } from "../output.js";
-import { LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
+import { isServerName, LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
 
@@ -37,7 +37,13 @@ export async function uninstall(
 }
 
 function planFor({ entries, file }: Reading, removed: (one: OurEntry) => ServerName[]): Plan {
-  const plan: Required<Plan> = { add: [], remove: [], outcomes: [] };
+  const leaving = entries.map(({ entry: { command, name }, script, servers }) => ({
+    // A name that was written by hand may be one that we would refuse to write.
+    name: isServerName(name) ? name : LAUNCHER,
+    command,
+    args: [script ?? "", "--stdio", "serve", ...servers],
+  }));
+  const plan: Required<Plan> = { add: [], remove: [], leaving, outcomes: [], notes: [] };
   for (const one of entries) {
     const { name, command, args } = one.entry;
     const gone: string[] = removed(one);
