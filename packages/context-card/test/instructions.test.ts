@@ -102,6 +102,13 @@ describe("the root file", () => {
     expect((await read({ path: ".", cursor: "5.stale" })).isError).toBe(true);
   });
 
+  it.each([
+    ["- a\n".repeat(100_001), "100000 lines"],
+    ["# a\n".repeat(20_001), "20000 headings"],
+  ])("is refused past a limit, case %#", async (text, limit) => {
+    expect((await (await reader(text)).read()).text).toContain(`AGENTS.md is over the limit of ${limit}`);
+  });
+
   it("is not a way to read other files", async () => {
     const { read, root } = await reader({ ".env": "SECRET=1", "sub/a": "" });
     symlinkSync(".env", join(root, "AGENTS.md"));

@@ -103,6 +103,11 @@ describe("discovery", () => {
     });
   });
 
+  it("does not repeat a malformed URL", async () => {
+    const { statusCode, body } = await appWith().inject("/%zz?token=secret");
+    expect([statusCode, body.includes("secret")]).toEqual([400, false]);
+  });
+
   it("refuses a proxy that is no address", () => {
     expect(() => createHttpApp({ trustedProxies: ["yes"] })).toThrow('"yes" is not an address');
   });

@@ -1,13 +1,18 @@
-import { type Html, type HtmlValue, html } from "@mcp-cards/core";
+import { type Html, type HtmlValue, html, occursOver } from "@mcp-cards/core";
 import { outline, type Section } from "@mcp-cards/core/markdown";
 import type { Card } from "../card/model.js";
 import { NO_CONTEXT } from "../card/wording.js";
 import { emptyState, notices } from "./parts.js";
 import { drawParts } from "./safe-markdown.js";
 
+// A document with more would need gigabytes to lay out, so it is shown as written.
+const MARKUP = /[\n*_`[<|~]/;
+const MAX_MARKUP = 200_000;
+
 /** Every heading below level 1 folds, with its subsections inside it. */
 function drawDocument(markdown: string, anchorPrefix: string, open: boolean): HtmlValue {
   if (!markdown.trim()) return emptyState("This file is empty.");
+  if (occursOver(markdown, MARKUP, MAX_MARKUP)) return html`<pre>${markdown}</pre>`;
   const { contentStart, sections } = outline(markdown);
   const frontMatter = markdown.slice(0, contentStart).trim();
   const [preamble, ...parts] = drawParts(markdown.slice(contentStart), anchorPrefix);

@@ -1,7 +1,6 @@
 // Our block in an AGENTS.md. Nothing outside its two marker lines is ever changed.
 import { lineEndOf } from "@mcp-cards/core/files";
-import { outline } from "@mcp-cards/core/markdown";
-import { literalAt } from "../instructions/document.js";
+import { literalAt, parseMarkdown } from "../instructions/document.js";
 import { damagedFile, lineAt } from "../project/damage.js";
 
 const START = "<!-- context-card:facts:start -->";
@@ -22,7 +21,7 @@ export interface Placement {
 }
 
 export function placement(text: string, name: string): Placement {
-  const parsed = { text, outline: outline(text) };
+  const parsed = parseMarkdown(text, name);
   // A marker that is shown as an example, or commented out, is no marker.
   const markers = [...text.matchAll(MARKER_LINE)].filter(({ index }) => {
     const literal = literalAt(parsed, index);

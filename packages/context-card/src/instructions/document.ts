@@ -1,4 +1,4 @@
-import { UserError } from "@mcp-cards/core";
+import { occursOver, UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { findFile, type ProjectFile } from "../project/files.js";
@@ -6,6 +6,8 @@ import { recent } from "../project/recent.js";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
 
 export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
+const MAX_LINES = 100_000;
+const MAX_HEADINGS = 20_000;
 
 // AGENTS.md is often a link to another tool's rules file. It must not be a way to read `.env`.
 const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
@@ -43,10 +45,19 @@ export function readInstructionText(file: ProjectFile): string | undefined {
   return readText(file.path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name: file.name })?.text;
 }
 
+export function parseMarkdown(text: string, name: string): Parsed {
+  const tooMany = (what: string): UserError =>
+    new UserError({ code: "file_too_large", message: `${name} is over the limit of ${what}.`, next: "Split it into several files." });
+  if (occursOver(text, /\r\n?|\n/, MAX_LINES)) throw tooMany(`${MAX_LINES} lines`);
+  const parsed = { text, outline: outline(text) };
+  if (parsed.outline.sections.length > MAX_HEADINGS) throw tooMany(`${MAX_HEADINGS} headings`);
+  return parsed;
+}
+
 export function readInstructions(file: ProjectFile): Instructions | undefined {
   const text = readInstructionText(file);
   if (text === undefined) return undefined;
-  const parse = (): Parsed => ({ text, outline: outline(text) });
+  const parse = (): Parsed => parseMarkdown(text, file.name);
   return { ...file, parsed: parsedFiles(file.path, parse, (kept) => kept.text === text) };
 }
 

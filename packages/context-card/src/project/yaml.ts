@@ -1,7 +1,10 @@
+import { occursOver } from "@mcp-cards/core";
 import { type Document, isScalar, parseDocument, visit } from "yaml";
 import { damagedFile, lineAt, refuseConflictMarkers, unparsable } from "./damage.js";
 
 const MAX_ALIASES = 100;
+// The library needs up to a kilobyte of memory for each.
+const MAX_ELEMENTS = 100_000;
 
 const PLAIN_REASONS: Record<string, string> = {
   MULTIPLE_DOCS: "a second document starts",
@@ -11,6 +14,9 @@ const PLAIN_REASONS: Record<string, string> = {
 /** Parses one document whose every scalar is a string or null: `007`, `no` and `1.10` stay as typed. */
 export function parseYamlDocument(text: string, name: string): Document.Parsed {
   refuseConflictMarkers(text, name);
+  if (occursOver(text, /[\n,[{]/, MAX_ELEMENTS)) {
+    throw damagedFile(name, undefined, `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`);
+  }
   const document = parseDocument(text, {
     schema: "failsafe",
     customTags: ["null"],

@@ -1,7 +1,7 @@
 import type { AddressInfo } from "node:net";
 import Fastify, {
   type FastifyInstance,
-  type FastifyRequest,
+  type FastifyReply, type FastifyRequest,
   type FastifyServerOptions,
 } from "fastify";
 import { errorCode, toUserError, UsageError, UserError } from "../errors.js";
@@ -32,6 +32,12 @@ export interface HttpOptions {
 
 const DEFAULT_HOST = "127.0.0.1";
 
+// Fastify's own answer repeats the URL, which may hold a token.
+function answerBadUrl(_error: Error, _request: FastifyRequest, reply: FastifyReply): void {
+  const error = { code: "bad_request", message: "The URL is malformed.", next: "Correct its % escapes." };
+  reply.code(400).send({ error });
+}
+
 /** A Fastify app with the Host and Origin guards on every route, and our error shape. */
 export function createHttpApp(options: HttpOptions = {}): FastifyInstance {
   const { host = DEFAULT_HOST, trustedProxies = [] } = options;
@@ -40,7 +46,7 @@ export function createHttpApp(options: HttpOptions = {}): FastifyInstance {
     one.toLowerCase().replace(/\/+$/, ""),
   );
   const isProxy = proxyMatcher(trustedProxies);
-  const app = Fastify({ trustProxy: trustedProxies.length > 0 && isProxy, ...options.fastify });
+  const app = Fastify({ trustProxy: trustedProxies.length > 0 && isProxy, frameworkErrors: answerBadUrl, ...options.fastify });
 
   app.decorateRequest("publicOrigin", {
     getter(this: FastifyRequest): string {

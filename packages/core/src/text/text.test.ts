@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { occursOver } from "./count.js";
 import { cutText } from "./cut.js";
 import { fence, revealInvisible } from "./fence.js";
 import { html, trustedHtml } from "./html.js";
@@ -45,6 +46,10 @@ it("cuts text between visible characters", () => {
       expect(cutText(characters.join(""), max)).toBe(expected);
     }),
   );
+});
+
+it("counts matches up to a limit", () => {
+  expect([2, 3, 4].map((limit) => occursOver("a,b,c,", /,/, limit))).toEqual([true, false, false]);
 });
 
 describe("search terms", () => {

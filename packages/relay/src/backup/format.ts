@@ -10,6 +10,7 @@ import * as z from "zod";
 export const FORMAT = "mcp-cards relay backup";
 // A card is at most 1 MiB, and escaping can double it.
 const MAX_LINE_CHARACTERS = 8 * 2 ** 20;
+const MAX_BLANK_LINES = 1_000_000;
 
 export const Header = z.object({
   format: z.literal(FORMAT),
@@ -41,6 +42,7 @@ export const damaged = (file: string, why: string): UserError =>
 /** The file's lines as values, whether it is still gzipped or was unpacked on its way here. */
 export async function* valuesIn(file: string): AsyncGenerator<unknown> {
   let rest = "";
+  let blankLines = 0;
   const parse = (line: string): unknown => {
     try {
       return JSON.parse(line.trim());
@@ -55,7 +57,10 @@ export async function* valuesIn(file: string): AsyncGenerator<unknown> {
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? "";
       if (rest.length > MAX_LINE_CHARACTERS) throw damaged(file, "a line is over 8 MiB");
-      for (const line of lines) if (line.trim()) yield parse(line);
+      for (const line of lines) {
+        if (line.trim()) yield parse(line);
+        else if (++blankLines > MAX_BLANK_LINES) throw damaged(file, `it is over the limit of ${MAX_BLANK_LINES} blank lines`);
+      }
     }
   } catch (error) {
     const code = errorCode(error) ?? "";

@@ -77,8 +77,8 @@ export const contextCard: Trial[] = [
     memory(() => `${aliasBomb()}memory: {facts: *a8}`),
   ),
   under(
-    "memory, 60 MiB of facts",
-    memory(() => memoryFile(250_000)),
+    "memory, 100,000 facts",
+    memory(() => memoryFile(100_000)),
   ),
   under(
     "memory, 7 MiB that needs a full parse",
@@ -152,7 +152,7 @@ export const contextCard: Trial[] = [
     identity(() => `a: [${filled("a,", MIB - 10)}]`),
   ),
   past(
-    "a message over 10 MB on stdio",
+    "a message over 10 MiB on stdio",
     /10 Mi?B/,
     tool(
       SERVER,

@@ -262,6 +262,8 @@ it.each([
   ["Memory:\n  facts:\n  - a\n", 'must be spelt "memory"'],
   ["memory:\n  fact:\n  - a\n", 'must be spelt "facts"'],
   ["- a\n", "must be a map"],
+  ["[".repeat(100_001), "over the limit of 100000"],
+  [`memory:\n  facts:\n  - text: a${"\n".repeat(8e6)}`, "over the limit of 100000"],
   ["```yaml\nmemory: {}\n```\n", "line 1: not valid YAML (a Markdown code fence"],
   ["a:\u00a0b\nc: d\n", "line 1: not valid YAML (a no-break space"],
   ["memory:\n  facts:\n  - a\n---\nb: c\n", "a second document"],

@@ -5,10 +5,10 @@ import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factOf } from "./fact.js";
 
-const BATCH_SIZE = 200;
+const BATCH_LENGTH = 50_000;
 
 const FIELD_LINE = /( *)(- )?([a-z][a-z_]{0,40}): ([^\r\n]+)(?:\r?\n|$)/y;
-const BLANK_LINES = /(?:\r?\n)*/y;
+const BLANK_LINES = /(?:\r?\n){0,100}/y;
 const PLAIN = /^[\p{L}\p{N}](?:[^\p{C}:#]|:(?=[^\p{C}\s])|(?<=\S)#)*(?<=\S)$/u;
 const SINGLE_QUOTED = /^'(?:[^\p{C}']|'')*'$/u;
 const MAX_SIMPLE_VALUE = 4096;
@@ -17,9 +17,14 @@ const MAX_SIMPLE_VALUE = 4096;
 export function readItems(sources: readonly string[]): (Fact | undefined)[] {
   const facts = sources.map((source) => factOf(simpleFields(source)));
   const hard = [...facts.keys()].filter((index) => !facts[index]);
-  for (let from = 0; from < hard.length; from += BATCH_SIZE) {
-    const batch = hard.slice(from, from + BATCH_SIZE);
-    const items = parseList(batch.map((index) => sources[index]).join(""));
+  for (let from = 0; from < hard.length; ) {
+    const batch: number[] = [];
+    let text = "";
+    for (; from < hard.length && text.length < BATCH_LENGTH; from++) {
+      batch.push(hard[from] as number);
+      text += sources[hard[from] as number];
+    }
+    const items = parseList(text);
     if (items?.length !== batch.length) break;
     for (const [at, index] of batch.entries()) facts[index] = factOf(items[at]);
   }

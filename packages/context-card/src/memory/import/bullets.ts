@@ -1,14 +1,13 @@
-import { outline } from "@mcp-cards/core/markdown";
-import { literalAt } from "../../instructions/document.js";
+import { literalAt, parseMarkdown } from "../../instructions/document.js";
 import type { Entry } from "./entry.js";
 
 const BULLET = /^([ \t]*)(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/;
 const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
 
 /** Each outermost bullet is a fact, with whatever is nested under it. Its heading becomes a tag. */
-export function bulletEntries(source: string): Entry[] {
+export function bulletEntries(source: string, name: string): Entry[] {
   const text = source.replace(/\r\n?/g, "\n");
-  const parsed = { text, outline: outline(text) };
+  const parsed = parseMarkdown(text, name);
   const headings = new Map(parsed.outline.sections.map((section) => [section.line, section]));
   const entries: Entry[] = [];
   let tags: string[] = [];

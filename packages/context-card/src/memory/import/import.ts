@@ -32,7 +32,7 @@ export function planImport(
       next: "Check the path.",
     });
   const isGraph = /\.jsonl?$/i.test(path) || text.trimStart().startsWith("{");
-  const entries = isGraph ? graphEntries(text, path) : bulletEntries(text);
+  const entries = isGraph ? graphEntries(text, path) : bulletEntries(text, path);
   if (entries.length === 0) {
     throw new UserError({
       code: "nothing_to_import",
