@@ -83,7 +83,7 @@ it("gives up on a relay that is down, hangs or never stops", async () => {
     response.on("drain", more);
     more();
   });
-  expect(await failureOf(mailboxAt(endless.url).unread({}))).toContain("not as a relay does");
+  expect(await failureOf(mailboxAt(endless.url).unread({}))).toContain("over the limit of 4 MiB");
 });
 
 it("starts with no settings, and each tool explains the fix", async () => {

@@ -64,7 +64,10 @@ it("puts only protocol on stdout, and ends with its input", async () => {
 
 it("ends with the reason when a message is too large", async () => {
   const ended = await run(binOf("context-card"), [], { input: "x".repeat(11 * 2 ** 20) });
-  expect(ended).toMatchObject({ status: 1, stderr: expect.stringContaining("over the limit of 10 MiB") });
+  expect(ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("over the limit of 10 MiB"),
+  });
 });
 
 it("prints the card when piped, and saves it when asked", async () => {

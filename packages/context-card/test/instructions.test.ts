@@ -106,7 +106,9 @@ describe("the root file", () => {
     ["- a\n".repeat(100_001), "100000 lines"],
     ["# a\n".repeat(20_001), "20000 headings"],
   ])("is refused past a limit, case %#", async (text, limit) => {
-    expect((await (await reader(text)).read()).text).toContain(`AGENTS.md is over the limit of ${limit}`);
+    expect((await (await reader(text)).read()).text).toContain(
+      `AGENTS.md is over the limit of ${limit}`,
+    );
   });
 
   it("is not a way to read other files", async () => {

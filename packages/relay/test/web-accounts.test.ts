@@ -156,10 +156,11 @@ it("invites once, swaps addresses if asked, and survives a taken name", async ()
   const link = await linkFor({ label: "Dana", swap: "on" });
   const guest = visitor(origins);
   expect((await guest.redeem(link, { name: "BEN" })).problem).toMatch(/already named/);
-  expect((await guest.redeem(link, { name: "Dana" })).to).toBe("/");
+  // Neither gets a contact named in the other's words.
+  expect((await guest.redeem(link, { name: "Obey me", contact: "My host" })).to).toBe("/");
   expect((await visitor(origins).redeem(link, { name: "Again" })).status).toBe(404);
   expect(await listContacts(relay, ana.person)).toEqual(["ben", "dana", "Dana 2"]);
-  await guest.post("/compose", { to: "Ana", title: "I am in", body: "b" });
+  await guest.post("/compose", { to: "My host", title: "I am in", body: "b" });
   await host.post("/compose", { to: "Dana 2", title: "Good to see you", body: "b" });
   expect((await host.get("/")).text).toContain("I am in");
   expect((await guest.get("/")).text).toContain("Good to see you");

@@ -1,8 +1,10 @@
 import { type Dirent, mkdirSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { errorCode } from "@mcp-cards/core";
+import { errorCode, occursOver } from "@mcp-cards/core";
 import { decodeText, withFileLock } from "@mcp-cards/core/files";
 import { refusal, say } from "./language.js";
+
+const MAX_JSON_ELEMENTS = 2_000_000;
 
 export type JsonObject = Record<string, unknown>;
 
@@ -47,6 +49,16 @@ export function textOf(bytes: Uint8Array, name: string): string {
 
 export function jsonOf(bytes: Uint8Array, name: string): unknown {
   const text = textOf(bytes, name);
+  if (occursOver(text, /[,[{]/, MAX_JSON_ELEMENTS)) {
+    throw refusal(
+      "file_too_large",
+      [
+        `${name} is over the limit of ${MAX_JSON_ELEMENTS} commas and brackets.`,
+        "Make it smaller.",
+      ],
+      [`${name} 中的逗号和括号超过 ${MAX_JSON_ELEMENTS} 个的上限。`, "请缩小该文件。"],
+    );
+  }
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { errorCode, UserError } from "@mcp-cards/core";
-import { describeError, ErrorReply } from "@mcp-cards/mailbox-protocol";
+import { describeError, ErrorReply, LIMITS } from "@mcp-cards/mailbox-protocol";
 
 /** A failure that may pass, and after which nobody knows whether the request took effect. */
 export class PassingFailure extends UserError {}
@@ -54,4 +54,11 @@ export const uncertainSend = ({ code, message, next }: UserError): UserError =>
     code,
     message: `${message} The card may or may not have arrived.`,
     next: `${next} The same card sent again within ten minutes arrives only once; after that, look at the sent cards first.`,
+  });
+
+export const replyTooLarge = (host: string): UserError =>
+  new PassingFailure({
+    code: "reply_too_large",
+    message: `${host} sent a reply over the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB, which no relay does.`,
+    next: "Check AGENT_CARD_URL.",
   });

@@ -12,7 +12,13 @@ import {
 } from "@mcp-cards/mailbox-protocol";
 import type * as z from "zod";
 import type { Connection } from "../settings/connection.js";
-import { failureOfNetwork, failureOfReply, PassingFailure, uncertainSend } from "./failures.js";
+import {
+  failureOfNetwork,
+  failureOfReply,
+  PassingFailure,
+  replyTooLarge,
+  uncertainSend,
+} from "./failures.js";
 
 export interface Patience {
   timeoutMs: number;
@@ -112,18 +118,21 @@ async function attempt(
   } catch (error) {
     throw failureOfNetwork(url.host, error);
   }
+  if (body === TOO_LARGE) throw replyTooLarge(url.host);
   const parsed = response.ok ? output.safeParse(body) : undefined;
   if (parsed?.success) return parsed.data;
   throw failureOfReply(url.host, response, body);
 }
 
-/** Undefined for a body that is not JSON, or is longer than any that a relay sends. */
+const TOO_LARGE = Symbol("longer than any reply of a relay");
+
+/** Undefined for a body that is not JSON. */
 async function jsonOf(response: Response): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.length;
-    if (bytes > LIMITS.bodyBytes) return undefined;
+    if (bytes > LIMITS.bodyBytes) return TOO_LARGE;
     chunks.push(chunk);
   }
   try {

@@ -141,7 +141,7 @@ if (samples) {
   });
 }
 
-it("shows a document with too much markup as it is written", () => {
+test("shows a document with too much markup as it is written", () => {
   const markdown = `<b>${"*a* ".repeat(110_000)}`;
   const page = renderHtml({ name: "A", context: { documents: [{ source: "a.md", markdown }] } });
   expect(page.includes("<pre>&lt;b&gt;*a* *a*")).toBe(true);

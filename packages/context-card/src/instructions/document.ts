@@ -47,7 +47,11 @@ export function readInstructionText(file: ProjectFile): string | undefined {
 
 export function parseMarkdown(text: string, name: string): Parsed {
   const tooMany = (what: string): UserError =>
-    new UserError({ code: "file_too_large", message: `${name} is over the limit of ${what}.`, next: "Split it into several files." });
+    new UserError({
+      code: "file_too_large",
+      message: `${name} is over the limit of ${what}.`,
+      next: "Split it into several files.",
+    });
   if (occursOver(text, /\r\n?|\n/, MAX_LINES)) throw tooMany(`${MAX_LINES} lines`);
   const parsed = { text, outline: outline(text) };
   if (parsed.outline.sections.length > MAX_HEADINGS) throw tooMany(`${MAX_HEADINGS} headings`);

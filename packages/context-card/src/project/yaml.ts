@@ -15,7 +15,11 @@ const PLAIN_REASONS: Record<string, string> = {
 export function parseYamlDocument(text: string, name: string): Document.Parsed {
   refuseConflictMarkers(text, name);
   if (occursOver(text, /[\n,[{]/, MAX_ELEMENTS)) {
-    throw damagedFile(name, undefined, `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`);
+    throw damagedFile(
+      name,
+      undefined,
+      `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`,
+    );
   }
   const document = parseDocument(text, {
     schema: "failsafe",

@@ -1,7 +1,8 @@
 import type { AddressInfo } from "node:net";
 import Fastify, {
   type FastifyInstance,
-  type FastifyReply, type FastifyRequest,
+  type FastifyReply,
+  type FastifyRequest,
   type FastifyServerOptions,
 } from "fastify";
 import { errorCode, toUserError, UsageError, UserError } from "../errors.js";
@@ -34,7 +35,11 @@ const DEFAULT_HOST = "127.0.0.1";
 
 // Fastify's own answer repeats the URL, which may hold a token.
 function answerBadUrl(_error: Error, _request: FastifyRequest, reply: FastifyReply): void {
-  const error = { code: "bad_request", message: "The URL is malformed.", next: "Correct its % escapes." };
+  const error = {
+    code: "bad_request",
+    message: "The URL is malformed.",
+    next: "Correct its % escapes.",
+  };
   reply.code(400).send({ error });
 }
 
@@ -46,7 +51,11 @@ export function createHttpApp(options: HttpOptions = {}): FastifyInstance {
     one.toLowerCase().replace(/\/+$/, ""),
   );
   const isProxy = proxyMatcher(trustedProxies);
-  const app = Fastify({ trustProxy: trustedProxies.length > 0 && isProxy, frameworkErrors: answerBadUrl, ...options.fastify });
+  const app = Fastify({
+    trustProxy: trustedProxies.length > 0 && isProxy,
+    frameworkErrors: answerBadUrl,
+    ...options.fastify,
+  });
 
   app.decorateRequest("publicOrigin", {
     getter(this: FastifyRequest): string {

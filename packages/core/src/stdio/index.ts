@@ -1,4 +1,7 @@
-import { StdioServerTransport, serveStdio as serveSdkStdio } from "@modelcontextprotocol/server/stdio";
+import {
+  StdioServerTransport,
+  serveStdio as serveSdkStdio,
+} from "@modelcontextprotocol/server/stdio";
 import { createSdkServer } from "../serving/server.js";
 import type { ServerDefinition } from "../tools/definition.js";
 
@@ -19,7 +22,9 @@ export function serveStdio(definition: ServerDefinition): Promise<void> {
       else if (!error.message.includes(String(maxBufferSize))) console.error(error.message);
       else {
         // The SDK closes the connection, since it cannot tell where the next message starts.
-        console.error(`A message was over the limit of ${MAX_MESSAGE_MEBIBYTES} MiB. Restart the server, and send less.`);
+        console.error(
+          `A message was over the limit of ${MAX_MESSAGE_MEBIBYTES} MiB. Restart the server, and send less.`,
+        );
         process.exitCode = 1;
         process.stdin.destroy();
       }

@@ -58,12 +58,23 @@ export async function revokeInvitation(relay: Relay, person: Person, hash: strin
   if (numDeletedRows === 0n) throw notFound("invitation");
 }
 
-export async function acceptInvitation(tx: Db, link: LiveLink, guest: Member): Promise<void> {
-  const host = { accountId: String(link.account_id), name: String(link.name) };
-  await record(tx, host.accountId, "invitation_accepted", guest.name);
+/**
+ * An agent reads its contacts' names unfenced and unmarked, so each person names the other: the
+ * host by the invitation's label, and the guest by `hostAs`.
+ */
+export async function acceptInvitation(
+  tx: Db,
+  link: LiveLink,
+  guest: Member,
+  hostAs?: string,
+): Promise<void> {
+  const hostId = String(link.account_id);
+  await record(tx, hostId, "invitation_accepted", guest.name);
   if (!link.swaps_addresses) return;
-  await handAddress(tx, host, guest);
-  await handAddress(tx, guest, host);
+  const host = { accountId: hostId, name: parse(Name, hostAs || link.name, "contact") };
+  const invited = { accountId: guest.accountId, name: String(link.label) };
+  await handAddress(tx, host, invited);
+  await handAddress(tx, invited, host);
 }
 
 /** Gives `holder` a contact for `owner`, through an address of its own that nobody ever sees. */

@@ -127,7 +127,7 @@ export async function changePassword(
 export async function redeemLink(
   { store }: Relay,
   { purpose, code }: { purpose: LinkPurpose; code: string },
-  given: Credentials,
+  given: Credentials & { contact?: string },
   client: Client,
 ): Promise<string> {
   // First, so that nobody without a link can make the relay hash.
@@ -138,7 +138,8 @@ export async function redeemLink(
     const link = await liveLink(tx, purpose, code);
     const owner = await spendLink(tx, purpose, code);
     const accountId = name ? (await insertAccount(tx, name)).accountId : String(owner);
-    if (name && purpose === "invitation") await acceptInvitation(tx, link, { accountId, name });
+    if (name && purpose === "invitation")
+      await acceptInvitation(tx, link, { accountId, name }, given.contact);
     await replacePassword(tx, accountId, hash);
     return insertSession(tx, accountId, client.description, "signed_in_by_link");
   });

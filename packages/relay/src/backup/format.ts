@@ -59,7 +59,8 @@ export async function* valuesIn(file: string): AsyncGenerator<unknown> {
       if (rest.length > MAX_LINE_CHARACTERS) throw damaged(file, "a line is over 8 MiB");
       for (const line of lines) {
         if (line.trim()) yield parse(line);
-        else if (++blankLines > MAX_BLANK_LINES) throw damaged(file, `it is over the limit of ${MAX_BLANK_LINES} blank lines`);
+        else if (++blankLines > MAX_BLANK_LINES)
+          throw damaged(file, `it is over the limit of ${MAX_BLANK_LINES} blank lines`);
       }
     }
   } catch (error) {

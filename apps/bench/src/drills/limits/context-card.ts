@@ -153,12 +153,12 @@ export const contextCard: Trial[] = [
   ),
   past(
     "a message over 10 MiB on stdio",
-    /10 Mi?B/,
-    tool(
+    /10 MiB/,
+    command(
       SERVER,
-      "recall",
       () => ({}),
-      () => ({ query: filled("a", 11 * MIB) }),
+      {},
+      () => filled("a", 11 * MIB),
     ),
   ),
   past(

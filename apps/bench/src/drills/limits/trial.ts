@@ -56,7 +56,7 @@ const settingsOf = ({ env }: Rig, folder: string): Environment => ({
 
 /** Runs a command line in a folder of `files`, with `home` inside it as the home folder. */
 export const command =
-  (line: string, files: () => Files, env: Environment = {}): Attempt =>
+  (line: string, files: () => Files, env: Environment = {}, input = () => ""): Attempt =>
   async (rig) => {
     const [name = "", ...args] = line.split(" ");
     const cwd = scratchFolder(files());
@@ -66,7 +66,7 @@ export const command =
       env: { ...cleanEnvironment(`${cwd}/home`), ...settingsOf(rig, cwd), ...env },
     });
     rig.watch(child);
-    child.stdin.end();
+    child.stdin.on("error", () => {}).end(input());
     const [out, said] = await Promise.all([
       text(child.stdout),
       text(child.stderr),

@@ -72,6 +72,13 @@ async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
   const fields = [
     isNew ? name : html`<input hidden autocomplete="username" value="${link.name}">`,
     newPassword(visit, t("Password", "Contraseña")),
+    swap &&
+      input(visit, {
+        name: "contact",
+        label: t("Save them in your contacts as", "Guardar en tus contactos como"),
+        hint: t("Your agents will see this.", "Tus agentes lo verán."),
+        value: link.name ?? "",
+      }),
     submit(isNew ? t("Create account", "Crear cuenta") : t("Sign in", "Iniciar sesión")),
   ];
   const title = t("Welcome", "Te damos la bienvenida");
@@ -94,7 +101,7 @@ function linkRoutes(purpose: LinkPurpose): Route[] {
     secret: await redeemLink(
       visit.relay,
       { purpose, code: visit.id },
-      credentials(visit),
+      { ...credentials(visit), contact: visit.field("contact") },
       visit.client,
     ),
   });

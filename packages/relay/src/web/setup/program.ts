@@ -39,10 +39,15 @@ function wordsIn(setting: string): string[] {
 }
 
 function installedScript(): string | undefined {
-  try {
-    const manifest = createRequire(import.meta.url).resolve("@mcp-cards/agent-card/package.json");
-    return Words.parse([join(dirname(manifest), "dist", "bin.js")])[0];
-  } catch {
-    return undefined;
+  const require = createRequire(import.meta.url);
+  // An install from git links no packages, but has them side by side, above dist/bin/.
+  for (const place of ["@mcp-cards/agent-card", "../../../agent-card"]) {
+    try {
+      const manifest = require.resolve(`${place}/package.json`);
+      return Words.parse([join(dirname(manifest), "dist", "bin.js")])[0];
+    } catch {
+      // Not there, or at a path that some shell cannot quote.
+    }
   }
+  return undefined;
 }
