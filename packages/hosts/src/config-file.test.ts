@@ -73,6 +73,11 @@ test("a file that does not parse is left alone", async () => {
   expect(readFileSync(file.path, "utf8")).toBe(text);
 });
 
+test("a file with too many elements is refused unparsed", async () => {
+  const { file } = globalFile({ "cordis.patch.yml": "[".repeat(100_001) });
+  await expect(addEntry(file, entry)).rejects.toThrow("over the limit of 100000");
+});
+
 test("servers added at the same time are all there", async () => {
   const { file } = globalFile();
   const names = ["a", "b", "c", "d"];

@@ -64,10 +64,16 @@ async function cellsOf(trial: Trial): Promise<string[]> {
       child.kill("SIGKILL");
     }, PATIENCE_SECONDS * 1000);
   };
-  let outcome = await trial.attempt({ env: { USAGE_FILE: usageFile }, watch }).then(
-    (answer) => judge(trial, answer),
-    (error: Error) => `FAILED, no answer: ${excerpt(error.message)}`,
-  );
+  let outcome = await trial
+    .attempt({
+      env: { USAGE_FILE: usageFile },
+      watch,
+      heapMegabytes: trial.heapMegabytes ?? HEAP_MEGABYTES,
+    })
+    .then(
+      (answer) => judge(trial, answer),
+      (error: Error) => `FAILED, no answer: ${excerpt(error.message)}`,
+    );
   const seconds = (performance.now() - seen.start) / 1000;
   seen.child?.kill();
   await seen.ended;

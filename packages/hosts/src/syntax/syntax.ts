@@ -1,4 +1,4 @@
-import { UserError } from "@mcp-cards/core";
+import { occursOver, UserError } from "@mcp-cards/core";
 import type { ConfigText } from "../entry.js";
 
 export type Path = readonly string[];
@@ -83,4 +83,13 @@ export function invalidConfig(
     message: `${path}${line}: ${cause}.`,
     next: `Nothing was changed. ${next}`,
   });
+}
+
+// The TOML and YAML parsers need up to a kilobyte of memory for each.
+const MAX_ELEMENTS = 100_000;
+
+export function refuseTooManyElements(config: ConfigText): void {
+  if (!occursOver(config.text, /[\n,[{]/, MAX_ELEMENTS)) return;
+  const cause = `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`;
+  throw invalidConfig(config, undefined, cause, "Add the entry by hand.");
 }

@@ -10,6 +10,7 @@ import {
   nest,
   type Path,
   quoted,
+  refuseTooManyElements,
   removeInBraces,
   removeLines,
   type Span,
@@ -41,6 +42,7 @@ function print(value: unknown): string {
 }
 
 function parsed(config: ConfigText): AST.TOMLProgram {
+  refuseTooManyElements(config);
   try {
     return parseTOML(config.text, { tomlVersion: "1.1" });
   } catch (error) {

@@ -20,6 +20,7 @@ import {
   nest,
   type Path,
   quoted,
+  refuseTooManyElements,
   removeInBraces,
   removeLines,
   type Span,
@@ -42,6 +43,7 @@ export function parseYaml(config: ConfigText, next?: string): Document {
   if (loneReturn >= 0) {
     throw invalidConfig(config, loneReturn, "a line ends in CR, not LF or CRLF", next);
   }
+  refuseTooManyElements(config);
   const document = parseDocument(config.text, { prettyErrors: false, logLevel: "error" });
   const [error] = document.errors;
   if (!error) return document;

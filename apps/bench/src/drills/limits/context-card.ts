@@ -1,6 +1,6 @@
 import { memoryFile } from "../../support/corpus.js";
 import { aliasBomb, filled, HARD_MARKDOWN, MIB, mebibytes, nested, TOO_DEEP } from "./inputs.js";
-import { type Attempt, command, past, post, type Trial, tool, under } from "./trial.js";
+import { type Attempt, command, large, past, post, type Trial, tool, under } from "./trial.js";
 
 const SERVER = "context-card";
 const instructions = (text: () => string, args = {}): Attempt =>
@@ -79,6 +79,10 @@ export const contextCard: Trial[] = [
   under(
     "memory, 100,000 facts",
     memory(() => memoryFile(100_000)),
+  ),
+  large(
+    "memory, 60 MiB of facts",
+    memory(() => memoryFile(250_000)),
   ),
   under(
     "memory, 7 MiB that needs a full parse",

@@ -1,5 +1,5 @@
 import { aliasBomb, filled, MIB, mebibytes, nested } from "./inputs.js";
-import { type Attempt, command, past, type Trial, under } from "./trial.js";
+import { type Attempt, command, large, past, type Trial, under } from "./trial.js";
 
 const config =
   (host: string, file: string) =>
@@ -25,7 +25,7 @@ export const launcher: Trial[] = [
     mebibytes(4),
     yaml(() => filled("#\n", 4 * MIB + 2)),
   ),
-  under(
+  large(
     "a host's JSON, 30 MiB of history",
     json(() => `{"history":[${filled(`{"text":"${filled("a", 100)}"},`, 30 * MIB)}{}]}`),
   ),

@@ -13,8 +13,8 @@ import { ask, type Environment, startService } from "../../support/service.js";
 import { Session } from "../../support/session.js";
 
 export const HEAP_MEGABYTES = 256;
-const NODE_FLAGS = [
-  `--max-old-space-size=${HEAP_MEGABYTES}`,
+const flagsOf = ({ heapMegabytes }: Rig): string[] => [
+  `--max-old-space-size=${heapMegabytes}`,
   `--import=${programUrl("report-usage")}`,
 ];
 
@@ -24,6 +24,7 @@ export interface Answer {
 }
 
 interface Rig {
+  heapMegabytes: number;
   env: Environment;
   /** Hands over the process, to be watched for a crash and ended if it hangs. */
   watch(child: ChildProcess): void;
@@ -37,6 +38,7 @@ export interface Trial {
   attempt: Attempt;
   /** For an input past a stated limit: how the answer names that limit. */
   cause?: RegExp;
+  heapMegabytes?: number;
 }
 
 export const past = (input: string, cause: RegExp, attempt: Attempt): Trial => ({
@@ -45,6 +47,13 @@ export const past = (input: string, cause: RegExp, attempt: Attempt): Trial => (
   attempt,
 });
 export const under = (input: string, attempt: Attempt): Trial => ({ input, attempt });
+
+/** An ordinary input near its limit, which is read whole and so needs more than the usual cap. */
+export const large = (input: string, attempt: Attempt): Trial => ({
+  input: `${input} (1 GB heap)`,
+  attempt,
+  heapMegabytes: 1024,
+});
 
 const settingsOf = ({ env }: Rig, folder: string): Environment => ({
   ...env,
@@ -61,7 +70,7 @@ export const command =
     const [name = "", ...args] = line.split(" ");
     const cwd = scratchFolder(files());
     const script = name === "mcp-cards" ? launcher : binOf(name);
-    const child = spawn(process.execPath, [...NODE_FLAGS, script, ...args], {
+    const child = spawn(process.execPath, [...flagsOf(rig), script, ...args], {
       cwd,
       env: { ...cleanEnvironment(`${cwd}/home`), ...settingsOf(rig, cwd), ...env },
     });
@@ -81,7 +90,7 @@ export const tool =
   async (rig) => {
     const cwd = scratchFolder(files());
     const env = settingsOf(rig, cwd);
-    const session = await Session.open({ args: [...NODE_FLAGS, binOf(server)], cwd, env });
+    const session = await Session.open({ args: [...flagsOf(rig), binOf(server)], cwd, env });
     rig.watch(session.child);
     const reply = await session
       .attempt(name, args())
@@ -101,7 +110,7 @@ export const post =
     const env = { ...settingsOf(rig, cwd), ROLECARD_MCP_TOKEN: TOKEN };
     const content = body(env);
     const { origin, child, stop } = await startService((port) => ({
-      args: [...NODE_FLAGS, binOf(server)],
+      args: [...flagsOf(rig), binOf(server)],
       cwd,
       env: { ...env, PORT: String(port), ROLECARD_MCP_HTTP_PORT: String(port) },
     }));
