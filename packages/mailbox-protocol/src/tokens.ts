@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomInt } from "node:crypto";
 
 export const TOKEN_HEADER = "x-agent-card-token";
 
@@ -6,23 +6,19 @@ const PREFIXES = { address: "agc_buzon_", agent: "agc_agente_" } as const;
 export type TokenKind = keyof typeof PREFIXES;
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-// The largest multiple of 62 in a byte. Higher bytes are dropped, so every letter is as likely.
-const FAIR_BYTES = 248;
 
 function randomText(length: number): string {
   let text = "";
-  while (text.length < length) {
-    for (const byte of randomBytes(length + 8))
-      if (byte < FAIR_BYTES) text += ALPHABET[byte % ALPHABET.length];
-  }
-  return text.slice(0, length);
+  while (text.length < length) text += ALPHABET[randomInt(ALPHABET.length)];
+  return text;
 }
 
 /** A new token, with 190 random bits. */
 export const newToken = (kind: TokenKind): string => PREFIXES[kind] + randomText(32);
 
-/** An id such as `card_…`, with 130 random bits. */
-export const newId = (prefix: string): string => `${prefix}_${randomText(22)}`;
+/** An id such as `card_…`, with 130 random bits. The time comes first, so that new ids share index pages. */
+export const newId = (prefix: string): string =>
+  `${prefix}_${Math.floor(Date.now() / 1000).toString(36)}${randomText(22)}`;
 
 /** Which kind of token `text` is, if it is exactly one. 27 letters are the fewest for 160 bits. */
 export function tokenKind(text: string): TokenKind | undefined {
