@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { indexTerms, UserError } from "@mcp-cards/core";
 import { lineOf } from "../project/values.js";
 import { best, type Matches, SearchIndex } from "../search/ranking.js";
@@ -80,12 +81,12 @@ export class Memory {
     refuseCredentials(note);
     const now = Date.now();
     const facts = await this.store.list();
-    const candidates = this.#best(facts, note.text, SIMILARITY_CANDIDATES);
+    const candidates = (): Fact[] => this.#best(facts, note.text, SIMILARITY_CANDIDATES);
     const key = plainText(note.text);
     const twin = note.id
       ? undefined
       : (facts.find(({ text }) => text === note.text) ??
-        candidates.find(({ text }) => plainText(text) === key));
+        candidates().find(({ text }) => plainText(text) === key));
     const id =
       note.id ||
       twin?.id ||
@@ -99,12 +100,13 @@ export class Memory {
     const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
     const expires = note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now);
     const fact: Fact = { ...(twin ?? { id, text: note.text }), tags, expires };
-    const [replaced] = await this.store.put([fact]);
-    const similar = twin
-      ? undefined
-      : candidates.find(
-          (other) => other.id !== id && !hasExpired(other, now) && isSimilar(other.text, note.text),
-        );
+    const isNearDuplicate = (other: Fact): boolean =>
+      other.id !== id && !hasExpired(other, now) && isSimilar(other.text, note.text);
+    // The search runs while the store waits for the disk.
+    const [[replaced], similar] = await Promise.all([
+      this.store.put([fact]),
+      twin ? undefined : nextTurn().then(() => candidates().find(isNearDuplicate)),
+    ]);
     return {
       fact,
       wasKnown: twin !== undefined,

@@ -1,14 +1,31 @@
 import { randomBytes } from "node:crypto";
-import { accessSync, constants, statSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
+import {
+  accessSync,
+  close,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsync,
+  openSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { errorCode } from "../errors.js";
 import { realPathOf } from "./paths.js";
 
 /** What follows a file's name in the name of its temporary copy. */
 export const TEMPORARY_SUFFIX = /^\.[0-9a-f]{12}\.tmp$/;
 const WINDOWS_RENAME_TRIES = 20;
+
+// Only this step waits for the disk. The others take less time than a trip to the thread pool.
+const flush = promisify(fsync);
 
 /**
  * Replaces a file so that a crash leaves the old content or the new, and returns once the new is
@@ -26,30 +43,43 @@ export async function writeFileAtomic(
   if (existing) accessSync(target, constants.W_OK);
   const keptMode = mode ?? (existing && existing.mode & 0o7777);
   const temporary = `${target}.${randomBytes(6).toString("hex")}.tmp`;
+  // Freeing a large file takes as long as writing one. While it is open, the rename does not wait for that.
+  const old =
+    existing?.isFile() && process.platform !== "win32" ? openSync(target, "r") : undefined;
   try {
-    const file = await open(temporary, "wx", keptMode);
+    const file = openSync(temporary, "wx", keptMode);
     try {
-      if (keptMode !== undefined) await file.chmod(keptMode);
-      if (existing && process.getuid?.() === 0)
-        await file.chown(existing.uid, existing.gid).catch(() => {});
-      await file.writeFile(content);
-      await file.sync();
+      if (existing) keepOwner(file, existing);
+      if (keptMode !== undefined) fchmodSync(file, keptMode);
+      writeFileSync(file, content);
+      await flush(file);
     } finally {
-      await file.close();
+      closeSync(file);
     }
     await replace(temporary, target);
+    await syncFolder(dirname(target));
   } catch (error) {
-    await rm(temporary, { force: true });
+    rmSync(temporary, { force: true });
     throw Object.assign(error as Error, { path });
+  } finally {
+    if (old !== undefined) close(old, () => {});
   }
-  await syncFolder(dirname(target));
+}
+
+// Root, as in a container, must not take a person's file away from them.
+function keepOwner(file: number, { uid, gid }: Stats): void {
+  try {
+    if (process.getuid?.() === 0) fchownSync(file, uid, gid);
+  } catch {
+    // Some mounts have no owners to set.
+  }
 }
 
 // On Windows a reader or a virus scanner blocks the rename for a moment.
 async function replace(from: string, to: string): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
-      return await rename(from, to);
+      return renameSync(from, to);
     } catch (error) {
       const blocked = ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
       if (process.platform !== "win32" || !blocked || tries === WINDOWS_RENAME_TRIES) throw error;
@@ -61,12 +91,12 @@ async function replace(from: string, to: string): Promise<void> {
 // Makes the rename itself durable. Windows and some network file systems cannot sync a folder.
 async function syncFolder(path: string): Promise<void> {
   if (process.platform === "win32") return;
-  const folder = await open(path, "r");
+  const folder = openSync(path, "r");
   try {
-    await folder.sync();
+    await flush(folder);
   } catch (error) {
     if (errorCode(error) !== "EINVAL" && errorCode(error) !== "ENOTSUP") throw error;
   } finally {
-    await folder.close();
+    closeSync(folder);
   }
 }

@@ -21,5 +21,4 @@ export function factOf(item: unknown): Fact | undefined {
 const keyOf = ({ id, text, tags = [], verified = false, expires }: Fact): string =>
   JSON.stringify([id, text, tags, verified, expires]);
 
-export const isSameFact = (one: Fact, other: Fact): boolean =>
-  one === other || keyOf(one) === keyOf(other);
+export const isSameFact = (one: Fact, other: Fact): boolean => keyOf(one) === keyOf(other);

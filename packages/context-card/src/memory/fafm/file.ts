@@ -93,7 +93,7 @@ function readEdited(
   const { facts } = file;
   if (
     facts.length === expected.length &&
-    expected.every((fact, index) => isSameFact(fact, facts[index] as Fact))
+    expected.every((fact, index) => fact === facts[index] || isSameFact(fact, facts[index] as Fact))
   )
     return file;
   throw cannotEdit(name);

@@ -119,15 +119,15 @@ function readList(
 
   return {
     facts: facts.slice(0, first).concat(middle, facts.slice(last)),
-    bounds: bounds
-      .slice(0, first + 1)
-      .map((bound) => bound + shiftBefore)
-      .concat(
-        ends,
-        bounds.slice(last + 1).map((bound) => bound + shiftAfter),
-      ),
+    bounds: shifted(bounds.slice(0, first + 1), shiftBefore).concat(
+      ends,
+      shifted(bounds.slice(last + 1), shiftAfter),
+    ),
   };
 }
+
+const shifted = (offsets: number[], by: number): number[] =>
+  by === 0 ? offsets : offsets.map((offset) => offset + by);
 
 /** The previous facts, from `first` up to `last`, that the new bytes may have touched. */
 function changedRange(
@@ -153,8 +153,8 @@ function changedRange(
   const first = bounds.findLastIndex(
     (bound, index) => index < facts.length && bound - start + indent + 2 <= prefix,
   );
-  const last = bounds.findIndex((bound) => bound > bytes.length - suffix);
-  return [Math.max(first, 0), last < 0 ? facts.length : last];
+  const last = bounds.findLastIndex((bound) => bound <= bytes.length - suffix) + 1;
+  return [Math.max(first, 0), Math.min(last, facts.length)];
 }
 
 /** How far, up to `most`, two buffers agree, found with few native comparisons. */
