@@ -1,9 +1,9 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { repository } from "./folders.js";
+
+export { freePort } from "./ports.js";
 
 export const binOf = (name: string): string => join(repository, "packages", name, "dist/bin.js");
 
@@ -53,12 +53,4 @@ export function start(
     child.stderr.on("data", read);
     child.on("close", () => reject(new Error(`${script} ended before it was ready:\n${output}`)));
   });
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

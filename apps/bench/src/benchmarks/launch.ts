@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "../../../../test/support/ports.js";
 import { interleaved } from "../support/measure.js";
 import { binOf, launcher, peer, scratchFolder } from "../support/places.js";
-import { freePort } from "../support/ports.js";
 import type { Row } from "../support/report.js";
 import { Session } from "../support/session.js";
 

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { freePort } from "../../../../test/support/ports.js";
 import { cleanEnvironment } from "./places.js";
-import { freePort } from "./ports.js";
 import { postgresStorage, type Storage } from "./relay.js";
 
 export interface Cluster {

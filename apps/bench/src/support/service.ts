@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "../../../../test/support/ports.js";
 import { cleanEnvironment, scratchFolder } from "./places.js";
-import { freePort } from "./ports.js";
 
 export type Environment = Record<string, string>;
 
