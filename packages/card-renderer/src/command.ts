@@ -1,23 +1,15 @@
-import { parse, resolve } from "node:path";
-import { openInBrowser, UsageError, UserError } from "@mcp-cards/core";
+import { parse } from "node:path";
+import { UsageError, UserError } from "@mcp-cards/core";
 import { createProgram, Option, runProgram } from "@mcp-cards/core/cli";
-import {
-  decodeText,
-  formatBytes,
-  readText,
-  realPathOf,
-  writeFileAtomic,
-} from "@mcp-cards/core/files";
+import { decodeText, formatBytes, readText, realPathOf } from "@mcp-cards/core/files";
 import { cardFromDocument } from "./documents/recognise.js";
 import { renderMarkdown } from "./markdown/card.js";
 import { renderHtml } from "./page/page.js";
 import { cardRenderer, MAX_DOCUMENT_BYTES } from "./server.js";
 import { addCardFlags, cardOptionsFromFlags } from "./tooling/flags.js";
+import { addOutputFlags, type OutputFlags, outputCard } from "./tooling/output.js";
 
-interface RenderFlags {
-  output?: string;
-  stdout?: boolean;
-  format: "html" | "markdown";
+interface RenderFlags extends OutputFlags {
   detail?: "tldr" | "full";
 }
 
@@ -57,7 +49,7 @@ function readDocument(file: string): string {
 }
 
 async function render(file: string, flags: RenderFlags): Promise<void> {
-  const { output, stdout, format, detail } = flags;
+  const { output, format, detail } = flags;
   const options = cardOptionsFromFlags(flags);
   if (output && realPathOf(output) === realPathOf(file)) {
     throw new UsageError({
@@ -72,13 +64,9 @@ async function render(file: string, flags: RenderFlags): Promise<void> {
       : cardFromDocument(readDocument(file), file);
   const drawn =
     format === "html" ? renderHtml(card, options) : `${renderMarkdown(card, { detail })}\n`;
-  // A page is of no use in a terminal.
-  const showsPage = !output && !stdout && format === "html" && process.stdout.isTTY;
-  const target = showsPage ? `${file === "-" ? "document" : parse(file).name}.card.html` : output;
-  if (!target) return void process.stdout.write(drawn);
-  await writeFileAtomic(target, drawn);
-  console.error(`Wrote ${resolve(target)}`);
-  if (showsPage) await openInBrowser(resolve(target));
+  const pageFile = `${file === "-" ? "document" : parse(file).name}.card.html`;
+  const written = await outputCard(drawn, pageFile, flags);
+  if (written) console.error(`Wrote ${written}`);
 }
 
 export async function runCommand(args: readonly string[]): Promise<void> {
@@ -94,13 +82,10 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     .description(
       "Draws a JSON document as a card. At a terminal, writes NAME.card.html and opens it.",
     )
-    .argument("<file>", "a Server Card, an AI Catalog or an A2A Agent Card; - for standard input")
-    .option("-o, --output <path>", "write to this file")
-    .addOption(new Option("--stdout", "print it, even at a terminal").conflicts("output"))
-    .addOption(
-      new Option("--format <format>", "what to draw").choices(["html", "markdown"]).default("html"),
-    )
-    .addOption(new Option("--detail <detail>", "how much Markdown").choices(["tldr", "full"]));
+    .argument("<file>", "a Server Card, an AI Catalog or an A2A Agent Card; - for standard input");
+  addOutputFlags(command).addOption(
+    new Option("--detail <detail>", "how much Markdown").choices(["tldr", "full"]),
+  );
   addCardFlags(command).action(render);
   await runProgram(program, args);
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
@@ -37,7 +37,8 @@ test("refuses too much on standard input", async () => {
 
 /** Runs the command in this process, in a folder of its own, as if at a terminal. */
 async function atTerminal(...args) {
-  const folder = tempFolder({ "a.json": json, "other.json": "{}" });
+  const folder = tempFolder({ "a.json": json, "b.json": json, "other.json": "{}" });
+  symlinkSync("other.json", join(folder, "b.card.html"));
   const [start, { isTTY }] = [process.cwd(), process.stdout];
   const errors = vi.spyOn(console, "error").mockImplementation(() => {});
   vi.stubEnv("BROWSER", "none");
@@ -61,6 +62,12 @@ test("at a terminal, writes the page to a file", async () => {
   const { folder, stderr } = await atTerminal("a.json");
   expect(stderr).toBe(`Wrote ${join(folder, "a.card.html")}`);
   expect(readFileSync(join(folder, "a.card.html"), "utf8")).toContain("Tide Tables</h1>");
+});
+
+test("the page's file is never written through a link", async () => {
+  const { folder, status, stderr } = await atTerminal("b.json");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("b.card.html is a symbolic link")]);
+  expect(readFileSync(join(folder, "other.json"), "utf8")).toBe("{}");
 });
 
 test.each([

@@ -1,4 +1,4 @@
-// The three sources of a project, as discovery documents and replies name them.
+// A project's three sources and its saved card, as discovery documents and replies name them.
 export const MARKDOWN_TYPE = "text/markdown";
 export const FAFM_TYPE = "application/vnd.fafm+yaml";
 export const FAFA_TYPE = "application/vnd.fafa+yaml";
@@ -9,3 +9,4 @@ export const INSTRUCTION_NAMES = ["AGENTS.override.md", INSTRUCTIONS_FILE, "CLAU
 export const MEMORY_FILE = "project.fafm";
 export const IDENTITY_FILE = "agent.fafa";
 export const PUBLIC_IDENTITY_FILE = ".well-known/fafa";
+export const CARD_FILE = "context-card.html";

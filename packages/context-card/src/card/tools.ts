@@ -1,10 +1,16 @@
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { cardOptionsShape, looseBoolean, viewToolMeta } from "@mcp-cards/card-renderer/tooling";
+import {
+  cardOptionsShape,
+  looseBoolean,
+  savePage,
+  viewToolMeta,
+} from "@mcp-cards/card-renderer/tooling";
 import { openInBrowser } from "@mcp-cards/core";
 import * as z from "zod";
 import { VIEW_URI } from "../discovery/server-info.js";
 import { projectTool } from "../project-tool.js";
-import { CARD_FILE, saveCard } from "./save.js";
+import { CARD_FILE } from "../sources.js";
 
 // Hosts refuse or choke on replies of many megabytes.
 const FACTS_IN_A_REPLY = 1000;
@@ -45,7 +51,8 @@ export const saveContextCard = projectTool({
   run: async ({ open = true, detail = "tldr", ...options }, project, call) => {
     const { cardOf, renderHtml, renderMarkdown } = await import("./card.js");
     const { card, problems } = await cardOf(project);
-    const path = await saveCard(project.root, renderHtml(card, options));
+    const path = join(project.root, CARD_FILE);
+    await savePage(path, renderHtml(card, options));
     const url = pathToFileURL(path).href.replaceAll("(", "%28").replaceAll(")", "%29");
     const opened = open && call.transport === "stdio" && (await openInBrowser(url));
     const memory = card.memory && {
@@ -53,7 +60,7 @@ export const saveContextCard = projectTool({
       facts: card.memory.facts.slice(0, FACTS_IN_A_REPLY),
     };
     const parts = [
-      renderMarkdown({ ...card, memory }, { detail }).trimEnd(),
+      renderMarkdown({ ...card, memory }, { detail }),
       "---",
       opened && "Opened in your browser.",
       `[Open the card](${url})`,

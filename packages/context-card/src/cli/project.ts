@@ -1,20 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { pathToFileURL } from "node:url";
-import { addCardFlags, cardOptionsFromFlags } from "@mcp-cards/card-renderer/tooling";
-import {
-  aiCatalog,
-  openInBrowser,
-  SERVER_CARD_TYPE,
-  serverCard,
-  UsageError,
-  UserError,
-} from "@mcp-cards/core";
+import { addCardFlags, cardOptionsFromFlags, outputCard } from "@mcp-cards/card-renderer/tooling";
+import { aiCatalog, SERVER_CARD_TYPE, serverCard, UsageError, UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
-import { CARD_FILE, saveCard } from "../card/save.js";
 import { serverCardMeta, serverInfo } from "../discovery/server-info.js";
 import { placeFor } from "../project/files.js";
+import { CARD_FILE } from "../sources.js";
 import { currentProject, print, say } from "./terminal.js";
 
 const CATALOG_FILE = ".well-known/ai-catalog.json";
@@ -68,16 +60,10 @@ async function drawCard(flags: CardFlags): Promise<void> {
   const { cardOf, renderHtml, renderMarkdown } = await import("../card/card.js");
   const { card, problems } = await cardOf(await currentProject(), flags.memory ? undefined : 0);
   for (const problem of problems) say(`Warning: ${problem}`);
-  if (flags.markdown)
-    return print(
-      `${renderMarkdown(card, { detail: flags.expanded ? "full" : "tldr" }).trimEnd()}\n`,
-    );
-  const page = renderHtml(card, options);
-  const { isTTY } = process.stdout;
-  if (flags.stdout || !(isTTY || flags.save)) return print(page);
-  const path = await saveCard(process.cwd(), page);
-  const opened = isTTY && (await openInBrowser(pathToFileURL(path).href));
-  say(`Wrote ${path}${opened ? " and opened it" : ""}.`);
+  const detail = flags.expanded ? "full" : "tldr";
+  if (flags.markdown) return print(`${renderMarkdown(card, { detail })}\n`);
+  const written = await outputCard(renderHtml(card, options), CARD_FILE, flags);
+  if (written) say(`Wrote ${written}.`);
 }
 
 async function author(flags: {
