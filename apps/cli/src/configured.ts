@@ -1,6 +1,6 @@
 // Finds our entries in the hosts' config files.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { toUserError, UsageError, type UserError } from "@mcp-cards/core";
 import { realPathOf } from "@mcp-cards/core/files";
 import {
@@ -38,7 +38,8 @@ export interface OurEntry extends FoundEntry {
 
 export interface Reading extends Place {
   entries: OurEntry[];
-  fault?: UserError;
+  /** Why the file could not be read. */
+  error?: UserError;
 }
 
 const RUNNER =
@@ -62,7 +63,9 @@ export function recognise(found: FoundEntry): OurEntry | undefined {
     const servers = (LAUNCHER_WORD.test(word) ? launched : named).filter(isServerName);
     const script = word.endsWith(".js") ? written : undefined;
     if (servers.length === 0) continue;
-    return script && isAnotherPackage(script) ? undefined : { ...found, entry, servers, script };
+    return script && isAnotherPackage(resolve(found.cwd ?? ".", script))
+      ? undefined
+      : { ...found, entry, servers, script };
   }
   return undefined;
 }
@@ -109,7 +112,7 @@ export function readConfigs(flags: PlaceFlags): Reading[] {
           entries: listEntries(place.file).flatMap((one) => recognise(one) ?? []),
         };
       } catch (error) {
-        return { ...place, entries: [], fault: toUserError(error) };
+        return { ...place, entries: [], error: toUserError(error) };
       }
     });
 }

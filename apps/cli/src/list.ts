@@ -3,7 +3,7 @@ import { complain, say } from "./output.js";
 
 export function list(flags: PlaceFlags & { json?: boolean }): void {
   const readings = readConfigs(flags);
-  for (const { fault } of readings) if (fault) complain(String(fault));
+  for (const { error } of readings) if (error) complain(String(error));
   const used = readings.filter(({ entries }) => entries.length > 0);
   if (flags.json) {
     const rows = used.flatMap(({ host, scope, file, entries }) =>

@@ -3,6 +3,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { binOf, run, start } from "../../../test/support/commands.js";
+import { repository } from "../../../test/support/folders.js";
 import { cli, machine, unpack } from "./machine.js";
 
 const node = process.execPath;
@@ -83,6 +84,56 @@ it("does not call an entry ok that its host would not load", async () => {
   expect((await cli("doctor --host cursor")).stdout).toContain("0 of 1 passed, 1 switched off.");
 });
 
+it("launches an entry in its cwd, in the hosts that read one", async () => {
+  const script = binOf("context-card");
+  const { home, project } = machine({
+    "other/AGENTS.md": "# Other\n",
+    ".cursor/mcp.json": JSON.stringify({
+      mcpServers: { unread: { command: node, args: [script], cwd: "gone" } },
+    }),
+    ".codex/config.toml": `[mcp_servers.a]\ncommand = '${node}'\nargs = ['${script}']\ncwd = '../other'\n`,
+    ".gemini/settings.json": JSON.stringify({
+      mcpServers: {
+        relative: { command: node, args: ["packages/card-renderer/dist/bin.js"], cwd: repository },
+        missing: { command: node, args: [script], cwd: "gone" },
+      },
+    }),
+    ".dsh/cordis.patch.yml": `- insert:\n  - id: mcp-a\n    config: { command: '${node}', args: ['${script}'], cwd: ../other }\n`,
+  });
+  const inOther = { project: { path: join(home, "other") }, problems: [] };
+  expect(await findings()).toMatchObject([
+    {
+      project: { path: project },
+      problems: [{ level: "warning", message: expect.stringContaining("not known to read cwd") }],
+    },
+    inOther,
+    { tools: ["render_card"], problems: [] },
+    { problems: [{ message: `Its cwd, ${join(project, "gone")}, is not a folder.` }] },
+    inOther,
+  ]);
+});
+
+it("gives an entry the variables of its envFile, below its own", async () => {
+  const envFile = `\${workspaceFolder}/.env`;
+  const entry = (name, more) => ({ command: node, args: [binOf(name)], envFile, ...more });
+  const { home, project } = machine({
+    "other/AGENTS.md": "# Other\n",
+    "project/.env": '# mine\r\nMCP_CONTEXT_CARD_ROOT="../other"\r\nROLECARD_MCP_HTTP_PORT=x\r\n',
+    "project/.vscode/mcp.json": JSON.stringify({
+      servers: {
+        read: entry("context-card"),
+        overridden: entry("rolecard", { env: { ROLECARD_MCP_HTTP_PORT: "off" } }),
+        missing: entry("card-renderer", { envFile: "gone.env" }),
+      },
+    }),
+  });
+  expect(await findings()).toMatchObject([
+    { project: { path: join(home, "other") } },
+    { tools: expect.arrayContaining(["role_list"]), problems: [] },
+    { problems: [{ message: `Its envFile, ${join(project, "gone.env")}, does not exist.` }] },
+  ]);
+});
+
 it("tells whether the relay can be reached, and shows no token", async () => {
   const { setServers } = machine();
   await cli("install agent-card --host cursor");
@@ -107,13 +158,14 @@ it("tells whether the relay can be reached, and shows no token", async () => {
     stdout: expect.stringContaining("relay: reachable"),
   });
 
-  // Gemini CLI keeps a token in the shell from its servers, where OpenCode passes it on.
+  // Gemini CLI and DSH keep a token in the shell from their servers, where OpenCode passes it on.
   for (const [name, value] of Object.entries({ ...env, AGENT_CARD_TOKEN: agentToken })) {
     vi.stubEnv(name, value);
   }
-  await cli("install agent-card --host gemini-cli,opencode");
-  const relays = (await findings("--host gemini-cli,opencode")).map(({ relay }) => relay.reachable);
-  expect(relays).toEqual([false, true]);
+  const hosts = "--host gemini-cli,dsh,opencode";
+  await cli(`install agent-card ${hosts}`);
+  const relays = (await findings(hosts)).map(({ relay }) => relay.reachable);
+  expect(relays).toEqual([false, false, true]);
 
   child.kill();
   await once(child, "close");

@@ -22,6 +22,10 @@ export interface FoundEntry {
   managed: boolean;
   /** The person has switched it off. */
   disabled?: boolean;
+  /** The folder to launch it in, as the person wrote it. No edit adds one. */
+  cwd?: string;
+  /** A file of more variables, likewise. */
+  envFile?: string;
 }
 
 /** A config file's text ("" if there is no file), and its path for error messages. */

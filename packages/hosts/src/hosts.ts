@@ -21,6 +21,10 @@ export interface Host {
   sendsRoots: boolean;
   /** Its file is JSON with no comments or trailing commas. */
   plainJson: boolean;
+  /** It launches a server in the folder that the entry's `cwd` names. */
+  readsCwd: boolean;
+  /** It gives a server the variables in the entry's `envFile`. */
+  readsEnvFile: boolean;
   /** The names of the variables that its servers get only if their entry sets them. */
   withholds: RegExp | undefined;
   /** Fills in the references that this host knows, such as `${env:NAME}`, for an open project. */
@@ -36,7 +40,7 @@ export interface Host {
 }
 
 interface Description extends Pick<Host, "id" | "title"> {
-  traits: ("desktop" | "roots" | "plainJson")[];
+  traits: ("desktop" | "roots" | "plainJson" | "cwd" | "envFile")[];
   references?: Reference[];
   withholds?: RegExp;
   format: ConfigFormat;
@@ -109,7 +113,7 @@ const describe = (): Description[] => [
   {
     id: "vscode",
     title: "VS Code",
-    traits: ["desktop", "roots"],
+    traits: ["desktop", "roots", "envFile"],
     references: ["env", "folder"],
     format: serverMap(json, { ...usual, key: "servers", types: { stdio: "stdio", http: "http" } }),
     user: () => appSettings("Code", "User", "mcp.json"),
@@ -118,7 +122,7 @@ const describe = (): Description[] => [
   {
     id: "codex",
     title: "Codex",
-    traits: [],
+    traits: ["cwd"],
     format: serverMap(toml, { ...usual, key: "mcp_servers", headers: "http_headers" }),
     user: () =>
       join(resolvePathSetting("CODEX_HOME", process.env.CODEX_HOME || "~/.codex"), "config.toml"),
@@ -146,7 +150,7 @@ const describe = (): Description[] => [
   {
     id: "gemini-cli",
     title: "Gemini CLI",
-    traits: ["roots"],
+    traits: ["roots", "cwd"],
     references: ["braced", "bare"],
     withholds: /TOKEN|KEY|SECRET|AUTH/i,
     format: serverMap(json, { ...usual, url: "httpUrl" }),
@@ -164,7 +168,7 @@ const describe = (): Description[] => [
   {
     id: "opencode",
     title: "OpenCode",
-    traits: [],
+    traits: ["cwd"],
     references: ["envWithoutDollar"],
     format: serverMap(json, {
       ...usual,
@@ -180,7 +184,8 @@ const describe = (): Description[] => [
   {
     id: "dsh",
     title: "DeepSeek Harness",
-    traits: [],
+    traits: ["cwd"],
+    withholds: /^DSH_|KEY|PASSWORD|SECRET|TOKEN/i,
     format: dshFormat,
     user: () => dshConfig().path,
     all: dshFiles,
@@ -196,6 +201,8 @@ export function knownHosts(): Host[] {
     desktop: traits.includes("desktop"),
     sendsRoots: traits.includes("roots"),
     plainJson: traits.includes("plainJson"),
+    readsCwd: traits.includes("cwd"),
+    readsEnvFile: traits.includes("envFile"),
     withholds: rest.withholds,
     expand: (text, folder) => expand(text, rest.references ?? [], folder),
     isPresent: () => (signs?.() ?? [dirname(user())]).some(existsSync),

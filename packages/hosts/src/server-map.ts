@@ -74,8 +74,14 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
       Object.entries(read(config).servers).map(([name, value]) => {
         const fields = isFields(value) ? value : {};
         const disabled = fields.enabled === false || fields.disabled === true;
-        const entry = entryOf(spelling, name, fields);
-        return { entry, managed: true, ...(disabled && { disabled }) };
+        const { cwd, envFile } = fields;
+        return {
+          entry: entryOf(spelling, name, fields),
+          managed: true,
+          ...(disabled && { disabled }),
+          ...(typeof cwd === "string" && { cwd }),
+          ...(typeof envFile === "string" && { envFile }),
+        };
       }),
     add,
     remove: (config, name) => apply(config, fieldsIn(config, name) ? [[[name], undefined]] : []),

@@ -57,7 +57,7 @@ const commandFields = (spelling: Spelling, { command, args }: StdioEntry): Field
 export function foreignFields(spelling: Spelling, entry: ServerEntry, old: Fields): string[] {
   const isHttp = "url" in entry;
   const { command, args, env, url, headers } = spelling;
-  const foreign = isHttp ? [command, args, env, "cwd"] : [url, headers];
+  const foreign = isHttp ? [command, args, env, "cwd", "envFile"] : [url, headers];
   const present = foreign.filter((key): key is string => key !== undefined && key in old);
   const hasStaleType = present.length > 0 && "type" in old && !fieldsOf(spelling, entry).type;
   return hasStaleType ? [...present, "type"] : present;

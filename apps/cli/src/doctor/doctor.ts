@@ -1,7 +1,8 @@
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
 import { headingOf, NONE_INSTALLED, type PlaceFlags, readConfigs } from "../configured.js";
 import { say } from "../output.js";
-import { type Examination, examine } from "./examine.js";
+import { examine } from "./examine.js";
+import { type Examination, fault, hasFault } from "./findings.js";
 
 export interface DoctorFlags extends PlaceFlags {
   json?: boolean;
@@ -12,16 +13,13 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   const print = flags.json ? (): void => {} : say;
   const all: (Examination & { host: string; scope: string; file: string })[] = [];
   for (const reading of readConfigs(flags)) {
-    const { host, scope, file, entries, fault } = reading;
+    const { host, scope, file, entries, error } = reading;
     const report = (found: Examination): void => {
       all.push({ host: host.id, scope, file: file.path, ...found });
       for (const line of linesOf(found)) print(line);
     };
-    if (fault || entries.length > 0) print(headingOf(reading));
-    if (fault) {
-      const problem = { level: "fault", message: fault.message, fix: fault.next } as const;
-      report({ name: "(the file)", problems: [problem] });
-    }
+    if (error || entries.length > 0) print(headingOf(reading));
+    if (error) report({ name: "(the file)", problems: [fault(error.message, error.next)] });
     // One at a time, so that each start time is its own.
     for (const ours of entries) report(await examine(reading, ours, flags.timeout * 1000));
   }
@@ -33,9 +31,6 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   print(all.length === 0 ? NONE_INSTALLED : `\n${tally}${off ? `, ${off} switched off` : ""}.`);
   if (failed > 0 || all.length === 0) process.exitCode = 1;
 }
-
-const hasFault = ({ problems }: Examination): boolean =>
-  problems.some(({ level }) => level === "fault");
 
 function linesOf(found: Examination): string[] {
   const { name, startMs, tools, project, relay, problems } = found;

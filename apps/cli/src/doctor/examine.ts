@@ -1,38 +1,15 @@
-import { existsSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
-import { cutText, errorCode, UserError } from "@mcp-cards/core";
-import { isInside, readText, realPathOf } from "@mcp-cards/core/files";
+import { cutText, errorCode, toUserError } from "@mcp-cards/core";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { type Session, withSession } from "../client.js";
+import { withSession } from "../client.js";
 import { flagsOf, type OurEntry, type Reading } from "../configured.js";
-import { ROOT_VARIABLE } from "../install/entries.js";
-import { isTemporary } from "../install/lasting.js";
 import { SECRET_NAME } from "../output.js";
 import { LAUNCHER } from "../servers.js";
+import { type Examination, fault, hasFault } from "./findings.js";
 import { type Launch, launchOf } from "./launch.js";
-
-export interface Problem {
-  /** Only a fault fails the check. */
-  level: "fault" | "warning";
-  message: string;
-  fix: string;
-}
-
-export interface Examination {
-  name: string;
-  /** It is switched off in the host, and was not launched. */
-  disabled?: true;
-  /** From launch to the tool list. */
-  startMs?: number;
-  tools?: string[];
-  project?: { path: string; from: string };
-  relay?: { reachable: boolean; inbox?: string };
-  problems: Problem[];
-}
+import { problemsOnPaper } from "./on-paper.js";
+import { askProject, askRelay } from "./questions.js";
 
 const MAX_LOG = 600;
-const fault = (message: string, fix: string): Problem => ({ level: "fault", message, fix });
-const warning = (message: string, fix: string): Problem => ({ level: "warning", message, fix });
 
 /** Launches one entry, and asks it only what changes nothing. */
 export async function examine(
@@ -41,7 +18,6 @@ export async function examine(
   timeoutMs: number,
 ): Promise<Examination> {
   const { entry, servers } = ours;
-  const launch = launchOf(place, entry);
   const together = entry.name === LAUNCHER ? " --together" : "";
   const command = `mcp-cards install ${servers.join(" ")}${together} ${flagsOf(place)}`;
   const isRenamed = !together && entry.name !== servers.join();
@@ -49,9 +25,17 @@ export async function examine(
   const found: Examination = {
     name: entry.name,
     ...(ours.disabled && { disabled: true }),
-    problems: faultsOnPaper(place, ours, launch, reinstall),
+    problems: [],
   };
-  if (ours.disabled || found.problems.some(({ level }) => level === "fault")) return found;
+  let launch: Launch;
+  try {
+    launch = launchOf(place, ours);
+  } catch (error) {
+    const { message, next } = toUserError(error);
+    return { ...found, problems: [fault(message, next)] };
+  }
+  found.problems.push(...problemsOnPaper(place, ours, launch, reinstall));
+  if (ours.disabled || hasFault(found)) return found;
 
   const transport = new StdioClientTransport({ ...launch, stderr: "pipe" });
   let log = "";
@@ -77,47 +61,6 @@ export async function examine(
   return found;
 }
 
-function faultsOnPaper(
-  place: Reading,
-  ours: OurEntry,
-  launch: Launch,
-  reinstall: string,
-): Problem[] {
-  const { entry, script, servers, disabled } = ours;
-  const paths = [
-    ...(isAbsolute(launch.command) ? [launch.command] : []),
-    ...(script ? [resolve(launch.cwd, launch.args[entry.args.indexOf(script)] ?? script)] : []),
-  ];
-  const problems = paths.flatMap((path) => {
-    if (!existsSync(path)) return [fault(`${path} does not exist any more.`, reinstall)];
-    return isTemporary(path) ? [warning(`${path} is in a temporary cache.`, reinstall)] : [];
-  });
-  if (place.host.plainJson && !isPlainJson(place.file.path)) {
-    const message = `${place.host.title} expects plain JSON, and may load nothing from this file.`;
-    problems.push(warning(message, "Take the comments and trailing commas out of it."));
-  }
-  if (disabled) {
-    problems.push(warning("It is switched off, so it was not launched.", "Enable it in the host."));
-  }
-  const twin = place.entries.find(
-    (other) =>
-      other !== ours && !other.disabled && other.servers.some((one) => servers.includes(one)),
-  );
-  if (twin && !disabled) {
-    problems.push(warning(`${twin.entry.name} offers the same tools.`, "Delete one of the two."));
-  }
-  return problems;
-}
-
-function isPlainJson(path: string): boolean {
-  try {
-    JSON.parse(readText(path, { maxBytes: Number.POSITIVE_INFINITY })?.text ?? "");
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 function whyNotStarted(error: unknown, { command, env }: Launch, timeoutMs: number): string {
   if (errorCode(error) === "ENOENT") return `${command} is not on the host's PATH (${env.PATH}).`;
   if (errorCode(error) === "EACCES") return `${command} may not be run.`;
@@ -134,42 +77,4 @@ function quoteLog(log: string, { env }: Launch): string {
   // In a crash, Node prints a line of source before the error.
   const said = /^\w*Error\b.*/m.exec(clean)?.[0] ?? clean.replace(/\s+/g, " ").trim();
   return said && ` It said: ${cutText(said, MAX_LOG)}`;
-}
-
-async function askProject(
-  { call }: Session,
-  found: Examination,
-  place: Reading,
-  command: string,
-): Promise<void> {
-  const pin = `Run: ${command} --env ${ROOT_VARIABLE}=FOLDER`;
-  try {
-    const reply = await call("list_context_sources");
-    // With no project, the reply is a sentence that says so.
-    if (!reply.startsWith("{")) return void found.problems.push(warning(reply, pin));
-    const { project, context, memory } = JSON.parse(reply);
-    found.project = project;
-    for (const { error } of [context, memory]) {
-      if (error)
-        found.problems.push(fault(error, "Correct that file. Nothing overwrites it meanwhile."));
-    }
-    if (place.scope === "project" && !isInside(project.path, realPathOf(process.cwd()))) {
-      found.problems.push(warning("It serves another project than this one.", `Run: ${command}`));
-    }
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    found.problems.push(fault(error.message, pin));
-  }
-}
-
-// A count is the one request that leaves no mark on the token.
-async function askRelay({ call }: Session, found: Examination): Promise<void> {
-  try {
-    found.relay = { reachable: true, inbox: await call("inbox", { count_only: true }) };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    found.relay = { reachable: false };
-    const fix = "Check that the relay is running, then run: mcp-cards agent-card login";
-    found.problems.push(fault(error.message, fix));
-  }
 }

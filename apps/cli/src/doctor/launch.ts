@@ -1,9 +1,13 @@
 // How a host would start an entry.
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
-import type { Host, StdioEntry } from "@mcp-cards/hosts";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { UserError } from "@mcp-cards/core";
+import { readText } from "@mcp-cards/core/files";
+import type { Host } from "@mcp-cards/hosts";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import type { Place } from "../configured.js";
+import type { OurEntry, Place } from "../configured.js";
 
 export interface Launch {
   command: string;
@@ -12,6 +16,7 @@ export interface Launch {
   cwd: string;
 }
 
+const MAX_ENV_FILE_BYTES = 2 ** 20;
 /** A desktop session sets these, where a shell's profile sets the rest. */
 const OF_THE_SESSION = /^(?:XDG_\w+|LANG|LC_\w+|TMPDIR)$/;
 
@@ -26,15 +31,43 @@ function inherited({ desktop, withholds }: Host): Record<string, string> {
   };
 }
 
-export function launchOf({ host, scope }: Place, entry: StdioEntry): Launch {
+/** Throws a `UserError` if the entry's `cwd` or `envFile` cannot be used. */
+export function launchOf({ host, scope }: Place, { entry, cwd, envFile }: OurEntry): Launch {
   const expand = (text: string): string => host.expand(text, process.cwd());
-  const own = Object.entries(entry.env ?? {}).map(([name, value]) => [name, expand(value)]);
   const opensProjects = scope === "project" || host.sendsRoots || !host.desktop;
+  const hostFolder = opensProjects ? process.cwd() : homedir();
+  const pathOf = (written: string): string => resolve(hostFolder, expand(written));
+  const own = Object.entries(entry.env ?? {}).map(([name, value]) => [name, expand(value)]);
   return {
     command: expand(entry.command),
     args: entry.args.map(expand),
-    // A check should not take the port of rolecard's API from the hosts that are running.
-    env: { ...inherited(host), ROLECARD_MCP_HTTP_PORT: "off", ...Object.fromEntries(own) },
-    cwd: opensProjects ? process.cwd() : homedir(),
+    env: {
+      ...inherited(host),
+      // A check should not take the port of rolecard's API from the hosts that are running.
+      ROLECARD_MCP_HTTP_PORT: "off",
+      ...(envFile && host.readsEnvFile && variablesIn(pathOf(envFile))),
+      ...Object.fromEntries(own),
+    },
+    cwd: cwd && host.readsCwd ? existingFolder(pathOf(cwd)) : hostFolder,
   };
+}
+
+function variablesIn(path: string): object {
+  const file = readText(path, { maxBytes: MAX_ENV_FILE_BYTES });
+  if (file) return parseEnv(file.text);
+  throw new UserError({
+    code: "file_not_found",
+    message: `Its envFile, ${path}, does not exist.`,
+    next: "Create that file, or correct envFile in the entry.",
+  });
+}
+
+// A launch in a missing folder fails with the same code as a missing command.
+function existingFolder(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw new UserError({
+    code: "not_a_folder",
+    message: `Its cwd, ${path}, is not a folder.`,
+    next: "Create that folder, or correct cwd in the entry.",
+  });
 }

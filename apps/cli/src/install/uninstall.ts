@@ -19,7 +19,7 @@ export async function uninstall(
   const isNamed = (one: OurEntry): boolean =>
     words.includes(one.entry.name) || one.servers.some((name) => servers.includes(name));
   const readings = readConfigs(flags);
-  for (const { fault } of readings) if (fault) complain(String(fault));
+  for (const { error } of readings) if (error) complain(String(error));
   const holding = readings
     .map((reading) => ({ ...reading, entries: reading.entries.filter(isNamed) }))
     .filter(({ entries }) => entries.length > 0);

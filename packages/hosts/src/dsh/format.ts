@@ -26,7 +26,13 @@ function find(config: ConfigText, name: string, items = parseList(config)): Foun
   const block = findBlock(config, name);
   const [row, second] = rowsOf(items, name);
   if (second) throw idTaken(config, name, "twice");
-  return row && { entry: entryOf(row, name), managed: isWithin(block, row) };
+  if (!row) return undefined;
+  const cwd = row.getIn(["config", "cwd"]);
+  return {
+    entry: entryOf(row, name),
+    managed: isWithin(block, row),
+    ...(typeof cwd === "string" && { cwd }),
+  };
 }
 
 function add(config: ConfigText, entry: ServerEntry): string {

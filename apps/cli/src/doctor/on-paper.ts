@@ -1,0 +1,56 @@
+// What shows in an entry and its file, without launching it.
+import { existsSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { readText } from "@mcp-cards/core/files";
+import type { OurEntry, Reading } from "../configured.js";
+import { isTemporary } from "../install/lasting.js";
+import { fault, type Problem, warning } from "./findings.js";
+import type { Launch } from "./launch.js";
+
+export function problemsOnPaper(
+  place: Reading,
+  ours: OurEntry,
+  launch: Launch,
+  reinstall: string,
+): Problem[] {
+  const { entry, script, servers, disabled } = ours;
+  const paths = [
+    ...(isAbsolute(launch.command) ? [launch.command] : []),
+    ...(script ? [resolve(launch.cwd, launch.args[entry.args.indexOf(script)] ?? script)] : []),
+  ];
+  const problems = paths.flatMap((path) => {
+    if (!existsSync(path)) return [fault(`${path} does not exist any more.`, reinstall)];
+    return isTemporary(path) ? [warning(`${path} is in a temporary cache.`, reinstall)] : [];
+  });
+  if (place.host.plainJson && !isPlainJson(place.file.path)) {
+    const message = `${place.host.title} expects plain JSON, and may load nothing from this file.`;
+    problems.push(warning(message, "Take the comments and trailing commas out of it."));
+  }
+  const unread = (key: string): Problem =>
+    warning(
+      `${place.host.title} is not known to read ${key}, so this check went without it.`,
+      "Use absolute paths, and put settings among the entry's own variables.",
+    );
+  if (ours.cwd && !place.host.readsCwd) problems.push(unread("cwd"));
+  if (ours.envFile && !place.host.readsEnvFile) problems.push(unread("envFile"));
+  if (disabled) {
+    problems.push(warning("It is switched off, so it was not launched.", "Enable it in the host."));
+  }
+  const twin = place.entries.find(
+    (other) =>
+      other !== ours && !other.disabled && other.servers.some((one) => servers.includes(one)),
+  );
+  if (twin && !disabled) {
+    problems.push(warning(`${twin.entry.name} offers the same tools.`, "Delete one of the two."));
+  }
+  return problems;
+}
+
+function isPlainJson(path: string): boolean {
+  try {
+    JSON.parse(readText(path, { maxBytes: Number.POSITIVE_INFINITY })?.text ?? "");
+    return true;
+  } catch {
+    return false;
+  }
+}

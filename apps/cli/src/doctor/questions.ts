@@ -1,0 +1,45 @@
+// What a running server is asked about its project or its relay.
+import { UserError } from "@mcp-cards/core";
+import { isInside, realPathOf } from "@mcp-cards/core/files";
+import type { Session } from "../client.js";
+import type { Reading } from "../configured.js";
+import { ROOT_VARIABLE } from "../install/entries.js";
+import { type Examination, fault, warning } from "./findings.js";
+
+export async function askProject(
+  { call }: Session,
+  found: Examination,
+  place: Reading,
+  command: string,
+): Promise<void> {
+  const pin = `Run: ${command} --env ${ROOT_VARIABLE}=FOLDER`;
+  try {
+    const reply = await call("list_context_sources");
+    // With no project, the reply is a sentence that says so.
+    if (!reply.startsWith("{")) return void found.problems.push(warning(reply, pin));
+    const { project, context, memory } = JSON.parse(reply);
+    found.project = project;
+    for (const { error } of [context, memory]) {
+      if (error)
+        found.problems.push(fault(error, "Correct that file. Nothing overwrites it meanwhile."));
+    }
+    if (place.scope === "project" && !isInside(project.path, realPathOf(process.cwd()))) {
+      found.problems.push(warning("It serves another project than this one.", `Run: ${command}`));
+    }
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    found.problems.push(fault(error.message, pin));
+  }
+}
+
+// A count is the one request that leaves no mark on the token.
+export async function askRelay({ call }: Session, found: Examination): Promise<void> {
+  try {
+    found.relay = { reachable: true, inbox: await call("inbox", { count_only: true }) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    found.relay = { reachable: false };
+    const fix = "Check that the relay is running, then run: mcp-cards agent-card login";
+    found.problems.push(fault(error.message, fix));
+  }
+}
