@@ -57,7 +57,11 @@ it("serves the mailbox over HTTP only to the bearer of a sound token", async () 
   for (const headers of [{}, { authorization: "Bearer wrong" }]) {
     expect((await fetch(url, { method: "POST", headers })).status).toBe(401);
   }
-  const { client } = await open({ url, headers: { authorization: "Bearer 0123456789abcdef" } });
+  const card = await (await fetch(`${url}/server-card`)).text();
+  expect(card).not.toContain("0123456789abcdef");
+  const [declared] = JSON.parse(card).remotes[0].headers;
+  expect(declared).toMatchObject({ isRequired: true, isSecret: true });
+  const { client } = await open({ url, headers: { [declared.name]: "Bearer 0123456789abcdef" } });
   expect((await client.listTools()).tools).toHaveLength(6);
 });
 
@@ -66,6 +70,8 @@ it("serves over HTTP on loopback, and passes our own checker", async () => {
   const args = ["serve", "context-card", "card-renderer", "--http", "--port", "0"];
   const { match } = await start(launcher, args, { cwd: project, ready: /http:\/\/127\S+\/mcp/ });
   expect((await run(launcher, ["conformance", "check", match[0]])).status).toBe(0);
+  const { remotes } = await (await fetch(`${match[0]}/server-card`)).json();
+  expect(remotes[0]).not.toHaveProperty("headers");
 });
 
 it("runs a server as its own script, and says how to get one that is missing", async () => {

@@ -13,6 +13,12 @@ import { compose } from "./compose.js";
 
 const TOKEN_VARIABLE = "MCP_CARDS_TOKEN";
 const SOUND_TOKEN = /^[!-~]{16,}$/;
+const TOKEN_HEADER = {
+  name: "Authorization",
+  description: `Bearer, a space, and the server's ${TOKEN_VARIABLE}`,
+  isRequired: true,
+  isSecret: true,
+};
 /** Any program on this machine can reach the port, and these two are closed to it on their own. */
 const NEED_A_TOKEN: ServerName[] = ["agent-card", "rolecard"];
 
@@ -31,7 +37,7 @@ export async function serveOnHttp(names: ServerName[], port: number): Promise<Ru
   }
   const definition = await compose(names);
   const app = createHttpApp();
-  discoveryRoutes(app, definition);
+  discoveryRoutes(app, definition, token ? { headers: [TOKEN_HEADER] } : {});
   app.register(async (guardedRoutes) => {
     guardedRoutes.addHook("onRequest", async (request, reply) => {
       if (!token || isSameSecret(bearerToken(request) ?? "", token)) return;
