@@ -133,6 +133,17 @@ test("plain keys that would take minutes are given up on", () => {
   ]);
 });
 
+test("running out of time ends the scan, and does not undo an exclusion", () => {
+  const keys = Array.from({ length: 500 }, (_, n) => `${"a".repeat(700)}b${n}${"a".repeat(260)}`);
+  const entries = [
+    { constant: true, content: "@@exclude_keys never\nexcluded" },
+    { constant: true, content: `start ${"a".repeat(8_000_000)}` },
+    { keys: ["start"], content: "second round" },
+    { keys, content: "no" },
+  ];
+  expect(fired(entries, "never", { recursive_scanning: true }).slice(1)).toEqual(["second round"]);
+});
+
 test("one key, searched for in different ways, gives each its own answer", () => {
   const entries = [
     { keys: ["cat"], content: "whole", extensions: { match_whole_words: true } },

@@ -30,7 +30,7 @@ export function activate(book: Lorebook, recent: readonly string[], expand: Expa
       if (content) fired.push({ ...entry, content });
       if (entry.firesLore) toScan.push([content, ...hiddenKeysIn(entry.content)].join("\n"));
     }
-    if (!book.recursive || toScan.length === 0) break;
+    if (!book.recursive || toScan.length === 0 || scanner.hasGivenUp) break;
     scanner.add(toScan.join("\n"));
     waiting = waiting.filter((entry) => !now.has(entry) && entry.firedByLore);
   }

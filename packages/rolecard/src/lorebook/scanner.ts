@@ -28,6 +28,12 @@ export class Scanner {
   readonly #searched = new Map<string, number>();
   #text = "";
   #lowerText = "";
+  #hasGivenUp = false;
+
+  /** Whether a plain key was skipped for lack of time. No key can be found after that. */
+  get hasGivenUp(): boolean {
+    return this.#hasGivenUp;
+  }
 
   add(text: string): void {
     const added = this.#text ? `\n${text}` : text;
@@ -37,7 +43,7 @@ export class Scanner {
 
   has(key: string, entry: LoreEntry): boolean {
     if (this.#text === "" || this.skipped.has(key)) return false;
-    if (key.length > MAX_KEY_CHARS) return this.#skip(key);
+    if (this.#hasGivenUp || key.length > MAX_KEY_CHARS) return this.#skip(key);
     // SillyTavern sets `use_regex` on every entry, yet means only /these/ keys as patterns.
     const [, source, flags = ""] = (entry.allowsPatterns && PATTERN_KEY.exec(key)) || [];
     return source ? this.#matches(key, source, flags) : this.#holds(key, entry);
@@ -47,7 +53,8 @@ export class Scanner {
     const [text, word] = caseSensitive ? [this.#text, key] : [this.#lowerText, key.toLowerCase()];
     const search = `${caseSensitive} ${wholeWords} ${word}`;
     for (let from = this.#searched.get(search) ?? 0; from < text.length; from += SEARCH_CHARS) {
-      if (this.#keysAreLate()) return this.#skip(key);
+      this.#hasGivenUp = this.#keysAreLate();
+      if (this.#hasGivenUp) return this.#skip(key);
       const part = text.slice(from, from + SEARCH_CHARS + word.length);
       for (let at = part.indexOf(word); at >= 0; at = part.indexOf(word, at + 1)) {
         if (!wholeWords || standsAlone(text, from + at, word)) return true;
