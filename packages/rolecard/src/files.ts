@@ -1,19 +1,11 @@
 import { type Dirent, mkdirSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { errorCode, occursOver } from "@mcp-cards/core";
+import { errorCode } from "@mcp-cards/core";
 import { decodeText, withFileLock } from "@mcp-cards/core/files";
-import { refusal, say } from "./language.js";
+import { refusal } from "./language.js";
 
-const MAX_JSON_ELEMENTS = 2_000_000;
-
-export type JsonObject = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** A JSON string or number as text, else "". `String` throws on an object such as {"toString": 1}. */
-export const scalarText = (value: unknown): string =>
-  typeof value === "object" ? "" : String(value ?? "");
+/** Write options for a file that only its owner may read. */
+export const PRIVATE = { mode: 0o600 };
 
 /** A folder's entries, or none if there is no such folder. */
 export function entriesOf(folder: string): Dirent[] {
@@ -45,40 +37,4 @@ export function textOf(bytes: Uint8Array, name: string): string {
       [`${name} 不是 UTF-8 或 UTF-16 文本。`, "它可能是 GBK 等旧编码，请另存为 UTF-8。"],
     );
   }
-}
-
-export function jsonOf(bytes: Uint8Array, name: string): unknown {
-  const text = textOf(bytes, name);
-  if (occursOver(text, /[,[{]/, MAX_JSON_ELEMENTS)) {
-    throw refusal(
-      "file_too_large",
-      [
-        `${name} is over the limit of ${MAX_JSON_ELEMENTS} commas and brackets.`,
-        "Make it smaller.",
-      ],
-      [`${name} 中的逗号和括号超过 ${MAX_JSON_ELEMENTS} 个的上限。`, "请缩小该文件。"],
-    );
-  }
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const position = positionOf(error as Error, text);
-    const line = position !== undefined && text.slice(0, position).split("\n").length;
-    const where = line ? say(` (line ${line})`, `（第 ${line} 行）`) : "";
-    throw refusal(
-      "invalid_json",
-      [`${name} is not valid JSON${where}.`, "Correct it, or get a new copy."],
-      [`${name} 不是有效的 JSON${where}。`, "请修正，或重新获取该文件。"],
-    );
-  }
-}
-
-// V8 gives either a position or the text around the fault, which is cut ten characters before it.
-function positionOf({ message }: Error, text: string): number | undefined {
-  if (message.startsWith("Unexpected end")) return text.length;
-  const [, token = "", cut, around] =
-    /^Unexpected token '(.)', (\.{3})?"(.*)"/s.exec(message) ?? [];
-  if (around) return text.indexOf(around) + (cut ? 10 : around.indexOf(token));
-  const position = /position (\d+)/.exec(message)?.[1];
-  return position ? Number(position) : undefined;
 }

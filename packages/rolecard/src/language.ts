@@ -1,4 +1,4 @@
-import { UserError } from "@mcp-cards/core";
+import { UsageError, UserError } from "@mcp-cards/core";
 
 // Windows sets no locale variable. On Linux they are all there is, and asking loads locale data.
 const systemLocale = (): string =>
@@ -20,6 +20,11 @@ export type Wording = [cause: string, next: string];
 export function refusal(code: string, english: Wording, chinese: Wording): UserError {
   const [message, next] = speaksChinese() ? chinese : english;
   return new UserError({ code, message, next });
+}
+
+/** A refusal of a flag or a setting, which ends a command with status 2. */
+export function usageRefusal(code: string, english: Wording, chinese: Wording): UsageError {
+  return new UsageError(refusal(code, english, chinese).toJSON());
 }
 
 /** Someone's text, short and with its control characters escaped, to stand in a message. */

@@ -7,6 +7,7 @@ export const MAX_NAME_BYTES = 200;
 /** A Character Card's JSON, and the file of conversations. */
 export const MAX_JSON_BYTES = 16 * MIB;
 export const MAX_JSON_DEPTH = 100;
+export const MAX_JSON_ELEMENTS = 2_000_000;
 export const MAX_IMPORT_BYTES = 128 * MIB;
 export const MAX_ASSET_BYTES = 64 * MIB;
 export const MAX_UNPACKED_BYTES = 256 * MIB;

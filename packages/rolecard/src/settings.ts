@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "@mcp-cards/core";
 import { resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
-import { quoted, say } from "./language.js";
+import { quoted, usageRefusal } from "./language.js";
 
 export interface RolecardOptions {
   /** The folder of cards. Defaults to `ROLECARD_MCP_ROLES_DIR`, else the user's data folder. */
@@ -52,12 +51,9 @@ export function portOf(flag?: string): number | undefined {
   if (value.toLowerCase() === "off") return undefined;
   if (/^\d+$/.test(value) && Number(value) < 2 ** 16) return Number(value);
   const name = flag === undefined ? "ROLECARD_MCP_HTTP_PORT" : "--port";
-  throw new UsageError({
-    code: "invalid_port",
-    message: say(
-      `${name} is ${quoted(value)}, not a port.`,
-      `${name} 的值 ${quoted(value)} 不是端口。`,
-    ),
-    next: say('Give a number up to 65535, or "off".', '请填写不超过 65535 的数字，或 "off"。'),
-  });
+  throw usageRefusal(
+    "invalid_port",
+    [`${name} is ${quoted(value)}, not a port.`, 'Give a number up to 65535, or "off".'],
+    [`${name} 的值 ${quoted(value)} 不是端口。`, '请填写不超过 65535 的数字，或 "off"。'],
+  );
 }

@@ -3,9 +3,9 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { errorCode, toUserError, UsageError } from "@mcp-cards/core";
+import { errorCode, toUserError } from "@mcp-cards/core";
 import type { FastifyInstance } from "@mcp-cards/core/http";
-import { say } from "../language.js";
+import { say, usageRefusal } from "../language.js";
 import type { Library } from "../roles/library.js";
 import { apiToken, tokenPath } from "./token.js";
 
@@ -27,17 +27,17 @@ export async function holdPort(library: Library, port: number): Promise<RunningA
   } catch (error) {
     const code = errorCode(error);
     const taken = code === "EADDRINUSE";
-    throw new UsageError({
-      code: taken ? "port_in_use" : "cannot_listen",
-      message: say(
+    throw usageRefusal(
+      taken ? "port_in_use" : "cannot_listen",
+      [
         `Could not listen on port ${port}: ${taken ? "it is in use" : code}.`,
-        `无法监听端口 ${port}：${taken ? "已被占用" : code}。`,
-      ),
-      next: say(
         "Another rolecard may be serving the API there. Stop it, or set ROLECARD_MCP_HTTP_PORT.",
+      ],
+      [
+        `无法监听端口 ${port}：${taken ? "已被占用" : code}。`,
         "可能已有另一个 rolecard 在提供 API。请停止它，或设置 ROLECARD_MCP_HTTP_PORT。",
-      ),
-    });
+      ],
+    );
   }
   const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
   const source = process.env.ROLECARD_MCP_TOKEN?.trim() ? "ROLECARD_MCP_TOKEN" : tokenPath(state);

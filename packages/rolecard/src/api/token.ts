@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { readText, writeFileAtomic } from "@mcp-cards/core/files";
-import { locked } from "../files.js";
-import { PRIVATE } from "../roles/choices.js";
+import { locked, PRIVATE } from "../files.js";
 
 export const tokenPath = (state: string): string => join(state, "http-token");
 

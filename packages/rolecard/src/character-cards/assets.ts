@@ -1,5 +1,4 @@
-import { isObject, type JsonObject } from "../files.js";
-import { stringIn } from "./character.js";
+import { isObject, type JsonObject, stringIn } from "../json.js";
 
 // The specification spells it so.
 export const EMBEDDED = "embeded://";

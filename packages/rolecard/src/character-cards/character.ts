@@ -1,7 +1,8 @@
-import { isObject, type JsonObject, jsonOf, scalarText, textOf } from "../files.js";
+import { textOf } from "../files.js";
+import { isObject, type JsonObject, jsonOf, scalarText, stringIn } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_JSON_DEPTH } from "../limits.js";
-import { parseExactly } from "./json.js";
+import { parseExactly } from "./long-integers.js";
 
 /** The fields that go into a prompt, in the order in which they do. */
 export const PROMPT_FIELDS = [
@@ -36,8 +37,6 @@ export interface Character {
   fields: Fields;
   nickname: string;
 }
-
-export const stringIn = (value: unknown): string => (typeof value === "string" ? value : "");
 
 /** The character in a file of JSON. */
 export function characterIn(bytes: Buffer, source: string): Character {

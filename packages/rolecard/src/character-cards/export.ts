@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readBytes } from "@mcp-cards/core/files";
-import type { JsonObject } from "../files.js";
+import { type JsonObject, stringIn } from "../json.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
 import { isKept } from "../persona/filter.js";
@@ -8,11 +8,11 @@ import type { Mode } from "../persona/markers.js";
 import { type Companion, companionFile } from "../roles/folder.js";
 import type { Card, Library } from "../roles/library.js";
 import { absentAssets, chunkAssets, EMBEDDED, embeddedPath, mainIcon } from "./assets.js";
-import { type Character, stringIn, type Version } from "./character.js";
+import type { Character, Version } from "./character.js";
 import { CARD_ENTRY, pack, unpack } from "./charx.js";
 import { editedCharacter } from "./edited.js";
 import { readInput } from "./import.js";
-import { stringifyExactly } from "./json.js";
+import { stringifyExactly } from "./long-integers.js";
 import { blankPng, isPng, pngWithCards } from "./png.js";
 import { asVersion, beyondV1, v2Copy } from "./versions.js";
 

@@ -1,6 +1,7 @@
 import { parse } from "node:path";
 import { formatBytes, readBytes } from "@mcp-cards/core/files";
-import { scalarText, textOf } from "../files.js";
+import { textOf } from "../files.js";
+import { scalarText } from "../json.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import { lorebookOf } from "../lorebook/entries.js";
@@ -11,7 +12,7 @@ import type { Folders } from "../settings.js";
 import { absentAssets } from "./assets.js";
 import { type Character, characterIn } from "./character.js";
 import { CARD_ENTRY, isZip, unpack } from "./charx.js";
-import { stringifyExactly } from "./json.js";
+import { stringifyExactly } from "./long-integers.js";
 import { markdownOf } from "./markdown.js";
 import { cardInPng, isPng } from "./png.js";
 

@@ -3,7 +3,7 @@ import { errorCode } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { refusal } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
-import { stringifyExactly } from "./json.js";
+import { stringifyExactly } from "./long-integers.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 /** A chunk's length, type and checksum. */

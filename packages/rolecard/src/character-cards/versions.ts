@@ -1,8 +1,8 @@
 // One character as a V1, V2 or V3 document. A conversion adds what the version requires.
-import { isObject, type JsonObject } from "../files.js";
+import { isObject, type JsonObject, stringIn } from "../json.js";
 import { storedEntries, withoutDecorators } from "../lorebook/entries.js";
 import { isPatternKey } from "../lorebook/scanner.js";
-import { ALIASES, type Character, stringIn, type Version } from "./character.js";
+import { ALIASES, type Character, type Version } from "./character.js";
 
 const V1_FIELDS = [
   "name",

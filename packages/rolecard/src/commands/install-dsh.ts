@@ -33,10 +33,9 @@ export function addInstallDshCommand(program: Command): void {
         const file = await chooseFile([...words, ...(flags.profile ?? [])], flags.global);
         const entry = entryFor(command);
         if (flags.print) console.log(file.format.print(entry).trimEnd());
-        else
-          console.log(
-            `${PREFIX} ${await (flags.check ? check : flags.remove ? remove : install)(file, entry)}`,
-          );
+        else if (flags.check) console.log(`${PREFIX} ${await check(file, entry)}`);
+        else if (flags.remove) console.log(`${PREFIX} ${await remove(file, entry)}`);
+        else console.log(`${PREFIX} ${await install(file, entry)}`);
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         console.error(`${PREFIX} ${error}`);

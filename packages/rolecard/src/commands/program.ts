@@ -3,11 +3,13 @@ import { holdPort } from "../api/port.js";
 import { openLibrary, type ServeOptions, serveBoth } from "../serve.js";
 import { createRolecard } from "../server.js";
 import { portOf } from "../settings.js";
+import { addBackupCommands } from "./backup.js";
 import { addCardCommand } from "./card.js";
-import { addExportCommand, addImportCommand } from "./exchange.js";
+import { addExportCommand } from "./export.js";
+import { addImportCommand } from "./import.js";
 import { addInstallDshCommand } from "./install-dsh.js";
+import { addMigrateCommand } from "./migrate.js";
 import { withFolderFlags, wrongUsage } from "./shared.js";
-import { addBackupCommands, addMigrateCommand } from "./upkeep.js";
 
 const VARIABLES = {
   ROLECARD_MCP_ROLES_DIR:

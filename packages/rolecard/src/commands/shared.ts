@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { UsageError } from "@mcp-cards/core";
+import type { UsageError } from "@mcp-cards/core";
 import { type Command, Option } from "@mcp-cards/core/cli";
-import { refusal, say, type Wording } from "../language.js";
+import { refusal, say, usageRefusal, type Wording } from "../language.js";
 import { MODES } from "../persona/markers.js";
 import { selectCard } from "../roles/current.js";
 import { type Card, Library } from "../roles/library.js";
@@ -21,7 +21,7 @@ export const modeOption = (): Option =>
   new Option("--mode <mode>", "whose marked sections to keep").choices(MODES).default("v2");
 
 export function wrongUsage(english: Wording, chinese: Wording): UsageError {
-  return new UsageError(refusal("invalid_option", english, chinese).toJSON());
+  return usageRefusal("invalid_option", english, chinese);
 }
 
 export async function namedOrCurrent(library: Library, name: string | undefined): Promise<Card> {

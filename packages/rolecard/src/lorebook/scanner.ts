@@ -1,5 +1,5 @@
 import { type Context, createContext, Script } from "node:vm";
-import { scalarText } from "../files.js";
+import { scalarText } from "../json.js";
 import type { LoreEntry } from "./entries.js";
 
 // No `v` flag: SillyTavern has none, and compiling its sets takes seconds and cannot be stopped.

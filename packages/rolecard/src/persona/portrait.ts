@@ -1,6 +1,7 @@
 import type { Card as DrawnCard } from "@mcp-cards/card-renderer";
-import { type Character, stringIn } from "../character-cards/character.js";
+import type { Character } from "../character-cards/character.js";
 import { promptFieldsOf, titleOf, withoutTitle } from "../character-cards/markdown.js";
+import { stringIn } from "../json.js";
 import { say } from "../language.js";
 import { storedEntries } from "../lorebook/entries.js";
 import type { Card } from "../roles/library.js";

@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { errorCode } from "@mcp-cards/core";
 import { formatBytes, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
-import { isObject, type JsonObject, jsonOf, locked } from "../files.js";
+import { locked, PRIVATE } from "../files.js";
+import { isObject, type JsonObject, jsonOf } from "../json.js";
 import { refusal, say } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";
@@ -11,7 +12,6 @@ import { replaceKeeping } from "./history.js";
 
 export const GLOBAL_FILE = "current-role.json";
 export const CONVERSATIONS_FILE = "conversations.json";
-export const PRIVATE = { mode: 0o600 };
 
 export interface Choice {
   role?: string;

@@ -10,6 +10,7 @@ export type Companion = (typeof COMPANIONS)[number];
 export const companionFile = (name: string, kind: Companion): string => `${name}.card.${kind}`;
 export const isReadme = (file: string): boolean => file.toLowerCase() === "readme.md";
 export const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
+export const nameOfFile = (card: string): string => card.slice(0, -".md".length);
 
 /** The role that a card or a companion belongs to. */
 export function ownerOf(file: string): string | undefined {

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
+import { PRIVATE } from "../files.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";
 import { filesIn } from "./folder.js";
@@ -44,7 +45,7 @@ async function keep(folders: Folders, file: string, bytes: Buffer): Promise<stri
   const number = Number.parseInt(basename(versions.at(-1) ?? "0"), 10) + 1;
   const path = join(folderFor(folders, file), `${String(number).padStart(4, "0")}${extname(file)}`);
   mkdirSync(folderFor(folders, file), { recursive: true });
-  await writeFileAtomic(path, bytes, { mode: 0o600 });
+  await writeFileAtomic(path, bytes, PRIVATE);
   for (const old of versions.slice(0, 1 - VERSIONS_KEPT)) rmSync(old);
   return path;
 }

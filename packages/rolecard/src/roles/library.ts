@@ -10,7 +10,7 @@ import { defaultRolesFolder, type Folders, foldersOf, type RolecardOptions } fro
 import { ParseCache } from "./cache.js";
 import { cardText } from "./card-text.js";
 import { EXAMPLE_CARD } from "./example.js";
-import { companionFile, filesIn, isMarkdown } from "./folder.js";
+import { companionFile, filesIn, isMarkdown, nameOfFile } from "./folder.js";
 import { checkName, fold, isRoleName } from "./names.js";
 
 export interface Card {
@@ -133,5 +133,3 @@ export class Library {
     return files.find((file) => nameOfFile(file).normalize() === wanted);
   }
 }
-
-const nameOfFile = (file: string): string => file.slice(0, -".md".length);

@@ -3,7 +3,14 @@ import { locked } from "../files.js";
 import { quoted, refusal } from "../language.js";
 import type { Folders } from "../settings.js";
 import { cardBytes } from "./card-text.js";
-import { COMPANIONS, type Companion, companionFile, filesIn, isMarkdown } from "./folder.js";
+import {
+  COMPANIONS,
+  type Companion,
+  companionFile,
+  filesIn,
+  isMarkdown,
+  nameOfFile,
+} from "./folder.js";
 import { replaceKeeping } from "./history.js";
 import { checkName, checkNewName, fold } from "./names.js";
 
@@ -23,17 +30,15 @@ export interface Saved {
   setAside: string[];
 }
 
+/** What to do when a card has the name already, in any letter case. */
+type IfTaken = "replace" | "number" | "refuse";
+
 /** One lock for the whole folder, since two names can be one file. */
 export function withCardsLocked<T>({ roles }: Folders, work: () => Promise<T>): Promise<T> {
   return locked(join(roles, ".rolecard"), work);
 }
 
-/** `ifTaken` says what to do when a card has the name already, in any letter case. */
-export async function saveCard(
-  folders: Folders,
-  card: NewCard,
-  ifTaken: "replace" | "number" | "refuse",
-): Promise<Saved> {
+export async function saveCard(folders: Folders, card: NewCard, ifTaken: IfTaken): Promise<Saved> {
   const wanted = checkName(card.name);
   const content = cardBytes(card.content, wanted);
   return withCardsLocked(folders, async () => {
@@ -56,7 +61,7 @@ export async function saveCard(
 function placeFor(
   files: string[],
   wanted: string,
-  ifTaken: "replace" | "number" | "refuse",
+  ifTaken: IfTaken,
 ): { name: string; existing?: string } {
   const taken = new Map(files.map((file) => [fold(file), file]));
   const holderOf = (name: string): string | undefined => taken.get(fold(`${name}.md`));
@@ -67,7 +72,7 @@ function placeFor(
     while (holderOf(`${wanted}-${number}`)) number++;
     return { name: `${wanted}-${number}` };
   }
-  const name = existing.slice(0, -".md".length);
+  const name = nameOfFile(existing);
   if (ifTaken === "replace" && name.normalize() === wanted.normalize()) return { name, existing };
   const [english, chinese] = ifTaken === "refuse" ? [" with --force", "并加上 --force"] : ["", ""];
   throw refusal(

@@ -4,8 +4,8 @@ import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { writeFileAtomic } from "@mcp-cards/core/files";
 import { tokenPath } from "../api/token.js";
-import { entriesOf, locked } from "../files.js";
-import { CONVERSATIONS_FILE, GLOBAL_FILE, PRIVATE } from "../roles/choices.js";
+import { entriesOf, locked, PRIVATE } from "../files.js";
+import { CONVERSATIONS_FILE, GLOBAL_FILE } from "../roles/choices.js";
 import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
 import type { Folders } from "../settings.js";
 

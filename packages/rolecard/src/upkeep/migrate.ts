@@ -7,7 +7,7 @@ import { say } from "../language.js";
 import { MAX_CARD_BYTES } from "../limits.js";
 import { cardText } from "../roles/card-text.js";
 import { readChoice, writeChoice } from "../roles/choices.js";
-import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
+import { filesIn, isMarkdown, isReadme, nameOfFile, ownerOf } from "../roles/folder.js";
 import { replaceKeeping } from "../roles/history.js";
 import { checkName, fold } from "../roles/names.js";
 import { withCardsLocked } from "../roles/save.js";
@@ -67,9 +67,8 @@ export async function migrate(
 async function copyCards(folders: Folders, report: Migration, force: boolean): Promise<void> {
   const { sourceRoles, roles, dryRun } = report;
   const taken = new Map(filesIn(folders.roles).map((file) => [fold(file), file]));
-  for (const file of entriesOf(sourceRoles)
-    .map(({ name }) => name)
-    .sort()) {
+  const files = entriesOf(sourceRoles).map(({ name }) => name);
+  for (const file of files.sort()) {
     const path = join(sourceRoles, file);
     const existing = taken.get(fold(file));
     const card =
@@ -97,7 +96,7 @@ function readCard(path: string, file: string): Buffer | string {
   const notACard = say("not a card", "不是角色卡");
   if (!isMarkdown(file) || isReadme(file)) return notACard;
   try {
-    checkName(file.slice(0, -".md".length));
+    checkName(nameOfFile(file));
     const bytes = readBytes(path, { maxBytes: MAX_CARD_BYTES });
     if (bytes) cardText(bytes, file);
     return bytes ?? notACard;

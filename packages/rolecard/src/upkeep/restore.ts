@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { locked } from "../files.js";
+import { locked, PRIVATE } from "../files.js";
 import { quoted, refusal } from "../language.js";
-import { PRIVATE } from "../roles/choices.js";
 import { filesIn, isMarkdown, ownerOf } from "../roles/folder.js";
 import { replaceKeeping, versionsOf } from "../roles/history.js";
 import { checkName } from "../roles/names.js";

@@ -1,12 +1,9 @@
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
-import { cutText, revealInvisible, toUserError, UsageError } from "@mcp-cards/core";
 import { type Command, Option } from "@mcp-cards/core/cli";
 import { writeFileAtomic } from "@mcp-cards/core/files";
-import { stringIn, type Version } from "../character-cards/character.js";
-import type { Imported, ImportOptions } from "../character-cards/import.js";
-import { quoted, refusal, say } from "../language.js";
-import { storedEntries } from "../lorebook/entries.js";
+import type { Version } from "../character-cards/character.js";
+import { refusal } from "../language.js";
 import type { Mode } from "../persona/markers.js";
 import { COMPANIONS, type Companion } from "../roles/folder.js";
 import {
@@ -18,57 +15,7 @@ import {
   wrote,
 } from "./shared.js";
 
-const MAX_NOTES_SHOWN = 2000;
 const VERSIONS: Record<string, Version> = { v1: 1, v2: 2, v3: 3 };
-
-export function addImportCommand(program: Command): void {
-  withFolderFlags(program.command("import"))
-    .description("turn Character Cards into role cards")
-    .argument("<file...>", "a V1, V2 or V3 card as PNG, JSON or CHARX, or a Markdown card")
-    .option("--name <name>", "the role's name (default: the character's)")
-    .option("--force", "replace a card of the same name, keeping its text in the history")
-    .action(async (files: string[], flags: ImportOptions, command: Command) => {
-      if (flags.name !== undefined && files.length > 1) {
-        throw wrongUsage(
-          ["--name fits only one file.", "Import them one at a time."],
-          ["--name 只能用于一个文件。", "请逐个导入。"],
-        );
-      }
-      const { importCard } = await import("../character-cards/import.js");
-      const { folders } = libraryOf(command);
-      for (const file of files) {
-        try {
-          reportImport(await importCard(folders, file, flags));
-        } catch (error) {
-          if (error instanceof UsageError) throw error;
-          console.error(`rolecard: ${toUserError(error)}`);
-          process.exitCode = 1;
-        }
-      }
-    });
-}
-
-function reportImport({ name, path, previous, setAside, character, notices }: Imported): void {
-  const entries = storedEntries(character?.data.character_book).length;
-  const notes = stringIn(character?.data.creator_notes).trim();
-  // Someone else's text, on its way to a terminal.
-  const shown = revealInvisible(cutText(notes, MAX_NOTES_SHOWN)).replaceAll("\n", "\n    ");
-  const more = notes.length > MAX_NOTES_SHOWN ? "…" : "";
-  const details = [
-    previous && say(`The previous text is in ${previous}`, `旧内容保存在 ${previous}`),
-    ...setAside.map((kept) =>
-      say(
-        `The previous card's data or picture is now in ${kept}`,
-        `旧角色卡的数据或图片已移至 ${kept}`,
-      ),
-    ),
-    entries > 0 && say(`Lorebook entries: ${entries}`, `世界书条目：${entries}`),
-    notes && say("Creator's notes: ", "作者备注：") + shown + more,
-    ...notices,
-  ];
-  console.log(say(`Imported ${quoted(name)} to ${path}`, `已导入 ${quoted(name)}：${path}`));
-  for (const detail of details) if (detail) console.log(`  ${detail}`);
-}
 
 interface ExportFlags {
   output?: string;
