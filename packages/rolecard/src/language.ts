@@ -1,4 +1,8 @@
-import { UsageError, UserError } from "@mcp-cards/core";
+import { cutText, revealInvisible, UsageError, UserError } from "@mcp-cards/core";
+
+const MAX_QUOTED = 100;
+// JSON escapes only the controls below U+0020, and a terminal obeys these too.
+const UNESCAPED_CONTROL = /[\p{Cc}\p{Bidi_Control}]/gu;
 
 // Windows sets no locale variable. On Linux they are all there is, and asking loads locale data.
 const systemLocale = (): string =>
@@ -29,5 +33,6 @@ export function usageRefusal(code: string, english: Wording, chinese: Wording): 
 
 /** Someone's text, short and with its control characters escaped, to stand in a message. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
+  const short = text.length > MAX_QUOTED ? `${cutText(text, MAX_QUOTED)}…` : text;
+  return JSON.stringify(short).replace(UNESCAPED_CONTROL, revealInvisible);
 }

@@ -231,6 +231,14 @@ test("the person is shown the creator's notes, a newer version and absent assets
   );
 });
 
+test("a name from a card cannot steer the terminal", async () => {
+  const assets = [{ type: "background", uri: "embeded://\x1b\x9b2J\u202e👩‍👩‍👧.png" }];
+  const { path } = workspace({ "in.json": json(v3({ ...ann, assets })) });
+  expect((await rolecard("import", path("in.json"))).stdout).toContain(
+    '"\\u001b<U+009B>2J<U+202E>👩‍👩‍👧.png"',
+  );
+});
+
 test("the prompt has names filled in, and none of the card's notes", async () => {
   const notes = {
     creator_notes: "SECRET",
