@@ -1,10 +1,18 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { resolvePathSetting } from "@mcp-cards/core/files";
 import { dshFormat } from "./dsh/format.js";
 import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
 import type { ConfigFile, ConfigFormat } from "./entry.js";
+import {
+  appSettings,
+  claudeDesktopFolder,
+  codexFolder,
+  dotConfig,
+  gooseFolder,
+  home,
+  openCodeFile,
+  windsurfFolder,
+} from "./locations.js";
 import { expand, type Reference } from "./references.js";
 import { serverMap } from "./server-map.js";
 import { usual } from "./spellings.js";
@@ -51,38 +59,6 @@ interface Description extends Pick<Host, "id" | "title"> {
   signs?(): string[];
 }
 
-const home = (...parts: string[]): string => join(homedir(), ...parts);
-const isWindows = (): boolean => process.platform === "win32";
-const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || home(".config");
-/** The first of `paths` that exists, or else the last. */
-const existing = (...paths: string[]): string => paths.find(existsSync) ?? paths.at(-1) ?? "";
-const dotConfig = (name: string): string =>
-  existing(join(xdgConfig(), name), home(".config", name));
-
-function appSettings(...parts: string[]): string {
-  if (isWindows()) return join(process.env.APPDATA || home("AppData", "Roaming"), ...parts);
-  const isMac = process.platform === "darwin";
-  return join(isMac ? home("Library", "Application Support") : xdgConfig(), ...parts);
-}
-
-// Installed as a Windows package, the app reads a private copy of the roaming folder.
-function claudeDesktopFolder(): string {
-  const local = process.env.LOCALAPPDATA || home("AppData", "Local");
-  const packaged = join(local, "Packages", "Claude_pzs8sxrjxfjjc");
-  return isWindows() && existsSync(packaged)
-    ? join(packaged, "LocalCache", "Roaming", "Claude")
-    : appSettings("Claude");
-}
-
-const openCodeFile = (folder: string): string =>
-  existing(join(folder, "opencode.jsonc"), join(folder, "opencode.json"));
-
-// Windsurf was renamed Devin Desktop.
-function windsurfFolder(): string {
-  const windsurf = home(".codeium", "windsurf");
-  return existing(windsurf, dotConfig("devin"), windsurf);
-}
-
 const describe = (): Description[] => [
   {
     id: "claude-code",
@@ -124,8 +100,7 @@ const describe = (): Description[] => [
     title: "Codex",
     traits: ["cwd"],
     format: serverMap(toml, { ...usual, key: "mcp_servers", headers: "http_headers" }),
-    user: () =>
-      join(resolvePathSetting("CODEX_HOME", process.env.CODEX_HOME || "~/.codex"), "config.toml"),
+    user: () => join(codexFolder(), "config.toml"),
     project: (folder) => join(folder, ".codex", "config.toml"),
   },
   {
@@ -141,11 +116,7 @@ const describe = (): Description[] => [
       types: { stdio: "stdio", http: "streamable_http" },
       initial: (name) => ({ name, enabled: true, timeout: 300 }),
     }),
-    user: () =>
-      join(
-        isWindows() ? appSettings("Block", "goose", "config") : dotConfig("goose"),
-        "config.yaml",
-      ),
+    user: () => join(gooseFolder(), "config.yaml"),
   },
   {
     id: "gemini-cli",

@@ -1,13 +1,12 @@
 export {
   addEntry,
   type Edit,
-  type EditOptions,
   editEntries,
   findEntry,
   listEntries,
   removeEntry,
 } from "./config-file.js";
-export { type DshScope, dshConfig } from "./dsh/location.js";
+export { dshConfig } from "./dsh/location.js";
 export type {
   ConfigFile,
   ConfigFormat,

@@ -1,6 +1,6 @@
 import { UserError } from "@mcp-cards/core";
 import type { ConfigText, ServerEntry } from "../entry.js";
-import type { Span } from "../syntax/syntax.js";
+import type { Span } from "../syntax/splices.js";
 
 export const idOf = (name: string): string => `mcp-${name}`;
 const markerOf = (name: string, edge: "BEGIN" | "END"): string =>

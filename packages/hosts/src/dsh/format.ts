@@ -1,7 +1,8 @@
 import { UserError } from "@mcp-cards/core";
 import type { YAMLMap, YAMLSeq } from "yaml";
 import type { ConfigFormat, ConfigText, FoundEntry, ServerEntry } from "../entry.js";
-import { invalidConfig, type Span, splice } from "../syntax/syntax.js";
+import { type Span, splice } from "../syntax/splices.js";
+import { invalidConfig } from "../syntax/syntax.js";
 import { columnOf, endOf, startOf } from "../syntax/yaml.js";
 import { blockLines, findBlock, idOf } from "./block.js";
 import { entryOf, otherSettings, parseList, rowsOf, serverNames } from "./patch-list.js";

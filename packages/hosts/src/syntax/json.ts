@@ -9,16 +9,8 @@ import {
 } from "@humanwhocodes/momoa";
 import { lineEndOf } from "@mcp-cards/core/files";
 import type { ConfigText } from "../entry.js";
-import {
-  insertAt,
-  invalidConfig,
-  lineStart,
-  nest,
-  type Path,
-  type Span,
-  type Syntax,
-  splice,
-} from "./syntax.js";
+import { insertAt, lineStart, type Span, splice } from "./splices.js";
+import { invalidConfig, nest, type Path, type Syntax } from "./syntax.js";
 
 // Claude Code keeps its history in the same file as its servers.
 const MAX_BYTES = 32 * 2 ** 20;
@@ -127,8 +119,8 @@ function remove(config: ConfigText, path: Path): string {
   const comments = tokens.filter(({ type }) => type.endsWith("Comment")).map(spanOf);
   if (isAlone && holder && path.length === 2) {
     const { start, end } = spanOf(parent);
-    const isBare = (text.slice(start, span.start) + text.slice(span.end, end)).replace(/\s/g, "");
-    if (isBare === "{}" && text.slice(spanOf(holder.name).end, start) === ADDED_BY_US) {
+    const around = (text.slice(start, span.start) + text.slice(span.end, end)).replace(/\s/g, "");
+    if (around === "{}" && text.slice(spanOf(holder.name).end, start) === ADDED_BY_US) {
       return remove(config, path.slice(0, 1));
     }
   }

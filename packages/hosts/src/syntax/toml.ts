@@ -3,19 +3,21 @@ import type { ConfigText } from "../entry.js";
 import {
   addInBraces,
   insertAt,
-  invalidConfig,
-  isFields,
   lastLineBreak,
   lineEnd,
+  removeInBraces,
+  removeLines,
+  type Span,
+  splice,
+} from "./splices.js";
+import {
+  invalidConfig,
+  isFields,
   nest,
   type Path,
   quoted,
   refuseTooManyElements,
-  removeInBraces,
-  removeLines,
-  type Span,
   type Syntax,
-  splice,
 } from "./syntax.js";
 
 export const toml: Syntax = { read: (config) => getStaticTOMLValue(parsed(config)), set, remove };

@@ -12,20 +12,22 @@ import type { ConfigText } from "../entry.js";
 import {
   addInBraces,
   insertAt,
-  invalidConfig,
-  isFields,
   lastLineBreak,
   lineEnd,
   lineStart,
+  removeInBraces,
+  removeLines,
+  type Span,
+  splice,
+} from "./splices.js";
+import {
+  invalidConfig,
+  isFields,
   nest,
   type Path,
   quoted,
   refuseTooManyElements,
-  removeInBraces,
-  removeLines,
-  type Span,
   type Syntax,
-  splice,
 } from "./syntax.js";
 
 const ADDED_BY_US = " # added by mcp-cards";
