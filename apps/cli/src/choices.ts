@@ -1,15 +1,7 @@
 // Turns the words of a command line into servers and hosts.
-import { realpathSync } from "node:fs";
 import { UsageError } from "@mcp-cards/core";
 import { type Host, knownHosts } from "@mcp-cards/hosts";
-import { findPackage } from "./packages.js";
-import {
-  isServerName,
-  npmName,
-  type PackageName,
-  SERVER_NAMES,
-  type ServerName,
-} from "./servers.js";
+import { isServerName, SERVER_NAMES, type ServerName } from "./servers.js";
 
 const wordsIn = (values: readonly string[]): string[] => [
   ...new Set(values.flatMap((value) => value.toLowerCase().split(/[,\s]+/)).filter(Boolean)),
@@ -46,15 +38,5 @@ export function hostsNamed(values: readonly string[] = []): Host[] {
       message: `No host is named ${JSON.stringify(word)}.`,
       next: `Choose from ${hostIds()}.`,
     });
-  });
-}
-
-export function packageFolder(name: PackageName): string {
-  const folder = findPackage(name);
-  if (folder) return realpathSync(folder);
-  throw new UsageError({
-    code: "package_missing",
-    message: `${npmName(name)} is not installed beside this launcher.`,
-    next: `Run \`npm install ${npmName(name)}\` where you installed mcp-cards, or \`pnpm build\` in a checkout.`,
   });
 }

@@ -6,8 +6,9 @@ import {
   runProgram,
 } from "@mcp-cards/core/cli";
 import manifest from "../package.json" with { type: "json" };
-import { hostIds, packageFolder } from "./choices.js";
+import { hostIds } from "./choices.js";
 import { SCOPES } from "./configured.js";
+import { packageFolder } from "./package-folder.js";
 import { COMMANDS, type CommandName, LAUNCHER, SERVER_NAMES } from "./servers.js";
 
 const EXAMPLES = `

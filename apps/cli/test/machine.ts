@@ -39,7 +39,7 @@ export function machine(files = {}) {
 }
 
 /** Runs the command line in this process, where coverage sees it. */
-export async function cli(line, ...more) {
+export async function cli(line) {
   const printed = { log: "", error: "" };
   const spies = ["log", "error"].map((method) =>
     vi.spyOn(console, method).mockImplementation((...parts) => {
@@ -47,7 +47,7 @@ export async function cli(line, ...more) {
     }),
   );
   const listeners = process.stdout.listeners("error");
-  await runLauncher([...line.split(" "), ...more]);
+  await runLauncher(line.split(" "));
   for (const added of process.stdout.listeners("error")) {
     if (!listeners.includes(added)) process.stdout.off("error", added);
   }

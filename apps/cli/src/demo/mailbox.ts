@@ -31,8 +31,10 @@ export async function mailbox(stage: Stage): Promise<void> {
       AGENT_CARD_TOKEN: agentToken,
       AGENT_CARD_CONTACTS: JSON.stringify({ ben: ben.address }),
     });
-    const confirm = (question: string): boolean =>
-      Boolean(quote(`${question}\n\n(The host asks this, and the demo says yes.)`));
+    const confirm = (question: string): boolean => {
+      quote(`${question}\n\n(The host asks this, and the demo says yes.)`);
+      return true;
+    };
     return withSession(transport, { confirm }, use);
   };
 

@@ -3,15 +3,14 @@ import { say } from "../output.js";
 
 export const heading = (title: string): void => say(`\n== ${title}`);
 
-/** Prints a step and what came of it, and passes that on. */
-export function show(step: string, result: string): string {
+/** Prints a step and what came of it. */
+export function show(step: string, result: string): void {
   say(`\n> ${step}`);
-  return quote(result);
+  quote(result);
 }
 
-export function quote(result: string): string {
+export function quote(result: string): void {
   for (const line of result.trimEnd().split("\n")) say(`  ${line}`.trimEnd());
-  return result;
 }
 
 export async function showCall(
@@ -21,5 +20,7 @@ export async function showCall(
   caller = "",
 ): Promise<string> {
   say(`\n> ${[caller, tool, args && JSON.stringify(args)].filter(Boolean).join(" ")}`);
-  return quote(await call(tool, args));
+  const reply = await call(tool, args);
+  quote(reply);
+  return reply;
 }

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { getDefaultEnvironment, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { packageFolder } from "../choices.js";
+import { packageFolder } from "../package-folder.js";
 import { binOf } from "../packages.js";
 import type { CommandName } from "../servers.js";
 

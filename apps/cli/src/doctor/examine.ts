@@ -1,8 +1,9 @@
 import { cutText, errorCode, toUserError } from "@mcp-cards/core";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { withSession } from "../client.js";
-import { flagsOf, type OurEntry, type Reading } from "../configured.js";
+import { flagsOf, type Reading } from "../configured.js";
 import { SECRET_NAME } from "../output.js";
+import type { OurEntry } from "../recognise.js";
 import { LAUNCHER } from "../servers.js";
 import { type Examination, fault, hasFault } from "./findings.js";
 import { type Launch, launchOf } from "./launch.js";

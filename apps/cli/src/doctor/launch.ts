@@ -7,7 +7,8 @@ import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import type { Host } from "@mcp-cards/hosts";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import type { OurEntry, Place } from "../configured.js";
+import type { Place } from "../configured.js";
+import type { OurEntry } from "../recognise.js";
 
 export interface Launch {
   command: string;

@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { readText } from "@mcp-cards/core/files";
-import type { OurEntry, Reading } from "../configured.js";
+import type { Reading } from "../configured.js";
 import { isTemporary } from "../install/lasting.js";
+import type { OurEntry } from "../recognise.js";
 import { fault, type Problem, warning } from "./findings.js";
 import type { Launch } from "./launch.js";
 

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
-import { packageFolder } from "../choices.js";
+import { packageFolder } from "../package-folder.js";
 import { npmName, type PackageName } from "../servers.js";
 
 /** Where npx, pnpm dlx, yarn dlx and bunx unpack what they run. */

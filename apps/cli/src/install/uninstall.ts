@@ -1,12 +1,7 @@
 import { serversNamed } from "../choices.js";
-import {
-  headingOf,
-  type OurEntry,
-  type PlaceFlags,
-  type Reading,
-  readConfigs,
-} from "../configured.js";
+import { headingOf, type PlaceFlags, type Reading, readConfigs } from "../configured.js";
 import { complain, say } from "../output.js";
+import type { OurEntry } from "../recognise.js";
 import { isServerName, LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
