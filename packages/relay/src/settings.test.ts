@@ -22,6 +22,10 @@ it.each([
   ["DATABASE_URL", "postgres://me:12/hunter2@localhost/relay"],
   ["DATABASE_URL", "postgres://me:hunter2#1@localhost/relay"],
   ["RELAY_RETENTION_DAYS", "1.5"],
+  ["RELAY_AGENT_COMMAND", 'node "a b"'],
+  ["RELAY_AGENT_COMMAND", "[]"],
+  ["RELAY_AGENT_COMMAND", "[oops"],
+  ["RELAY_AGENT_COMMAND", "%APPDATA%/x"],
   ["RELAY_LOG_LEVEL", "loud"],
   ["RELAY_METRICS_TOKEN", "hunter2"],
 ])("refuses %s=%s by name, without repeating it", (name, value) => {

@@ -1,5 +1,6 @@
 import { isLoopback, UsageError } from "@mcp-cards/core";
 import { resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
+import * as z from "zod";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -18,6 +19,8 @@ export interface Settings {
   inboxLimit: number;
   /** 0 keeps resolved cards for ever. */
   retentionDays: number;
+  /** The words that start agent-card in people's set-up commands. */
+  agentCommand: string[] | undefined;
   logLevel: string;
   /** Opens /metrics. */
   metricsToken: string | undefined;
@@ -25,6 +28,9 @@ export interface Settings {
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 const MIN_METRICS_TOKEN = 16;
+
+/** A command that every shell can quote. cmd cannot quote `"`, `%`, `!` or a closing backslash. */
+export const QuotableWords = z.array(z.string().regex(/^[^"%!\p{Cc}]*[^"%!\p{Cc}\\]$/u)).min(1);
 
 const badSetting = (message: string, next: string): UsageError =>
   new UsageError({ code: "invalid_setting", message, next });
@@ -55,6 +61,7 @@ export function settingsFrom(env: Environment): Settings {
   }
   const dataDir = text("RELAY_DATA_DIR");
   const publicUrl = text("RELAY_PUBLIC_URL");
+  const agentCommand = text("RELAY_AGENT_COMMAND");
   return {
     host: text("HOST") ?? "127.0.0.1",
     port: count("PORT", 7183, 65_535),
@@ -65,6 +72,7 @@ export function settingsFrom(env: Environment): Settings {
     sendsPerMinute: count("RELAY_SENDS_PER_MINUTE", 60),
     inboxLimit: count("RELAY_INBOX_LIMIT", 10_000),
     retentionDays: count("RELAY_RETENTION_DAYS", 0, 100_000),
+    agentCommand: agentCommand === undefined ? undefined : wordsOf(agentCommand),
     logLevel,
     metricsToken,
   };
@@ -83,6 +91,19 @@ function originOf(publicUrl: string): string {
     "RELAY_PUBLIC_URL is not a scheme and a host alone.",
     "Write it as https://relay.example.com, with no path, user or password.",
   );
+}
+
+function wordsOf(command: string): string[] {
+  try {
+    return QuotableWords.parse(
+      command.startsWith("[") ? JSON.parse(command) : command.split(/\s+/),
+    );
+  } catch {
+    throw badSetting(
+      'RELAY_AGENT_COMMAND is not a list of words that every shell can quote, without ", % or !.',
+      'Separate them with spaces, or write them as JSON: ["node","/my tools/agent-card/dist/bin.js"].',
+    );
+  }
 }
 
 export function requirePublicUrlIfExposed({ host, publicUrl }: Settings): void {

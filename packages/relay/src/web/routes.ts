@@ -29,7 +29,6 @@ import { unsentPage } from "./pages/unsent.js";
 import { pairingRoutes } from "./pairing.js";
 import { drawPage } from "./parts/layout.js";
 import { problemOf, problemPage } from "./parts/problems.js";
-import { type Program, programFrom } from "./setup/program.js";
 import type { Answer, MemberVisit, Route, Visit } from "./visit.js";
 
 const ROUTES = [
@@ -75,7 +74,6 @@ const CARD_URL = /^\/(?:compose|cards\/\w+)$/;
 
 /** The web screen. Only a cookie counts here, and never an agent token. */
 export function webRoutes(app: FastifyInstance, relay: Relay): void {
-  const program = programFrom(process.env);
   pairingRoutes(app, relay);
   // A hook, since Fastify allows one not-found handler for a prefix, and programs keep that one.
   app.addHook("onRequest", (request, reply, done) => {
@@ -85,7 +83,7 @@ export function webRoutes(app: FastifyInstance, relay: Relay): void {
       !request.headers.accept?.includes("text/html")
     )
       return done();
-    handle(relay, program, UNKNOWN, request, reply.headers(HEADERS)).catch(done);
+    handle(relay, UNKNOWN, request, reply.headers(HEADERS)).catch(done);
   });
   app.register(async (web) => {
     web.removeAllContentTypeParsers();
@@ -95,7 +93,7 @@ export function webRoutes(app: FastifyInstance, relay: Relay): void {
       done();
     });
     web.setErrorHandler((thrown, request, reply) => {
-      const visit = visitOf(relay, program, request, cookieIn(relay, request, "session") ?? "");
+      const visit = visitOf(relay, request, cookieIn(relay, request, "session") ?? "");
       return refuse(visit, reply, thrown, undefined);
     });
     assetRoutes(web);
@@ -105,13 +103,13 @@ export function webRoutes(app: FastifyInstance, relay: Relay): void {
         url: route.url,
         // Opening a card marks it read, which a HEAD must not.
         exposeHeadRoute: route.url === "/" || (route.open === true && route.method === "GET"),
-        handler: (request, reply) => handle(relay, program, route, request, reply),
+        handler: (request, reply) => handle(relay, route, request, reply),
       });
     }
   });
 }
 
-function visitOf(relay: Relay, program: Program, request: FastifyRequest, secret: string): Visit {
+function visitOf(relay: Relay, request: FastifyRequest, secret: string): Visit {
   const language = languageOf(relay, request);
   const encoded =
     request.method === "POST" ? request.body?.toString() : /\?.*/.exec(request.url)?.[0];
@@ -120,7 +118,6 @@ function visitOf(relay: Relay, program: Program, request: FastifyRequest, secret
   const holdsCard = request.method === "POST" && fields.has("key") && CARD_URL.test(target);
   return {
     relay,
-    program,
     language,
     t: (english, spanish) => (language === "es" ? spanish : english),
     client: clientOf(request),
@@ -137,7 +134,6 @@ function visitOf(relay: Relay, program: Program, request: FastifyRequest, secret
 
 async function handle(
   relay: Relay,
-  program: Program,
   route: Route,
   request: FastifyRequest,
   reply: FastifyReply,
@@ -145,7 +141,7 @@ async function handle(
   const isPost = request.method === "POST";
   let secret = cookieIn(relay, request, "session");
   const session = secret ? await sessionOf(relay, secret) : undefined;
-  const asked = visitOf(relay, program, request, secret ?? "");
+  const asked = visitOf(relay, request, secret ?? "");
   const { cardUrl } = asked;
   if (!session && !route.open && !cardUrl) {
     const back = request.url === "/" ? "" : `?next=${encodeURIComponent(request.url)}`;

@@ -4,7 +4,6 @@ import type { Session } from "../accounts/sessions.js";
 import type { Client } from "../accounts/signing-in.js";
 import type { Relay } from "../relay.js";
 import type { Notice } from "./parts/notices.js";
-import type { Program } from "./setup/program.js";
 
 export type Language = "en" | "es";
 
@@ -14,7 +13,6 @@ export type Translate = <Words>(english: Words, spanish: Words) => Words;
 /** One request, as a page sees it. */
 export interface Visit {
   relay: Relay;
-  program: Program;
   language: Language;
   t: Translate;
   client: Client;

@@ -6,11 +6,12 @@ import { settingChoice } from "../parts/send-settings.js";
 import { placeholderNote, shellTabs } from "../parts/shell-tabs.js";
 import { named } from "../parts/text.js";
 import { ADD_TO_CLAUDE, commandLine, hostEntry } from "../setup/commands.js";
+import { agentProgram } from "../setup/program.js";
 import { action, type MemberVisit, type Page, type Route, view } from "../visit.js";
 
 function pairPage(visit: MemberVisit): Page {
-  const { t, relay, program } = visit;
-  const { words } = program(relay.origin);
+  const { t, relay } = visit;
+  const { words } = agentProgram(relay);
   const login = [
     ...words,
     "login",
@@ -37,8 +38,8 @@ function pairPage(visit: MemberVisit): Page {
 }
 
 function pairedPage(visit: MemberVisit): Page {
-  const { t, relay, program } = visit;
-  const { words } = program(relay.origin);
+  const { t, relay } = visit;
+  const { words } = agentProgram(relay);
   const add = [...ADD_TO_CLAUDE, "--", ...words];
   const title = t("Add it to your host", "Añádelo a tu aplicación");
   const lead = t(

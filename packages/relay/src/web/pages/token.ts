@@ -8,6 +8,7 @@ import { heading } from "../parts/lists.js";
 import { settingChoice } from "../parts/send-settings.js";
 import { placeholderNote, shellTabs } from "../parts/shell-tabs.js";
 import { hostEntry, type Setup, setupCommand } from "../setup/commands.js";
+import { agentProgram } from "../setup/program.js";
 import { action, type MemberVisit, type Page, type Route, view } from "../visit.js";
 
 function tokenPage(visit: MemberVisit): Page {
@@ -53,11 +54,11 @@ async function contactIn({ relay, field }: MemberVisit): Promise<Setup["contact"
 }
 
 async function mint(visit: MemberVisit): Promise<Page> {
-  const { t, relay, person, field, program } = visit;
+  const { t, relay, person, field } = visit;
   const { origin } = relay;
   const contact = await contactIn(visit);
   const { token } = await mintAgentToken(relay, person, field("name"), field("setting"));
-  const setup = { origin, token, contact, program: program(origin).words };
+  const setup = { origin, token, contact, program: agentProgram(relay).words };
   const remove = html`<code>claude mcp remove agent-card -s user</code>`;
   const title = t("Set up your agent", "Configura tu agente");
   const lead = t(

@@ -1,5 +1,6 @@
 import { type Html, type HtmlValue, html } from "@mcp-cards/core";
 import { SHELLS, type Shell } from "../setup/commands.js";
+import { agentProgram } from "../setup/program.js";
 import type { Visit } from "../visit.js";
 import { copyable } from "./forms.js";
 
@@ -24,8 +25,8 @@ export function shellTabs(
   )}</div>`;
 }
 
-export const placeholderNote = ({ t, program, relay }: Visit): HtmlValue =>
-  program(relay.origin).isPlaceholder &&
+export const placeholderNote = ({ t, relay }: Visit): HtmlValue =>
+  agentProgram(relay).isPlaceholder &&
   html`<p class="aside">${t(
     html`Replace <code>/path/to/mcp-cards</code> with the folder of your built copy of mcp-cards.`,
     html`Cambia <code>/path/to/mcp-cards</code> por la carpeta de tu copia compilada de mcp-cards.`,

@@ -7,7 +7,6 @@ import { expect, it } from "vitest";
 import { tempFolder } from "../../../../../test/support/folders.js";
 import { findProgram, fishPath } from "../../../../../test/support/programs.js";
 import { hostEntry, setupCommand } from "./commands.js";
-import { programFrom } from "./program.js";
 
 const [token, address] = [newToken("agent"), newToken("address")];
 const program = ["node", "/my tools/it's; $HOME’s (x86)\\bin.js", "@scope/name", "-a.b", "*"];
@@ -96,17 +95,4 @@ it("leaves cmd nothing of a name to expand, and writes an entry that parses", ()
   expect(() => setupCommand("bash", { ...setupFor("a"), token: `${token}'` })).toThrow(
     "not a token",
   );
-});
-
-it("takes the program from a setting, and tells only its own machine where it is installed", () => {
-  const words = (setting, origin = "https://relay.example") =>
-    programFrom({ RELAY_AGENT_COMMAND: setting })(origin).words;
-  expect(words(" npx -y  our-card ")).toEqual(["npx", "-y", "our-card"]);
-  expect(words('["node","/a b/bin.js"]')).toEqual(["node", "/a b/bin.js"]);
-  expect(words(undefined)[1]).toMatch(/^\/path\/to/);
-  expect(words(undefined, "http://127.0.0.1:7183")[1]).toBe(
-    join(import.meta.dirname, "../../../../agent-card/dist/bin.js"),
-  );
-  for (const bad of ['node "a b"', "[]", "[oops", "%APPDATA%/x"])
-    expect(() => words(bad)).toThrow("RELAY_AGENT_COMMAND");
 });
