@@ -13,7 +13,7 @@ export type PairingState = z.infer<typeof PairingState>;
 
 /**
  * What `agent-card login` and `logout` call. The machine makes its own agent token and sends it
- * with each. These paths start at the relay's root, since they belong to its web screen.
+ * with each. These paths start at the relay's root, not at `API_PREFIX`.
  */
 export const PAIRING = {
   start: {

@@ -1,8 +1,9 @@
 import { createHttpApp, type FastifyInstance } from "@mcp-cards/core/http";
-import { healthRoutes } from "./api/health.js";
 import { mcpRoutes } from "./api/mcp.js";
+import { pairingRoutes } from "./api/pairing.js";
 import { answerBadUrl } from "./api/requests.js";
 import { apiRoutes } from "./api/routes.js";
+import { healthRoutes } from "./operations/health.js";
 import { logRequests } from "./operations/log.js";
 import { metricsRoutes } from "./operations/metrics.js";
 import type { Relay } from "./relay.js";
@@ -11,7 +12,7 @@ import { webRoutes } from "./web/routes.js";
 const REQUEST_TIMEOUT_MS = 60_000;
 
 /** Each group keeps its parsers, hooks and error handler to itself. */
-const ROUTE_GROUPS = [apiRoutes, mcpRoutes, healthRoutes, webRoutes];
+const ROUTE_GROUPS = [apiRoutes, pairingRoutes, mcpRoutes, healthRoutes, webRoutes];
 
 /** The relay's HTTP app, not yet listening. `prepare` runs before any route is added. */
 export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void): FastifyInstance {

@@ -6,6 +6,7 @@ import {
   IdempotencyKey,
   OPERATIONS,
   type Operation,
+  PAIRING,
   TOKEN_HEADER,
 } from "@mcp-cards/mailbox-protocol";
 import * as z from "zod";
@@ -28,7 +29,7 @@ function describe(operationId: string, operation: Operation): object {
   const { method, path, summary, input, output } = operation;
   const isSend = operation === OPERATIONS.send;
   const inPath = path.includes(":id");
-  const hasBody = method === "POST" && !inPath;
+  const hasBody = method === "POST" && !inPath && Object.keys(input.shape).length > 0;
   const fields = schemaOf(input, "input");
   const parameters = Object.entries(hasBody ? {} : (fields.properties ?? {})).map(
     ([name, schema]) => ({ name, in: inPath ? "path" : "query", required: inPath, schema }),
@@ -55,10 +56,12 @@ function describe(operationId: string, operation: Operation): object {
 
 export function openApiDocument(origin: string): object {
   const paths: Record<string, object> = {};
-  for (const [name, operation] of Object.entries(OPERATIONS)) {
-    const path = API_PREFIX + operation.path.replace(":id", "{id}");
-    paths[path] = { ...paths[path], [operation.method.toLowerCase()]: describe(name, operation) };
-  }
+  const add = (id: string, prefix: string, operation: Operation): void => {
+    const path = prefix + operation.path.replace(":id", "{id}");
+    paths[path] = { ...paths[path], [operation.method.toLowerCase()]: describe(id, operation) };
+  };
+  for (const [name, operation] of Object.entries(OPERATIONS)) add(name, API_PREFIX, operation);
+  for (const [name, operation] of Object.entries(PAIRING)) add(`pairing_${name}`, "", operation);
   const errors = ERROR_CODES.map(describeError).map(
     ({ status, code, message }) => `- ${status} \`${code}\`: ${message}`,
   );

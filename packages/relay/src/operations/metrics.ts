@@ -1,8 +1,8 @@
 import { bearerToken, type FastifyInstance, isSameSecret } from "@mcp-cards/core/http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { isReady } from "../api/health.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
+import { isReady } from "./health.js";
 
 // Waits for mail last up to 50 seconds.
 const BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60];

@@ -26,7 +26,6 @@ import { sentRoutes } from "./pages/sent.js";
 import { threadRoutes } from "./pages/thread.js";
 import { tokenRoutes } from "./pages/token.js";
 import { unsentPage } from "./pages/unsent.js";
-import { pairingRoutes } from "./pairing.js";
 import { drawPage } from "./parts/layout.js";
 import { problemOf, problemPage } from "./parts/problems.js";
 import type { Answer, MemberVisit, Route, Visit } from "./visit.js";
@@ -74,7 +73,6 @@ const CARD_URL = /^\/(?:compose|cards\/\w+)$/;
 
 /** The web screen. Only a cookie counts here, and never an agent token. */
 export function webRoutes(app: FastifyInstance, relay: Relay): void {
-  pairingRoutes(app, relay);
   // A hook, since Fastify allows one not-found handler for a prefix, and programs keep that one.
   app.addHook("onRequest", (request, reply, done) => {
     if (

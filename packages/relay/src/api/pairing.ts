@@ -3,9 +3,9 @@ import { PAIRING, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { authenticate } from "../accounts/agent-access.js";
 import { revokeOwnToken } from "../accounts/agent-tokens.js";
 import { pairingState, startPairing } from "../accounts/pairings.js";
-import { answerError, fieldsIn, readBody, tokenIn } from "../api/requests.js";
 import { ApiError, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
+import { answerError, fieldsIn, readBody, tokenIn } from "./requests.js";
 
 /** The machine's side of `agent-card login` and `logout`. No cookie counts here. */
 export function pairingRoutes(app: FastifyInstance, relay: Relay): void {
