@@ -108,6 +108,32 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
     await sees(ben, "The end.");
   });
 
+  it("keeps a card and a reply, unsent, through a change of language", async () => {
+    const { origin, leave, inboxOf, ana, ben } = await world();
+    const page = await open(ana.signInUrl, { javaScriptEnabled: false });
+    const typed = (label) => page.getByLabel(label, { exact: true }).inputValue();
+    await fill(page, { Password: PASSWORD });
+    await press(page, "Sign in");
+    await follow(page, "Write a card");
+    await fill(page, { Message: "Half\nwritten" });
+    await press(page, "Español");
+    expect([await typed("Mensaje"), (await inboxOf(ben)).cards]).toEqual(["Half\nwritten", []]);
+    await fill(page, { Título: "Plan" });
+    // Enter must still reach Send, and not the language's button.
+    await page.keyboard.press("Enter");
+    await sees(page, "se ha entregado");
+
+    await page.goto(`${origin}/cards/${await leave(ben, ana)}`);
+    await fill(page, { "Tu respuesta": "Todavía no" });
+    await press(page, "English");
+    expect(await typed("Your reply")).toBe("Todavía no");
+    expect((await inboxOf(ben)).cards).toMatchObject([{ title: "Plan" }]);
+
+    await page.goto(`${origin}/cards/${await leave(undefined, ana)}`);
+    await press(page, "Español");
+    await sees(page, "no se puede responder");
+  });
+
   it.each([
     ["en-GB", "light", 1200],
     ["es-ES", "dark", 340],

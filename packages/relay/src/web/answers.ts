@@ -43,7 +43,6 @@ export async function send(
       const signedIn = { ...visit, session, csrf: csrfToken(relay, answer.secret) };
       return send(signedIn, reply, unsentPage(signedIn, cardUrl));
     }
-    if (answer.language) setCookie(visit.relay, reply, "language", answer.language);
     return reply.redirect(answer.notice ? `${answer.to}?done=${answer.notice}` : answer.to, 303);
   }
   const { method, url } = reply.request;

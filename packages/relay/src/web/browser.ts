@@ -37,10 +37,10 @@ export function setCookie(relay: Relay, reply: FastifyReply, cookie: Cookie, val
 export const csrfToken = ({ secret }: Relay, sessionSecret: string): string =>
   createHmac("sha256", secret).update(`csrf:${sessionSecret}`).digest("base64url");
 
-export function languageOf(relay: Relay, request: FastifyRequest): Language {
-  // Browsers list their languages in order of preference.
-  const wishes = `${cookieIn(relay, request, "language") ?? ""},${request.headers["accept-language"]}`;
-  return /(?:^|,) ?(en|es)\b/i.exec(wishes)?.[1]?.toLowerCase() === "es" ? "es" : "en";
+/** The one `chosen` just now, or else chosen earlier, or else the browser's first that we have. */
+export function languageOf(relay: Relay, request: FastifyRequest, chosen: string | null): Language {
+  const wishes = [chosen, cookieIn(relay, request, "language"), request.headers["accept-language"]];
+  return /(?:^|,) ?(en|es)\b/i.exec(wishes.join())?.[1]?.toLowerCase() === "es" ? "es" : "en";
 }
 
 // In this order, since each also claims to be the ones after it.

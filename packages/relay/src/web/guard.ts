@@ -48,6 +48,7 @@ export async function runGuarded(
     return refuse(visit, reply, refusal("stale_form", "That form is out of date.", next));
   }
   if (!/^[\w-]*$/.test(visit.id)) return refuse(visit, reply, noPage());
+  if (isPost && visit.field("language")) setCookie(relay, reply, "language", visit.language);
   try {
     return await send(visit, reply, await route.run(visit));
   } catch (error) {

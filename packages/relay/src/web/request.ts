@@ -11,10 +11,10 @@ const CARD_URL = /^\/(?:compose|cards\/\w+)$/;
 
 /** What a request says, before anyone is known to be signed in. `secret` is its session cookie. */
 export function visitOf(relay: Relay, request: FastifyRequest, secret: string): Visit {
-  const language = languageOf(relay, request);
   const encoded =
     request.method === "POST" ? request.body?.toString() : /\?.*/.exec(request.url)?.[0];
   const fields = new URLSearchParams(encoded);
+  const language = languageOf(relay, request, fields.get("language"));
   const target = request.url === "/sign-in" ? (fields.get("next") ?? "") : request.url;
   const holdsCard = request.method === "POST" && fields.has("key") && CARD_URL.test(target);
   return {

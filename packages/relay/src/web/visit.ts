@@ -38,6 +38,8 @@ export interface Page {
   title: string;
   /** The path of the menu entry that it belongs to. Without one, the page stands alone. */
   section?: string;
+  /** Whether `body` has a `cardForm`, whose text must outlast a change of language. */
+  hasCardForm?: boolean;
   body: Html;
 }
 
@@ -46,7 +48,6 @@ interface Redirect {
   notice?: Notice;
   /** The browser's new session secret. */
   secret?: string;
-  language?: Language;
 }
 
 export type Answer =

@@ -3,7 +3,7 @@ import { deleteAccount, exportAccount } from "../../accounts/leaving.js";
 import { endSession, listSessions, newSessionSecret } from "../../accounts/sessions.js";
 import { changePassword, confirmPassword } from "../../accounts/signing-in.js";
 import { tag } from "../parts/card.js";
-import { button, currentPassword, form, newPassword, submit } from "../parts/forms.js";
+import { button, currentPassword, form, inlineForm, newPassword, submit } from "../parts/forms.js";
 import { item, items } from "../parts/lists.js";
 import { named, time } from "../parts/text.js";
 import { action, type MemberVisit, type Page, type Route, view } from "../visit.js";
@@ -26,19 +26,13 @@ async function accountPage(visit: MemberVisit): Promise<Page> {
     ]}</div>`,
     submit(t("Change password", "Cambiar contraseña"), ""),
   ]);
-  const deletion = form(
-    visit,
-    "/account/delete",
-    [
-      currentPassword(
-        "confirmation",
-        t("Your password, to confirm", "Tu contraseña, para confirmar"),
-      ),
-      submit(t("Delete for ever", "Eliminar para siempre"), "danger"),
-    ],
-    {},
-    "inline",
-  );
+  const deletion = inlineForm(visit, "/account/delete", [
+    currentPassword(
+      "confirmation",
+      t("Your password, to confirm", "Tu contraseña, para confirmar"),
+    ),
+    submit(t("Delete for ever", "Eliminar para siempre"), "danger"),
+  ]);
   const body = html`<h1>${named(session.name)}</h1>${items(t("Where you are signed in", "Dónde tienes sesión abierta"), browsers)}
     <h2>${t("Password", "Contraseña")}</h2>${password}
     <h2>${t("Export", "Exportar")}</h2><p class="lead">${t(

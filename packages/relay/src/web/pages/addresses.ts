@@ -1,7 +1,7 @@
 import { type Html, html } from "@mcp-cards/core";
 import { API_PREFIX } from "@mcp-cards/mailbox-protocol";
 import { listAddresses, mintAddress, revokeAddress } from "../../accounts/addresses.js";
-import { carefulButton, copyable, form, input, submit } from "../parts/forms.js";
+import { carefulButton, copyable, inlineForm, input, submit } from "../parts/forms.js";
 import { heading, item, items } from "../parts/lists.js";
 import { named, time } from "../parts/text.js";
 import { commandLine } from "../setup/commands.js";
@@ -34,7 +34,7 @@ async function addressesPage(visit: MemberVisit, minted?: Html): Promise<Page> {
     "An address lets someone leave cards in your inbox, and nothing else. Give each person their own, so that you can revoke it alone.",
     "Una dirección permite dejar tarjetas en tu bandeja, y nada más. Da a cada persona la suya, para poder revocarla por separado.",
   );
-  const body = html`${heading(title, lead)}${minted}${form(visit, "/addresses", fields, {}, "inline")}${items(t("In use", "En uso"), rows)}`;
+  const body = html`${heading(title, lead)}${minted}${inlineForm(visit, "/addresses", fields)}${items(t("In use", "En uso"), rows)}`;
   return { title, section: "/addresses", body };
 }
 

@@ -34,6 +34,7 @@ async function composePage(visit: MemberVisit): Promise<Page> {
   return {
     title,
     section: "/compose",
+    hasCardForm: true,
     body: html`${heading(title)}${cardForm(visit, "/compose", { recipient })}`,
   };
 }

@@ -132,13 +132,11 @@ export const entranceRoutes: Route[] = [
       return { to: "/sign-in", notice: "left", secret: newSessionSecret() };
     },
   },
+  // Any form may carry `language`, so all that is left here is the way back.
   {
     open: true,
     method: "POST",
     url: "/language",
-    run: ({ field }) => ({
-      to: localPath(field("next")),
-      language: field("language") === "es" ? "es" : "en",
-    }),
+    run: ({ field }) => ({ to: localPath(field("next")) }),
   },
 ];

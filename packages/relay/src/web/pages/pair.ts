@@ -1,6 +1,6 @@
 import { html } from "@mcp-cards/core";
 import { approvePairing, findPairing } from "../../accounts/pairings.js";
-import { form, input, submit } from "../parts/forms.js";
+import { form, inlineForm, input, submit } from "../parts/forms.js";
 import { heading } from "../parts/lists.js";
 import { settingChoice } from "../parts/send-settings.js";
 import { placeholderNote, shellTabs } from "../parts/shell-tabs.js";
@@ -33,7 +33,7 @@ function pairPage(visit: MemberVisit): Page {
     <li><h2>${t("Run this on the agent's machine", "Ejecuta esto en el equipo del agente")}</h2>
     ${shellTabs(visit, "login", (shell) => commandLine(shell, login))}${placeholderNote(visit)}</li>
     <li><h2>${t("Enter the code that it shows", "Escribe el código que muestra")}</h2>
-    ${form(visit, "/pair", [code, submit(t("Continue", "Continuar"))], {}, "inline")}</li></ol>`;
+    ${inlineForm(visit, "/pair", [code, submit(t("Continue", "Continuar"))])}</li></ol>`;
   return { title, section: "/agents", body };
 }
 

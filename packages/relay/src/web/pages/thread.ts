@@ -1,5 +1,5 @@
 import { cutText, type Html, type HtmlValue, html } from "@mcp-cards/core";
-import type { CardSummary } from "@mcp-cards/mailbox-protocol";
+import { type CardSummary, LIMITS } from "@mcp-cards/mailbox-protocol";
 import { blockSender } from "../../accounts/blocks.js";
 import { ApiError } from "../../errors.js";
 import { contentOf, isReceivedBy, visibleCard } from "../../mail/cards.js";
@@ -66,6 +66,11 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
         "No pasará ninguna tarjeta entre las dos cuentas hasta que lo deshagas en Contactos.",
       ),
     );
+  const refusal = await replyRefusal(visit);
+  const hasCardForm = refusal === undefined;
+  const reply = hasCardForm
+    ? replyForm(visit, card)
+    : card.state !== "withdrawn" && html`<p class="note">${refusal}</p>`;
   const body = html`<div class="top"><h1>${named(card.title)}</h1><div class="actions">${actions}</div></div>
     ${earlier && html`<p><a href="/cards/${earlier}">${t("Earlier in this thread", "Antes en este hilo")}</a></p>`}
     ${await others(thread.slice(0, Math.max(place, 0)))}
@@ -75,8 +80,8 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
       (card.mine || card.state === "resolved") && stateTag(visit, card.state)
     }</div></div>${cardText(visit, content, "read")}</article>
     ${await others(thread.slice(place + 1))}
-    ${(card.state !== "withdrawn" || visit.cardUrl) && (await replyForm(visit, card))}${block}`;
-  return { title: card.title, section: isReceived ? "/" : "/sent", body };
+    ${reply}${block}`;
+  return { title: card.title, section: isReceived ? "/" : "/sent", hasCardForm, body };
 }
 
 /** Another card of the thread. An unread one shows only its title, since its sender is told it is unread. */
@@ -94,16 +99,25 @@ async function excerpt(visit: MemberVisit, card: CardSummary): Promise<Html> {
   }</span>${time(visit, card.sent_at)}<span class="excerpt">${named(start)}${start !== text && "…"}</span></a></li>`;
 }
 
-async function replyForm(visit: MemberVisit, card: CardSummary): Promise<Html> {
-  const { t, relay, person } = visit;
+/** Why the card cannot be answered, if it cannot. */
+async function replyRefusal(visit: MemberVisit): Promise<string | undefined> {
+  const { id, relay, person, cardUrl } = visit;
+  // What was typed comes back even if the thread has just closed.
+  if (cardUrl) return undefined;
   try {
-    // What was typed comes back even if the thread has just closed.
-    if (!visit.isRetry) await relay.store.read((db) => routeOf(db, person, { reply_to: card.id }));
+    await relay.store.read((db) => routeOf(db, person, { reply_to: id }));
+    return undefined;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    return html`<p class="note">${problemOf(visit, error).words}</p>`;
+    return problemOf(visit, error).words;
   }
-  const title = /^re:/i.test(card.title) ? card.title : cutText(`Re: ${card.title}`, 200);
+}
+
+function replyForm(visit: MemberVisit, card: CardSummary): Html {
+  const { t } = visit;
+  const title = /^re:/i.test(card.title)
+    ? card.title
+    : cutText(`Re: ${card.title}`, LIMITS.titleCharacters);
   const label = card.mine
     ? t("Add to this thread", "Añadir a este hilo")
     : t("Your reply", "Tu respuesta");

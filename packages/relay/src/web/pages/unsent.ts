@@ -24,7 +24,7 @@ export function unsentPage(visit: Visit, url: string): Page {
       ? input(again, { name: "to", label: t("To", "Para") })
       : html`<p><a href="${url}" target="_blank">${t("The card that it answers", "La tarjeta a la que responde")}</a></p>`;
   const body = html`${heading(title, lead)}${cardForm(again, url, { recipient })}`;
-  return { title, section: "/compose", body };
+  return { title, section: "/compose", hasCardForm: true, body };
 }
 
 /** For the sign-in page: the card as hidden fields, and as text for whoever cannot get in again. */

@@ -8,6 +8,8 @@ import type { Answer, MemberVisit, Visit } from "../visit.js";
 import { kindNames } from "./card.js";
 import { form, input, select, submit, textarea } from "./forms.js";
 
+export const CARD_FORM_ID = "card-form";
+
 const attachmentRows = ({ field }: Visit): number[] => {
   const rows = Math.min(
     (Number(field("rows")) || 0) + Number(field("attach") !== ""),
@@ -92,20 +94,19 @@ export function cardForm(
   ];
   // The key makes a second click, or a reload, send nothing more. A send that failed may have been
   // stored, so the form that comes back keeps it, and it counts only for the same text.
-  return form(visit, url, fields, {
-    key: (visit.isRetry && field("key")) || randomUUID(),
-    rows: String(rows.length),
-  });
+  const key = (visit.isRetry && field("key")) || randomUUID();
+  const hidden = { key, rows: String(rows.length) };
+  return form(visit, url, fields, hidden, html`class="stack" id="${CARD_FORM_ID}"`);
 }
 
-/** Sends what `cardForm` posted, or draws its `page` again with one more attachment. */
+/** Sends what `cardForm` posted, or draws its `page` again, for a new attachment or language. */
 export async function sendForm(
   visit: MemberVisit,
   target: { contact: string } | { reply_to: string },
   page: (visit: MemberVisit) => Promise<Answer>,
 ): Promise<Answer> {
   const { field, relay, person } = visit;
-  if (field("attach")) return page({ ...visit, isRetry: true });
+  if (field("attach") || field("language")) return page({ ...visit, isRetry: true });
   const given = (name: string): string | undefined =>
     field(name).trim() ? field(name) : undefined;
   const attachments = attachmentRows(visit)

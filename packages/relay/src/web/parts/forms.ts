@@ -8,13 +8,17 @@ export function form(
   url: string,
   body: HtmlValue,
   hidden: Record<string, string> = {},
-  look = "stack",
+  attributes = html`class="stack"`,
 ): Html {
   const fields = Object.entries({ csrf: visit.csrf, ...hidden }).map(
     ([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`,
   );
-  return html`<form method="post" action="${url}" class="${look}">${fields}${body}</form>`;
+  return html`<form method="post" action="${url}" ${attributes}>${fields}${body}</form>`;
 }
+
+/** A form whose fields and button share a line. */
+export const inlineForm = (visit: Visit, url: string, body: HtmlValue): Html =>
+  form(visit, url, body, {}, html`class="inline"`);
 
 export const submit = (label: HtmlValue, look = "primary"): Html =>
   html`<button class="${look}">${label}</button>`;
@@ -26,7 +30,7 @@ export const button = (
   label: HtmlValue,
   look = "",
   hidden?: Record<string, string>,
-): Html => form(visit, url, submit(label, look), hidden, "one");
+): Html => form(visit, url, submit(label, look), hidden, html``);
 
 /** For what cannot be undone: the button appears only under its consequence. */
 export const carefulButton = (

@@ -1,7 +1,8 @@
-import { type Html, html } from "@mcp-cards/core";
+import { type Html, type HtmlValue, html } from "@mcp-cards/core";
 import { countDrafts } from "../../mail/drafts.js";
 import { ASSET_URLS } from "../assets/assets.js";
 import type { Page, Visit } from "../visit.js";
+import { CARD_FORM_ID } from "./card-form.js";
 import { button } from "./forms.js";
 import { NOTICES, type Notice } from "./notices.js";
 import { shown } from "./text.js";
@@ -45,29 +46,17 @@ export const tabs = (label: string, entries: Entry[], current: string): Html =>
 
 export async function drawPage(
   visit: Visit,
-  { title, section, body }: Page,
+  page: Page,
   { here, problem }: { here: string; problem: string | undefined },
 ): Promise<Html> {
   const { t, session, relay } = visit;
+  const { title, section, body } = page;
   const done = visit.field("done");
   const messages = html`${problem && html`<p class="note bad" role="alert">${problem}</p>`}${
     Object.hasOwn(NOTICES, done) &&
     html`<p class="note good" role="status">${t(...NOTICES[done as Notice])}</p>`
   }`;
-  const otherLanguage =
-    visit.csrf &&
-    // Switching would leave the only page that holds the card.
-    !visit.cardUrl &&
-    button(
-      visit,
-      "/language",
-      html`<span lang="${t("es", "en")}">${t("Español", "English")}</span>`,
-      "link",
-      {
-        language: t("es", "en"),
-        next: here,
-      },
-    );
+  const otherLanguage = languageSwitch(visit, page, here);
   let frame = html`<body class="alone"><main class="sheet"><div class="seal" aria-hidden="true"></div><div>${messages}${body}</div></main>
     <footer><span class="brand">Card Relay</span>${otherLanguage}</footer></body>`;
   if (session && section) {
@@ -101,6 +90,18 @@ export async function drawPage(
 <title>${shown(title)} · Card Relay</title>
 <link rel="icon" href="${ASSET_URLS["icon.svg"]}"><link rel="stylesheet" href="${ASSET_URLS["screen.css"]}">
 <script defer src="${ASSET_URLS["screen.js"]}"></script></head>${frame}</html>`;
+}
+
+function languageSwitch(visit: Visit, { hasCardForm }: Page, here: string): HtmlValue {
+  const { t, csrf, cardUrl } = visit;
+  if (!csrf) return undefined;
+  const language = t("es", "en");
+  const label = html`<span lang="${language}">${t("Español", "English")}</span>`;
+  // As a button of the card's form, it brings back what was typed.
+  if (hasCardForm)
+    return html`<button class="link" form="${CARD_FORM_ID}" name="language" value="${language}" formnovalidate>${label}</button>`;
+  // The sign-in page may be all that holds a card, so nothing leads away from it.
+  return !cardUrl && button(visit, "/language", label, "link", { language, next: here });
 }
 
 const count = (name: string, value: number): Html =>
