@@ -1,5 +1,5 @@
 import { listen } from "@mcp-cards/core/http";
-import { setupLink } from "./accounts/links.js";
+import { setupLink } from "./accounts/accounts.js";
 import { buildApp } from "./app.js";
 import { keepHouse } from "./housekeeping.js";
 import { openRelay, type Relay, recordOrigin } from "./relay.js";

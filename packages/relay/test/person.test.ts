@@ -1,6 +1,12 @@
 import { expect, it } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
-import { addAccount, listAccounts, resetAccount, setDisabled } from "../src/accounts/accounts.js";
+import {
+  addAccount,
+  listAccounts,
+  resetAccount,
+  setDisabled,
+  setupLink,
+} from "../src/accounts/accounts.js";
 import { listAddresses, mintAddress, revokeAddress } from "../src/accounts/addresses.js";
 import {
   clearMark,
@@ -11,7 +17,7 @@ import {
 } from "../src/accounts/agent-tokens.js";
 import { blockSender, listBlocked, unblock } from "../src/accounts/blocks.js";
 import { addContact, listContacts, removeContact } from "../src/accounts/contacts.js";
-import { setupLink, spendLink } from "../src/accounts/links.js";
+import { spendLink } from "../src/accounts/links.js";
 import { approveDraft, discardDraft, listDrafts } from "../src/mail/drafts.js";
 import { listInbox } from "../src/mail/inbox.js";
 import { readCard, resolveCard } from "../src/mail/reading.js";
@@ -172,7 +178,7 @@ it("checks what is saved as a contact", async () => {
 it("stores links that work once, for their purpose, for a week", async () => {
   const { relay, ana, ben } = await world();
   await refused(spend(relay, ana.signInUrl, "setup"), "link_refused");
-  expect(await spend(relay, ana.signInUrl)).toBe(ana.person.accountId);
+  expect((await spend(relay, ana.signInUrl)).account_id).toBe(ana.person.accountId);
   await refused(spend(relay, ana.signInUrl), "link_refused");
   later(8 * 24 * 3_600_000);
   await refused(spend(relay, ben.signInUrl), "link_refused");
@@ -181,7 +187,7 @@ it("stores links that work once, for their purpose, for a week", async () => {
 it("offers a set-up link only until there is an account", async () => {
   const { relay, setupUrl, origin } = await instance({ RELAY_DATA_DIR: tempFolder() });
   expect(setupUrl).toContain(`${origin}/setup/`);
-  expect(await spend(relay, await setupLink(relay))).toBeNull();
+  expect((await spend(relay, await setupLink(relay))).account_id).toBeNull();
   await addAccount(relay, "First");
   await refused(spend(relay, setupUrl), "link_refused");
   expect(await setupLink(relay)).toBeUndefined();

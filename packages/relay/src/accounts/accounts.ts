@@ -9,7 +9,7 @@ import { type Person, personOf } from "./callers.js";
 import { insertLink } from "./links.js";
 import { replacePassword } from "./sessions.js";
 
-// These are the operator's, who names accounts as people do.
+// What the operator does to accounts, which are found by name and not by id.
 
 export interface Access {
   name: string;
@@ -110,7 +110,12 @@ export function resetAccount(relay: Relay, name: string): Promise<Access> {
   });
 }
 
-export async function hasAccounts({ store }: Relay): Promise<boolean> {
-  const some = await store.read((db) => db.selectFrom("accounts").select("id").limit(1).execute());
-  return some.length > 0;
+export async function hasAccounts(db: Db): Promise<boolean> {
+  return (await db.selectFrom("accounts").select("id").limit(1).execute()).length > 0;
 }
+
+/** A link that creates the first account, while there is none. */
+export const setupLink = (relay: Relay): Promise<string | undefined> =>
+  relay.store.write(async (tx) =>
+    (await hasAccounts(tx)) ? undefined : insertLink(relay, tx, "setup", null),
+  );

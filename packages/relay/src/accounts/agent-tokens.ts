@@ -3,7 +3,13 @@ import type { Updateable } from "kysely";
 import * as z from "zod";
 import { notFound, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
-import { type Db, type Row, SEND_SETTINGS, type Tables } from "../storage/schema.js";
+import {
+  type Db,
+  type Row,
+  SEND_SETTINGS,
+  type SendSetting,
+  type Tables,
+} from "../storage/schema.js";
 import { type ActivityEvent, record } from "./activity.js";
 import { type Agent, type Caller, hashOf, type Person } from "./callers.js";
 import { tooMany } from "./too-many.js";
@@ -16,26 +22,35 @@ export interface MintedToken {
   token: string;
 }
 
+export const parseSendSetting = (given: string): SendSetting =>
+  parse(z.enum(SEND_SETTINGS), given, "setting");
+
+/** Stores a token by its hash, and gives its id. */
+export async function insertTokenHash(
+  tx: Db,
+  { accountId }: Person,
+  token: Pick<Row<"agent_tokens">, "hash" | "name" | "setting">,
+): Promise<string> {
+  const id = newId("token");
+  await tx
+    .insertInto("agent_tokens")
+    .values({ ...token, id, account_id: accountId, created_at: Date.now() })
+    .execute();
+  return id;
+}
+
 export async function insertAgentToken(
   tx: Db,
   person: Person,
-  name: string,
-  setting = "standard",
+  givenName: string,
+  givenSetting = "standard",
 ): Promise<MintedToken> {
-  const minted = { id: newId("token"), token: newToken("agent") };
-  await tx
-    .insertInto("agent_tokens")
-    .values({
-      id: minted.id,
-      account_id: person.accountId,
-      hash: hashOf(minted.token),
-      name: parse(Name, name, "name"),
-      setting: parse(z.enum(SEND_SETTINGS), setting, "setting"),
-      created_at: Date.now(),
-    })
-    .execute();
-  await record(tx, person.accountId, "token_created", name.trim());
-  return minted;
+  const token = newToken("agent");
+  const name = parse(Name, givenName, "name");
+  const setting = parseSendSetting(givenSetting);
+  const id = await insertTokenHash(tx, person, { hash: hashOf(token), name, setting });
+  await record(tx, person.accountId, "token_created", name);
+  return { id, token };
 }
 
 export async function requireRoomForToken(tx: Db, { accountId }: Person): Promise<void> {
@@ -108,6 +123,6 @@ export async function setSendSetting(
   id: string,
   given: string,
 ): Promise<void> {
-  const setting = parse(z.enum(SEND_SETTINGS), given, "setting");
+  const setting = parseSendSetting(given);
   await change(relay, person, id, `setting_${setting}`, { setting });
 }

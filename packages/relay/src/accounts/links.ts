@@ -23,14 +23,6 @@ export async function insertLink(
   return `${origin}/${purpose}/${code}`;
 }
 
-/** A link that creates the first account, while there is none. */
-export function setupLink(relay: Relay): Promise<string | undefined> {
-  return relay.store.write(async (tx) => {
-    const someone = await tx.selectFrom("accounts").select("id").limit(1).executeTakeFirst();
-    return someone ? undefined : insertLink(relay, tx, "setup", null);
-  });
-}
-
 export interface LiveLink extends Pick<Row<"links">, "account_id" | "label" | "swaps_addresses"> {
   /** Of its account. */
   name: string | null;
@@ -52,13 +44,9 @@ export async function liveLink(db: Db, purpose: LinkPurpose, code: string): Prom
   return link;
 }
 
-/** Uses a link up, and gives its account. Call it in the write that does what the link allows. */
-export async function spendLink(
-  tx: Db,
-  purpose: LinkPurpose,
-  code: string,
-): Promise<string | null> {
+/** Uses a link up. Call it in the write that does what the link allows. */
+export async function spendLink(tx: Db, purpose: LinkPurpose, code: string): Promise<LiveLink> {
   const link = await liveLink(tx, purpose, code);
   await tx.deleteFrom("links").where("hash", "=", hashOf(code)).execute();
-  return link.account_id;
+  return link;
 }

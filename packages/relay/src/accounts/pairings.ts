@@ -1,13 +1,12 @@
 import { randomInt } from "node:crypto";
-import { Name, newId, type PairingStarted, type PairingState } from "@mcp-cards/mailbox-protocol";
-import * as z from "zod";
+import { Name, type PairingStarted, type PairingState } from "@mcp-cards/mailbox-protocol";
 import { ApiError, parse, refusal } from "../errors.js";
 import { useAllowance } from "../rate-limit.js";
 import type { Relay } from "../relay.js";
-import { type Db, type Row, SEND_SETTINGS } from "../storage/schema.js";
+import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { liveToken } from "./agent-access.js";
-import { requireRoomForToken } from "./agent-tokens.js";
+import { insertTokenHash, parseSendSetting, requireRoomForToken } from "./agent-tokens.js";
 import { hashOf, type Person } from "./callers.js";
 import { networkOf } from "./networks.js";
 
@@ -101,23 +100,13 @@ export async function approvePairing(
   given: { code: string; name: string; setting: string },
 ): Promise<void> {
   const name = parse(Name, given.name, "name");
-  const setting = parse(z.enum(SEND_SETTINGS), given.setting, "setting");
+  const setting = parseSendSetting(given.setting);
   await countTry(relay, person);
   await relay.store.write(async (tx) => {
     const { token_hash, client } = await withCode(tx, given.code);
     await requireRoomForToken(tx, person);
     await tx.deleteFrom("pairings").where("token_hash", "=", token_hash).execute();
-    await tx
-      .insertInto("agent_tokens")
-      .values({
-        id: newId("token"),
-        account_id: person.accountId,
-        hash: token_hash,
-        name,
-        setting,
-        created_at: Date.now(),
-      })
-      .execute();
+    await insertTokenHash(tx, person, { hash: token_hash, name, setting });
     await record(tx, person.accountId, "token_paired", `${name} · ${client}`);
   });
 }

@@ -12,7 +12,7 @@ import { networkOf } from "./networks.js";
 import { hashPassword, isPassword } from "./passwords.js";
 import { insertSession, replacePassword, type Session } from "./sessions.js";
 
-// Those that sign someone in give the new session's secret.
+// Each function that signs someone in returns the new session's secret.
 
 const TRIES_PER_MINUTE = { nameFromIp: 5, name: 20, ip: 30 };
 
@@ -135,9 +135,8 @@ export async function redeemLink(
   const name = purpose === "sign-in" ? undefined : parse(Name, given.name, "name");
   const hash = await hashPassword(given.password);
   return store.write(async (tx) => {
-    const link = await liveLink(tx, purpose, code);
-    const owner = await spendLink(tx, purpose, code);
-    const accountId = name ? (await insertAccount(tx, name)).accountId : String(owner);
+    const link = await spendLink(tx, purpose, code);
+    const accountId = name ? (await insertAccount(tx, name)).accountId : String(link.account_id);
     if (name && purpose === "invitation")
       await acceptInvitation(tx, link, { accountId, name }, given.contact);
     await replacePassword(tx, accountId, hash);

@@ -17,7 +17,7 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   const next = visit.cardUrl ?? localPath(field("next"));
   const card = visit.cardUrl ? carriedCard(visit) : undefined;
   if (visit.session && !visit.isRetry) return { to: next };
-  if (!card && !(await hasAccounts(visit.relay))) {
+  if (!card && !(await visit.relay.store.read(hasAccounts))) {
     const title = t("Nobody is here yet", "Aún no hay nadie");
     const lead = t(
       "To create the first account, open the one-time link that the relay printed when it started. Restart it for a new link.",
