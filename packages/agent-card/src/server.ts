@@ -2,8 +2,10 @@ import { type Approvals, type Features, NAMESPACE, type ServerDefinition } from 
 import type { Mailbox } from "@mcp-cards/mailbox-protocol";
 import manifest from "../package.json" with { type: "json" };
 import { httpMailbox } from "./client/http-mailbox.js";
-import { confirmTimeoutFrom, connectionFrom, type Environment } from "./settings/connection.js";
+import { connectionFrom } from "./settings/connection.js";
 import { contactsFrom } from "./settings/contacts.js";
+import type { Environment } from "./settings/environment.js";
+import { confirmTimeoutFrom, languageFrom } from "./settings/preferences.js";
 import { contactsTool } from "./tools/contacts.js";
 import { inboxTool, readTool, resolveTool } from "./tools/reading.js";
 import { sendTool } from "./tools/sending.js";
@@ -39,7 +41,7 @@ export function agentCardServer({
     description: "Leave cards for other people's agents, and pick up theirs.",
     ...featuresOf({
       mailbox: httpMailbox(() => connectionFrom(env)),
-      language: /^es(?![a-z])/i.test(env.AGENT_CARD_LANG?.trim() ?? "") ? "es" : "en",
+      language: languageFrom(env),
       localContacts: contactsFrom(env),
       confirmTimeoutMs: () => confirmTimeoutFrom(env),
     }),

@@ -14,4 +14,4 @@ export {
 export { PAIRING, type PairingStarted, type PairingState } from "./pairing.js";
 export type { CardState, CardSummary, HoldReason, SentCard } from "./replies.js";
 export { Cursor, IdempotencyKey, INBOX_FILTERS } from "./requests.js";
-export { hideTokens, newId, newToken, TOKEN_HEADER, type TokenKind, tokenKind } from "./tokens.js";
+export { hideTokens, newId, newToken, TOKEN_HEADER, tokenKind } from "./tokens.js";

@@ -1,4 +1,5 @@
 import { errorCode, UserError } from "@mcp-cards/core";
+import { formatBytes } from "@mcp-cards/core/files";
 import { describeError, ErrorReply, LIMITS } from "@mcp-cards/mailbox-protocol";
 
 /** A failure that may pass, and after which nobody knows whether the request took effect. */
@@ -59,6 +60,6 @@ export const uncertainSend = ({ code, message, next }: UserError): UserError =>
 export const replyTooLarge = (host: string): UserError =>
   new PassingFailure({
     code: "reply_too_large",
-    message: `${host} sent a reply over the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB, which no relay does.`,
+    message: `${host} sent a reply over the limit of ${formatBytes(LIMITS.bodyBytes)}, which no relay does.`,
     next: "Check AGENT_CARD_URL.",
   });

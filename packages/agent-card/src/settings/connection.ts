@@ -1,19 +1,13 @@
-import { UsageError } from "@mcp-cards/core";
+import type { UsageError } from "@mcp-cards/core";
 import { hideTokens, tokenKind } from "@mcp-cards/mailbox-protocol";
+import { badSetting, type Environment, RESTART } from "./environment.js";
 import { savedLogin } from "./saved-login.js";
-
-export type Environment = Record<string, string | undefined>;
 
 export interface Connection {
   /** Without a closing slash. */
   url: string;
   token: string;
 }
-
-const RESTART = "in this server's entry in the host's MCP settings, then restart it";
-
-const badSetting = (code: string, message: string, next: string): UsageError =>
-  new UsageError({ code, message: hideTokens(message), next });
 
 /** Throws an error that names the setting to mend. It never repeats a setting's value. */
 export function connectionFrom(env: Environment): Connection {
@@ -99,16 +93,5 @@ function agentToken(env: Environment): string {
     "invalid_token",
     "AGENT_CARD_TOKEN is not an agent token.",
     "Copy it again, whole: it is agc_agente_ followed by letters and digits.",
-  );
-}
-
-export function confirmTimeoutFrom(env: Environment): number | undefined {
-  const value = env.AGENT_CARD_CONFIRM_SECONDS?.trim();
-  if (!value) return undefined;
-  if (Number(value) > 0 && Number(value) <= 3600) return Number(value) * 1000;
-  throw badSetting(
-    "invalid_setting",
-    "AGENT_CARD_CONFIRM_SECONDS is not a number of seconds up to 3600.",
-    `Correct or remove it ${RESTART}.`,
   );
 }

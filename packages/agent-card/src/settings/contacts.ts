@@ -1,6 +1,6 @@
 import { cutText, revealInvisible } from "@mcp-cards/core";
-import { hideTokens, Name, nameKey, tokenKind } from "@mcp-cards/mailbox-protocol";
-import type { Environment } from "./connection.js";
+import { hideTokens, LIMITS, Name, nameKey, tokenKind } from "@mcp-cards/mailbox-protocol";
+import type { Environment } from "./environment.js";
 
 /** Contacts from this machine's settings, by `nameKey`. */
 export interface LocalContacts {
@@ -44,7 +44,7 @@ function parseObject(json: string): object | string {
 
 /** Adds one entry, and returns its fault if it has one. */
 function add({ entries }: LocalContacts, given: string, value: unknown): string | undefined {
-  const shown = JSON.stringify(revealInvisible(cutText(hideTokens(given), 80)));
+  const shown = JSON.stringify(revealInvisible(cutText(hideTokens(given), LIMITS.nameCharacters)));
   const { data: name, error } = Name.safeParse(given);
   if (name === undefined) return `has the name ${shown}, which ${error?.issues[0]?.message}.`;
   const address = typeof value === "string" ? value.trim() : "";

@@ -1,8 +1,9 @@
 import { newToken } from "@mcp-cards/mailbox-protocol";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { confirmTimeoutFrom, connectionFrom } from "./connection.js";
+import { connectionFrom } from "./connection.js";
 import { contactsFrom } from "./contacts.js";
+import { confirmTimeoutFrom } from "./preferences.js";
 
 const [token, address] = [newToken("agent"), newToken("address")];
 const good = { AGENT_CARD_URL: "https://relay.example", AGENT_CARD_TOKEN: token };
