@@ -43,14 +43,8 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
   process.stdout.on("error", (error) => {
     if (errorCode(error) !== "EPIPE") throw error;
   });
-  const words: Record<string, string[]> = {
-    help: [...args.slice(1), "--help"],
-    version: ["--version"],
-  };
   try {
-    await program.parseAsync(Object.hasOwn(words, args[0] ?? "") ? words[args[0] ?? ""] : args, {
-      from: "user",
-    });
+    await program.parseAsync(wordsAsFlags(args), { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
@@ -59,4 +53,11 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
     console.error(`${program.name()}: ${toUserError(error)}`);
     process.exitCode = error instanceof UserError && !(error instanceof UsageError) ? 1 : 2;
   }
+}
+
+/** The words `help` and `version` work as their flags do, even in a program without commands. */
+function wordsAsFlags(args: readonly string[]): readonly string[] {
+  const [first, ...rest] = args;
+  if (first === "help") return [...rest, "--help"];
+  return first === "version" ? ["--version"] : args;
 }
