@@ -1,16 +1,17 @@
 import { setMaxListeners } from "node:events";
 import { UsageError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
+import { type Advice, COMMAND_ADVICE } from "./advice.js";
 import { Crawler } from "./evidence/crawler.js";
-import { type Evidence, KINDS, type Kind, noEvidence } from "./evidence/evidence.js";
+import { type Evidence, type Kind, noEvidence } from "./evidence/evidence.js";
 import { gatherFromCommand, gatherFromUrl } from "./evidence/gather.js";
 import { readDocument } from "./evidence/kinds.js";
-import { HTTP_TOKEN } from "./evidence/probes.js";
 import type { Command } from "./evidence/stdio-channel.js";
 import { Allowance } from "./json/parse.js";
 import { LIMITS } from "./limits.js";
 import { Guard } from "./network/guard.js";
 import { type Network, systemNetwork } from "./network/network.js";
+import { HTTP_TOKEN } from "./network/request.js";
 import { type Patience, Web } from "./network/web.js";
 import { type Judging, judge } from "./report/judge.js";
 import { printable } from "./report/printable.js";
@@ -22,6 +23,8 @@ export interface CheckOptions extends Judging {
   timeoutMs?: number;
   signal?: AbortSignal;
   onProgress?(step: string): void;
+  /** Defaults to sentences that name the command's flags. */
+  advice?: Advice;
 }
 
 interface ServerOptions extends CheckOptions {
@@ -48,8 +51,14 @@ export interface DocumentOptions extends LinkOptions {
 
 /** Checks an MCP endpoint with its card and catalog, or a hosted document, or a site's root. */
 export async function checkUrl(href: string, options: UrlOptions = {}): Promise<Report> {
-  const url = parseTarget(href);
-  const { headers = {}, calls = {}, kind, onProgress = () => {} } = options;
+  const {
+    headers = {},
+    calls = {},
+    kind,
+    onProgress = () => {},
+    advice = COMMAND_ADVICE,
+  } = options;
+  const url = parseTarget(href, advice);
   for (const [name, value] of Object.entries(headers)) {
     if (HTTP_TOKEN.test(name) && /^[\t -~]*$/.test(value)) continue;
     throw new UsageError({
@@ -67,28 +76,30 @@ export async function checkUrl(href: string, options: UrlOptions = {}): Promise<
     options,
     (patience) => {
       const web = webFor(options, patience, url.origin, headers);
-      return gatherFromUrl(url, web, { calls, kind, progress: onProgress });
+      return gatherFromUrl(url, web, { calls, kind, advice, progress: onProgress });
     },
   );
 }
 
 /** Launches a server on stdio, a few times in turn, and checks it. */
 export async function checkCommand(command: Command, options: ServerOptions = {}): Promise<Report> {
-  const { calls = {}, onProgress = () => {} } = options;
-  // Later arguments may be keys, and so may a URL or the NAME=value that follows `env`.
-  const script = command.args?.find(
-    (arg, index) =>
-      index < 2 && !/^-|=|:\/\//.test(arg) && (index === 0 || command.args?.[0] === "-y"),
+  const { calls = {}, onProgress = () => {}, advice = COMMAND_ADVICE } = options;
+  return run(titleOf(command), [], options, (patience) =>
+    gatherFromCommand(command, patience, { calls, advice, progress: onProgress }),
   );
-  const program = command.command.replace(/=.*/s, "=…");
-  return run([program, script].filter(Boolean).join(" "), [], options, (patience) =>
-    gatherFromCommand(command, patience, { calls, progress: onProgress }),
-  );
+}
+
+/** The program and its script. Later arguments may be keys, and so may a URL or a NAME=value. */
+function titleOf({ command, args = [] }: Command): string {
+  const program = command.replace(/=.*/s, "=…");
+  // As in `npx -y some-server`.
+  const script = args[0] === "-y" ? args[1] : args[0];
+  return script && !/^-|=|:\/\//.test(script) ? `${program} ${script}` : program;
 }
 
 /** Checks the text of a Server Card, an AI Catalog or an A2A Agent Card. */
 export async function checkDocument(text: string, options: DocumentOptions = {}): Promise<Report> {
-  const { name = "document", kind, onProgress = () => {} } = options;
+  const { name = "document", kind, onProgress = () => {}, advice = COMMAND_ADVICE } = options;
   return run(name, [], options, async (patience) => {
     const evidence = noEvidence();
     const { document, overLimit, invalid } =
@@ -99,20 +110,20 @@ export async function checkDocument(text: string, options: DocumentOptions = {})
     else if (overLimit) evidence.unchecked = `The document was not read: ${overLimit}.`;
     else {
       const why = invalid ?? "it looks like no Server Card, AI Catalog or A2A Agent Card";
-      evidence.unchecked = `The document's kind is unknown: ${why}. To check it anyway, give the kind with --kind: ${KINDS.join(", ")}.`;
+      evidence.unchecked = `The document's kind is unknown: ${why}. ${advice.kind}`;
     }
     return evidence;
   });
 }
 
-export function parseTarget(href: string): URL {
+export function parseTarget(href: string, advice: Advice): URL {
   const url = URL.canParse(href) ? new URL(href) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     const next = "Give one such as http://localhost:3000/mcp.";
     throw new UsageError({ code: "invalid_url", message: "The target is not an HTTP URL.", next });
   }
   if (url.username || url.password) {
-    const next = "Take them out, and send an Authorization header instead.";
+    const next = `Take them out. ${advice.credentials}`;
     throw new UsageError({ code: "invalid_url", message: "The URL holds credentials.", next });
   }
   url.hash = "";
@@ -137,7 +148,7 @@ async function run(
   options: CheckOptions,
   gather: (patience: Patience) => Promise<Evidence>,
 ): Promise<Report> {
-  const { timeoutMs = LIMITS.timeoutMs, signal, accept = [] } = options;
+  const { timeoutMs = LIMITS.timeoutMs, signal, accept = [], advice = COMMAND_ADVICE } = options;
   const stranger = accept.find((id) => !rules.some((rule) => rule.id === id));
   if (stranger !== undefined) {
     const message = `The baseline accepts ${JSON.stringify(stranger)}, which is not a rule.`;
@@ -156,8 +167,8 @@ async function run(
     const evidence = await gather({ timeoutMs, signal: whole.signal, replies });
     signal?.throwIfAborted();
     if (whole.signal.aborted)
-      evidence.unchecked ??= `Not everything was checked: ${overdue.message}. Raise --timeout.`;
-    return judge(target, evidence, printable(secrets), options, totalMs);
+      evidence.unchecked ??= `Not everything was checked: ${overdue.message}. ${advice.timeout}`;
+    return judge(target, evidence, printable(secrets), options, { limitMs: totalMs, advice });
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);

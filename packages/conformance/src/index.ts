@@ -1,3 +1,4 @@
+export type { Advice } from "./advice.js";
 export {
   type CheckOptions,
   checkCommand,
@@ -10,5 +11,5 @@ export type { Network } from "./network/network.js";
 export { formatReport } from "./report/formats.js";
 export type { Finding, Report, Result, Status, Summary } from "./report/report.js";
 export { rules } from "./rules/all.js";
-export type { Rule } from "./rules/rule.js";
+export type { Rule } from "./rules/toolkit/rule.js";
 export { type ConformanceSettings, conformanceServer } from "./server.js";

@@ -7,6 +7,7 @@ import {
   UserError,
 } from "@mcp-cards/core";
 import * as z from "zod";
+import { TOOL_ADVICE } from "./advice.js";
 import { KINDS } from "./evidence/evidence.js";
 import { INFO } from "./info.js";
 import type { Network } from "./network/network.js";
@@ -99,9 +100,9 @@ export function conformanceServer(settings: ConformanceSettings = {}): ServerDef
     async run({ url }, { signal }) {
       const { checkUrl, parseTarget } = await import("./check.js");
       const limits = await reach();
-      const { hostname } = parseTarget(url);
+      const { hostname } = parseTarget(url, TOOL_ADVICE);
       if (!isLoopback(hostname) && !limits.followLinks(hostname)) throw notAllowed(hostname);
-      return replyWith(await checkUrl(url, { ...limits, signal }));
+      return replyWith(await checkUrl(url, { ...limits, signal, advice: TOOL_ADVICE }));
     },
   });
 
@@ -117,7 +118,7 @@ export function conformanceServer(settings: ConformanceSettings = {}): ServerDef
     }),
     async run({ text, kind }) {
       const library = await import("./check.js");
-      return replyWith(await library.checkDocument(text, { kind }));
+      return replyWith(await library.checkDocument(text, { kind, advice: TOOL_ADVICE }));
     },
   });
 

@@ -34,7 +34,7 @@ const STREAM = "text/event-stream";
 
 describe("a broken endpoint is not checked, and never passes", () => {
   test.each([
-    ["hangs", () => {}, /no complete answer came within 0.3 s/, 300],
+    ["hangs", () => {}, /no complete answer came within 0.3 s.*--timeout/, 300],
     [
       "drips for ever",
       (_, response) => response.writeHead(200, { "content-type": STREAM }).write(": wait\n\n"),

@@ -1,12 +1,20 @@
 // Servers that are easy to blame for the wrong thing, or to let off.
 import { describe, expect, test } from "vitest";
+import { TOOL_ADVICE } from "../src/advice.js";
 import { checkCommand, checkDocument } from "../src/index.js";
 import { CARD_TYPE, CATALOG_TYPE, digestOf, goodCard, nestedCatalog } from "./mock/documents.js";
 import { scripted } from "./mock/programs.js";
-import { CARD_PATH, checkWorld, goodWorld, idsWith, resultFor, TOKEN } from "./mock/world.js";
+import {
+  CARD_PATH,
+  checkWorld,
+  goodWorld,
+  idsWith,
+  resultFor,
+  TOKEN,
+  troubles,
+} from "./mock/world.js";
 
 const blamed = (report) => idsWith(report, "fail", "warn");
-const troubles = (report) => idsWith(report, "fail", "warn", "error");
 const afterGreeting = ({ path, method }) =>
   path === "/mcp" && !["initialize", "server/discover"].includes(method);
 
@@ -35,6 +43,7 @@ describe("on stdio", () => {
     ["no-such-env", [`KEY=${TOKEN}`, "node"], "no-such-env"],
     ["no-such-proxy", [`https://weather.test/${TOKEN}`], "no-such-proxy"],
     [`KEY=${TOKEN}`, ["node"], "KEY=… node"],
+    ["no-such-npx", ["-y", "weather", TOKEN], "no-such-npx weather"],
   ])("the report's title leaves out the key in %s %j", async (command, args, title) => {
     expect((await checkCommand({ command, args })).target).toBe(title);
   });
@@ -220,8 +229,9 @@ describe("parts that are each within their limit", () => {
 
   test("judging stops at the check's time limit", async () => {
     const crowded = JSON.stringify(nestedCatalog(Array(50_000).fill({})));
-    const report = await checkDocument(crowded, { timeoutMs: 1 });
+    const report = await checkDocument(crowded, { timeoutMs: 1, advice: TOOL_ADVICE });
     expect(report.summary.reason).toContain("judging ran past its limit");
+    expect(report.summary.reason).toContain(TOOL_ADVICE.timeout);
     expect([report.results.length, report.results.at(-1).status]).toEqual([140, "error"]);
   });
 });

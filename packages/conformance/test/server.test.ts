@@ -55,6 +55,23 @@ test.each(ERAS)(
   },
 );
 
+test("advice names the tool's arguments, and no flag of the command", async () => {
+  const { call, close } = await connect(conformanceServer());
+  onTestFinished(close);
+  const { origin } = await listenOnLoopback((_, response) => response.writeHead(401).end());
+  const texts = [
+    (await call("check_document", { text: "{}" })).text,
+    (await call("check_server", { url: `${origin}/mcp` })).text,
+    (await call("check_server", { url: origin.replace("//", "//ann:hunter2@") })).text,
+  ];
+  expect(texts).toEqual([
+    expect.stringContaining("call again with the argument kind"),
+    expect.stringMatching(/HTTP 401.*This tool sends no credentials/),
+    expect.stringMatching(/holds credentials.*This tool sends no credentials/),
+  ]);
+  expect(texts.join()).not.toMatch(/--[a-z]/);
+});
+
 test("another host is refused before its name is even resolved", async () => {
   const { text, network } = await checkServer("https://weather.test/mcp", { allowedHosts: [] });
   expect(text).toMatch(/may not reach weather.test.*CONFORMANCE_ALLOWED_HOSTS/);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { samplesFolder } from "../../../test/support/folders.js";
-import { checkDocument } from "../src/index.js";
+import { checkDocument, formatReport } from "../src/index.js";
 import { JsonNode } from "../src/json/node.js";
 import { catalogToSign, goodAgent, goodCard, goodCatalog, signAll } from "./mock/documents.js";
 import {
@@ -13,13 +13,13 @@ import {
   goodWorld,
   idsWith,
   resultFor,
+  troubles,
 } from "./mock/world.js";
 
 const offline = { resolve: expect.unreachable, connect: expect.unreachable };
 const checkValue = (value, options?) =>
   checkDocument(JSON.stringify(value), { network: offline, ...options });
 const kindsIn = (report) => report.documents.map(({ kind }) => kind);
-const troubles = (report) => idsWith(report, "fail", "warn", "error");
 
 describe("a URL", () => {
   test.each(["/", CARD_PATH, CATALOG_PATH])("at %s leads to the server", async (path) => {
@@ -126,6 +126,12 @@ describe("a document", () => {
       reason: expect.stringContaining("--kind"),
     });
     expect((await checkValue(manifest, { kind: "card" })).summary.outcome).toBe("failed");
+  });
+
+  test("with links to other hosts says that they were not followed", async () => {
+    expect(formatReport(await checkValue(goodCatalog()))).toContain(
+      "Links to other hosts were not followed. Add --follow-links",
+    );
   });
 
   test("with a syntax error is told the line", async () => {

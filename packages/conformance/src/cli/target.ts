@@ -1,6 +1,6 @@
 // Turns the words and flags of `conformance check` into a check.
 import { UsageError } from "@mcp-cards/core";
-import { decodeText, readText } from "@mcp-cards/core/files";
+import { decodeText, formatBytes, readText } from "@mcp-cards/core/files";
 import { type CheckOptions, checkCommand, checkDocument, checkUrl } from "../check.js";
 import type { Kind } from "../evidence/evidence.js";
 import { isObject, type JsonObject } from "../json/node.js";
@@ -52,7 +52,10 @@ async function readStdin(): Promise<string> {
     pieces.push(piece);
     size += piece.length;
     if (size > LIMITS.bytes)
-      throw wrongUsage("The input is over the limit of 8 MiB.", "Check a smaller document.");
+      throw wrongUsage(
+        `The input is over the limit of ${formatBytes(LIMITS.bytes)}.`,
+        "Check a smaller document.",
+      );
   }
   return decodeText(Buffer.concat(pieces), "The input").text;
 }

@@ -1,11 +1,17 @@
-import { decodeText } from "@mcp-cards/core/files";
 import { canonicalJson, digestsOf } from "../json/canonical.js";
 import { JsonNode } from "../json/node.js";
 import { Allowance, parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
-import { type HttpReply, isSuccess } from "../network/request.js";
-import type { Web } from "../network/web.js";
-import { type Document, type Evidence, FOREIGN_ORIGIN, type Kind, type Link } from "./evidence.js";
+import { type HttpReply, isSuccess, isWebPage, textOf } from "../network/request.js";
+import { failedReply, type Web } from "../network/web.js";
+import {
+  type Document,
+  type Evidence,
+  FOREIGN_ORIGIN,
+  type Kind,
+  type Link,
+  NOT_FOLLOWED,
+} from "./evidence.js";
 import {
   claimsToBeCard,
   didWebDomain,
@@ -25,16 +31,6 @@ export interface Fetched {
 }
 
 const AT_ONCE = 6;
-
-export const isWebPage = (text: string): boolean => /^\s*</.test(text);
-
-export function textOf({ body }: HttpReply): string {
-  try {
-    return decodeText(body, "").text;
-  } catch {
-    return "\ufffd";
-  }
-}
 
 /** Takes a whole reply that did not say what it is for a document of `kind`. */
 function readAs(kind: Kind, url: URL, fetched: Fetched): Fetched {
@@ -133,11 +129,10 @@ export class Crawler {
     const base = trail.findLast(({ reply }) => reply)?.reply?.url;
     if (!URL.canParse(href, base)) return { ...link, unfollowed: "The link is relative." };
     const url = new URL(href, base);
-    if (!this.web.guard.wants(url))
-      return { ...link, unfollowed: "Links are not followed (--follow-links)." };
+    if (!this.web.guard.wants(url)) return { ...link, unfollowed: NOT_FOLLOWED };
     if (!this.fetched.has(url.href) && ++this.linksFollowed > LIMITS.links) {
       const failure = `not fetched, as a check follows at most ${LIMITS.links} links`;
-      return { ...link, reply: { url: url.href, headers: {}, body: Buffer.alloc(0), failure } };
+      return { ...link, reply: failedReply(url, failure) };
     }
     const accept = /^[\w.+-]+\/[\w.+-]+$/.test(type ?? "") ? `${type}, */*;q=0.1` : "*/*";
     const { reply, digests, document } = await this.fetch(url, accept, kind);

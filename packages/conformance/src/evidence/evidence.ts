@@ -151,6 +151,9 @@ export const noEvidence = (): Evidence => ({
   didDocuments: new Map(),
 });
 
+/** Why a rule is skipped whose subject is on another host. */
+export const NOT_FOLLOWED = "Links to other hosts were not followed.";
+
 /** The names are reserved for examples, so they belong to nobody. They are sent, never resolved. */
 export const FOREIGN_HOST = "foreign.example";
 export const FOREIGN_ORIGIN = `https://${FOREIGN_HOST}`;

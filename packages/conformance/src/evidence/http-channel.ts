@@ -2,10 +2,9 @@ import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import { parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
-import { isEventStream, isSuccess } from "../network/request.js";
+import { isEventStream, isSuccess, textOf } from "../network/request.js";
 import type { Web } from "../network/web.js";
 import { type Channel, type Incoming, isResponse, type Outgoing } from "./channel.js";
-import { textOf } from "./crawler.js";
 
 /** How long a GET stream is listened to, for the first event of the older HTTP+SSE transport. */
 const GLANCE_MS = 250;

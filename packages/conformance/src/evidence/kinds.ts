@@ -62,6 +62,9 @@ export const entriesOf = (catalog: JsonNode): JsonNode[] => catalog.get("entries
 
 export const manifestsOf = (entry: JsonNode): JsonNode[] => entry.get("trustManifests").objects();
 
+export const isSigned = (entry: JsonNode): boolean =>
+  manifestsOf(entry).some((manifest) => manifest.get("signature").present);
+
 /** The catalog itself and its manifests, where they carry a signature. */
 export const signedPartsOf = (catalog: JsonNode): JsonNode[] =>
   [catalog, ...entriesOf(catalog).flatMap(manifestsOf)].filter(
@@ -72,8 +75,6 @@ export const signedPartsOf = (catalog: JsonNode): JsonNode[] =>
 export function catalogLevel(catalog: JsonNode): 1 | 2 | 3 {
   if (!isObject(catalog.get("host").value)) return 1;
   const entries = entriesOf(catalog);
-  const isSigned = (entry: JsonNode): boolean =>
-    manifestsOf(entry).some((manifest) => manifest.get("signature").present);
   return entries.length > 0 && entries.every(isSigned) ? 3 : 2;
 }
 

@@ -1,7 +1,10 @@
-// Replies that say nothing about the rule that a probe was sent for.
+// What kept a probe, or a whole server, from being judged.
+import type { Advice } from "../advice.js";
 import { LIMITS } from "../limits.js";
 import { isEventStream, isSuccess } from "../network/request.js";
+import { isSilence } from "../network/web.js";
 import { type Exchange, type Probe, type Server, VALID_PROBES } from "./evidence.js";
+import { describeReply, isOldSse } from "./replies.js";
 
 /** These find out whether the server can be reached, so every status is an answer. */
 const GREETINGS: Probe[] = ["open", "anonymous"];
@@ -27,6 +30,23 @@ export function obstacleTo(exchange: Exchange, { exchanges }: Server): string | 
   return resumable && id !== undefined
     ? "the server ended the stream to have it resumed, which this checker does not do"
     : undefined;
+}
+
+/** Why a server speaks neither era. */
+export function whyUnreachable({ exchanges }: Server, advice: Advice): string {
+  const openings = exchanges.filter(({ probe }) => probe === "open");
+  const refused = openings.find(wantsCredentials);
+  if (refused)
+    return `The server refused access (HTTP ${refused.http?.status}). ${advice.credentials}`;
+  if (exchanges.some(({ http }) => isOldSse(http)))
+    return "The server speaks only the deprecated HTTP+SSE transport. Serve Streamable HTTP.";
+  const failure = openings.every((one) => one.failure) && openings[0]?.failure;
+  if (failure) {
+    const next = isSilence(failure) ? ` ${advice.timeout}` : "";
+    return `The server could not be checked: ${failure}.${next}`;
+  }
+  const replies = openings.map((one) => `${one.sent} got ${describeReply(one)}`);
+  return `No MCP server answered: ${replies.join(", and ")}. Check that this is the MCP endpoint.`;
 }
 
 /** Why a server that answered its greeting cannot be said to have been checked. */

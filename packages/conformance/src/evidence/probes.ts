@@ -1,6 +1,7 @@
 // The probes that both eras share.
 import { isObject, type JsonNode, type JsonObject } from "../json/node.js";
 import { LIMITS } from "../limits.js";
+import { HTTP_TOKEN } from "../network/request.js";
 import { type Exchange, FOREIGN_HOST, FOREIGN_ORIGIN, type Probe } from "./evidence.js";
 import { headerValue, resultOf, type Session } from "./session.js";
 
@@ -77,8 +78,6 @@ export async function callNamed(
     await session.ask("call", "tools/call", { name, arguments: args }, twist);
   }
 }
-
-export const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 function mirroredHeaders(schema: JsonNode, args: JsonObject): [string, string][] {
   return schema

@@ -1,6 +1,6 @@
 import type { JsonNode } from "../json/node.js";
-import { type HttpReply, isSuccess } from "../network/request.js";
-import { type Crawler, isWebPage, textOf } from "./crawler.js";
+import { type HttpReply, isSuccess, isWebPage, textOf } from "../network/request.js";
+import type { Crawler } from "./crawler.js";
 import type { Document, Kind } from "./evidence.js";
 import { claimsToBeCard, KIND_NAMES, MEDIA_TYPES } from "./kinds.js";
 

@@ -1,10 +1,10 @@
+import type { Advice } from "../advice.js";
 import { isObject, type JsonObject } from "../json/node.js";
-import { type HttpReply, isEventStream, isSuccess, mediaTypeOf } from "../network/request.js";
 import type { Channel } from "./channel.js";
 import { type Era, type Evidence, type Exchange, LEGACY_VERSION, type Server } from "./evidence.js";
 import { probeLegacy } from "./legacy.js";
 import { probeModern } from "./modern.js";
-import { wantsCredentials } from "./obstacles.js";
+import { whyUnreachable } from "./obstacles.js";
 import { resultOf, Session } from "./session.js";
 
 export interface Opened {
@@ -14,6 +14,7 @@ export interface Opened {
 
 export interface VisitOptions {
   calls: Record<string, JsonObject>;
+  advice: Advice;
   progress(step: string): void;
 }
 
@@ -72,7 +73,7 @@ export class Visit {
   /** Notes why the server speaks neither era, if that is so. */
   conclude(): Server {
     const { server } = this;
-    if (server.eras.length === 0) server.unreachable = whyUnreachable(server);
+    if (server.eras.length === 0) server.unreachable = whyUnreachable(server, this.options.advice);
     return server;
   }
 }
@@ -83,41 +84,4 @@ async function isModern(session: Session, opening: Exchange): Promise<boolean> {
   if (marks.some((mark) => resultOf(opening).get(mark).present)) return true;
   if (opening.response.get("error", "code").value !== -32601) return false;
   return resultOf(await session.ask("list-again", "tools/list")).get("resultType").present;
-}
-
-export const isOldSse = (reply: HttpReply | undefined): boolean =>
-  reply !== undefined && isEventStream(reply) && /^event: ?endpoint\s/m.test(reply.body.toString());
-
-/** What came back, in a few words. */
-export function describeReply({ http, response, failure }: Exchange): string {
-  if (failure && !response.present) return `nothing usable: ${failure}`;
-  const error = response.get("error");
-  const words = error.get("message").text;
-  const parts = [
-    http && `HTTP ${http.status}`,
-    http?.headers.location &&
-      `a redirect to ${JSON.stringify(http.headers.location.replace(/[?#].*/s, ""))}`,
-    error.present &&
-      `error ${JSON.stringify(error.get("code").value)}${words ? ` (${JSON.stringify(words)})` : ""}`,
-    response.get("result").present && "a result",
-  ].filter(Boolean);
-  if (http && !response.present && isSuccess(http) && http.body.length > 0)
-    parts.push(`${JSON.stringify(mediaTypeOf(http.headers["content-type"]))} that is not JSON-RPC`);
-  return parts.join(" with ") || "neither a result nor an error";
-}
-
-function whyUnreachable({ exchanges }: Server): string {
-  const openings = exchanges.filter(({ probe }) => probe === "open");
-  const refused = openings.find(wantsCredentials);
-  if (refused)
-    return `The server refused access (HTTP ${refused.http?.status}). Give credentials that it accepts with --header.`;
-  if (exchanges.some(({ http }) => isOldSse(http)))
-    return "The server speaks only the deprecated HTTP+SSE transport. Serve Streamable HTTP.";
-  const failure = openings.every((one) => one.failure) && openings[0]?.failure;
-  if (failure) {
-    const next = failure.includes("within") ? " If it is only slow, raise --timeout." : "";
-    return `The server could not be checked: ${failure}.${next}`;
-  }
-  const replies = openings.map((one) => `${one.sent} got ${describeReply(one)}`);
-  return `No MCP server answered: ${replies.join(", and ")}. Check that this is the MCP endpoint.`;
 }

@@ -2,7 +2,7 @@ import { type IncomingHttpHeaders, request } from "node:http";
 import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
 import { errorCode } from "@mcp-cards/core";
-import { formatBytes } from "@mcp-cards/core/files";
+import { decodeText, formatBytes } from "@mcp-cards/core/files";
 import { LIMITS } from "../limits.js";
 
 export interface HttpRequest {
@@ -33,6 +33,9 @@ export interface HttpReply {
   failure?: string;
 }
 
+/** The form of a header's name. */
+export const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+
 export const mediaTypeOf = (type: string | undefined): string =>
   (type ?? "").split(";")[0]?.trim().toLowerCase() ?? "";
 
@@ -41,6 +44,17 @@ export const isEventStream = ({ headers }: Pick<HttpReply, "headers">): boolean 
 
 export const isSuccess = ({ status = 0 }: Pick<HttpReply, "status">): boolean =>
   status >= 200 && status < 300;
+
+export const isWebPage = (text: string): boolean => /^\s*</.test(text);
+
+/** The body as text. One that is not text reads as a single replacement character. */
+export function textOf({ body }: HttpReply): string {
+  try {
+    return decodeText(body, "").text;
+  } catch {
+    return "\ufffd";
+  }
+}
 
 const causes: Record<string, string> = {
   ECONNREFUSED: "nothing is listening there",

@@ -15,8 +15,9 @@ export interface Patience {
   replies: Allowance;
 }
 
-export const silence = (timeoutMs: number): string =>
-  `no complete answer came within ${timeoutMs / 1000} s`;
+const SILENCE = "no complete answer came";
+export const silence = (timeoutMs: number): string => `${SILENCE} within ${timeoutMs / 1000} s`;
+export const isSilence = (failure: string): boolean => failure.startsWith(SILENCE);
 
 export const GAVE_UP = `it was not sent, as ${LIMITS.silences} earlier requests got no answer`;
 
@@ -28,7 +29,7 @@ function merged(...sets: Record<string, string>[]): Record<string, string> {
   return Object.fromEntries(new Map(headers.map((one) => [one[0].toLowerCase(), one])).values());
 }
 
-const failed = (url: URL, failure: string): HttpReply => ({
+export const failedReply = (url: URL, failure: string): HttpReply => ({
   url: url.href,
   headers: {},
   body: Buffer.alloc(0),
@@ -56,11 +57,12 @@ export class Web {
       const reply = await this.hop(url, request);
       const { location } = reply.headers;
       if (!location || !redirects.includes(reply.status ?? 0)) return reply;
-      if (!URL.canParse(location, url.href)) return failed(url, "it redirects to an invalid URL");
+      if (!URL.canParse(location, url.href))
+        return failedReply(url, "it redirects to an invalid URL");
       url = new URL(location, url);
-      if (visited.has(url.href)) return failed(first, "its redirects form a loop");
+      if (visited.has(url.href)) return failedReply(first, "its redirects form a loop");
       if (visited.size > LIMITS.redirects)
-        return failed(first, `it redirects more than ${LIMITS.redirects} times`);
+        return failedReply(first, `it redirects more than ${LIMITS.redirects} times`);
     }
   }
 
@@ -77,9 +79,9 @@ export class Web {
   }
 
   private async hop(url: URL, request: HttpRequest): Promise<HttpReply> {
-    if ((this.silences.get(url.origin) ?? 0) >= LIMITS.silences) return failed(url, GAVE_UP);
+    if ((this.silences.get(url.origin) ?? 0) >= LIMITS.silences) return failedReply(url, GAVE_UP);
     if (this.bytesRead > LIMITS.totalBytes)
-      return failed(url, `the check has read its limit of ${formatBytes(LIMITS.totalBytes)}`);
+      return failedReply(url, `the check has read its limit of ${formatBytes(LIMITS.totalBytes)}`);
     try {
       return await this.timed(url, async (signal) => {
         const addresses = await this.admitUntil(url, signal);
@@ -102,7 +104,10 @@ export class Web {
         return reply.status === 429 ? { ...reply, failure: THROTTLED } : reply;
       });
     } catch (error) {
-      return failed(url, `${error instanceof Refusal ? "not fetched, as " : ""}${causeOf(error)}`);
+      return failedReply(
+        url,
+        `${error instanceof Refusal ? "not fetched, as " : ""}${causeOf(error)}`,
+      );
     }
   }
 

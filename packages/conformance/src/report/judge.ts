@@ -1,12 +1,12 @@
+import type { Advice } from "../advice.js";
 import type { Evidence, Server } from "../evidence/evidence.js";
 import { catalogLevel } from "../evidence/kinds.js";
-import { resultOf } from "../evidence/session.js";
 import { isObject } from "../json/node.js";
 import { LIMITS } from "../limits.js";
 import { testableRules } from "../rules/all.js";
-import { SERVER_INFO_KEY, sentIn } from "../rules/exchanges.js";
-import { finishesWithin } from "../rules/json-schema.js";
-import { type Observation, type TestableRule, unknown } from "../rules/rule.js";
+import { sentIn, serverInfoOf } from "../rules/toolkit/exchanges.js";
+import { finishesWithin } from "../rules/toolkit/json-schema.js";
+import { type Observation, type TestableRule, unknown } from "../rules/toolkit/rule.js";
 import {
   type Finding,
   failsCheck,
@@ -72,8 +72,7 @@ function distinct(observations: Observation[]): Observation[] {
 
 function describeServer(server: Server, clean: Clean): Report["server"] {
   const info = sentIn(server, "open")
-    .map(resultOf)
-    .flatMap((result) => [result.get("serverInfo"), result.get("_meta", SERVER_INFO_KEY)])
+    .map(serverInfoOf)
     .find(({ value }) => isObject(value));
   const [url, name, version] = [
     server.url?.replace(/\?.*/s, ""),
@@ -108,13 +107,13 @@ export function judge(
   evidence: Evidence,
   clean: Clean,
   { strict = false, accept = [] }: Judging,
-  limitMs: number,
+  { limitMs, advice }: { limitMs: number; advice: Advice },
 ): Report {
   const results: Result[] = [];
   const inTime = finishesWithin(limitMs, () => {
     for (const rule of testableRules) results.push(resultFor(rule, evidence, clean));
   });
-  const overdue = `Not everything was checked: judging ran past its limit of ${limitMs / 1000} s. Raise --timeout.`;
+  const overdue = `Not everything was checked: judging ran past its limit of ${limitMs / 1000} s. ${advice.timeout}`;
   for (const rule of testableRules.slice(results.length))
     results.push(resultFor({ ...rule, test: () => [unknown(overdue)] }, evidence, clean));
   const counts = Object.fromEntries(

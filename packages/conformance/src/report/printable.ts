@@ -1,5 +1,5 @@
 import { cutText, revealInvisible } from "@mcp-cards/core";
-import { SECRET_FORMS } from "../rules/secrets.js";
+import { SECRET_FORMS } from "../rules/toolkit/secrets.js";
 
 const HIDDEN = "[hidden]";
 const MIN_SECRET_LENGTH = 4;

@@ -1,5 +1,5 @@
 import type { Era, Kind } from "../evidence/evidence.js";
-import type { Rule } from "../rules/rule.js";
+import type { Rule } from "../rules/toolkit/rule.js";
 
 /** "skip" is a rule that does not apply, and "error" is one that could not be checked. */
 export const STATUSES = ["fail", "warn", "error", "pass", "skip"] as const;

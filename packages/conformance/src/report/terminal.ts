@@ -1,5 +1,6 @@
+import { NOT_FOLLOWED } from "../evidence/evidence.js";
 import { SECTIONS } from "../rules/all.js";
-import type { Rule } from "../rules/rule.js";
+import type { Rule } from "../rules/toolkit/rule.js";
 import type { Finding, Report, Result, Status } from "./report.js";
 import { type Problem, problemsOf, staleNotice, subjectsOf, tally, verdictOf } from "./wording.js";
 
@@ -150,13 +151,11 @@ function remarksOn({ results, server, summary }: Report): string[] {
   if (summary.outcome === "unchecked") return [];
   const skipped = (id: string): string | undefined =>
     results.find((result) => result.id === id && result.status === "skip")?.message;
-  const unfollowed = results.some(
-    ({ status, message }) => status === "skip" && message.includes("--follow-links"),
-  );
+  const unfollowed = results.some(({ message }) => message === NOT_FOLLOWED);
   return [
     server?.transport === "http" && skipped("card/json"),
     server?.transport === "http" && skipped("catalog/json"),
-    unfollowed && "Links to other hosts were not followed. Add --follow-links to check them.",
+    unfollowed && `${NOT_FOLLOWED} Add --follow-links to check them.`,
     ...results.map(({ id, accepted }) => accepted && `${id} is accepted by the baseline.`),
   ].filter((remark) => typeof remark === "string");
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { isObject } from "../json/node.js";
 import { looksPrivate } from "../network/addresses.js";
-import { documentsOf, isJsonObject, objectsOf } from "./documents.js";
-import { hasMaxAge, headerOf } from "./hosting.js";
-import { rulesOver, shaped, shapedIfPresent } from "./rule.js";
-import { a2a } from "./sources.js";
+import { documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
+import { hasMaxAge, headerOf } from "./toolkit/headers.js";
+import { rulesOver, shaped, shapedIfPresent } from "./toolkit/rule.js";
+import { a2a } from "./toolkit/sources.js";
 
 const text = z.string();
 const texts = z.array(text).min(1);

@@ -1,5 +1,6 @@
 import { UsageError } from "@mcp-cards/core";
 import { a2aRules } from "./a2a.js";
+import { appRules } from "./apps.js";
 import { cardRules } from "./card.js";
 import { cardRemoteRules } from "./card-remotes.js";
 import { catalogRules } from "./catalog.js";
@@ -12,8 +13,9 @@ import { liveRules } from "./live.js";
 import { modernListRules } from "./modern-lists.js";
 import { modernRequestRules } from "./modern-requests.js";
 import { rpcRules } from "./rpc.js";
-import type { Rule, TestableRule } from "./rule.js";
 import { signatureRules } from "./signature.js";
+import { stdioRules } from "./stdio.js";
+import type { Rule, TestableRule } from "./toolkit/rule.js";
 import { toolRules } from "./tools.js";
 import { trustRules } from "./trust.js";
 
@@ -30,7 +32,10 @@ export const SECTIONS: Section[] = [
   { title: "Trust and signatures", rules: [...trustRules, ...signatureRules] },
   { title: "Catalog links", rules: linkRules },
   { title: "A2A Agent Card", rules: a2aRules },
-  { title: "Transport and basics", rules: [...httpRules, ...rpcRules, ...toolRules] },
+  {
+    title: "Transport and basics",
+    rules: [...httpRules, ...rpcRules, ...toolRules, ...stdioRules, ...appRules],
+  },
   { title: "Legacy era", rules: legacyRules },
   { title: "Modern era", rules: [...modernRequestRules, ...modernListRules] },
 ];

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { MODERN_VERSION, RELEASED_VERSIONS } from "../evidence/evidence.js";
 import { isObject, type JsonNode } from "../json/node.js";
-import { objectsOf } from "./documents.js";
-import { metaKeyLabels, placeholdersIn } from "./formats.js";
+import { objectsOf } from "./toolkit/documents.js";
+import { metaKeyLabels, placeholdersIn } from "./toolkit/formats.js";
 import {
   broken,
   describe,
@@ -17,9 +17,9 @@ import {
   skip,
   unlessFaults,
   verdict,
-} from "./rule.js";
-import { privateHostsIn, secretsIn } from "./secrets.js";
-import { cardDiscovery, cardSchema } from "./sources.js";
+} from "./toolkit/rule.js";
+import { privateHostsIn, secretsIn } from "./toolkit/secrets.js";
+import { cardDiscovery, cardSchema } from "./toolkit/sources.js";
 
 const Remotes = z.array(
   z.object({

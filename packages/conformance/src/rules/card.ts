@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Document } from "../evidence/evidence.js";
 import { isObject, isString, type JsonNode } from "../json/node.js";
-import { documentsOf, isJsonObject, objectsOf } from "./documents.js";
-import { isSemver, isUri, Uri } from "./formats.js";
+import { documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
+import { isSemver, isUri, Uri } from "./toolkit/formats.js";
 import {
   broken,
   type Observed,
@@ -12,8 +12,8 @@ import {
   shapedIfPresent,
   skip,
   verdict,
-} from "./rule.js";
-import { cardDiscovery, cardSchema } from "./sources.js";
+} from "./toolkit/rule.js";
+import { cardDiscovery, cardSchema } from "./toolkit/sources.js";
 
 const SCHEMA_URL = "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json";
 

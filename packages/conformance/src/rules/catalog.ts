@@ -2,8 +2,8 @@ import * as z from "zod";
 import { entriesOf, manifestsOf } from "../evidence/kinds.js";
 import { isObject, isString, type JsonNode } from "../json/node.js";
 import { LIMITS } from "../limits.js";
-import { catalogs, documentsOf, isJsonObject, objectsOf } from "./documents.js";
-import { isDomain, isUri } from "./formats.js";
+import { catalogs, documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
+import { isDomain, isUri } from "./toolkit/formats.js";
 import {
   broken,
   describe,
@@ -15,9 +15,9 @@ import {
   shapedIfPresent,
   unlessFaults,
   verdict,
-} from "./rule.js";
-import { privateHostsIn, secretsIn } from "./secrets.js";
-import { aiCatalog, cardDiscovery } from "./sources.js";
+} from "./toolkit/rule.js";
+import { privateHostsIn, secretsIn } from "./toolkit/secrets.js";
+import { aiCatalog, cardDiscovery } from "./toolkit/sources.js";
 
 const SPEC_VERSION = /^\d+\.\d+$/;
 const text = z.string();

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { entriesOf, MEDIA_TYPES, manifestsOf } from "../evidence/kinds.js";
 import { isString, type JsonNode } from "../json/node.js";
 import { mediaTypeOf } from "../network/request.js";
-import { catalogs, entries, isIJson } from "./documents.js";
-import { isDomain, isSemver, isTimestamp, isUri } from "./formats.js";
+import { catalogs, entries, isIJson } from "./toolkit/documents.js";
+import { isDomain, isSemver, isTimestamp, isUri } from "./toolkit/formats.js";
 import {
   broken,
   describe,
@@ -16,8 +16,8 @@ import {
   rulesOver,
   shapedIfPresent,
   verdict,
-} from "./rule.js";
-import { aiCatalog } from "./sources.js";
+} from "./toolkit/rule.js";
+import { aiCatalog } from "./toolkit/sources.js";
 
 const HEX_LENGTHS = new Map(
   Object.entries({ md5: 32, sha1: 40, sha224: 56, sha256: 64, sha384: 96, sha512: 128 }),

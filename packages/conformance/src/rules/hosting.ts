@@ -1,26 +1,10 @@
 import { type Document, FOREIGN_ORIGIN } from "../evidence/evidence.js";
 import { MEDIA_TYPES } from "../evidence/kinds.js";
 import { type HttpReply, isSuccess, mediaTypeOf } from "../network/request.js";
-import { documentsOf, within } from "./documents.js";
-import { broken, type Observation, quote, rulesOver, skip, unknown, verdict } from "./rule.js";
-import { cardDiscovery } from "./sources.js";
-
-/** Judges one header of a reply that must have succeeded. */
-export function headerOf(
-  reply: HttpReply,
-  request: string,
-  name: string,
-  test: (value: string) => unknown,
-): Observation {
-  if (reply.failure) return unknown(`${request} failed: ${reply.failure}.`);
-  if (!isSuccess(reply)) return broken(`${request} got HTTP ${reply.status}.`);
-  const value = reply.headers[name.toLowerCase()]?.toString();
-  if (value === undefined) return broken(`${request} got no ${name} header.`);
-  return verdict(test(value), `${request} got ${name}: ${quote(value)}.`);
-}
-
-export const hasMaxAge = (value: string): boolean =>
-  /(?:^|[\s,])max-age="?0*[1-9]/i.test(value) && !/\bno-store\b/i.test(value);
+import { documentsOf, within } from "./toolkit/documents.js";
+import { hasMaxAge, headerOf } from "./toolkit/headers.js";
+import { rulesOver, skip, unknown, verdict } from "./toolkit/rule.js";
+import { cardDiscovery } from "./toolkit/sources.js";
 
 const covers =
   (...names: string[]) =>

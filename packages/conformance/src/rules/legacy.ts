@@ -1,10 +1,18 @@
 import { isResponse } from "../evidence/channel.js";
 import { type Exchange, RELEASED_VERSIONS } from "../evidence/evidence.js";
+import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
-import { describeReply } from "../evidence/visit.js";
 import { isObject, isString } from "../json/node.js";
 import { isEventStream, isSuccess } from "../network/request.js";
-import { errorCodeOf, judging, refuses, type Spoken, seen, sentIn, spoken } from "./exchanges.js";
+import {
+  errorCodeOf,
+  judging,
+  refuses,
+  type Spoken,
+  seen,
+  sentIn,
+  spoken,
+} from "./toolkit/exchanges.js";
 import {
   broken,
   type Observed,
@@ -14,8 +22,8 @@ import {
   skip,
   unknown,
   verdict,
-} from "./rule.js";
-import { legacyMcp } from "./sources.js";
+} from "./toolkit/rule.js";
+import { legacyMcp } from "./toolkit/sources.js";
 
 const legacy = spoken({ era: "legacy" });
 const SESSIONS = legacyMcp("Transports, Session Management");

@@ -1,13 +1,14 @@
 import { type Document, type Evidence, type Link, noEvidence } from "../evidence/evidence.js";
-import { entriesOf, KIND_NAMES, kindOfType, MEDIA_TYPES, manifestsOf } from "../evidence/kinds.js";
+import { entriesOf, isSigned, KIND_NAMES, kindOfType, MEDIA_TYPES } from "../evidence/kinds.js";
 import { isSuccess, mediaTypeOf } from "../network/request.js";
 import { a2aRules } from "./a2a.js";
 import { cardRules } from "./card.js";
 import { cardRemoteRules } from "./card-remotes.js";
 import { catalogRules } from "./catalog.js";
-import { documentsOf } from "./documents.js";
 import { entryRules, parseDigest } from "./entry.js";
-import { headerOf } from "./hosting.js";
+import { signatureRules } from "./signature.js";
+import { documentsOf } from "./toolkit/documents.js";
+import { headerOf } from "./toolkit/headers.js";
 import {
   broken,
   describe,
@@ -21,9 +22,8 @@ import {
   unknown,
   unlessFaults,
   verdict,
-} from "./rule.js";
-import { signatureRules } from "./signature.js";
-import { aiCatalog, cardDiscovery } from "./sources.js";
+} from "./toolkit/rule.js";
+import { aiCatalog, cardDiscovery } from "./toolkit/sources.js";
 import { trustRules } from "./trust.js";
 
 function links(evidence: Evidence): (Link | Observation)[] {
@@ -78,8 +78,7 @@ function repeats({ catalog, entry, artifact }: Link): Observed {
     version: "version",
   };
   const needsVersion = (): boolean =>
-    manifestsOf(entry).some((manifest) => manifest.get("signature").present) ||
-    repeatedIn(catalog).has(entry.get("identifier").value);
+    isSigned(entry) || repeatedIn(catalog).has(entry.get("identifier").value);
   const faults = Object.entries(own).map(([key, theirs]) => {
     const { present, value, path } = entry.get(key);
     const repeated = present && value === artifact.root.get(theirs).value;

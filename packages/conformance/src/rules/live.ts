@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Document, type Evidence, MODERN_VERSION, type Server } from "../evidence/evidence.js";
 import { wantsCredentials } from "../evidence/obstacles.js";
+import { isOldSse } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
 import { describes, remotesUnderTest } from "../evidence/site.js";
-import { isOldSse } from "../evidence/visit.js";
 import type { JsonNode } from "../json/node.js";
-import { objectsOf } from "./documents.js";
-import { judging, SERVER_INFO_KEY, seen, sentIn } from "./exchanges.js";
+import { objectsOf } from "./toolkit/documents.js";
+import { judging, seen, sentIn, serverInfoOf } from "./toolkit/exchanges.js";
 import {
   broken,
   type Observation,
@@ -16,8 +16,8 @@ import {
   skip,
   unknown,
   verdict,
-} from "./rule.js";
-import { cardDiscovery } from "./sources.js";
+} from "./toolkit/rule.js";
+import { cardDiscovery } from "./toolkit/sources.js";
 
 interface Pair {
   where: string;
@@ -41,18 +41,17 @@ const agreesOn =
   ({ card, server }: Pair): Observed => {
     if (server.unreachable) return unknown(server.unreachable);
     const openings = sentIn(server, "open").filter(({ era }) => server.eras.includes(era));
-    return openings.map((opening) => {
-      const path = opening.era === "legacy" ? ["serverInfo"] : ["_meta", SERVER_INFO_KEY];
-      return keys.map((key) => {
-        const [stated, live] = [card.root.get(key), resultOf(opening).get(...path, key)];
+    return openings.map((opening) =>
+      keys.map((key) => {
+        const [stated, live] = [card.root.get(key), serverInfoOf(opening).get(key)];
         const message = `The card's ${key} is ${quote(stated.value)}, and the server's is ${quote(live.value)}.`;
         return (
           stated.present &&
           live.present &&
           verdict(isDeepStrictEqual(stated.value, live.value), message)
         );
-      });
-    });
+      }),
+    );
   };
 
 function isServed(server: Server, version: string): Observed {

@@ -1,12 +1,14 @@
 // What a 2026-07-28 server offers, and how it turns older clients away.
 import { MODERN_VERSION, type Probe } from "../evidence/evidence.js";
-import { HTTP_TOKEN, LISTS, type Listed } from "../evidence/probes.js";
+import { LISTS, type Listed } from "../evidence/probes.js";
 import { resultOf } from "../evidence/session.js";
 import type { JsonNode } from "../json/node.js";
+import { HTTP_TOKEN } from "../network/request.js";
 import {
   gapsIn,
   itemsOf,
   judging,
+  nameOf,
   pagesOf,
   refuses,
   type Spoken,
@@ -14,8 +16,8 @@ import {
   sentIn,
   spoken,
   withResults,
-} from "./exchanges.js";
-import { metaKeyLabels } from "./formats.js";
+} from "./toolkit/exchanges.js";
+import { metaKeyLabels } from "./toolkit/formats.js";
 import {
   broken,
   describe,
@@ -26,9 +28,8 @@ import {
   rulesOver,
   skip,
   verdict,
-} from "./rule.js";
-import { modernMcp } from "./sources.js";
-import { nameOf } from "./tools.js";
+} from "./toolkit/rule.js";
+import { modernMcp } from "./toolkit/sources.js";
 
 const BOTH_ERAS = skip("The server also speaks the legacy era.");
 

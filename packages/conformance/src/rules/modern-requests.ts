@@ -12,9 +12,17 @@ import {
   spoken,
   validRequests,
   withResults,
-} from "./exchanges.js";
-import { broken, describe, quote, required, rulesOver, unlessFaults, verdict } from "./rule.js";
-import { modernMcp } from "./sources.js";
+} from "./toolkit/exchanges.js";
+import {
+  broken,
+  describe,
+  quote,
+  required,
+  rulesOver,
+  unlessFaults,
+  verdict,
+} from "./toolkit/rule.js";
+import { modernMcp } from "./toolkit/sources.js";
 
 const modern = spoken({ era: "modern" });
 const overHttp = spoken({ era: "modern", transport: "http" });

@@ -1,8 +1,8 @@
 import { specTypeSchemas } from "@modelcontextprotocol/server";
 import type { Exchange } from "../evidence/evidence.js";
 import { declares, LISTS } from "../evidence/probes.js";
+import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
-import { describeReply } from "../evidence/visit.js";
 import { isObject, isString } from "../json/node.js";
 import { isSuccess } from "../network/request.js";
 import {
@@ -14,7 +14,7 @@ import {
   spoken,
   validRequests,
   withResults,
-} from "./exchanges.js";
+} from "./toolkit/exchanges.js";
 import {
   broken,
   describe,
@@ -23,8 +23,8 @@ import {
   rulesOver,
   unlessFaults,
   verdict,
-} from "./rule.js";
-import { bothMcp, modernMcp } from "./sources.js";
+} from "./toolkit/rule.js";
+import { bothMcp, modernMcp } from "./toolkit/sources.js";
 
 function envelopeOf(exchange: Exchange): Observed {
   const { response, http, id, sent } = exchange;

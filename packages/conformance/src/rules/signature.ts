@@ -1,4 +1,4 @@
-import type { Document, Evidence } from "../evidence/evidence.js";
+import { type Document, type Evidence, NOT_FOLLOWED } from "../evidence/evidence.js";
 import {
   catalogLevel,
   didWebDomain,
@@ -8,8 +8,8 @@ import {
 } from "../evidence/kinds.js";
 import { isObject, isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
-import { catalogs, isIJson, within } from "./documents.js";
-import { instantOf, isTimestamp, isUri } from "./formats.js";
+import { catalogs, isIJson, within } from "./toolkit/documents.js";
+import { instantOf, isTimestamp, isUri } from "./toolkit/formats.js";
 import {
   broken,
   once,
@@ -21,9 +21,9 @@ import {
   skip,
   unknown,
   verdict,
-} from "./rule.js";
-import { aiCatalog } from "./sources.js";
-import { signatureFault } from "./verify.js";
+} from "./toolkit/rule.js";
+import { aiCatalog } from "./toolkit/sources.js";
+import { signatureFault } from "./toolkit/verify.js";
 
 const DID_WEB = "did-web-v1";
 const DETACHED = /^[\w-]+\.\.[\w-]+$/;
@@ -160,7 +160,7 @@ export const signatureRules = [
           return undefined;
         const { root, failure } = didDocuments.get(signer) ?? {};
         if (failure) return unknown(`The DID document of ${signer} could not be read: ${failure}.`);
-        if (!root) return skip("The signer's key is fetched only with --follow-links.");
+        if (!root) return skip(NOT_FOLLOWED);
         const fault = signatureFault(signed, kid, root);
         return fault
           ? broken(`${signature.path} is not valid: ${fault}.`)

@@ -1,10 +1,17 @@
 import * as z from "zod";
 import { manifestsOf } from "../evidence/kinds.js";
 import { isObject, type JsonNode } from "../json/node.js";
-import { type Entry, entries, within } from "./documents.js";
-import { isUri } from "./formats.js";
-import { describe, type Observation, required, rulesOver, shaped, verdict } from "./rule.js";
-import { aiCatalog } from "./sources.js";
+import { type Entry, entries, within } from "./toolkit/documents.js";
+import { isUri } from "./toolkit/formats.js";
+import {
+  describe,
+  type Observation,
+  required,
+  rulesOver,
+  shaped,
+  verdict,
+} from "./toolkit/rule.js";
+import { aiCatalog } from "./toolkit/sources.js";
 
 const manifests = within<Entry, Entry & { manifest: JsonNode }>(entries, (subject) =>
   manifestsOf(subject.entry).map((manifest) => ({ ...subject, manifest })),

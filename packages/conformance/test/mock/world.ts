@@ -134,4 +134,6 @@ export async function checkWorld(world, { path = "/mcp", names = {}, ...options 
 export const idsWith = (report, ...statuses) =>
   report.results.filter(({ status }) => statuses.includes(status)).map(({ id }) => id);
 
+export const troubles = (report) => idsWith(report, "fail", "warn", "error");
+
 export const resultFor = (report, id) => report.results.find((result) => result.id === id);

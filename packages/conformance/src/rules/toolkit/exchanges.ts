@@ -6,14 +6,20 @@ import {
   type Probe,
   type Server,
   VALID_PROBES,
-} from "../evidence/evidence.js";
-import type { Listed } from "../evidence/probes.js";
-import { resultOf } from "../evidence/session.js";
-import { describeReply } from "../evidence/visit.js";
-import type { JsonNode } from "../json/node.js";
-import { flatten, type Observation, type Observed, skip, unknown, verdict } from "./rule.js";
+} from "../../evidence/evidence.js";
+import type { Listed } from "../../evidence/probes.js";
+import { describeReply } from "../../evidence/replies.js";
+import { resultOf } from "../../evidence/session.js";
+import type { JsonNode } from "../../json/node.js";
+import { flatten, type Observation, type Observed, quote, skip, unknown, verdict } from "./rule.js";
 
 export const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
+
+/** Who the server says that it is, in the answer to its era's first request. */
+export const serverInfoOf = (opening: Exchange): JsonNode =>
+  opening.era === "legacy"
+    ? resultOf(opening).get("serverInfo")
+    : resultOf(opening).get("_meta", SERVER_INFO_KEY);
 
 /** A server as one era saw it. */
 export interface Spoken extends Server {
@@ -78,6 +84,8 @@ export const itemsOf = (server: Server, what: Listed, probe?: Probe): JsonNode[]
   pagesOf(server, what, probe).flatMap((page) =>
     page.failure ? [] : resultOf(page).get(what).objects(),
   );
+
+export const nameOf = (tool: JsonNode): string => quote(tool.get("name").value);
 
 /** Why a list that the server declares may be incomplete. */
 export const gapsIn = (server: Server, what: Listed, probe?: Probe): Observed =>

@@ -1,6 +1,6 @@
 import { TOKEN_FORMS } from "@mcp-cards/core";
-import type { JsonNode } from "../json/node.js";
-import { looksPrivate } from "../network/addresses.js";
+import type { JsonNode } from "../../json/node.js";
+import { looksPrivate } from "../../network/addresses.js";
 import { placeholdersIn } from "./formats.js";
 import { broken, type Observed, quote } from "./rule.js";
 

@@ -1,7 +1,7 @@
 import type * as z from "zod";
-import type { Evidence } from "../evidence/evidence.js";
-import { JsonNode } from "../json/node.js";
-import { LIMITS } from "../limits.js";
+import type { Evidence } from "../../evidence/evidence.js";
+import { JsonNode } from "../../json/node.js";
+import { LIMITS } from "../../limits.js";
 
 export interface Rule {
   /** Permanent, such as `card/name`. */

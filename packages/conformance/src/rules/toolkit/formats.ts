@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isString } from "../json/node.js";
+import { isString } from "../../json/node.js";
 
 /** An absolute URI by RFC 3986, which is stricter than a browser. */
 export const isUri = (value: unknown): value is string =>

@@ -1,6 +1,6 @@
 import { createPublicKey, type JsonWebKey, verify } from "node:crypto";
-import { canonicalJson } from "../json/canonical.js";
-import type { JsonNode, JsonObject } from "../json/node.js";
+import { canonicalJson } from "../../json/canonical.js";
+import type { JsonNode, JsonObject } from "../../json/node.js";
 import { instantOf } from "./formats.js";
 
 /** Why an ES256 signature on `signed` does not hold, or undefined if it does. */

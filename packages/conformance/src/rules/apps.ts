@@ -1,0 +1,50 @@
+import { APP_MIME_TYPE } from "@mcp-cards/core";
+import { viewUriOf } from "../evidence/probes.js";
+import { resultOf } from "../evidence/session.js";
+import type { JsonNode } from "../json/node.js";
+import { LIMITS } from "../limits.js";
+import {
+  gapsIn,
+  itemsOf,
+  judging,
+  nameOf,
+  type Spoken,
+  seen,
+  sentIn,
+  spoken,
+} from "./toolkit/exchanges.js";
+import { broken, type Observed, quote, rulesOver, unknown, verdict } from "./toolkit/rule.js";
+
+function viewOf(server: Spoken, tool: JsonNode): Observed {
+  const { present, text, value } = viewUriOf(tool);
+  if (!present) return undefined;
+  if (!text?.startsWith("ui://"))
+    return broken(`The view of ${nameOf(tool)} is at ${quote(value)}.`);
+  const reads = sentIn(server, "read-view").filter(
+    ({ params }) => params.get("uri").value === text,
+  );
+  if (reads.length === 0) return unknown(`Only the first ${LIMITS.views} views are read.`);
+  return judging(reads, (read) => {
+    const [content] = resultOf(read).get("contents").items();
+    if (!content) return seen(read, false);
+    const type = content.get("mimeType").text;
+    return verdict(
+      type?.replace(/;\s+/, ";") === APP_MIME_TYPE,
+      `${quote(text)} reads as ${quote(type)}.`,
+    );
+  });
+}
+
+export const appRules = rulesOver(spoken(), [
+  {
+    id: "apps/view",
+    level: "MUST",
+    clause: "MCP Apps 2026-01-26: UI Resource Format",
+    requires: "The view that a tool names is a `ui://` resource of the MCP Apps type.",
+    fix: `Register a resource at the tool's \`_meta.ui.resourceUri\`, with the MIME type \`${APP_MIME_TYPE}\`.`,
+    test: (server) => [
+      gapsIn(server, "tools"),
+      itemsOf(server, "tools").map((tool) => viewOf(server, tool)),
+    ],
+  },
+]);
