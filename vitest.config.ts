@@ -13,7 +13,7 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,apps}/*/{src,test}/**/*.test.ts", "{examples,test}/**/*.test.ts"],
-    globalSetup: ["./test/support/notices.ts"],
+    globalSetup: ["./test/support/missing-programs.ts"],
     setupFiles: ["./test/support/setup.ts"],
     // Generous, because they only catch hangs. No test measures speed.
     testTimeout: 120_000,

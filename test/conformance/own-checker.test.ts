@@ -1,23 +1,18 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { checkCommand, checkUrl, formatReport } from "../../packages/conformance/src/index.js";
+import { publicPackages } from "../../scripts/public-packages.mjs";
 import { repository } from "../support/folders.js";
 import { servers } from "./servers.js";
 
 test("every package with a command has a row in servers.ts", () => {
-  const hasCommand = (folder) => {
-    const path = join(repository, folder, "package.json");
-    const manifest = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
-    return manifest.bin && !manifest.private;
-  };
-  const folders = ["packages", "apps"]
-    .filter((group) => existsSync(join(repository, group)))
-    .flatMap((group) => readdirSync(join(repository, group)).map((name) => `${group}/${name}`));
+  const withCommands = publicPackages()
+    .filter(({ manifest }) => manifest.bin)
+    .map(({ folder }) => relative(repository, folder).replaceAll("\\", "/"));
   const withRows = Object.keys(servers).filter(
     (folder) => servers[folder].stdio || servers[folder].http,
   );
-  expect(withRows.sort()).toEqual(folders.filter(hasCommand).sort());
+  expect(withRows.sort()).toEqual(withCommands.sort());
 });
 
 const rows = Object.entries(servers).flatMap(([folder, server]) =>

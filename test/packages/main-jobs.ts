@@ -4,6 +4,7 @@ import { connect } from "@mcp-cards/core/testing";
 import { expect, onTestFinished } from "vitest";
 import { binOf, run, start } from "../support/commands.js";
 import { tempFolder } from "../support/folders.js";
+import { inheritedSettings } from "../support/settings.js";
 
 /** A script, and the words that come before a server's own arguments. */
 type Command = [script: string, ...words: string[]];
@@ -11,13 +12,9 @@ type Command = [script: string, ...words: string[]];
 /** A project, and settings that keep a command away from the data of whoever runs the tests. */
 export function sandbox(): { cwd: string; env: Record<string, string | undefined> } {
   const home = tempFolder({ "project/AGENTS.md": "# Weather\n\n## Test\n\nRun it.\n" });
-  const ours = Object.keys(process.env).filter((name) =>
-    /^(?:AGENT_CARD|MCP_C|ROLECARD|RELAY|XDG_|(?:CODEX|DSH)_HOME$|(?:DATABASE_URL|NODE_PATH|HOST|PORT)$)/.test(
-      name,
-    ),
-  );
+  const unset = [...inheritedSettings(), "NODE_PATH", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
   const env = {
-    ...Object.fromEntries(ours.map((name) => [name, undefined])),
+    ...Object.fromEntries(unset.map((name) => [name, undefined])),
     ...Object.fromEntries(
       ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"].map((name) => [name, home]),
     ),

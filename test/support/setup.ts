@@ -3,11 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll } from "vitest";
+import { inheritedSettings } from "./settings.js";
 
 // One seed, so that a property test fails the same way everywhere. FC_SEED explores others.
 fc.configureGlobal({ seed: Number(process.env.FC_SEED ?? 20261225) });
 
 // No test may touch the data of the person who runs it.
+for (const name of inheritedSettings()) delete process.env[name];
 const home = mkdtempSync(join(tmpdir(), "mcp-cards-home-"));
 Object.assign(process.env, {
   HOME: home,
