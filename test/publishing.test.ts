@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NAMESPACE } from "@mcp-cards/core";
 import { expect, it } from "vitest";
 import { publicPackages } from "../scripts/public-packages.mjs";
 import { run } from "./support/commands.js";
-import { repository } from "./support/folders.js";
+import { repository, tempFolder } from "./support/folders.js";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 const commands = publicPackages().filter(({ manifest }) => manifest.bin);
@@ -41,6 +41,22 @@ it.each(commands)("$manifest.name carries the licences of what it bundles", ({ f
   const notices = read(folder, "dist/THIRD-PARTY-NOTICES.txt");
   expect(notices).toMatch(/^zod@[\d.]+ \(MIT\)\n\nMIT License/m);
   expect(notices).not.toMatch(/^better-sqlite3@/m);
+});
+
+it("before an install, an unbuilt command says so, and a built one is left alone", async () => {
+  const manifest = JSON.stringify({ bin: { name: "dist/bin.js" } });
+  const clone = tempFolder({
+    "packages/fresh/package.json": manifest,
+    "apps/built/package.json": manifest,
+    "apps/built/dist/bin.js": "// Built.",
+  });
+  cpSync(join(repository, "scripts"), join(clone, "scripts"), { recursive: true });
+  expect((await run(join(clone, "scripts/unbuilt-commands.mjs"), [])).status).toBe(0);
+  expect(await run(join(clone, "packages/fresh/dist/bin.js"), [])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Run "pnpm build"'),
+  });
+  expect(read(clone, "apps/built/dist/bin.js")).toBe("// Built.");
 });
 
 it("prepare builds nothing under pnpm", async () => {
