@@ -11,7 +11,7 @@ const mayImport = {
   rolecard: ["core", "hosts", "card-renderer"],
   "mailbox-protocol": [],
   "agent-card": ["core", "mailbox-protocol"],
-  relay: ["core", "hosts", "mailbox-protocol", "agent-card"],
+  relay: ["core", "mailbox-protocol", "agent-card"],
   conformance: ["core"],
 };
 

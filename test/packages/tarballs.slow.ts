@@ -1,8 +1,17 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { connect } from "@mcp-cards/core/testing";
 import { publint } from "publint";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { publicPackages } from "../../scripts/public-packages.mjs";
 import { run } from "../support/commands.js";
 import { repository, tempFolder } from "../support/folders.js";
@@ -22,14 +31,14 @@ beforeAll(async () => {
 afterAll(() => rmSync(shelf, { recursive: true }));
 
 /** An empty folder with one package installed. Those of ours that it asks for come from the shelf. */
-async function installAlone(name) {
+async function installAlone(name, besides = []) {
   const { [name]: own, ...overrides } = Object.fromEntries(
     packages.map(({ manifest }) => [manifest.name, `file:${tarballOf(manifest.name)}`]),
   );
   const folder = tempFolder({
     "package.json": JSON.stringify({ dependencies: { [name]: own }, overrides }),
   });
-  await npmInstall(folder, [], await prebuiltSqlite());
+  await npmInstall(folder, besides, await prebuiltSqlite());
   const modules = join(folder, "node_modules");
   const drivers = DRIVERS.filter((driver) => existsSync(join(modules, driver)));
   return { folder, modules, drivers };
@@ -53,12 +62,10 @@ it.each([
   ["agent-card", ["core", "mailbox-protocol"]],
   ["card-renderer", ["core"]],
   ["conformance", ["core"]],
-  ["relay", ["agent-card", "core", "hosts", "mailbox-protocol"]],
-])("%s does its job with only its own dependencies", async (name, allowed) => {
+  ["relay", ["agent-card", "core", "mailbox-protocol"]],
+])("%s does its job with only its own dependencies", async (name, others) => {
   const { folder, modules, drivers } = await installAlone(`@mcp-cards/${name}`);
-  expect([name, ...allowed]).toEqual(
-    expect.arrayContaining(readdirSync(join(modules, "@mcp-cards"))),
-  );
+  expect(readdirSync(join(modules, "@mcp-cards")).sort()).toEqual([name, ...others].sort());
   expect(drivers).toEqual(name === "relay" ? DRIVERS : []);
   await mainJobs[name]([join(modules, ".bin", name)]);
   await exec(
@@ -66,6 +73,26 @@ it.each([
     ["--input-type=module", "-e", `import "@mcp-cards/${name}"`],
     folder,
   );
+});
+
+it("the manual's programs compile and run against the packed libraries", async () => {
+  const sdks = ["sdk", "client"].map((name) => `@modelcontextprotocol/${name}`);
+  const { folder } = await installAlone("@mcp-cards/context-card", [...sdks, "@types/node@20"]);
+  cpSync(join(repository, "examples/src"), join(folder, "src"), { recursive: true });
+  writeFileSync(join(folder, "src/package.json"), '{"type": "module"}');
+  const { exports } = packages.find(({ manifest }) => manifest.name === "@mcp-cards/core").manifest;
+  const entries = Object.keys(exports).filter((entry) => !entry.endsWith(".json"));
+  const imports = entries.map((entry) => `import "@mcp-cards/core${entry.slice(1)}";`);
+  writeFileSync(join(folder, "src/every-entry.ts"), imports.join("\n"));
+
+  const tsc = join(repository, "node_modules/typescript/bin/tsc");
+  const flags = ["--strict", "--module", "nodenext", "--target", "es2023"];
+  const programs = readdirSync(join(folder, "src")).filter((name) => name.endsWith(".ts"));
+  await exec(process.execPath, [tsc, ...flags, ...programs], join(folder, "src"));
+  await exec(process.execPath, ["src/every-entry.js"], folder);
+  const { call, close } = await connect({ script: join(folder, "src/mount-v1.js"), ...sandbox() });
+  onTestFinished(close);
+  expect((await call("read_agents_md", { section: "Test" })).text).toContain("Run it.");
 });
 
 it("the launcher brings no database driver, and its demo says what that leaves out", async () => {
