@@ -22,6 +22,12 @@ it("the root manifest is one that npm can read, and agrees with the catalog", ()
   expect(Object.keys(dependencies)).toEqual(needed);
 });
 
+it("all packages are released together, since each command bundles the others' code", () => {
+  const [together] = JSON.parse(read(repository, ".changeset/config.json")).fixed;
+  const names = publicPackages().map(({ manifest }) => manifest.name);
+  expect(together.sort()).toEqual(names.sort());
+});
+
 it.each(servers)("$manifest.name has a server.json that matches it", ({ folder, manifest }) => {
   const server = JSON.parse(read(folder, "server.json"));
   const { name: identifier, version, mcpName, bin } = manifest;
