@@ -99,7 +99,7 @@ describe("a baseline", () => {
     expect((await check({ name: "a", title: "" })).status).toBe(1);
     expect(await check({})).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining("no longer has a finding"),
+      stdout: expect.stringMatching(/no longer has a finding.*Failed: 1 stale in the baseline/s),
     });
 
     writeFileSync(

@@ -11,11 +11,12 @@ export function verdictOf({ outcome, error, strict }: Summary): string {
   return error > 0 ? "Incomplete" : "Passed";
 }
 
-export function tally({ fail, warn, error, pass, skip, accepted }: Summary): string {
+export function tally({ fail, warn, error, pass, skip, accepted, stale }: Summary): string {
   return [
     fail > 0 && counted(fail, "failure"),
     warn > 0 && counted(warn, "warning"),
     accepted > 0 && `${accepted} of them accepted`,
+    stale.length > 0 && `${stale.length} stale in the baseline`,
     error > 0 && `${error} not checked`,
     `${pass} passed`,
     `${skip} not applicable`,
