@@ -3,7 +3,7 @@ import { SECTIONS } from "../src/rules/all.js";
 
 const INTRODUCTION = `# Conformance rules
 
-<!-- Generated from the rule values. To update: pnpm vitest run packages/conformance/test/reference.test.ts -u -->
+<!-- Generated from the rule values. To update: pnpm reference -->
 
 These are the rules that [\`conformance check\`](conformance.md) applies. Their ids never change. A
 broken MUST is a failure, and a broken SHOULD is a warning. A level is _inferred_ when the source
