@@ -182,6 +182,31 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
     expect(spilling).toEqual([]);
   });
 
+  test("right-to-left text reads from the right in every field, and code from the left", async () => {
+    const word = "גאות";
+    const card = cardFullOf(word);
+    const markdown = `${word}\n\n- ${word}\n\n> ${word} \`a()\`\n\n| ${word} |\n| - |\n| ${word} |`;
+    card.context.documents = [{ source: "AGENTS.md", markdown: `## ${word}\n\n${markdown}` }];
+    card.discovery[0] = { concern: word, source: "AGENTS.md", mediaType: "text/markdown" };
+    card.memory.facts[0].expires = "2030-01-01";
+    const { page } = await open({ card, options: { expanded: true } });
+    const directions = (locator) =>
+      locator.evaluateAll((nodes) => [
+        ...new Set(nodes.map((node) => getComputedStyle(node).direction)),
+      ]);
+    expect(await directions(page.getByText(word))).toEqual(["rtl"]);
+    expect(await directions(page.locator("code"))).toEqual(["ltr"]);
+    const leftOf = async (selector) => (await page.locator(selector).boundingBox()).x;
+    expect(await leftOf(".emblem")).toBeLessThan(await leftOf("h1"));
+  });
+
+  test("a long word in a table leaves room for the other columns", async () => {
+    const markdown = `| A | B |\n| - | - |\n| ${"some words ".repeat(20)} | ${"long".repeat(40)} |`;
+    const card = { name: "x", context: { documents: [{ source: "AGENTS.md", markdown }] } };
+    const { page } = await open({ card, options: { expanded: true } });
+    expect((await page.locator("td").first().boundingBox()).width).toBeGreaterThan(150);
+  });
+
   test("markup in any field stays text, and asks for nothing", async () => {
     const text = `"'></title></style><script>document.title=1</script><img src="http://127.0.0.1/a"> ![a](http://127.0.0.1/b) [c](javascript:void(0))`;
     const { page, noise } = await open({ card: cardFullOf(text), options: { expanded: true } });

@@ -18,7 +18,8 @@ function about({ description, oneLiner, details = [] }: Card): HtmlValue {
   const paragraphs = (description || oneLiner || "").split(/\n\s*\n/).filter((text) => text.trim());
   if (paragraphs.length + details.length === 0) return emptyState("No description is written yet.");
   const rows = details.map(
-    ({ label, value }) => html`<div><dt>${label}</dt><dd>${linked(value)}</dd></div>\n`,
+    ({ label, value }) =>
+      html`<div><dt><bdi>${label}</bdi></dt><dd dir="auto">${linked(value)}</dd></div>\n`,
   );
   return [
     paragraphs.map((text) => html`<p class="lead" dir="auto">${prose(text.trim())}</p>\n`),
@@ -27,14 +28,14 @@ function about({ description, oneLiner, details = [] }: Card): HtmlValue {
 }
 
 function footnote(parts: HtmlValue[], tags: string[] = []): HtmlValue {
-  const all = [...parts.filter(Boolean), ...tags.map((tag) => html`<span>#${tag}</span>`)];
+  const all = [...parts.filter(Boolean), ...tags.map((tag) => html`<bdi>#${tag}</bdi>`)];
   return all.length > 0 && html`<p class="footnote">${all.map((part) => [part, " "])}</p>`;
 }
 
 function skills(list: NonNullable<Card["skills"]>): Html {
   const items = list.map(
     ({ name, kind, description, tags }) =>
-      html`<li><p class="skill"><b>${name}</b> ${kind && html`<span>${kind}</span>`}</p>${
+      html`<li dir="auto"><p class="skill"><b>${name}</b> ${kind && html`<span>${kind}</span>`}</p>${
         description && html`<p dir="auto">${prose(description)}</p>`
       }${footnote([], tags)}</li>\n`,
   );
@@ -44,11 +45,11 @@ function skills(list: NonNullable<Card["skills"]>): Html {
 function memory({ facts, total, notices: texts }: NonNullable<Card["memory"]>): HtmlValue {
   const items = facts.map(({ text, id, tags, verified, expires }) => {
     const notes = [
-      id && html`<span class="key">${id}</span>`,
-      verified && html`<span class="verified">✓ verified</span>`,
-      expires && html`<span>expires ${expires}</span>`,
+      id && html`<bdi class="key">${id}</bdi>`,
+      verified && html`<bdi class="verified">✓ verified</bdi>`,
+      expires && html`<bdi>expires ${expires}</bdi>`,
     ];
-    return html`<li><p class="fact" dir="auto">${prose(text.trim())}</p>${footnote(notes, tags)}</li>\n`;
+    return html`<li dir="auto"><p class="fact">${prose(text.trim())}</p>${footnote(notes, tags)}</li>\n`;
   });
   const batches: Html[] = [];
   for (let start = 0; start < items.length; start += FACTS_PER_BATCH) {
@@ -63,7 +64,7 @@ function discovery(sources: NonNullable<Card["discovery"]>): Html {
   if (sources.length === 0) return emptyState(NO_DISCOVERY);
   const rows = sources.map(
     ({ concern, source, mediaType }) =>
-      html`<div><dt>${concern}</dt><dd>${linked(source)} <span class="key">${mediaType}</span></dd></div>\n`,
+      html`<div><dt><bdi>${concern}</bdi></dt><dd>${linked(source)} <span class="key">${mediaType}</span></dd></div>\n`,
   );
   return html`<dl class="rows sources">\n${rows}</dl>`;
 }
@@ -96,7 +97,7 @@ ${content}
   return html`<section class="face back" aria-label="Back">
 <div class="tabs" role="radiogroup" aria-label="Tab">
 ${tabs.map(({ handle }) => handle)}</div>
-${tabs.map(({ panel }) => panel)}<p class="signature">${nameOf(card)}</p>
+${tabs.map(({ panel }) => panel)}<p class="signature"><bdi>${nameOf(card)}</bdi></p>
 ${turnOver}
 </section>`;
 }

@@ -34,7 +34,7 @@ function drawDocument(markdown: string, anchorPrefix: string, open: boolean): Ht
     }
     folds.push(section);
     top.push(
-      html`<details id="${id}"${open && " open"}><summary>${heading}</summary><div>\n${body}`,
+      html`<details id="${id}"${open && " open"}><summary dir="auto">${heading}</summary><div>\n${body}`,
     );
   }
   closeFolds(1);

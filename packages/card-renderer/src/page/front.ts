@@ -14,21 +14,22 @@ function sizeOf(name: string): string {
   return width <= 36 ? "medium" : "small";
 }
 
+/** A name that reads from right to left mirrors the whole face. */
 export function front(card: Card): Html {
   const name = nameOf(card);
   const oneLiner = oneLinerOf(card);
   const chips = card.chips?.filter(Boolean) ?? [];
-  return html`<section class="face front" aria-label="Front">
+  return html`<section class="face front" aria-label="Front" dir="auto">
 <div class="emblem" aria-hidden="true">${rosette(name)}<span class="monogram">${monogramOf(name)}</span></div>
 <label class="anywhere" for="card=flip" aria-hidden="true"></label>
 <div class="who">
-<h1 class="${sizeOf(name)}" dir="auto">${name}</h1>
-${card.title && html`<p class="title" dir="auto">${card.title}</p>`}
-${oneLiner && html`<p class="one-liner" dir="auto">${prose(oneLiner)}</p>`}
+<h1 class="${sizeOf(name)}">${name}</h1>
+${card.title && html`<p class="title"><bdi>${card.title}</bdi></p>`}
+${oneLiner && html`<p class="one-liner"><bdi>${prose(oneLiner)}</bdi></p>`}
 </div>
 <div class="imprint">
-${card.domain && html`<p class="domain">${card.domain}</p>`}
-${chips.length > 0 && html`<ul class="chips">${chips.map((chip) => html`<li>${chip}</li>`)}</ul>`}
+${card.domain && html`<p class="domain"><bdi>${card.domain}</bdi></p>`}
+${chips.length > 0 && html`<ul class="chips">${chips.map((chip) => html`<li><bdi>${chip}</bdi></li>`)}</ul>`}
 </div>
 ${turnOver}
 </section>`;

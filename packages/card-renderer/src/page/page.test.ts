@@ -30,6 +30,11 @@ test("a tab is left out when its member is, and says so when it is empty", () =>
   expect(page.match(/class="empty"/g)).toHaveLength(4);
 });
 
+test("code is set apart in a row of About", () => {
+  const details = [{ label: "Run", value: "with `make`" }];
+  expect(renderHtml({ name: "x", details })).toContain("with <code>make</code>");
+});
+
 test("private memory is counted", () => {
   expect(renderHtml({ name: "x", memory: { total: 12, facts: [] } })).toContain(
     "12 facts are not shown.",
@@ -91,7 +96,7 @@ test.each([
   ["[a](data:image/png;base64,AA)", ">a</span>", "href"],
   ["[a](//example.com) [b](docs/b.md)", 'title="docs/b.md"', "href"],
   ["## One\n[a][r]\n## Two\n[r]: https://example.com", 'href="https://example.com"', "[r]"],
-  ["## [Linked](https://example.com)", "<summary>Linked</summary>", "href"],
+  ["## [Linked](https://example.com)", '<summary dir="auto">Linked</summary>', "href"],
   ["\ufeff---\r\nname: x\r\n---\r\n## A\r\n", "name: x", "<hr>"],
 ])("Markdown %j", (markdown, shown, absent) => {
   expect(contextOf(markdown)).toContain(shown);
@@ -126,7 +131,8 @@ test("any Markdown gives the outline's sections, and only our own tags", () => {
       expect(idsOf(markup)).toEqual(addressesOf(markdown));
       expect(markup).not.toMatch(/<(script|img|!--)/);
       expect(markup.split("<div").length).toBe(markup.split("</div").length);
-      if (addressesOf(markdown).includes("last")) expect(markup).toContain('"last"><summary>Last<');
+      if (addressesOf(markdown).includes("last"))
+        expect(markup).toContain('"last"><summary dir="auto">Last<');
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -5,13 +5,13 @@ import { splitCode } from "../card/wording.js";
 export const prose = (text: string): HtmlValue =>
   splitCode(text).map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part));
 
-/** A link if the whole value is an http(s) address with no `{placeholder}`, else text. */
+/** A link if the whole value is an http(s) address with no `{placeholder}`, else prose. */
 export function linked(value: string): HtmlValue {
   const isAddress = /^https?:\/\/[^\s{}]+$/i.test(value) && URL.canParse(value);
-  return isAddress ? html`<a href="${value}" rel="noreferrer">${value}</a>` : value;
+  return isAddress ? html`<a href="${value}" rel="noreferrer">${value}</a>` : prose(value);
 }
 
 export const emptyState = (text: string): Html => html`<p class="empty">${text}</p>`;
 
 export const notices = (texts: string[] = []): Html[] =>
-  texts.map((text) => html`<p class="notice">${prose(text)}</p>\n`);
+  texts.map((text) => html`<p class="notice" dir="auto">${prose(text)}</p>\n`);

@@ -30,8 +30,6 @@ rules.image = (tokens, index) => {
   const alt = tokens[index]?.content;
   return String(html`<span class="image">[image${alt && `: ${alt}`}]</span>`);
 };
-// A wide table scrolls sideways, which a keyboard can do only if it takes focus.
-rules.table_open = () => '<table tabindex="0">\n';
 
 /** Keeps links to the web and within the document. Others would be dead, wherever the page is. */
 function vetLinks(inline: Token[], anchorPrefix: string): void {
@@ -62,6 +60,10 @@ export function drawParts(markdown: string, anchorPrefix: string): Part[] {
   const groups: Token[][] = [[]];
   for (const token of parser.parse(markdown, {})) {
     if (token.type === "heading_open" && token.level === 0) groups.push([]);
+    // Each outermost block reads in the direction of its first letter.
+    if (token.nesting === 1 && token.level === 0) token.attrSet("dir", "auto");
+    // A wide table scrolls sideways, which a keyboard can do only if it takes focus.
+    if (token.type === "table_open") token.attrSet("tabindex", "0");
     if (token.children) vetLinks(token.children, anchorPrefix);
     groups.at(-1)?.push(token);
   }

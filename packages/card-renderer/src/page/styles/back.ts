@@ -18,6 +18,7 @@ ${shownPanel}{display:flex}
 a{color:var(--accent);text-decoration-thickness:1px;text-decoration-color:color-mix(in srgb,currentColor 40%,#0000);text-underline-offset:.2em}
 a:hover{text-decoration-color:currentColor}
 code,pre,.key{font-family:var(--mono)}
+code,pre{direction:ltr;unicode-bidi:isolate}
 code{padding:.1em .3em;border-radius:.25rem;background:var(--tint);font-size:.9em}
 .key{color:var(--soft);font-size:.75rem}
 .lead{margin:.75rem 0 .25rem;font:400 1.0625rem/1.55 var(--serif);text-wrap:pretty}
@@ -35,8 +36,7 @@ dt{color:var(--soft)}
 .skill span{flex:none;max-width:45%;color:var(--soft);font-size:.75rem}
 .skill+p{margin-top:.125rem;color:var(--soft)}
 .fact{white-space:pre-wrap}
-.footnote{margin-top:.1875rem;color:var(--soft);font-size:.75rem}
-.footnote span{margin-right:.5rem}
+.footnote{display:flex;flex-wrap:wrap;gap:0 .75rem;margin-top:.1875rem;color:var(--soft);font-size:.75rem}
 .verified{color:var(--accent);white-space:nowrap}
 .empty{margin:auto;padding:1.5rem 0;color:var(--soft);font:400 1rem var(--serif);text-align:center}
 .entries+.empty{margin:0;padding:.75rem 0;border-top:1px solid var(--rule);font:inherit;text-align:start}
@@ -47,17 +47,17 @@ dt{color:var(--soft)}
 .document :is(p,ul,ol,pre,table,blockquote){margin:0 0 .75rem}
 .document :is(h1,h2,h3,h4,h5,h6){margin:.25rem 0 .5rem;font:500 1.25rem/1.3 var(--serif)}
 .document details+h3{margin-top:1.5rem}
-.document :is(ul,ol){padding-left:1.25rem}
-.document ol{padding-left:1.75rem}
+.document :is(ul,ol){padding-inline-start:1.25rem}
+.document ol{padding-inline-start:1.75rem}
 .document li,.document li>:is(ul,ol){margin:.25rem 0}
 .document ::marker,.image{color:var(--soft)}
 .document strong{font-weight:600}
 .document hr{margin:1rem 0;border:0;border-top:1px solid var(--rule)}
 pre{padding:.625rem .875rem;border-radius:.375rem;background:var(--tint);font-size:.78125rem;white-space:pre-wrap;tab-size:4}
 pre code{padding:0;font-size:inherit}
-blockquote{padding-left:.875rem;border-left:2px solid var(--rule);color:var(--soft)}
-table{display:block;overflow-x:auto;border-collapse:collapse;font-size:.8125rem;overflow-wrap:normal}
-th,td{padding:.375rem 1.25rem .375rem 0;text-align:start;vertical-align:top}
+blockquote{padding-inline-start:.875rem;border-inline-start:2px solid var(--rule);color:var(--soft)}
+table{display:block;overflow-x:auto;border-collapse:collapse;font-size:.8125rem;overflow-wrap:break-word}
+th,td{max-width:34em;padding-block:.375rem;padding-inline:0 1.25rem;text-align:start;vertical-align:top}
 th{color:var(--soft);font-weight:550}
 td{border-top:1px solid var(--rule)}
 details{border-top:1px solid var(--rule)}

@@ -5,7 +5,7 @@ ${stage} .emblem{--size:13rem;position:relative;inset:auto;flex:none;margin:auto
 ${stage} :is(.who,.imprint){width:100%}
 ${stage} .who{margin-top:0}
 ${stage} .chips{justify-content:center}
-${stage} .front .turn{right:50%;translate:50%}
+${stage} .front .turn{right:50%;left:auto;translate:50%}
 ${stage} h1{--scale:.82}
 ${stage} .one-liner{font-size:.9375rem;margin-top:1rem}
 ${stage} .tabs:has(>:nth-child(4)){justify-content:space-between}
@@ -14,7 +14,7 @@ ${stage} .tabs small{display:none}`;
 /** The front, and the portrait layout, which a narrow screen always gets. */
 export const FRONT_CSS = `
 .front{position:relative;display:flex;flex-direction:column;gap:1.5rem;min-height:26.25rem;padding:2.5rem var(--pad)}
-.emblem{--size:16.5rem;position:absolute;top:50%;right:2.25rem;display:grid;place-items:center;width:var(--size);height:var(--size);translate:0 -50%}
+.emblem{--size:16.5rem;position:absolute;top:50%;inset-inline-end:var(--edge,2.25rem);display:grid;place-items:center;width:var(--size);height:var(--size);translate:0 -50%}
 .rosette{position:absolute;inset:0;fill:none;stroke:var(--accent);stroke-width:.8}
 .monogram{display:grid;place-items:center;width:calc(var(--size)*.32);aspect-ratio:1;border-radius:50%;background:var(--seal);color:var(--on-seal);font:400 calc(var(--size)*.112)/1 var(--serif);letter-spacing:.02em;white-space:nowrap;outline:1px solid var(--accent);outline-offset:2px}
 .anywhere{position:absolute;inset:0}
@@ -32,7 +32,7 @@ h1.small{--name:1.625rem;line-height:1.2}
 .chips{display:flex;flex-wrap:wrap;padding:0;list-style:none;color:var(--soft)}
 .chips li:not(:last-child)::after{content:"·"/"";margin:0 .5em}
 ${portrait(".stage:has([value=portrait]:checked)")}
-@media screen and (max-width:46rem){.card{--pad:2.25rem}.emblem{--size:13rem;right:1.5rem}.who,.imprint{width:calc(100% - 13.25rem)}h1{--scale:.85}}
+@media screen and (max-width:46rem){.card{--pad:2.25rem}.emblem{--size:13rem;--edge:1.5rem}.who,.imprint{width:calc(100% - 13.25rem)}h1{--scale:.85}}
 @media screen and (max-width:37.5rem){${portrait(".stage")}
 .switches{column-gap:1rem}
 .switches .layout{display:none}}

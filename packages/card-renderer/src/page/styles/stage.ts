@@ -23,7 +23,7 @@ transition:transform .6s cubic-bezier(.45,0,.2,1),visibility .6s}
 .back{position:absolute;inset:0;transform:rotateY(180deg);visibility:hidden}
 .flip:checked+.card .front{transform:rotateY(-180deg);visibility:hidden}
 .flip:checked+.card .back{transform:none;visibility:visible}
-.turn{position:absolute;right:calc(var(--pad) - .5rem);bottom:.625rem;display:flex;align-items:center;gap:.375rem;padding:.25rem .5rem;border-radius:1rem;color:var(--soft);font-size:.75rem;white-space:nowrap}
+.turn{position:absolute;inset-inline-end:calc(var(--pad) - .5rem);bottom:.625rem;display:flex;align-items:center;gap:.375rem;padding:.25rem .5rem;border-radius:1rem;color:var(--soft);font-size:.75rem;white-space:nowrap}
 .turn:hover,.anywhere:hover~.turn{color:var(--accent)}
 .turn svg{width:.8125rem;height:.8125rem;fill:none;stroke:currentColor;stroke-width:1.4;stroke-linecap:round;stroke-linejoin:round}
 .switches{display:flex;flex-wrap:wrap;justify-content:center;gap:.25rem 1.75rem;font-size:.75rem;color:var(--soft)}
