@@ -56,12 +56,10 @@ export async function httpApp(
   });
 
   const token = env[TOKEN_VARIABLE]?.trim();
-  const [anyone, holder] = [
-    definitionFor(projects, access),
-    definitionFor(projects, { ...access, mayWrite: true }),
-  ];
+  const forAnyone = definitionFor(projects, access);
+  const forTokenHolder = definitionFor(projects, { ...access, mayWrite: true });
   mcpRoute(app, (request) =>
-    token && isSameSecret(bearerToken(request) ?? "", token) ? holder : anyone,
+    token && isSameSecret(bearerToken(request) ?? "", token) ? forTokenHolder : forAnyone,
   );
   discoveryRoutes(app, serverInfo, {
     meta: serverCardMeta,
@@ -100,7 +98,7 @@ function fileRoutes(app: FastifyInstance, project: OpenProject): void {
     body: () =>
       noting([], () => {
         const file = findFile(project.root, INSTRUCTIONS_FILE);
-        return file && readInstructionText(file);
+        return file && readInstructionText(file)?.text;
       }),
   });
   if (!project.access.publishesMemory) return;

@@ -1,13 +1,8 @@
 import { cardView } from "@mcp-cards/card-renderer/tooling";
-import {
-  type Resource,
-  SERVER_CARD_TYPE,
-  type ServerDefinition,
-  serverCard,
-} from "@mcp-cards/core";
+import { type Resource, SERVER_CARD_TYPE, type ServerDefinition } from "@mcp-cards/core";
 import { authorAgentsMd } from "./author/tools.js";
 import { renderContextCard, saveContextCard } from "./card/tools.js";
-import { SERVER_CARD_URI, serverCardMeta, serverInfo, VIEW_URI } from "./discovery/server-info.js";
+import { SERVER_CARD_URI, serverInfo, stdioServerCard, VIEW_URI } from "./discovery/server-info.js";
 import { listContextSources } from "./discovery/tools.js";
 import { whoami } from "./identity/tools.js";
 import { listAgentsMdSections, readAgentsMd } from "./instructions/tools.js";
@@ -39,7 +34,7 @@ const resources: Resource[] = [
     uri: SERVER_CARD_URI,
     name: "Server Card",
     mimeType: SERVER_CARD_TYPE,
-    read: () => JSON.stringify(serverCard(serverInfo, { meta: serverCardMeta }), null, 2),
+    read: () => JSON.stringify(stdioServerCard, null, 2),
   },
   cardView(VIEW_URI, "Context Card"),
 ];

@@ -209,6 +209,12 @@ describe("the block", () => {
     expect(placement((await draftBlock(root)).block, "f").current).toMatch(/Guardrails/);
   });
 
+  it("sets a name with any number of backticks as code", async () => {
+    const name = `${"a`".repeat(200_000)}b`;
+    const root = tempFolder({ "project.faf": `project:\n  goal: g\nkey_files:\n  - ${name}\n` });
+    expect((await draftBlock(root)).block.includes(`- \`\` ${name} \`\``)).toBe(true);
+  });
+
   it("changes no text outside its markers", () => {
     const around = fc
       .array(

@@ -20,7 +20,12 @@ it("has help and a version, and refuses what it does not know", async () => {
     stdout: expect.stringContaining("MCP_CONTEXT_CARD_ROOT"),
   });
   expect((await cli("-V")).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
-  for (const args of [["--nope"], ["crad"], ["card", "--theme=blue"]])
+  for (const args of [
+    ["--nope"],
+    ["crad"],
+    ["card", "--theme=blue"],
+    ["card", "--save", "--markdown"],
+  ])
     expect((await cli(...args)).status).toBe(2);
 });
 

@@ -1,6 +1,6 @@
 import { UserError } from "@mcp-cards/core";
-import { encodeText, readText, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
-import { MAX_INSTRUCTIONS_BYTES, readInstructionText } from "../instructions/document.js";
+import { encodeText, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { readInstructionText } from "../instructions/document.js";
 import { damagedFile } from "../project/damage.js";
 import { findFile, placeFor } from "../project/files.js";
 import { INSTRUCTIONS_FILE } from "../sources.js";
@@ -20,7 +20,7 @@ export interface Draft {
 export async function draftBlock(root: string): Promise<Draft> {
   const facts = await gatherFacts(root);
   const file = placeFor(root, INSTRUCTIONS_FILE);
-  const text = readInstructionText(file);
+  const text = readInstructionText(file)?.text;
   return {
     block: marked(draft(facts, !placement(text ?? "", file.name).hasTitle)),
     hasIntent: facts.intent !== undefined,
@@ -52,19 +52,10 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
   const file = placeFor(root, INSTRUCTIONS_FILE);
   const { path, name } = file;
   const refresh = async (): Promise<Refresh> => {
-    const saved =
-      readInstructionText(file) === undefined
-        ? undefined
-        : readText(path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name });
+    const saved = readInstructionText(file);
     const { current, hasTitle, withBlock } = placement(saved?.text ?? "", name);
     const block = marked(draft(facts, !hasTitle));
-    const state = !saved
-      ? "no file"
-      : !current
-        ? "no block"
-        : current === block
-          ? "current"
-          : "stale";
+    const state = saved ? stateOf(current, block) : "no file";
     const notices = [...facts.notices, ...(write && !saved ? claudeMdNotice(root) : [])];
     if (write && state !== "current") {
       const text = withBlock(block);
@@ -75,6 +66,11 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
     return { name, state, notices };
   };
   return write ? withFileLock(path, refresh) : refresh();
+}
+
+function stateOf(found: string | undefined, wanted: string): Refresh["state"] {
+  if (!found) return "no block";
+  return found === wanted ? "current" : "stale";
 }
 
 const claudeMdNotice = (root: string): string[] =>

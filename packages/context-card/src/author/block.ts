@@ -1,13 +1,13 @@
 // Our block in an AGENTS.md. Nothing outside its two marker lines is ever changed.
 import { lineEndOf } from "@mcp-cards/core/files";
-import { literalAt, parseMarkdown } from "../instructions/document.js";
+import { literalAt, type Parsed, parseMarkdown } from "../instructions/document.js";
 import { damagedFile, lineAt } from "../project/damage.js";
 
 const START = "<!-- context-card:facts:start -->";
 const END = "<!-- context-card:facts:end -->";
 const BANNER =
   '<!-- Written by "context-card author", which replaces this block. Write your own text outside it. -->';
-const MARKER_LINE = /^<!-- context-card:facts:(start|end) -->(?=[ \t]*$)/gm;
+const MARKER_LINE = /^<!-- context-card:facts:(?:start|end) -->(?=[ \t]*$)/gm;
 
 export const marked = (body: string): string => `${START}\n${BANNER}\n\n${body}\n\n${END}`;
 
@@ -20,40 +20,40 @@ export interface Placement {
   withBlock(block: string): string;
 }
 
-export function placement(text: string, name: string): Placement {
-  const parsed = parseMarkdown(text, name);
+/** Where the block's markers start and end, if the text has a block. */
+function findBlock(parsed: Parsed, name: string): [from: number, to: number] | undefined {
+  const { text } = parsed;
   // A marker that is shown as an example, or commented out, is no marker.
   const markers = [...text.matchAll(MARKER_LINE)].filter(({ index }) => {
     const literal = literalAt(parsed, index);
     return (
-      literal?.kind === "html" &&
-      (literal.start === index || !text.slice(literal.start, index).trimStart().startsWith("<!--"))
+      literal?.kind === "html" && !text.slice(literal.start, index).trimStart().startsWith("<!--")
     );
   });
   const [start, end] = markers;
-  const stray =
-    markers.find((marker, index) => marker[1] !== ["start", "end"][index]) ??
-    (end ? undefined : start);
-  if (stray)
-    throw damagedFile(
-      name,
-      lineAt(text, stray.index),
-      "the block of facts needs exactly one start marker, then one end marker",
-    );
+  if (!start) return undefined;
+  const misplaced = markers.find(([marker], index) => marker !== [START, END][index]);
+  if (end && !misplaced) return [start.index, end.index + END.length];
+  throw damagedFile(
+    name,
+    lineAt(text, (misplaced ?? start).index),
+    "the block of facts needs exactly one start marker, then one end marker",
+  );
+}
 
-  const [from, to] =
-    start && end ? [start.index, end.index + END.length] : [text.length, text.length];
+export function placement(text: string, name: string): Placement {
+  const parsed = parseMarkdown(text, name);
+  const found = findBlock(parsed, name);
+  const [from, to] = found ?? [text.length, text.length];
   const lineEnd = lineEndOf(text);
-  const gap = start || !text ? "" : /[\r\n]$/.test(text) ? lineEnd : lineEnd + lineEnd;
+  const blankLine = /[\r\n]$/.test(text) ? lineEnd : lineEnd + lineEnd;
+  const before = found || !text ? text.slice(0, from) : text + blankLine;
+  const after = found ? text.slice(to) : lineEnd;
   return {
-    current: start && text.slice(from, to).replace(/\r\n?/g, "\n"),
+    current: found && text.slice(from, to).replace(/\r\n?/g, "\n"),
     hasTitle: parsed.outline.sections.some(
       (section) => section.level === 1 && (section.start < from || section.start >= to),
     ),
-    withBlock: (block) =>
-      text.slice(0, from) +
-      gap +
-      block.replaceAll("\n", lineEnd) +
-      (start ? text.slice(to) : lineEnd),
+    withBlock: (block) => before + block.replaceAll("\n", lineEnd) + after,
   };
 }

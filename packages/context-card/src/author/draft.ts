@@ -21,9 +21,8 @@ const prose = (text: string): string =>
   text.replace(/<(?=[!/?a-z])/gi, "\\<").replace(/^(?=[#>@=-]|```|~~~)/, "\\");
 
 function code(text: string): string {
-  const ticks = "`".repeat(
-    Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1,
-  );
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const ticks = "`".repeat(longest + 1);
   const padding = ticks.length > 1 ? " " : "";
   return ticks + padding + text.replace(/[\r\n]/g, " ") + padding + ticks;
 }

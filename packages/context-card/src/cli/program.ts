@@ -1,8 +1,11 @@
 import { createProgram, listVariables, runProgram } from "@mcp-cards/core/cli";
 import { serverInfo } from "../discovery/server-info.js";
 import { serve } from "../serve.js";
+import { addAuthorCommand } from "./author.js";
+import { addCardCommand } from "./card.js";
+import { addCatalogCommand } from "./catalog.js";
+import { addInitCommand } from "./init.js";
 import { addMemoryCommands } from "./memory.js";
-import { addProjectCommands } from "./project.js";
 
 const VARIABLES = {
   MCP_CONTEXT_CARD_ROOT: "The project's folder.",
@@ -27,7 +30,10 @@ export function main(args: readonly string[]): Promise<void> {
     .option("--http", "serve Streamable HTTP on PORT, or else 3000")
     .action(serve);
   listVariables(program, VARIABLES);
-  addProjectCommands(program);
+  addCardCommand(program);
+  addAuthorCommand(program);
+  addInitCommand(program);
+  addCatalogCommand(program);
   addMemoryCommands(program);
   return runProgram(program, args);
 }

@@ -1,4 +1,4 @@
-import { NAMESPACE, type ServerInfo } from "@mcp-cards/core";
+import { NAMESPACE, type ServerInfo, serverCard } from "@mcp-cards/core";
 import manifest from "../../package.json" with { type: "json" };
 import {
   FAFA_TYPE,
@@ -38,3 +38,6 @@ export const serverCardMeta = {
     iana: ianaPage(FAFA_TYPE),
   },
 };
+
+/** The Server Card without an address, for the resource and the static catalog. */
+export const stdioServerCard = serverCard(serverInfo, { meta: serverCardMeta });

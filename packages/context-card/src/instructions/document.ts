@@ -1,11 +1,11 @@
 import { occursOver, UserError } from "@mcp-cards/core";
-import { readText } from "@mcp-cards/core/files";
+import { type DecodedText, readText } from "@mcp-cards/core/files";
 import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { findFile, type ProjectFile } from "../project/files.js";
 import { recent } from "../project/recent.js";
-import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
+import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
 
-export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
+const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
 const MAX_LINES = 100_000;
 const MAX_HEADINGS = 20_000;
 
@@ -34,7 +34,7 @@ export interface Instructions extends ProjectFile {
 
 const parsedFiles = recent<Parsed>(256);
 
-export function readInstructionText(file: ProjectFile): string | undefined {
+export function readInstructionText(file: ProjectFile): DecodedText | undefined {
   if (!INSTRUCTION_TARGET.test(file.path)) {
     throw new UserError({
       code: "not_markdown",
@@ -42,7 +42,7 @@ export function readInstructionText(file: ProjectFile): string | undefined {
       next: "Link it to a .md file.",
     });
   }
-  return readText(file.path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name: file.name })?.text;
+  return readText(file.path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name: file.name });
 }
 
 export function parseMarkdown(text: string, name: string): Parsed {
@@ -59,7 +59,7 @@ export function parseMarkdown(text: string, name: string): Parsed {
 }
 
 export function readInstructions(file: ProjectFile): Instructions | undefined {
-  const text = readInstructionText(file);
+  const text = readInstructionText(file)?.text;
   if (text === undefined) return undefined;
   const parse = (): Parsed => parseMarkdown(text, file.name);
   return { ...file, parsed: parsedFiles(file.path, parse, (kept) => kept.text === text) };
@@ -72,11 +72,12 @@ export function instructionsOf(
 ): Instructions | undefined {
   const find = (name: string): ProjectFile | undefined =>
     findFile(root, folder ? `${folder}/${name}` : name);
-  for (const name of INSTRUCTION_NAMES.slice(exposed ? 1 : 0)) {
+  for (const name of INSTRUCTION_NAMES) {
+    if (exposed && name === OVERRIDE_FILE) continue;
     const file = find(name);
     const found = file && readInstructions(file);
     if (!found) continue;
-    if (name !== INSTRUCTION_NAMES[0]) return found;
+    if (name !== OVERRIDE_FILE) return found;
     // An empty override is a placeholder, not an order to have no instructions.
     if (found.parsed.text.trim()) return { ...found, replaces: find(INSTRUCTIONS_FILE)?.name };
   }

@@ -2,33 +2,25 @@
 // project's own file alone and has a fixed form; anything else goes in the hints.
 import { type Reply, UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
-import type { Section } from "@mcp-cards/core/markdown";
 import { INSTRUCTIONS_FILE } from "../sources.js";
 import { type Chain, chainFor } from "./chain.js";
 import { type Instructions, labelOf, type Reader } from "./document.js";
 import { PAGE_BYTES, pageOf } from "./paging.js";
 import { searchInstructions } from "./passages.js";
-import {
-  findSections,
-  PREAMBLE,
-  repeatedSections,
-  sectionText,
-  tidy,
-  trailOf,
-} from "./sections.js";
+import { addressOf, offer, type Place, placesFor, textAt } from "./places.js";
+import { PREAMBLE, repeatedSections, tidy, trailOf } from "./sections.js";
 
 const NO_FILE = "(no AGENTS.md in this project)";
 const MAX_HITS = 5;
-const MAX_ADDRESSES = 20;
 
-export interface Request {
+interface ReadArguments {
   section?: string;
   path?: string;
   query?: string;
   cursor?: string;
 }
 
-export function readReply(reader: Reader, request: Request): Reply {
+export function readReply(reader: Reader, request: ReadArguments): Reply {
   const [section, path, query] = [request.section, request.path, request.query].map(
     (value) => value?.trim() || undefined,
   );
@@ -51,13 +43,11 @@ export function readReply(reader: Reader, request: Request): Reply {
   const chain = chainFor(reader, path ?? addressed);
   const [main] = chain.files;
   if (!main) return { text: path ? `(no AGENTS.md governs ${JSON.stringify(path)})` : NO_FILE };
-  const reply = query
-    ? searchReply(chain, query)
-    : path
-      ? chainReply(chain, section, request.cursor)
-      : section
-        ? sectionReply(main, chain, section)
-        : wholeReply(main, chain);
+  let reply: Reply;
+  if (query) reply = searchReply(chain, query);
+  else if (path) reply = chainReply(chain, section, request.cursor);
+  else if (section) reply = sectionReply(main, chain, section);
+  else reply = wholeReply(main, chain);
   return {
     ...reply,
     hints: [...(path || query ? [] : [sourceHint(main)]), ...(reply.hints ?? []), ...chain.notices],
@@ -82,7 +72,7 @@ export function listReply(reader: Reader): Reply {
       hasPreamble && `The text before any heading is the section "${PREAMBLE}".`,
       offer("Repeated headings are reached by address", repeated, main),
       imported.length > 0
-        ? `It imports ${imported.map(({ name }) => name).join(", ")}, whose headings are not listed.`
+        ? `It imports ${namesOf(imported)}, whose headings are not listed.`
         : undefined,
       ...notices,
     ],
@@ -94,6 +84,9 @@ const sourceHint = (file: Instructions): string | undefined =>
     ? undefined
     : `Read from ${labelOf(file)}.`;
 
+const namesOf = (files: readonly Instructions[]): string =>
+  files.map(({ name }) => name).join(", ");
+
 const labelled = (label: string, text: string): string => `===== ${label} =====\n${text}`;
 const labelledFiles = (files: readonly Instructions[]): string =>
   files.map((file) => labelled(labelOf(file), tidy(file.parsed.text))).join("\n\n");
@@ -103,53 +96,13 @@ function wholeReply(main: Instructions, { files }: Chain): Reply {
   const imports = labelledFiles(files.slice(1));
   const bytes = Buffer.byteLength(text + imports);
   if (bytes <= PAGE_BYTES) return { text, hints: [imports] };
-  const without =
-    imports &&
-    `, without its imports (${files
-      .slice(1)
-      .map(({ name }) => name)
-      .join(", ")})`;
+  const without = imports && `, without its imports (${namesOf(files.slice(1))})`;
   return {
     text,
     hints: [
       `This is all of ${main.name}${without}. For everything (${formatBytes(bytes)}) in pages give path "."; for a part give section or query.`,
     ],
   };
-}
-
-interface Place {
-  file: Instructions;
-  section: Section | undefined;
-}
-
-/** Where a `section` argument leads: a heading, `#address`, or either after a file's name. */
-function placesFor(files: readonly Instructions[], asked: string): Place[] {
-  const named = files.find(({ name }) => asked.startsWith(`${name}#`));
-  const query = named ? asked.slice(named.name.length) : asked;
-  return (named ? [named] : files).flatMap((file): Place[] => {
-    const isPreamble = query.replace(/^#/, "") === PREAMBLE && file.parsed.outline.preamble.trim();
-    return isPreamble
-      ? [{ file, section: undefined }]
-      : findSections(file.parsed, query).map((section) => ({ file, section }));
-  });
-}
-
-const textAt = ({ file: { parsed }, section }: Place): string =>
-  section ? sectionText(parsed, section) : tidy(parsed.outline.preamble);
-
-const addressOf = ({ file, section }: Place, main?: Instructions): string =>
-  `${file === main ? "" : file.name}#${section?.address ?? PREAMBLE}`;
-
-function offer(lead: string, places: readonly Place[], main?: Instructions): string | undefined {
-  if (places.length === 0) return undefined;
-  const named = places
-    .slice(0, MAX_ADDRESSES)
-    .map(
-      (place) =>
-        `"${addressOf(place, main)}"${place.section ? ` (${trailOf(place.section)})` : ""}`,
-    );
-  const more = places.length - named.length;
-  return `${lead}, as section: ${named.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`;
 }
 
 function miss(files: readonly Instructions[], asked: string): Reply {
@@ -179,7 +132,7 @@ function chainReply(
 ): Reply {
   const order = "Nearest first; where they disagree, the earlier wins.";
   if (!asked) {
-    const names = files.map(({ name }) => name).join(", ");
+    const names = namesOf(files);
     return {
       text: pageOf(
         `${files.length} file(s) apply: ${names}. ${order}\n\n${labelledFiles(files)}`,
@@ -204,7 +157,7 @@ function chainReply(
 
 function searchReply({ files }: Chain, query: string): Reply {
   const { hits, total } = searchInstructions(files, query, MAX_HITS);
-  const names = files.map(({ name }) => name).join(", ");
+  const names = namesOf(files);
   if (total === 0) return { text: `(nothing in ${names} matches ${JSON.stringify(query)})` };
   const shown = hits.map((hit) => {
     const heading = hit.section

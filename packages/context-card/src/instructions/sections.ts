@@ -44,7 +44,9 @@ export function trailOf(section: Section): string {
 /** Sections whose heading an earlier one has too, so that only their address reaches them. */
 export function repeatedSections({ outline }: Parsed): Section[] {
   const seen = new Set<string>();
-  return outline.sections.filter(
-    ({ heading }) => seen.has(fold(heading)) || !seen.add(fold(heading)),
-  );
+  return outline.sections.filter(({ heading }) => {
+    const isRepeat = seen.has(fold(heading));
+    seen.add(fold(heading));
+    return isRepeat;
+  });
 }

@@ -1,3 +1,4 @@
+// Which folder is the project.
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -36,6 +37,7 @@ export function projectAmongRoots(uris: readonly string[]): Project | undefined 
   return root ? { root: realPathOf(root), from: "client roots" } : undefined;
 }
 
+/** Undefined for anything but a `file:` URI. */
 export function pathOfUri(uri: string, windows = process.platform === "win32"): string | undefined {
   try {
     return fileURLToPath(uri, { windows });
@@ -54,6 +56,7 @@ export function foldersUpToRepository(folder: string): string[] {
   return folders;
 }
 
+/** The nearest folder with an AGENTS.md, else with another instruction file, else the start. */
 export function projectAround(startDirectory: string): Project | undefined {
   const start = realPathOf(startDirectory);
   // Hosts with no project open start their servers in these two.

@@ -46,18 +46,6 @@ export function nodeFacts(repository: Repository): Facts {
       (kind) => field(manifest, kind, dependency) !== undefined,
     );
   const members = membersOf(repository, manifest, name);
-  const nodeVersion = lineOf(field(manifest, "engines", "node"));
-  const runtime = repository.find("bunfig.toml")
-    ? "Bun"
-    : repository.find(/^deno\.jsonc?$/)
-      ? "Deno"
-      : `Node.js${nodeVersion ? ` ${nodeVersion}` : ""}`;
-  const isStrict = ["tsconfig.json", "tsconfig.base.json"]
-    .map(
-      (file) =>
-        /^(?![ \t]*\/[/*])[^\n]*?"strict" ?: ?(true|false)/m.exec(repository.text(file) ?? "")?.[1],
-    )
-    .find(Boolean);
   const configured = (tool: string, dependency: string, config: RegExp): string | false =>
     (uses(dependency) || repository.find(config) !== undefined) && tool;
   const styleTools = present(
@@ -70,7 +58,7 @@ export function nodeFacts(repository: Repository): Facts {
     description: lineOf(field(manifest, "description")),
     stack: present(
       uses("typescript") || repository.find("tsconfig.json") ? "TypeScript" : "JavaScript",
-      runtime,
+      runtimeOf(repository, manifest),
       members.length > 0 ? `${name} workspace` : name,
       ["@modelcontextprotocol/sdk", "@modelcontextprotocol/server"].some(uses)
         ? "MCP SDK"
@@ -82,12 +70,28 @@ export function nodeFacts(repository: Repository): Facts {
     ],
     members,
     conventions: present(
-      isStrict === "true" && "TypeScript is in strict mode.",
+      isStrict(repository) && "TypeScript is in strict mode.",
       manifest.type === "module" && "Code is ES modules: use `import`, not `require`.",
       styleTools.length > 0 && `Style is checked by ${styleTools.join(" and ")}.`,
       repository.find(".changeset") && "Changes for users get a changeset in `.changeset/`.",
     ),
   };
+}
+
+function runtimeOf(repository: Repository, manifest: unknown): string {
+  if (repository.find("bunfig.toml")) return "Bun";
+  if (repository.find(/^deno\.jsonc?$/)) return "Deno";
+  const version = lineOf(field(manifest, "engines", "node"));
+  return version ? `Node.js ${version}` : "Node.js";
+}
+
+// A tsconfig may hold comments, so it is searched and not parsed.
+const STRICT_SETTING = /^(?![ \t]*\/[/*])[^\n]*?"strict" ?: ?(true|false)/m;
+
+function isStrict(repository: Repository): boolean {
+  const settingIn = (file: string): string | undefined =>
+    STRICT_SETTING.exec(repository.text(file) ?? "")?.[1];
+  return (settingIn("tsconfig.json") ?? settingIn("tsconfig.base.json")) === "true";
 }
 
 function managerOf(root: string, manifest: unknown): ManagerName {

@@ -15,25 +15,7 @@ export function pythonFacts(repository: Repository): Facts {
     repository.find("requirements.txt"),
     repository.find("requirements-dev.txt", "dev-requirements.txt"),
   );
-  const declared = new Set(
-    [
-      ...namesIn([
-        field(project, "dependency-groups"),
-        field(project, "project", "optional-dependencies"),
-        field(project, "project", "dependencies"),
-      ]),
-      ...namesIn([
-        field(project, "tool", "uv", "dev-dependencies"),
-        field(project, "tool", "pdm", "dev-dependencies"),
-      ]),
-      ...namesIn([
-        field(project, "tool", "poetry", "group"),
-        field(project, "tool", "poetry", "dev-dependencies"),
-      ]),
-      ...namesIn(field(repository.toml("Pipfile"), "dev-packages")),
-      ...namesIn(requirements.flatMap((file) => repository.text(file)?.split("\n"))),
-    ].map((name) => name.toLowerCase()),
-  );
+  const declared = declaredPackages(repository, project, requirements);
   const uses = (tool: string, ...configs: string[]): boolean =>
     hasTable(tool) || declared.has(tool) || repository.find(...configs) !== undefined;
   const run = (command: string): string => (manager ? `${manager} run ${command}` : command);
@@ -92,6 +74,26 @@ export function pythonFacts(repository: Repository): Facts {
     ),
     members: members.map((folder) => ({ folder })),
   };
+}
+
+/** In lower case, from every place where some installer keeps them. */
+function declaredPackages(
+  repository: Repository,
+  project: unknown,
+  requirements: string[],
+): Set<string> {
+  const lists = [
+    field(project, "dependency-groups"),
+    field(project, "project", "optional-dependencies"),
+    field(project, "project", "dependencies"),
+    field(project, "tool", "uv", "dev-dependencies"),
+    field(project, "tool", "pdm", "dev-dependencies"),
+    field(project, "tool", "poetry", "group"),
+    field(project, "tool", "poetry", "dev-dependencies"),
+    field(repository.toml("Pipfile"), "dev-packages"),
+    ...requirements.map((file) => repository.text(file)?.split("\n")),
+  ];
+  return new Set(namesIn(lists).map((name) => name.toLowerCase()));
 }
 
 /** Package names in any nesting of requirement lists and of tables keyed by name. */
