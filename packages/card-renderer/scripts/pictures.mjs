@@ -1,9 +1,8 @@
 // Draws docs/images/card-light.png and card-dark.png from a card's page on standard input:
 //   node packages/context-card/dist/bin.js card --stdout | node packages/card-renderer/scripts/pictures.mjs
-import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.mjs";
 
 const cardPage = await text(process.stdin);
 if (!cardPage.includes('class="stage"')) {
@@ -21,8 +20,7 @@ iframe{position:absolute;width:816px;height:520px;border:0}
 const CARD_ALONE =
   "body{background:none!important}.stage{justify-content:start}.switches,.front .turn{display:none}";
 
-const executablePath = process.env.CHROMIUM_PATH || ["/usr/bin/chromium"].find(existsSync);
-const browser = await chromium.launch(executablePath ? { executablePath } : { channel: "chrome" });
+const browser = await launchChromium();
 for (const colorScheme of ["light", "dark"]) {
   const page = await browser.newPage({
     colorScheme,
