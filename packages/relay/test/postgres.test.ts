@@ -112,7 +112,7 @@ describe.skipIf(!postgresFolder)("PostgreSQL", () => {
     for (const [url, cause] of [
       [`postgres://relay@127.0.0.1:${await freePort()}/relay`, "ECONNREFUSED"],
       [`${await newDatabase()}_misspelt`, "does not exist"],
-      [await newDatabase("encoding 'LATIN1' template template0"), "LATIN1"],
+      [await newDatabase("--encoding=LATIN1", "--template=template0"), "LATIN1"],
     ]) {
       const refusal = await instance({ DATABASE_URL: url.replace("@", ":hunter2@") }).catch(String);
       expect(refusal).toContain(cause);

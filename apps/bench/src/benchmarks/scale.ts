@@ -1,13 +1,14 @@
+import { startCluster } from "../../../../test/support/postgres.js";
 import { postgresFolder } from "../../../../test/support/programs.js";
 import { setting } from "../support/choice.js";
 import { sentence } from "../support/corpus.js";
 import { interleaved, millisecondsOf } from "../support/measure.js";
-import { startCluster } from "../support/postgres.js";
 import {
   addAccount,
   callApi,
   copyOf,
   countOf,
+  postgresStorage,
   type Storage,
   sqliteStorage,
   startRelay,
@@ -150,7 +151,7 @@ export async function* scale(): AsyncGenerator<Row | Gap> {
   const cluster = await startCluster(postgresFolder);
   yield* rowsOn({
     name: "PostgreSQL",
-    newStorage: cluster.newStorage,
+    newStorage: async () => postgresStorage(await cluster.newDatabase()),
     // A replica does not check foreign keys.
     beforeFilling: ["set session_replication_role = replica", "set work_mem = '256MB'"],
     // What the server would soon do by itself, in the middle of the timing.
