@@ -5,23 +5,18 @@ import { revokeOwnToken } from "../accounts/agent-tokens.js";
 import { pairingState, startPairing } from "../accounts/pairings.js";
 import { ApiError, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
-import { answerError, fieldsIn, readBody, tokenIn } from "./requests.js";
+import { fieldsIn, speakJson, tokenIn } from "./requests.js";
 
-/** The machine's side of `agent-card login` and `logout`. No cookie counts here. */
+/** The machine's side of `agent-card login` and `logout`. */
 export function pairingRoutes(app: FastifyInstance, relay: Relay): void {
   app.register(async (scope) => {
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser("*", readBody);
-    scope.setErrorHandler(answerError);
+    speakJson(scope);
     scope.post(PAIRING.start.path, (request) => {
       const token = wellFormedToken(request);
       const { name } = parse(PAIRING.start.input, fieldsIn(request.body));
       return startPairing(relay, { token, name, ip: request.ip });
     });
-    scope.get(PAIRING.state.path, (request, reply) => {
-      reply.header("cache-control", "no-store");
-      return pairingState(relay, wellFormedToken(request));
-    });
+    scope.get(PAIRING.state.path, (request) => pairingState(relay, wellFormedToken(request)));
     scope.post(PAIRING.end.path, async (request) => {
       await revokeOwnToken(relay, await authenticate(relay, tokenIn(request)));
       return { state: "revoked" };

@@ -1,7 +1,12 @@
 import type { Readable } from "node:stream";
 import { UserError } from "@mcp-cards/core";
 import { decodeText } from "@mcp-cards/core/files";
-import { bearerToken, type FastifyReply, type FastifyRequest } from "@mcp-cards/core/http";
+import {
+  bearerToken,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from "@mcp-cards/core/http";
 import { LIMITS, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import { log, logFault } from "../operations/log.js";
@@ -50,7 +55,18 @@ export function fieldsIn(body: unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== null));
 }
 
-/** The error handler of the routes that programs call. */
+/** Sets up a group of routes that programs call. No cookie counts there. */
+export function speakJson(scope: FastifyInstance): void {
+  // Every body is JSON whatever its type, since curl calls its data a form.
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser("*", readBody);
+  scope.setErrorHandler(answerError);
+  scope.addHook("onRequest", (_request, reply, done) => {
+    reply.headers({ "cache-control": "no-store", "x-content-type-options": "nosniff" });
+    done();
+  });
+}
+
 export function answerError(thrown: unknown, _request: FastifyRequest, reply: FastifyReply): void {
   const error = apiErrorOf(thrown);
   if (error.statusCode > 500)

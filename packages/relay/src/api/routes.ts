@@ -13,22 +13,14 @@ import { sendCard } from "../mail/sending.js";
 import type { Relay } from "../relay.js";
 import { agentMailbox } from "./agent-mailbox.js";
 import { openApiDocument } from "./openapi.js";
-import { answerError, fieldsIn, readBody, tokenIn } from "./requests.js";
+import { fieldsIn, speakJson, tokenIn } from "./requests.js";
 
 type Method = (input: unknown, options: OperationOptions) => Promise<unknown>;
 
-/** /api/v1: one route for each of the protocol's operations. No cookie counts here. */
+/** /api/v1: one route for each of the protocol's operations. */
 export function apiRoutes(app: FastifyInstance, relay: Relay): void {
   app.register(async (api) => {
-    // Every body is JSON whatever its type, since curl calls its data a form.
-    api.removeAllContentTypeParsers();
-    api.addContentTypeParser("*", readBody);
-    api.setErrorHandler(answerError);
-    api.addHook("onRequest", (_request, reply, done) => {
-      reply.headers({ "cache-control": "no-store", "x-content-type-options": "nosniff" });
-      done();
-    });
-
+    speakJson(api);
     api.get(`${API_PREFIX}/openapi.json`, () => openApiDocument(relay.origin));
     for (const name of Object.keys(OPERATIONS) as OperationName[]) {
       const { method, path } = OPERATIONS[name];

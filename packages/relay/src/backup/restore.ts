@@ -1,6 +1,7 @@
 import { errorCode, UserError } from "@mcp-cards/core";
 import type { CardState } from "@mcp-cards/mailbox-protocol";
 import { sql } from "kysely";
+import { hasAccounts } from "../accounts/accounts.js";
 import { DELIVERED } from "../mail/cards.js";
 import type { Settings } from "../settings.js";
 import { migrate, SCHEMA } from "../storage/migrate.js";
@@ -50,7 +51,7 @@ export async function restore(
 }
 
 async function requireNoAccounts(tx: Db): Promise<void> {
-  if (!(await tx.selectFrom("accounts").select("id").limit(1).executeTakeFirst())) return;
+  if (!(await hasAccounts(tx))) return;
   throw new UserError({
     code: "database_in_use",
     message: "This relay already has accounts, and a restore would replace them and their cards.",
