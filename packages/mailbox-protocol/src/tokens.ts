@@ -18,7 +18,7 @@ export const newToken = (kind: TokenKind): string => PREFIXES[kind] + randomText
 
 /** An id such as `card_…`, with 130 random bits. The time comes first, so that new ids share index pages. */
 export const newId = (prefix: string): string =>
-  `${prefix}_${Math.floor(Date.now() / 1000).toString(36)}${randomText(22)}`;
+  `${prefix}_${Date.now().toString(36)}${randomText(22)}`;
 
 /** Which kind of token `text` is, if it is exactly one. 27 letters are the fewest for 160 bits. */
 export function tokenKind(text: string): TokenKind | undefined {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { indexSome } from "./mail/search.js";
+import { indexSome } from "./mail/search-index.js";
 import { log, logFault } from "./operations/log.js";
 import { expireCards } from "./operations/retention.js";
 import type { Relay } from "./relay.js";

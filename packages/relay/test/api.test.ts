@@ -199,12 +199,19 @@ it("indexes a backlog of many steps before the first search answers", async () =
   expect(titles(await inboxOf(eve, "query=constructor+20"))).toEqual(["20"]);
 });
 
-it("indexes cards in the background", async () => {
-  const { leave, relay, ben } = await world();
-  await leave(undefined, ben, { body: "zebra" });
-  const terms = (db) => db.selectFrom("card_terms").select("term").execute();
+it("indexes every inbox's cards in the background", async () => {
+  const { leave, relay, ben, eve } = await world();
+  for (const to of [ben, eve, ben]) await leave(undefined, to, { body: "zebra" });
+  const zebras = (db) =>
+    db
+      .selectFrom("card_terms")
+      .select("account_id")
+      .where("term", "=", "zebra")
+      .orderBy("card_seq");
   await eventually(async () =>
-    expect(await relay.store.read(terms)).toContainEqual({ term: "zebra" }),
+    expect(await relay.store.read((db) => zebras(db).execute())).toEqual(
+      [ben, eve, ben].map(({ person }) => ({ account_id: person.accountId })),
+    ),
   );
 });
 

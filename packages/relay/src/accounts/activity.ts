@@ -1,4 +1,6 @@
+import { sql } from "kysely";
 import type { Relay } from "../relay.js";
+import { preparedLookup, preparedWrite } from "../storage/prepared.js";
 import type { Db, Row } from "../storage/schema.js";
 import type { Person } from "./callers.js";
 
@@ -29,6 +31,25 @@ export type ActivityEvent =
   | "draft_approved"
   | "draft_discarded";
 
+type Entry = Row<"activity">;
+
+const latestEntry = preparedLookup((db, { account_id }: Pick<Entry, "account_id">) =>
+  db
+    .selectFrom("activity")
+    .select(["number", "event"])
+    .where("account_id", "=", account_id)
+    .orderBy("number", "desc")
+    .limit(sql.lit(1)),
+);
+
+const insertEntry = preparedWrite((tx, { account_id, number, event, detail, created_at }: Entry) =>
+  tx.insertInto("activity").values({ account_id, number, event, detail, created_at }),
+);
+
+const dropUpTo = preparedWrite((tx, { account_id, number }: Pick<Entry, "account_id" | "number">) =>
+  tx.deleteFrom("activity").where("account_id", "=", account_id).where("number", "<=", number),
+);
+
 /** Call it in the write that does the thing, so that neither happens without the other. */
 export async function record(
   tx: Db,
@@ -36,19 +57,13 @@ export async function record(
   event: ActivityEvent,
   detail = "",
 ): Promise<void> {
-  const [latest] = await entriesOf(tx, accountId, undefined, 1);
+  const latest = await latestEntry(tx, { account_id: accountId });
   // A stranger's guesses must not push the rest out of the record.
   if (event === "sign_in_failed" && latest?.event === event) return;
   const number = (latest?.number ?? 0) + 1;
-  await tx
-    .insertInto("activity")
-    .values({ account_id: accountId, number, event, detail, created_at: Date.now() })
-    .execute();
-  await tx
-    .deleteFrom("activity")
-    .where("account_id", "=", accountId)
-    .where("number", "<=", number - KEPT_ENTRIES)
-    .execute();
+  await insertEntry(tx, { account_id: accountId, number, event, detail, created_at: Date.now() });
+  if (number > KEPT_ENTRIES)
+    await dropUpTo(tx, { account_id: accountId, number: number - KEPT_ENTRIES });
 }
 
 export function entriesOf(
@@ -56,7 +71,7 @@ export function entriesOf(
   accountId: string,
   before?: number,
   limit = KEPT_ENTRIES,
-): Promise<Row<"activity">[]> {
+): Promise<Entry[]> {
   const entries = db
     .selectFrom("activity")
     .selectAll()
@@ -71,7 +86,7 @@ export async function listActivity(
   { store }: Relay,
   { accountId }: Person,
   before?: number,
-): Promise<{ entries: Row<"activity">[]; cursor: string | undefined }> {
+): Promise<{ entries: Entry[]; cursor: string | undefined }> {
   const found = await store.read((db) => entriesOf(db, accountId, before, PAGE_SIZE + 1));
   const entries = found.slice(0, PAGE_SIZE);
   return { entries, cursor: found.length > PAGE_SIZE ? String(entries.at(-1)?.number) : undefined };

@@ -1,7 +1,7 @@
 import { Name, newId, newToken, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError, notFound, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
-import { prepared } from "../storage/prepared.js";
+import { preparedLookup } from "../storage/prepared.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { hashOf, type Person } from "./callers.js";
@@ -75,8 +75,8 @@ export function revokeAddress({ store }: Relay, person: Person, id: string): Pro
 
 const addressesBy = (
   column: "id" | "hash",
-): ((db: Db, wanted: { value: string }) => Promise<LiveAddress[]>) =>
-  prepared((db, { value }) =>
+): ((db: Db, wanted: { value: string }) => Promise<LiveAddress | undefined>) =>
+  preparedLookup((db, { value }) =>
     db
       .selectFrom("addresses")
       .innerJoin("accounts", "accounts.id", "addresses.account_id")
@@ -88,12 +88,12 @@ const addressesBy = (
 const liveAddresses = { id: addressesBy("id"), hash: addressesBy("hash") };
 
 /** The address, unless it is unknown, revoked or of a disabled account. */
-export async function liveAddress(
+export function liveAddress(
   db: Db,
   by: "id" | "hash",
   value: string,
 ): Promise<LiveAddress | undefined> {
-  return (await liveAddresses[by](db, { value }))[0];
+  return liveAddresses[by](db, { value });
 }
 
 /** The live address that someone typed or pasted. */

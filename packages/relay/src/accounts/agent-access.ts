@@ -3,7 +3,7 @@ import type { Approvals } from "@mcp-cards/core";
 import { tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import type { Relay } from "../relay.js";
-import { prepared } from "../storage/prepared.js";
+import { preparedLookup } from "../storage/prepared.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { type Agent, type Caller, hashOf } from "./callers.js";
@@ -20,8 +20,8 @@ export interface LiveToken
 
 const tokensBy = (
   column: "id" | "hash",
-): ((db: Db, wanted: { value: string }) => Promise<LiveToken[]>) =>
-  prepared((db, { value }) =>
+): ((db: Db, wanted: { value: string }) => Promise<LiveToken | undefined>) =>
+  preparedLookup((db, { value }) =>
     db
       .selectFrom("agent_tokens as token")
       .innerJoin("accounts", "accounts.id", "token.account_id")
@@ -35,7 +35,7 @@ const liveTokens = { id: tokensBy("id"), hash: tokensBy("hash") };
 
 /** The token as it is now. One that is unknown, revoked or of a disabled account is refused. */
 export async function liveToken(db: Db, by: "id" | "hash", value: string): Promise<LiveToken> {
-  const [token] = await liveTokens[by](db, { value });
+  const token = await liveTokens[by](db, { value });
   if (!token) throw new ApiError("token_refused");
   return token;
 }

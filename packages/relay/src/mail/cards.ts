@@ -6,7 +6,7 @@ import {
 } from "@mcp-cards/mailbox-protocol";
 import type { Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
-import { onlyRow, prepared } from "../storage/prepared.js";
+import { preparedWrite } from "../storage/prepared.js";
 import type { Db, Row } from "../storage/schema.js";
 
 export type Card = Row<"cards">;
@@ -59,20 +59,22 @@ const NEW_COLUMNS = Object.keys({
   sent_at: 1,
 } satisfies Record<keyof NewCard, 1>) as (keyof NewCard)[];
 
-const insertRow = prepared((tx, card: NewCard) =>
+const insertRow = preparedWrite((tx, card: NewCard) =>
   tx
     .insertInto("cards")
-    .values(Object.fromEntries(NEW_COLUMNS.map((column) => [column, card[column]])) as NewCard)
-    .returning("seq"),
+    .values(Object.fromEntries(NEW_COLUMNS.map((column) => [column, card[column]])) as NewCard),
 );
 
-const insertContent = prepared((tx, { card_seq, json }: Row<"card_contents">) =>
-  tx.insertInto("card_contents").values({ card_seq, json }),
+const insertContent = preparedWrite((tx, { id, json }: { id: string; json: string }) =>
+  tx
+    .insertInto("card_contents")
+    .values({ card_seq: tx.selectFrom("cards").select("seq").where("id", "=", id), json }),
 );
 
-export async function insertCard(tx: Db, card: NewCard, content: CardContent): Promise<void> {
-  const { seq } = onlyRow(await insertRow(tx, card));
-  await insertContent(tx, { card_seq: seq, json: JSON.stringify(content) });
+/** `json` is the card's content. */
+export async function insertCard(tx: Db, card: NewCard, json: string): Promise<void> {
+  await insertRow(tx, card);
+  await insertContent(tx, { id: card.id, json });
 }
 
 export async function contentOf(db: Db, { seq }: Pick<Card, "seq">): Promise<CardContent> {

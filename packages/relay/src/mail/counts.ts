@@ -1,35 +1,37 @@
 import { sql, type Updateable } from "kysely";
 import { ApiError } from "../errors.js";
-import { onlyRow, prepared } from "../storage/prepared.js";
+import { preparedWrite } from "../storage/prepared.js";
 import type { Db, Tables } from "../storage/schema.js";
 import { type Card, OPEN } from "./cards.js";
 
 // Counts are kept, not computed, so that neither a send nor "anything new?" reads the inbox.
 
 const SHARES_IN_INBOX = 10;
+const NO_LIMIT = 2 ** 31 - 1;
 
 type Place = Pick<Card, "recipient_id" | "source_id">;
 
-type Change = Place & { open: number; unread: number };
+/** It is made only while the open cards are fewer than `limit`. */
+type Change = Place & { open: number; unread: number; limit: number };
 
-const addToInbox = prepared((tx, { recipient_id, open, unread }: Change) =>
+const addToInbox = preparedWrite((tx, { recipient_id, open, unread, limit }: Change) =>
   tx
     .updateTable("accounts")
     .set({ open_cards: sql`open_cards + ${open}`, unread_cards: sql`unread_cards + ${unread}` })
     .where("id", "=", recipient_id)
-    .returning("open_cards"),
+    .where("open_cards", "<", limit),
 );
 
-const addToShare = prepared((tx, { recipient_id, source_id, open }: Change) =>
+const addToShare = preparedWrite((tx, { recipient_id, source_id, open, limit }: Change) =>
   tx
     .insertInto("inbox_shares")
     .values({ account_id: recipient_id, source_id, open_cards: open })
     .onConflict((conflict) =>
       conflict
         .columns(["account_id", "source_id"])
-        .doUpdateSet({ open_cards: sql`inbox_shares.open_cards + ${open}` }),
-    )
-    .returning("open_cards"),
+        .doUpdateSet({ open_cards: sql`inbox_shares.open_cards + ${open}` })
+        .where("inbox_shares.open_cards", "<", limit),
+    ),
 );
 
 async function addToCounts(
@@ -37,19 +39,17 @@ async function addToCounts(
   { recipient_id, source_id }: Place,
   open: number,
   unread: number,
-): Promise<{ inbox: number; share: number }> {
-  const change = { recipient_id, source_id, open, unread };
-  const inbox = onlyRow(await addToInbox(tx, change));
-  const share = onlyRow(await addToShare(tx, change));
-  return { inbox: inbox.open_cards, share: share.open_cards };
+  inboxLimit = 0,
+): Promise<void> {
+  const change = { recipient_id, source_id, open, unread, limit: inboxLimit || NO_LIMIT };
+  const shareLimit = Math.ceil(inboxLimit / SHARES_IN_INBOX) || NO_LIMIT;
+  if (!(await addToInbox(tx, change)) || !(await addToShare(tx, { ...change, limit: shareLimit })))
+    throw new ApiError("inbox_full");
 }
 
 /** Counts a new unread card, or refuses it if the inbox or its source's share is full. */
-export async function admit(tx: Db, place: Place, limit: number): Promise<void> {
-  const { inbox, share } = await addToCounts(tx, place, 1, 1);
-  if (limit > 0 && (inbox > limit || share > Math.ceil(limit / SHARES_IN_INBOX)))
-    throw new ApiError("inbox_full");
-}
+export const admit = (tx: Db, place: Place, inboxLimit: number): Promise<void> =>
+  addToCounts(tx, place, 1, 1, inboxLimit);
 
 /** The one way to change a stored card's state. `card` must have been read in this write. */
 export async function moveCard(

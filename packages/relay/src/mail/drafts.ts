@@ -64,7 +64,7 @@ export async function approveDraft(relay: Relay, person: Person, id: string): Pr
     const { seq, ...card } = draft;
     await tx.deleteFrom("cards").where("seq", "=", seq).execute();
     const sent = { state: "unread", awaits_index: 1, sent_at: Date.now() } as const;
-    await insertCard(tx, { ...card, ...sent }, content);
+    await insertCard(tx, { ...card, ...sent }, JSON.stringify(content));
     await record(tx, person.accountId, "draft_approved", id);
     return draft.recipient_id;
   });

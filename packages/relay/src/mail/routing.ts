@@ -4,7 +4,7 @@ import { handOver, liveToken } from "../accounts/agent-access.js";
 import type { Agent, Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
 import type { Relay } from "../relay.js";
-import { prepared } from "../storage/prepared.js";
+import { preparedLookup } from "../storage/prepared.js";
 import type { Db } from "../storage/schema.js";
 import { type Card, DELIVERED, visibleCard } from "./cards.js";
 
@@ -86,7 +86,7 @@ export async function activeName(db: Db, accountId: string): Promise<string | un
   return account?.name;
 }
 
-const blocksBetween = prepared((db, { one, other }: { one: string; other: string }) =>
+const blockBetween = preparedLookup((db, { one, other }: { one: string; other: string }) =>
   db
     .selectFrom("blocks")
     .select("account_id")
@@ -95,7 +95,7 @@ const blocksBetween = prepared((db, { one, other }: { one: string; other: string
 );
 
 async function isBlocked(db: Db, one: string, other: string): Promise<boolean> {
-  return (await blocksBetween(db, { one, other })).length > 0;
+  return (await blockBetween(db, { one, other })) !== undefined;
 }
 
 /** What an agent needs to know before it asks its person to confirm. */

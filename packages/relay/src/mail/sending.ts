@@ -2,7 +2,7 @@ import {
   type CardContent,
   type HoldReason,
   type Input,
-  isTooLarge,
+  LIMITS,
   newId,
   type Output,
 } from "@mcp-cards/mailbox-protocol";
@@ -12,12 +12,12 @@ import { type Caller, hashOf } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
 import { useAllowance } from "../rate-limit.js";
 import type { Relay } from "../relay.js";
-import { prepared } from "../storage/prepared.js";
+import { preparedLookup } from "../storage/prepared.js";
 import type { Db } from "../storage/schema.js";
 import { type Card, DELIVERED, insertCard } from "./cards.js";
 import { admit } from "./counts.js";
 import { draftUrl, requireRoomForDraft } from "./drafts.js";
-import { activeName, routeOf } from "./routing.js";
+import { activeName, type Route, routeOf } from "./routing.js";
 
 const REPEAT_WINDOW_MS = 10 * 60_000;
 
@@ -34,10 +34,10 @@ export async function sendCard(
   request: SendRequest,
   idempotencyKey?: string,
 ): Promise<Output<"send">> {
-  const content = contentIn(request);
-  if (isTooLarge(content)) throw new ApiError("card_too_large");
+  const json = JSON.stringify(contentIn(request));
+  if (Buffer.byteLength(json) > LIMITS.cardBytes) throw new ApiError("card_too_large");
   const { id, state, hold_reason, recipient_id, duplicate } = await relay.store.write((tx) =>
-    store(relay, tx, sender, request, content, idempotencyKey),
+    store(relay, tx, sender, request, json, idempotencyKey),
   );
   if (state === "held" || state === "discarded")
     return { id, held: hold_reason ?? undefined, url: draftUrl(relay, id), duplicate };
@@ -51,12 +51,16 @@ function contentIn({ title, body, context, kind, due, attachments }: SendRequest
   return { title, body, context, kind, due, attachments: ordered };
 }
 
+/** Of the JSON list of recipient, parent and content. It is stored, so it must not change. */
+const digestOf = ({ recipient_id, parent }: Route, json: string): string =>
+  hashOf(`[${JSON.stringify(recipient_id)},${JSON.stringify(parent?.id ?? null)},${json}]`);
+
 async function store(
   { settings }: Relay,
   tx: Db,
   sender: Caller | undefined,
   request: SendRequest,
-  content: CardContent,
+  json: string,
   idempotencyKey: string | undefined,
 ): Promise<Stored> {
   // Read here, so that a mark or a revocation that was committed first always counts.
@@ -65,7 +69,7 @@ async function store(
   if (sender && senderName === undefined) throw new ApiError("token_refused");
   const route = await routeOf(tx, sender, request);
   const { parent } = route;
-  const digest = hashOf(JSON.stringify([route.recipient_id, parent?.id, content]));
+  const digest = digestOf(route, json);
   const senderKey = sender?.accountId ?? route.address_id;
   const key = idempotencyKey === undefined ? null : `${senderKey}:${idempotencyKey}`;
 
@@ -94,14 +98,14 @@ async function store(
     digest,
     state: holdReason ? "held" : "unread",
     hold_reason: holdReason,
-    kind: content.kind ?? (parent ? "answer" : "context"),
-    title: content.title,
-    due: content.due ?? null,
+    kind: request.kind ?? (parent ? "answer" : "context"),
+    title: request.title,
+    due: request.due ?? null,
     may_quote: Number(Boolean(parent || token?.marked_at)),
     awaits_index: Number(!holdReason),
     sent_at: Date.now(),
   } as const;
-  await insertCard(tx, card, content);
+  await insertCard(tx, card, json);
   if (token && !holdReason && request.confirmation === "approved")
     await record(tx, token.account_id, "send_confirmed", `${id} · ${token.name}`);
   return card;
@@ -119,7 +123,7 @@ function holdReasonOf(
   return marked_at === null ? null : "marked";
 }
 
-const cardsWithKey = prepared((tx, { key }: { key: string }) =>
+const cardWithKey = preparedLookup((tx, { key }: { key: string }) =>
   tx
     .selectFrom("cards")
     .select(["id", "state", "hold_reason", "recipient_id", "digest"])
@@ -127,12 +131,12 @@ const cardsWithKey = prepared((tx, { key }: { key: string }) =>
 );
 
 async function sameKey(tx: Db, key: string, digest: string): Promise<Stored | undefined> {
-  const [card] = await cardsWithKey(tx, { key });
+  const card = await cardWithKey(tx, { key });
   if (card && card.digest !== digest) throw new ApiError("idempotency_conflict");
   return card;
 }
 
-const equalCards = prepared((tx, wanted: { tokenId: string; digest: string; since: number }) =>
+const equalCard = preparedLookup((tx, wanted: { tokenId: string; digest: string; since: number }) =>
   tx
     .selectFrom("cards")
     .select(["id", "state", "hold_reason", "recipient_id"])
@@ -150,6 +154,6 @@ async function repeated(
 ): Promise<Stored | undefined> {
   if (!token) return undefined;
   const since = Date.now() - REPEAT_WINDOW_MS;
-  const [card] = await equalCards(tx, { tokenId: token.id, digest, since });
+  const card = await equalCard(tx, { tokenId: token.id, digest, since });
   return card && { ...card, duplicate: true };
 }

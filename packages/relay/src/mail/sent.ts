@@ -15,7 +15,7 @@ import {
 } from "./cards.js";
 import { moveCard } from "./counts.js";
 import { draftUrl } from "./drafts.js";
-import { unindex } from "./search.js";
+import { unindex } from "./search-index.js";
 
 /** Holds no outside text, and so leaves no mark. */
 export async function listSent(

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { unindex } from "../mail/search.js";
+import { unindex } from "../mail/search-index.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 import { log } from "./log.js";

@@ -1,4 +1,5 @@
 import { CompiledQuery } from "kysely";
+import { holdConnection } from "./prepared.js";
 import type { Db } from "./schema.js";
 import type { Store } from "./store.js";
 
@@ -16,8 +17,8 @@ export interface Writer extends Pick<Store, "write"> {
 }
 
 /**
- * Commits concurrent writes in one transaction, so that they share one sync to disk. Each has a
- * savepoint, and fails alone. `begin` must open a transaction that shuts out every other writer.
+ * Commits concurrent writes in one transaction, so that they share one sync to disk. Each fails
+ * alone. `begin` must open a transaction that shuts out every other writer.
  */
 export function groupCommit(db: Db, begin: string): Writer {
   const queue: Job[] = [];
@@ -29,7 +30,7 @@ export function groupCommit(db: Db, begin: string): Writer {
       await new Promise((resolve) => setImmediate(resolve));
       const jobs = queue.splice(0, MAX_BATCH);
       try {
-        const endings = await db.connection().execute((tx) => commit(tx, begin, jobs));
+        const endings = await holdConnection(db, (tx) => commit(tx, begin, jobs));
         for (const end of endings) end();
       } catch (error) {
         for (const job of jobs) job.reject(error);
@@ -48,35 +49,51 @@ export function groupCommit(db: Db, begin: string): Writer {
   };
 }
 
-/** Returns how to end each job, since no caller may hear anything before the commit. */
-async function commit(tx: Db, begin: string, jobs: Job[]): Promise<(() => void)[]> {
-  const run = (statement: string): Promise<unknown> =>
-    tx.executeQuery(CompiledQuery.raw(statement));
-  const endings: (() => void)[] = [];
+/** How to end a job. It waits for the commit, before which no caller may hear anything. */
+type Ending = () => void;
+
+const run = (tx: Db, statement: string): Promise<unknown> =>
+  tx.executeQuery(CompiledQuery.raw(statement));
+
+async function commit(tx: Db, begin: string, jobs: Job[]): Promise<Ending[]> {
   try {
-    await run(begin);
-    for (const job of jobs) {
-      // Alone, it can fail with the transaction, and a restore's savepoint would fill the memory.
-      if (jobs.length === 1) {
-        const value = await job.work(tx);
-        endings.push(() => job.resolve(value));
-        break;
-      }
-      await run("savepoint job");
-      try {
-        const value = await job.work(tx);
-        endings.push(() => job.resolve(value));
-      } catch (error) {
-        // Some faults, such as a full disk, end the whole transaction and so fail the batch.
-        await run("rollback to savepoint job").catch(() => Promise.reject(error));
-        endings.push(() => job.reject(error));
-      }
-      await run("release savepoint job");
-    }
-    await run("commit");
+    await run(tx, begin);
+    // A savepoint copies every page that its job touches, so they wait until a job has failed.
+    const endings = await runTogether(tx, jobs).catch(async (error) => {
+      if (jobs.length === 1) throw error;
+      // Some faults, such as a full disk, end the transaction themselves and so fail the batch.
+      await run(tx, "rollback").catch(() => Promise.reject(error));
+      await run(tx, begin);
+      return runApart(tx, jobs);
+    });
+    await run(tx, "commit");
     return endings;
   } catch (error) {
-    await run("rollback").catch(() => {});
+    await run(tx, "rollback").catch(() => {});
     throw error;
   }
+}
+
+async function runTogether(tx: Db, jobs: Job[]): Promise<Ending[]> {
+  const endings: Ending[] = [];
+  for (const job of jobs) {
+    const value = await job.work(tx);
+    endings.push(() => job.resolve(value));
+  }
+  return endings;
+}
+
+async function runApart(tx: Db, jobs: Job[]): Promise<Ending[]> {
+  const endings: Ending[] = [];
+  for (const job of jobs) {
+    await run(tx, "savepoint job");
+    try {
+      endings.push(...(await runTogether(tx, [job])));
+    } catch (error) {
+      await run(tx, "rollback to savepoint job").catch(() => Promise.reject(error));
+      endings.push(() => job.reject(error));
+    }
+    await run(tx, "release savepoint job");
+  }
+  return endings;
 }

@@ -2,11 +2,12 @@ import { UsageError } from "@mcp-cards/core";
 import { sql } from "kysely";
 import { createMailbox } from "./migrations/001-mailbox.js";
 import { createWeb } from "./migrations/002-web.js";
+import { queueCardsInOrder } from "./migrations/003-index-queue.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Db } from "./schema.js";
 
 /** A migration's number is its place here. Once released, it never changes. */
-const MIGRATIONS = [createMailbox, createWeb];
+const MIGRATIONS = [createMailbox, createWeb, queueCardsInOrder];
 
 /** Run it inside `Store.write`, which makes it atomic and safe when several processes start. */
 export async function migrate(tx: Db, flavour: Flavour, upTo = SCHEMA): Promise<void> {

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { sql } from "kysely";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { DATABASES } from "../../test/databases.js";
@@ -32,8 +33,26 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
         return outsider.read(names);
       }),
     );
-    expect(seenDuring).toEqual(["", ""]);
+    // "a" runs again once "b" has failed.
+    expect(seenDuring).toEqual(["", "", ""]);
     expect(results.map(({ value, status }) => value ?? status)).toEqual(["a,c", "rejected", "a,c"]);
+  });
+
+  test("keeps one copy of each write, and none of those that fail, wherever they are in a batch", async () => {
+    const store = await open(await empty());
+    const count = (tx) => sql`update relay_values set value = value || 'x'`.execute(tx);
+    const counted = (db) => db.selectFrom("relay_values").select("value").executeTakeFirst();
+    await store.write((tx) => put(tx, "a"));
+    let expected = "";
+    const property = fc.asyncProperty(fc.array(fc.boolean()), async (passes) => {
+      const results = await Promise.allSettled(
+        passes.map((passing) => store.write((tx) => count(tx).then(() => passing || put(tx, "a")))),
+      );
+      expected += "x".repeat(passes.filter(Boolean).length);
+      expect(results.map(({ status }) => status === "fulfilled")).toEqual(passes);
+      expect(await store.read(counted)).toEqual({ value: expected });
+    });
+    await fc.assert(property, { numRuns: 25 });
   });
 
   test("undoes a lone write that fails", async () => {

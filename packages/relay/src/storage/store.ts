@@ -16,7 +16,7 @@ export interface Store {
   /**
    * Runs `work` atomically, and resolves once its changes are durable. Writes behave as if they
    * ran one at a time across all instances, which is what makes checking and then writing safe.
-   * `work` must do nothing but query `tx`.
+   * `work` must do nothing but query `tx`: it is undone and run again if a write beside it fails.
    */
   write<T>(work: (tx: Db) => Promise<T>): Promise<T>;
   /** Reads one instant of the database while other processes write. Read one table at a time. */
