@@ -15,9 +15,9 @@ import { cardOf, renderHtml } from "./card/card.js";
 import { projectCatalog } from "./discovery/catalog.js";
 import { serverCardMeta, serverInfo } from "./discovery/server-info.js";
 import { readInstructionText } from "./instructions/document.js";
+import { type OpenProject, ProjectFinder } from "./open-project.js";
 import { findFile } from "./project/files.js";
 import { noting } from "./project/problems.js";
-import { type OpenProject, Projects } from "./projects.js";
 import { definitionFor } from "./server.js";
 import { type Access, type Environment, localAccess, TOKEN_VARIABLE } from "./settings.js";
 import {
@@ -46,7 +46,7 @@ export async function httpApp(
   // Behind a proxy, a loopback address is reachable from elsewhere too.
   const exposed = !isLoopback(host) || trustedProxies.length > 0;
   const access = { ...localAccess(env), exposed, mayWrite: !exposed };
-  const projects = new Projects({}, env);
+  const projects = new ProjectFinder({}, env);
   const project = await projects.find(access);
   const app = createHttpApp({
     host,

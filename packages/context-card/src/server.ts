@@ -7,7 +7,7 @@ import { listContextSources } from "./discovery/tools.js";
 import { whoami } from "./identity/tools.js";
 import { listAgentsMdSections, readAgentsMd } from "./instructions/tools.js";
 import { forget, recall, remember } from "./memory/tools.js";
-import { Projects } from "./projects.js";
+import { ProjectFinder } from "./open-project.js";
 import { type Access, type ContextCardOptions, localAccess } from "./settings.js";
 
 const tools = [
@@ -39,7 +39,7 @@ const resources: Resource[] = [
   cardView(VIEW_URI, "Context Card"),
 ];
 
-export function definitionFor(projects: Projects, access: Access): ServerDefinition {
+export function definitionFor(projects: ProjectFinder, access: Access): ServerDefinition {
   return {
     ...serverInfo,
     instructions,
@@ -50,5 +50,5 @@ export function definitionFor(projects: Projects, access: Access): ServerDefinit
 
 /** The server, for a caller who may read and write the project: serve it, mount it or compose it. */
 export function contextCard(options: ContextCardOptions = {}): ServerDefinition {
-  return definitionFor(new Projects(options, process.env), localAccess(process.env));
+  return definitionFor(new ProjectFinder(options, process.env), localAccess(process.env));
 }

@@ -1,7 +1,7 @@
 import { resolvePathSetting } from "@mcp-cards/core/files";
 import type { IdentitySource } from "./identity/identity.js";
 import type { MemoryStore, Scope } from "./memory/store.js";
-import { ROOT_VARIABLE } from "./project/project.js";
+import { ROOT_VARIABLE } from "./project/root.js";
 
 export interface ContextCardOptions {
   /** The project's folder. Defaults to MCP_CONTEXT_CARD_ROOT, then the client's roots, then the start directory. */

@@ -8,7 +8,7 @@ import { describe, expect, it } from "vitest";
 import { binOf } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { contextCard } from "../src/index.js";
-import { pathOfUri, projectAround } from "../src/project/project.js";
+import { pathOfUri, projectAround } from "../src/project/root.js";
 import { connected, fafm, project, sample } from "./server.js";
 
 const calls = {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { projectTool } from "../project-tool.js";
+import { projectTool } from "../define-tool.js";
 
 export const authorAgentsMd = projectTool({
   name: "author_agents_md",

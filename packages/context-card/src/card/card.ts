@@ -3,7 +3,7 @@ import type { Card } from "@mcp-cards/card-renderer";
 import { domainOf, type Identity, nameOf, versionLabel } from "../identity/identity.js";
 import { labelOf } from "../instructions/document.js";
 import { hasExpired } from "../memory/expiry.js";
-import type { OpenProject } from "../projects.js";
+import type { OpenProject } from "../open-project.js";
 import { MARKDOWN_TYPE } from "../sources.js";
 import { type MemoryOverview, type Overview, overviewOf } from "./overview.js";
 

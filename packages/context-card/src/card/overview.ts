@@ -1,8 +1,8 @@
 import type { IdentityReading } from "../identity/identity.js";
 import { type Survey, survey } from "../instructions/survey.js";
 import type { Fact, MemoryStore, StoreDescription } from "../memory/store.js";
+import type { OpenProject } from "../open-project.js";
 import { noting } from "../project/problems.js";
-import type { OpenProject } from "../projects.js";
 
 /** A source that cannot be read is undefined here, with the reason among its `problems`. */
 export interface Overview {

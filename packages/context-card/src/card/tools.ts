@@ -8,8 +8,8 @@ import {
 } from "@mcp-cards/card-renderer/tooling";
 import { openInBrowser } from "@mcp-cards/core";
 import * as z from "zod";
+import { projectTool } from "../define-tool.js";
 import { VIEW_URI } from "../discovery/server-info.js";
-import { projectTool } from "../project-tool.js";
 import { CARD_FILE } from "../sources.js";
 
 // Hosts refuse or choke on replies of many megabytes.

@@ -1,9 +1,9 @@
 import { revealInvisible } from "@mcp-cards/core";
-import { type OpenProject, Projects } from "../projects.js";
+import { type OpenProject, ProjectFinder } from "../open-project.js";
 import { localAccess } from "../settings.js";
 
 export const currentProject = (): Promise<OpenProject> =>
-  new Projects({}, process.env).require(localAccess(process.env));
+  new ProjectFinder({}, process.env).require(localAccess(process.env));
 
 /** A message for the person. Text from files may hold terminal escapes, so they are spelt out. */
 export const say = (message: string): void => console.error(revealInvisible(message));

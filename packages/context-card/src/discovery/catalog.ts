@@ -3,9 +3,9 @@ import { type Catalog, type CatalogEntry, NAMESPACE } from "@mcp-cards/core";
 import { memoryOverview } from "../card/overview.js";
 import { domainOf, nameOf } from "../identity/identity.js";
 import { readInstructions } from "../instructions/document.js";
+import type { OpenProject } from "../open-project.js";
 import { findFile } from "../project/files.js";
 import { noting } from "../project/problems.js";
-import type { OpenProject } from "../projects.js";
 import {
   FAFA_TYPE,
   FAFM_TYPE,

@@ -1,8 +1,8 @@
 import { APP_MIME_TYPE, type Reply } from "@mcp-cards/core";
 import { overviewOf } from "../card/overview.js";
 import { labelOf } from "../instructions/document.js";
+import type { OpenProject } from "../open-project.js";
 import { noting } from "../project/problems.js";
-import type { OpenProject } from "../projects.js";
 import {
   FAFA_TYPE,
   FAFM_TYPE,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { projectTool } from "../project-tool.js";
+import { projectTool } from "../define-tool.js";
 
 export const listContextSources = projectTool({
   name: "list_context_sources",

@@ -4,7 +4,7 @@ import { UserError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/files";
 import { confined, findFile, nameIn } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
-import { isFolder } from "../project/project.js";
+import { isFolder } from "../project/root.js";
 import {
   type Instructions,
   instructionsOf,

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { MAX_QUERY_LENGTH } from "../memory/limits.js";
-import { bounded } from "../project/arguments.js";
-import { projectTool } from "../project-tool.js";
+import { projectTool } from "../define-tool.js";
+import { bounded, MAX_QUERY_LENGTH } from "../project/arguments.js";
 
 const MAX_PATH_LENGTH = 4096;
 

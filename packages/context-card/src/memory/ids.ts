@@ -1,4 +1,5 @@
 import { cutText } from "@mcp-cards/core";
+import { shortHash } from "../project/short-hash.js";
 
 const WORDS_IN_ID = 5;
 const MAX_SLUG_LENGTH = 32;
@@ -24,11 +25,4 @@ export function idFor(written: string): string {
     .match(/[\p{L}\p{N}\p{M}]+/gu) ?? ["fact"];
   const slug = cutText(words.slice(0, WORDS_IN_ID).join("-"), MAX_SLUG_LENGTH).replace(/-$/, "");
   return `${slug}-${shortHash(text)}`;
-}
-
-/** FNV-1a, as six letters and digits. */
-export function shortHash(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 1).toString(36).padStart(6, "0");
 }

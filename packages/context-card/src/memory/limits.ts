@@ -2,6 +2,5 @@ export const MAX_TEXT_LENGTH = 32_000;
 export const MAX_ID_LENGTH = 500;
 export const MAX_TAGS = 20;
 export const MAX_TAG_LENGTH = 100;
-export const MAX_QUERY_LENGTH = 2000;
 export const DEFAULT_PAGE_SIZE = 10;
 export const MAX_PAGE_SIZE = 100;

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { indexTerms, UserError } from "@mcp-cards/core";
+import { shortHash } from "../project/short-hash.js";
 import { lineOf } from "../project/values.js";
 import { best, type Matches, SearchIndex } from "../search/ranking.js";
 import { credentialIn } from "./credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
-import { idFor, plainText, shortHash } from "./ids.js";
+import { idFor, plainText } from "./ids.js";
 import { nearIds } from "./near-ids.js";
 import type { Fact, MemoryStore } from "./store.js";
 

@@ -1,15 +1,14 @@
 import { type Reply, UserError } from "@mcp-cards/core";
 import * as z from "zod";
-import { bounded, filled } from "../project/arguments.js";
+import { projectTool } from "../define-tool.js";
+import { memoryPrivate, type OpenProject } from "../open-project.js";
+import { bounded, filled, MAX_QUERY_LENGTH } from "../project/arguments.js";
 import { noting } from "../project/problems.js";
-import { projectTool } from "../project-tool.js";
-import { memoryPrivate, type OpenProject } from "../projects.js";
 import { hasExpired } from "./expiry.js";
 import {
   DEFAULT_PAGE_SIZE,
   MAX_ID_LENGTH,
   MAX_PAGE_SIZE,
-  MAX_QUERY_LENGTH,
   MAX_TAG_LENGTH,
   MAX_TAGS,
   MAX_TEXT_LENGTH,

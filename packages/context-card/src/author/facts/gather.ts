@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { noting } from "../../project/problems.js";
-import { isFolder } from "../../project/project.js";
+import { isFolder } from "../../project/root.js";
 import { type CiFile, ciFiles } from "./ci.js";
 import { goFacts, otherFacts, rustFacts } from "./compiled.js";
 import { type Facts, present } from "./facts.js";

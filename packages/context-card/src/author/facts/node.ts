@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { foldersUpToRepository } from "../../project/project.js";
+import { foldersUpToRepository } from "../../project/root.js";
 import { field, isFields, lineOf, linesOf } from "../../project/values.js";
 import { type Facts, isPlainWord, type Member, namedCommands, present } from "./facts.js";
 import type { Repository } from "./repository.js";

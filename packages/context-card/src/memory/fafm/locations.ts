@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { readText, realPathOf, userDataPath } from "@mcp-cards/core/files";
 import { placeFor } from "../../project/files.js";
-import { foldersUpToRepository, isFolder } from "../../project/project.js";
+import { foldersUpToRepository, isFolder } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
 import type { MemoryStore, Scope } from "../store.js";
 import { FafmStore } from "./store.js";

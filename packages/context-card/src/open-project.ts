@@ -4,14 +4,14 @@ import type { IdentityReading } from "./identity/identity.js";
 import type { Reader } from "./instructions/document.js";
 import { Memory } from "./memory/memory.js";
 import type { Scope } from "./memory/store.js";
+import { recent } from "./project/recent.js";
 import {
   configuredProject,
   noProject,
   type Project,
   projectAmongRoots,
   projectAround,
-} from "./project/project.js";
-import { recent } from "./project/recent.js";
+} from "./project/root.js";
 import {
   type Access,
   type ContextCardOptions,
@@ -34,7 +34,7 @@ export interface OpenProject extends Project, Reader {
 }
 
 /** Finds the project that a call is about, and keeps its memory's index between calls. */
-export class Projects {
+export class ProjectFinder {
   readonly #memories = recent<Memory>(8);
 
   constructor(

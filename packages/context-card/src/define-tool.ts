@@ -8,8 +8,8 @@ import {
   UserError,
 } from "@mcp-cards/core";
 import type * as z from "zod";
-import { noProject } from "./project/project.js";
-import type { OpenProject } from "./projects.js";
+import type { OpenProject } from "./open-project.js";
+import { noProject } from "./project/root.js";
 import { TOKEN_VARIABLE } from "./settings.js";
 
 export type FindProject = (call: Call) => Promise<OpenProject | undefined>;
