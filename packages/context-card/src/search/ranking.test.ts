@@ -46,6 +46,19 @@ it("picks the same leaders as a full sort", () => {
   );
 });
 
+it("finds every form of a word, whichever came first, and the typed form leads", () => {
+  for (const texts of [
+    ["build", "builds", "building"],
+    ["building", "builds", "build"],
+  ]) {
+    const items = texts.map((text) => ({ text }));
+    for (const [position, query] of texts.entries()) {
+      const ranked = best(indexOfTexts().search(items, query), 5);
+      expect([ranked[0], ranked.length]).toEqual([position, 3]);
+    }
+  }
+});
+
 it("ranks a rare word over a common one, and a short text over a long one", () => {
   const items = [
     "the cache of the build of the app",

@@ -4,12 +4,23 @@ import { hasStem, stemOf } from "./stem.js";
 // The usual BM25 constants.
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.75;
-// A stem or a lone Han character is weaker evidence than the word or the pair as it was typed.
-const LOOSE_WEIGHT = 0.5;
+// Beside a stem's or a Han pair's weight of 1: for the very form that was typed, or a lone character.
+const EXTRA_WEIGHT = 0.5;
 const HAN_PAIR = /^\p{sc=Han}{2}$/u;
 
 /** Item numbers and how often each has the term, alternating. */
 type Postings = number[];
+
+/** Most stems have one word, and share its postings until a second comes. */
+interface Stem {
+  postings: Postings;
+  isShared: boolean;
+}
+
+interface Word {
+  postings: Postings;
+  stem?: Stem;
+}
 
 export interface Matches {
   /** Positions in the list that was searched, in no order. */
@@ -26,8 +37,8 @@ export class SearchIndex<Item extends object> {
   #lengths: number[] = [];
   #positions: number[] = [];
   #totalLength = 0;
-  #words = new Map<string, { exact: Postings; stem: Postings }>();
-  #stems = new Map<string, Postings>();
+  #words = new Map<string, Word>();
+  #stems = new Map<string, Stem>();
 
   constructor(private readonly textOf: (item: Item) => string) {}
 
@@ -35,16 +46,20 @@ export class SearchIndex<Item extends object> {
     this.#follow(items);
     const matches: Matches = { positions: [], scores: new Float64Array(items.length) };
     const terms = new Set(queryTerms(query));
-    for (const term of terms) this.#score(this.#words.get(term)?.exact, LOOSE_WEIGHT, matches);
-    for (const stem of new Set([...terms].map(stemOf)))
-      this.#score(this.#stems.get(stem) ?? this.#words.get(stem)?.exact, 1, matches);
+    const weights = new Map<Postings | undefined, number>();
+    for (const term of terms) weights.set(this.#words.get(term)?.postings, EXTRA_WEIGHT);
+    for (const stem of new Set([...terms].map(stemOf))) {
+      const { postings } = this.#stems.get(stem) ?? this.#words.get(stem) ?? {};
+      weights.set(postings, (weights.get(postings) ?? 0) + 1);
+    }
+    for (const [postings, weight] of weights) this.#score(postings, weight, matches);
     // Characters only rank what the pairs found, unless those found nothing.
     const characters = new Set(
       [...terms].flatMap((term) => (HAN_PAIR.test(term) ? [...term] : [])),
     );
     const widens = matches.positions.length === 0 && characters.size > 2;
     for (const character of characters)
-      this.#score(this.#words.get(character)?.exact, LOOSE_WEIGHT, matches, widens);
+      this.#score(this.#words.get(character)?.postings, EXTRA_WEIGHT, matches, widens);
     return matches;
   }
 
@@ -103,23 +118,26 @@ export class SearchIndex<Item extends object> {
     this.#numbers.set(item, number);
     this.#lengths.push(terms.length);
     for (const term of terms) {
-      const { exact, stem } = this.#words.get(term) ?? this.#newWord(term);
-      count(exact, number);
-      if (stem !== exact) count(stem, number);
+      const { postings, stem } = this.#words.get(term) ?? this.#newWord(term);
+      count(postings, number);
+      if (stem && !stem.isShared) count(stem.postings, number);
     }
     return number;
   }
 
-  #newWord(term: string): { exact: Postings; stem: Postings } {
-    const word = { exact: [] as Postings, stem: [] as Postings };
-    if (hasStem(term)) {
-      const stem = stemOf(term);
-      word.stem = this.#stems.get(stem) ?? word.stem;
-      this.#stems.set(stem, word.stem);
-    } else {
-      word.stem = word.exact;
-    }
+  #newWord(term: string): Word {
+    const word: Word = { postings: [] };
     this.#words.set(term, word);
+    if (!hasStem(term)) return word;
+    const root = stemOf(term);
+    word.stem = this.#stems.get(root);
+    if (!word.stem) {
+      word.stem = { postings: word.postings, isShared: true };
+      this.#stems.set(root, word.stem);
+    } else if (word.stem.isShared) {
+      word.stem.postings = [...word.stem.postings];
+      word.stem.isShared = false;
+    }
     return word;
   }
 }
