@@ -8,8 +8,8 @@ import { tempFolder } from "../../../test/support/folders.js";
 import { connected, fafm } from "./server.js";
 
 const launch = (root, era?) => connected({ script: binOf("context-card"), cwd: root }, { era });
-const storedIds = (root) =>
-  parse(readFileSync(join(root, "project.fafm"), "utf8")).memory.facts.map(({ id }) => id);
+const storedFacts = (root) => parse(readFileSync(join(root, "project.fafm"), "utf8")).memory.facts;
+const storedIds = (root) => storedFacts(root).map(({ id }) => id);
 
 it("keeps all 400 facts that four processes remember at once", async () => {
   const root = tempFolder();
@@ -24,6 +24,16 @@ it("keeps all 400 facts that four processes remember at once", async () => {
     replies.push(...(await Promise.all(ids.slice(at, at + 400).map(remember))));
   expect(replies.map(({ text }) => text)).toEqual(ids.map((id) => `remembered: ${id}`));
   expect(storedIds(root).sort()).toEqual(ids.toSorted());
+});
+
+it("keeps every tag when processes remember one text at once", async () => {
+  const root = tempFolder();
+  const servers = await Promise.all([launch(root), launch(root)]);
+  const tags = [..."abcdefghij"];
+  await Promise.all(
+    tags.map((tag, n) => servers[n % 2].call("remember", { text: "One fact", tags: [tag] })),
+  );
+  expect(storedFacts(root).map((fact) => fact.tags.sort())).toEqual([tags]);
 });
 
 it("keeps every acknowledged fact when writers are killed mid-write", async () => {

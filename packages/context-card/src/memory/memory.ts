@@ -7,7 +7,7 @@ import { credentialIn } from "./credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
 import { idFor, plainText } from "./ids.js";
 import { nearIds } from "./near-ids.js";
-import type { Fact, MemoryStore } from "./store.js";
+import type { Fact, FactList, MemoryStore } from "./store.js";
 
 const SIMILARITY_CANDIDATES = 5;
 const SIMILAR_SHARE = 0.6;
@@ -57,6 +57,9 @@ const tagKey = (tag: string): string =>
     .toLowerCase()
     .trim();
 
+const hasTags = ({ tags = [] }: Fact, keys: readonly string[]): boolean =>
+  keys.every((key) => tags.some((tag) => tagKey(tag) === key));
+
 /** What can be done with facts, whatever stores them. */
 export class Memory {
   readonly #index = new SearchIndex<Fact>(({ id, text, tags = [] }) =>
@@ -80,8 +83,14 @@ export class Memory {
 
   async remember(note: Note): Promise<Remembered> {
     refuseCredentials(note);
+    // What is stored depends on what is there, so no other writer may come between.
+    const work = (list: FactList): Promise<Remembered> => this.#rememberIn(list, note);
+    return this.store.exclusively?.(work) ?? work(this.store);
+  }
+
+  async #rememberIn(list: FactList, note: Note): Promise<Remembered> {
     const now = Date.now();
-    const facts = await this.store.list();
+    const facts = await list.list();
     const candidates = (): Fact[] => this.#best(facts, note.text, SIMILARITY_CANDIDATES);
     const key = plainText(note.text);
     const twin = note.id
@@ -105,7 +114,7 @@ export class Memory {
       other.id !== id && !hasExpired(other, now) && isSimilar(other.text, note.text);
     // The search runs while the store waits for the disk.
     const [[replaced], similar] = await Promise.all([
-      this.store.put([fact]),
+      list.put([fact]),
       twin ? undefined : nextTurn().then(() => candidates().find(isNearDuplicate)),
     ]);
     return {
@@ -127,7 +136,7 @@ export class Memory {
     let expired = 0;
     const positions = found.positions.filter((position) => {
       const fact = facts[position] as Fact;
-      if (!wanted.every((tag) => fact.tags?.some((own) => tagKey(own) === tag))) return false;
+      if (wanted.length > 0 && !hasTags(fact, wanted)) return false;
       if (withExpired || !hasExpired(fact, now)) return true;
       expired++;
       return false;

@@ -13,11 +13,7 @@ export interface Fact {
 export const SCOPES = ["project", "personal"] as const;
 export type Scope = (typeof SCOPES)[number];
 
-/** Where one project's facts of one scope are kept. Implement it to use another format. */
-export interface MemoryStore {
-  /** What replies and cards call it, such as a file's name. */
-  readonly source: string;
-  readonly mediaType: string;
+export interface FactList {
   /**
    * Every fact, oldest first. Throw if the store is damaged. Search indexes a fact object once, so
    * return the same object while a fact is unchanged, and never change one that was returned.
@@ -27,6 +23,15 @@ export interface MemoryStore {
   put(facts: readonly Fact[]): Awaitable<readonly Fact[]>;
   /** Removes the first fact with this id, and returns it. */
   remove(id: string): Awaitable<Fact | undefined>;
+}
+
+/** Where one project's facts of one scope are kept. Implement it to use another format. */
+export interface MemoryStore extends FactList {
+  /** What replies and cards call it, such as a file's name. */
+  readonly source: string;
+  readonly mediaType: string;
+  /** Keeps other writers out while `work` reads and then changes the list that it is lent. */
+  exclusively?<T>(work: (facts: FactList) => Awaitable<T>): Promise<T>;
   /** What else there is to say, if the store has a header or a form that can be published. */
   describe?(): Awaitable<StoreDescription | undefined>;
 }

@@ -1,14 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { UserError } from "@mcp-cards/core";
+import { type Awaitable, UserError } from "@mcp-cards/core";
 import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import type { ProjectFile } from "../../project/files.js";
 import { FAFM_TYPE } from "../../sources.js";
-import type { Fact, MemoryStore, StoreDescription } from "../store.js";
+import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
 import { isSameFact } from "./fact.js";
 import { changed, type FafmFile, readFafm, withHeader } from "./file.js";
 import { type SavedForm, savedForm } from "./saved-form.js";
-import { fileHolds } from "./unchanged.js";
+import { Snapshot } from "./snapshot.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 
@@ -23,11 +23,11 @@ interface FafmLocation {
 
 interface State extends Pick<SavedForm, "restore"> {
   file: FafmFile;
-  /** The bytes on disk, if there is a file. */
-  saved: Buffer | undefined;
+  /** What is on disk, if there is a file. */
+  saved: Snapshot | undefined;
 }
 
-/** Facts in a .fafm file. The file is read on every call, so edits by hand are always seen. */
+/** Facts in a .fafm file. Every call looks at the file, so edits by hand are always seen. */
 export class FafmStore implements MemoryStore {
   readonly mediaType = FAFM_TYPE;
   #last: State | undefined;
@@ -53,67 +53,92 @@ export class FafmStore implements MemoryStore {
     return saved ? { profile, notice, content: file.bytes } : undefined;
   }
 
-  async put(facts: readonly Fact[]): Promise<Fact[]> {
-    const replaced: Fact[] = [];
-    await this.#update((start, name, now) => {
-      let file = start;
-      const added = new Map<string, Fact>();
-      const indexOf = indexFinder(start.facts, facts.length);
-      for (const fact of facts) {
-        const index = indexOf(fact.id);
-        const old = file.facts[index];
-        if (!old) added.set(fact.id, fact);
-        else replaced.push(old);
-        if (old && !isSameFact(old, fact))
-          file = changed(file, name, { kind: "replace", index, old, fact }, now);
-      }
-      if (added.size === 0) return file;
-      file = withHeader(file, name, this.location.namepoint, now);
-      return changed(file, name, { kind: "append", facts: [...added.values()] }, now);
-    });
-    return replaced;
+  put(facts: readonly Fact[]): Promise<readonly Fact[]> {
+    return this.exclusively((held) => held.put(facts));
   }
 
-  async remove(id: string): Promise<Fact | undefined> {
-    let removed: Fact | undefined;
-    await this.#update((file, name, now) => {
-      const index = file.facts.findIndex((fact) => fact.id === id);
-      removed = file.facts[index];
-      return removed ? changed(file, name, { kind: "remove", index }, now) : file;
-    });
-    return removed;
+  remove(id: string): Promise<Fact | undefined> {
+    return this.exclusively((held) => held.remove(id));
   }
 
-  #read({ path, name }: ProjectFile): State {
-    if (this.#last?.saved && fileHolds(path, this.#last.saved)) return this.#last;
-    const saved = readBytes(path, { maxBytes: MAX_FILE_BYTES, name });
-    const { bytes, restore } = savedForm(saved ?? Buffer.alloc(0), name);
-    this.#last = { file: readFafm(bytes, name, this.#last?.file), saved, restore };
-    return this.#last;
-  }
-
-  async #update(change: (file: FafmFile, name: string, now: Date) => FafmFile): Promise<void> {
+  async exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
     const place = this.location.locate();
-    const { ownerOnly } = this.location;
+    const { ownerOnly, namepoint } = this.location;
     if (ownerOnly) mkdirSync(dirname(place.path), { recursive: true, mode: 0o700 });
     // The first read is the slow one, and other writers need not wait for it.
     if (!this.#last) this.#read(place);
-    await withFileLock(place.path, async () => {
-      const { file, restore } = this.#read(place);
-      const next = change(file, place.name, new Date());
-      if (next === file) return;
-      const content = restore(next.bytes);
-      if (content.length > MAX_FILE_BYTES) {
-        throw new UserError({
-          code: "memory_full",
-          message: `${place.name} would pass its limit of ${formatBytes(MAX_FILE_BYTES)}.`,
-          next: "Forget some facts first. Nothing was stored.",
-        });
-      }
-      await writeFileAtomic(place.path, content, ownerOnly ? { mode: 0o600 } : {});
-      this.#last = { file: next, saved: content, restore };
+    return withFileLock(place.path, () => {
+      let state = this.#read(place, { thorough: true });
+      const save = async (file: FafmFile): Promise<void> => {
+        if (file !== state.file) state = await this.#write(place, file, state);
+      };
+      return work({
+        list: () => state.file.facts,
+        async put(facts) {
+          const { file, replaced } = withFacts(state.file, place.name, namepoint, facts);
+          await save(file);
+          return replaced;
+        },
+        async remove(id) {
+          const index = state.file.facts.findIndex((fact) => fact.id === id);
+          const removed = state.file.facts[index];
+          if (removed)
+            await save(changed(state.file, place.name, { kind: "remove", index }, new Date()));
+          return removed;
+        },
+      });
     });
   }
+
+  #read({ path, name }: ProjectFile, how?: { thorough: boolean }): State {
+    if (this.#last?.saved?.isCurrent(path, how)) return this.#last;
+    const saved = readBytes(path, { maxBytes: MAX_FILE_BYTES, name });
+    const { bytes, restore } = savedForm(saved ?? Buffer.alloc(0), name);
+    const file = readFafm(bytes, name, this.#last?.file);
+    this.#last = { file, saved: saved && new Snapshot(saved), restore };
+    return this.#last;
+  }
+
+  async #write({ path, name }: ProjectFile, file: FafmFile, { restore }: State): Promise<State> {
+    const content = restore(file.bytes);
+    if (content.length > MAX_FILE_BYTES) {
+      throw new UserError({
+        code: "memory_full",
+        message: `${name} would pass its limit of ${formatBytes(MAX_FILE_BYTES)}.`,
+        next: "Forget some facts first. Nothing was stored.",
+      });
+    }
+    await writeFileAtomic(path, content, this.location.ownerOnly ? { mode: 0o600 } : {});
+    this.#last = { file, saved: new Snapshot(content), restore };
+    return this.#last;
+  }
+}
+
+/** The file with each fact in place of the first one with its id, or else last. */
+function withFacts(
+  start: FafmFile,
+  name: string,
+  namepoint: string,
+  facts: readonly Fact[],
+): { file: FafmFile; replaced: Fact[] } {
+  const now = new Date();
+  const indexOf = indexFinder(start.facts, facts.length);
+  const added = new Map<string, Fact>();
+  const replaced: Fact[] = [];
+  let file = start;
+  for (const fact of facts) {
+    const index = indexOf(fact.id);
+    const old = file.facts[index];
+    if (!old) added.set(fact.id, fact);
+    else replaced.push(old);
+    if (old && !isSameFact(old, fact))
+      file = changed(file, name, { kind: "replace", index, old, fact }, now);
+  }
+  if (added.size > 0) {
+    file = withHeader(file, name, namepoint, now);
+    file = changed(file, name, { kind: "append", facts: [...added.values()] }, now);
+  }
+  return { file, replaced };
 }
 
 /** Finds the first fact with an id: by a scan for one lookup, and by a table for an import's many. */
