@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -62,6 +63,38 @@ describe("writing", () => {
     expect(lstatSync(join(folder, "link")).isSymbolicLink()).toBe(true);
     expect(statSync(join(folder, "real")).mode).toBe(mode);
     expect(readdirSync(folder)).toEqual(["link", "real"]);
+  });
+
+  it.skipIf(process.platform === "win32")("replaces no named pipe, and no folder", async () => {
+    const folder = tempFolder();
+    const pipe = join(folder, "pipe");
+    execFileSync("mkfifo", [pipe]);
+    symlinkSync("pipe", join(folder, "link"));
+    for (const path of [pipe, join(folder, "link")])
+      await expect(writeFileAtomic(path, "x")).rejects.toThrow(`${path} is not an ordinary file.`);
+    await expect(writeFileAtomic(folder, "x")).rejects.toThrow(`${folder} is a folder.`);
+    expect(statSync(pipe).isFIFO()).toBe(true);
+    expect(readdirSync(folder)).toEqual(["link", "pipe"]);
+  });
+
+  it("takes content in pieces, and keeps the old file if they break off", async () => {
+    const folder = tempFolder();
+    const path = join(folder, "f");
+    async function* pieces(fault = undefined) {
+      yield fault ? "lost" : "one, ";
+      if (fault) throw fault;
+      yield Buffer.from("two");
+    }
+    await writeFileAtomic(path, pieces());
+    await expect(writeFileAtomic(path, pieces(new Error("cut off")))).rejects.toThrow("cut off");
+    expect([readFileSync(path, "utf8"), readdirSync(folder)]).toEqual(["one, two", ["f"]]);
+  });
+
+  it("writes to a drop folder, which cannot be listed", async () => {
+    const folder = tempFolder();
+    chmodSync(folder, 0o300);
+    await writeFileAtomic(join(folder, "f"), "x").finally(() => chmodSync(folder, 0o700));
+    expect(readFileSync(join(folder, "f"), "utf8")).toBe("x");
   });
 
   it("names the file, not its temporary copy, when it fails", async () => {

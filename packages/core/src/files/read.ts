@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from "node:fs";
 import { errorCode, UserError } from "../errors.js";
 import { type DecodedText, decodeText } from "./encoding.js";
 
@@ -19,6 +19,15 @@ export function formatBytes(bytes: number): string {
   return `${Math.ceil((bytes / size) * 10) / 10} ${unit}`;
 }
 
+export function requireFile(stats: Stats, name: string): void {
+  if (stats.isFile()) return;
+  throw new UserError({
+    code: "not_a_file",
+    message: `${name} is ${stats.isDirectory() ? "a folder" : "not an ordinary file"}.`,
+    next: "Put a file in its place, or name another.",
+  });
+}
+
 /** A file's bytes, or undefined when there is no such file. */
 export function readBytes(
   path: string,
@@ -34,13 +43,7 @@ export function readBytes(
   }
   try {
     const stats = fstatSync(descriptor);
-    if (!stats.isFile()) {
-      throw new UserError({
-        code: "not_a_file",
-        message: `${name} is ${stats.isDirectory() ? "a folder" : "not an ordinary file"}.`,
-        next: "Put a file in its place, or name another.",
-      });
-    }
+    requireFile(stats, name);
     if (stats.size > maxBytes) {
       throw new UserError({
         code: "file_too_large",

@@ -19,6 +19,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { errorCode } from "../errors.js";
 import { realPathOf } from "./paths.js";
+import { requireFile } from "./read.js";
 
 /** What follows a file's name in the name of its temporary copy. */
 export const TEMPORARY_SUFFIX = /^\.[0-9a-f]{12}\.tmp$/;
@@ -34,24 +35,28 @@ const flush = promisify(fsync);
  */
 export async function writeFileAtomic(
   path: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
   { mode }: { mode?: number } = {},
 ): Promise<void> {
   const target = realPathOf(path);
   const existing = statSync(target, { throwIfNoEntry: false });
-  // A rename would replace a read-only file without asking.
-  if (existing) accessSync(target, constants.W_OK);
+  // A rename would replace a device, a named pipe or a read-only file without asking.
+  if (existing) {
+    requireFile(existing, path);
+    accessSync(target, constants.W_OK);
+  }
   const keptMode = mode ?? (existing && existing.mode & 0o7777);
   const temporary = `${target}.${randomBytes(6).toString("hex")}.tmp`;
   // Freeing a large file takes as long as writing one. While it is open, the rename does not wait for that.
-  const old =
-    existing?.isFile() && process.platform !== "win32" ? openSync(target, "r") : undefined;
+  const old = existing && process.platform !== "win32" ? openSync(target, "r") : undefined;
   try {
     const file = openSync(temporary, "wx", keptMode);
     try {
       if (existing) keepOwner(file, existing);
       if (keptMode !== undefined) fchmodSync(file, keptMode);
-      writeFileSync(file, content);
+      if (typeof content === "string" || content instanceof Uint8Array)
+        writeFileSync(file, content);
+      else for await (const chunk of content) writeFileSync(file, chunk);
       await flush(file);
     } finally {
       closeSync(file);
@@ -88,15 +93,17 @@ async function replace(from: string, to: string): Promise<void> {
   }
 }
 
-// Makes the rename itself durable. Windows and some network file systems cannot sync a folder.
+// Makes the rename itself durable. Windows and some network file systems cannot sync a folder,
+// and nobody can sync one that they may write to but not list.
 async function syncFolder(path: string): Promise<void> {
   if (process.platform === "win32") return;
-  const folder = openSync(path, "r");
+  let folder: number | undefined;
   try {
+    folder = openSync(path, "r");
     await flush(folder);
   } catch (error) {
-    if (errorCode(error) !== "EINVAL" && errorCode(error) !== "ENOTSUP") throw error;
+    if (!["EINVAL", "ENOTSUP", "EACCES"].includes(errorCode(error) ?? "")) throw error;
   } finally {
-    closeSync(folder);
+    if (folder !== undefined) closeSync(folder);
   }
 }

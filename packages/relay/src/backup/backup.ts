@@ -1,10 +1,8 @@
-import { randomBytes } from "node:crypto";
-import { createWriteStream, existsSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
-import { dirname } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { existsSync } from "node:fs";
+import { pipeline } from "node:stream";
 import { createGzip } from "node:zlib";
 import { UserError } from "@mcp-cards/core";
+import { writeFileAtomic } from "@mcp-cards/core/files";
 import type { Settings } from "../settings.js";
 import { schemaOf } from "../storage/migrate.js";
 import { openStore, sqlitePath } from "../storage/open.js";
@@ -40,7 +38,7 @@ export async function backUp(settings: Settings, file: string): Promise<Summary>
         }
         yield { end: Object.values(counts).reduce((sum, count) => sum + count, 0) };
       }
-      await writeWhole(file, chunksOf(values()));
+      await writeGzipped(file, chunksOf(values()));
     });
   } finally {
     await store.close();
@@ -67,21 +65,14 @@ async function* chunksOf(values: AsyncIterable<unknown>): AsyncGenerator<string>
   yield chunk;
 }
 
-/** The file appears only once it is whole and on disk, and only its owner can ever read it. */
-async function writeWhole(file: string, chunks: AsyncGenerator<string>): Promise<void> {
-  const partial = `${file}.${randomBytes(6).toString("hex")}.tmp`;
+async function writeGzipped(file: string, chunks: AsyncGenerator<string>): Promise<void> {
+  // A failure of `chunks` reaches whoever reads this stream.
+  const gzipped = pipeline(chunks, createGzip(), () => {});
   try {
-    const output = createWriteStream(partial, { flags: "wx", mode: 0o600, flush: true });
-    await pipeline(chunks, createGzip(), output);
-    await rename(partial, file);
-  } catch (error) {
+    await writeFileAtomic(file, gzipped, { mode: 0o600 });
+  } finally {
+    gzipped.destroy();
     // Ends the table's reader, which would otherwise keep the database from closing.
     await chunks.return(undefined);
-    await rm(partial, { force: true }).catch(() => {});
-    throw Object.assign(error as Error, { path: file });
   }
-  // Windows and some network file systems cannot sync a folder.
-  const folder = await open(dirname(file)).catch(() => undefined);
-  await folder?.sync().catch(() => {});
-  await folder?.close();
 }
