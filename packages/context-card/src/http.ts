@@ -53,6 +53,10 @@ export async function httpApp(
     trustedProxies,
     allowedHosts: listIn(env.MCP_CONTEXT_CARD_ALLOWED_HOSTS),
     allowedOrigins: listIn(env.MCP_CONTEXT_CARD_ALLOWED_ORIGINS),
+    remedies: {
+      host: "Add its name to the server's MCP_CONTEXT_CARD_ALLOWED_HOSTS.",
+      origin: "Add it to the server's MCP_CONTEXT_CARD_ALLOWED_ORIGINS.",
+    },
   });
 
   const token = env[TOKEN_VARIABLE]?.trim();

@@ -45,6 +45,14 @@ it("serves the project's files, with open CORS on the identity alone", async () 
     expect((await get(path)).statusCode).toBe(200);
 });
 
+it.each([
+  [{ host: "other.example" }, "MCP_CONTEXT_CARD_ALLOWED_HOSTS"],
+  [{ origin: "https://other.example" }, "MCP_CONTEXT_CARD_ALLOWED_ORIGINS"],
+])("refuses %j, and names %s", async (headers, setting) => {
+  const { get } = await served();
+  expect((await get("/card", headers)).json().error.message).toContain(setting);
+});
+
 it("draws the card, and names a wrong option", async () => {
   const { get } = await served();
   const card = await get("/card?theme=&accent=%23123456&layout=portrait&expand=all");

@@ -42,6 +42,13 @@ describe("the guards", () => {
     if (status === 403)
       expect(response.json()).toMatchObject({ jsonrpc: "2.0", error: { code: -32000 }, id: null });
   });
+
+  it("name no setting on a server that has none", async () => {
+    for (const headers of [{ host: "other.example" }, { origin: "https://other.example" }]) {
+      const response = await appWith().inject({ url: "/private", headers });
+      expect(response.json().error.message).toMatch(/is not allowed\. .* localhost\.$/);
+    }
+  });
 });
 
 describe("discovery", () => {

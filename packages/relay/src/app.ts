@@ -22,6 +22,10 @@ export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void)
     trustedProxies,
     allowedHosts: publicUrl ? [new URL(publicUrl).hostname] : [],
     allowedOrigins: publicUrl ? [publicUrl] : [],
+    remedies: {
+      host: "Use the relay's public URL, or have its operator set RELAY_PUBLIC_URL to this one.",
+      origin: "Use the relay's own pages, or have its operator correct RELAY_PUBLIC_URL.",
+    },
     fastify: { requestTimeout: REQUEST_TIMEOUT_MS, frameworkErrors: answerBadUrl },
   });
   prepare?.(app);

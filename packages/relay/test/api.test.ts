@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { expect, it, vi } from "vitest";
 import { mintAddress } from "../src/accounts/addresses.js";
 import { revokeAgentToken } from "../src/accounts/agent-tokens.js";
+import { buildApp } from "../src/app.js";
 import { sweep } from "../src/housekeeping.js";
 import { resolveCard } from "../src/mail/reading.js";
 import { sendCard } from "../src/mail/sending.js";
@@ -236,4 +237,14 @@ it("ends a wait on mail, on time, on revocation and on stopping", async () => {
   expect((await waits[1]).status).toBe(401);
   await close();
   expect((await waits[2]).json).toEqual({ unread: 0 });
+});
+
+it("names RELAY_PUBLIC_URL when it refuses a Host or an Origin", async () => {
+  const app = buildApp((await world()).relay);
+  for (const headers of [{ host: "other.example" }, { origin: "https://other.example" }]) {
+    const refusal = await app.inject({ url: "/healthz", headers });
+    expect(refusal.statusCode).toBe(403);
+    expect(refusal.json().error.message).toContain("RELAY_PUBLIC_URL");
+  }
+  await app.close();
 });

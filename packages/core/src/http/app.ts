@@ -26,12 +26,19 @@ export interface HttpOptions {
   allowedHosts?: readonly string[];
   /** Web origins to accept besides loopback and the server's own. */
   allowedOrigins?: readonly string[];
+  /** What to tell a caller whose Host or Origin is refused: a sentence that names your setting. */
+  remedies?: { host: string; origin: string };
   /** Addresses, CIDR ranges or "loopback": the only callers whose X-Forwarded headers count. */
   trustedProxies?: readonly string[];
   fastify?: FastifyServerOptions;
 }
 
 const DEFAULT_HOST = "127.0.0.1";
+// True of every server, including one that has no setting for either.
+const DEFAULT_REMEDIES = {
+  host: "On the server's own machine, call it as localhost.",
+  origin: "Call from a program, or from a page on localhost.",
+};
 
 // Fastify's own answer repeats the URL, which may hold a token.
 function answerBadUrl(_error: Error, _request: FastifyRequest, reply: FastifyReply): void {
@@ -45,7 +52,7 @@ function answerBadUrl(_error: Error, _request: FastifyRequest, reply: FastifyRep
 
 /** A Fastify app with the Host and Origin guards on every route, and our error shape. */
 export function createHttpApp(options: HttpOptions = {}): FastifyInstance {
-  const { host = DEFAULT_HOST, trustedProxies = [] } = options;
+  const { host = DEFAULT_HOST, trustedProxies = [], remedies = DEFAULT_REMEDIES } = options;
   const hosts = (options.allowedHosts ?? []).map((name) => name.toLowerCase());
   const origins = (options.allowedOrigins ?? []).map((one) =>
     one.toLowerCase().replace(/\/+$/, ""),
@@ -76,7 +83,7 @@ export function createHttpApp(options: HttpOptions = {}): FastifyInstance {
     const own = parseHost(request.headers.host);
     const knownHost = own && (isLoopback(own.hostname) || hosts.includes(own.hostname));
     if (!knownHost && (isLoopback(host) || hosts.length > 0)) {
-      return "This Host is not allowed. Add it to the server's allowed hosts.";
+      return `This Host is not allowed. ${remedies.host}`;
     }
     const origin = request.headers.origin?.toLowerCase();
     if (origin === undefined || request.routeOptions.config.anyOrigin || origins.includes(origin))
@@ -87,7 +94,7 @@ export function createHttpApp(options: HttpOptions = {}): FastifyInstance {
       (isLoopback(page.hostname) || page.host === own?.host || origin === request.publicOrigin)
     )
       return undefined;
-    return "This Origin is not allowed. Add it to the server's allowed origins.";
+    return `This Origin is not allowed. ${remedies.origin}`;
   };
   app.addHook("onRequest", (request, reply, done) => {
     const message = refusalOf(request);
