@@ -7,10 +7,11 @@ export { isLoopback } from "./http/addresses.js";
 export { NAMESPACE } from "./namespace.js";
 export { openInBrowser } from "./open-browser.js";
 export { type MountTarget, mount } from "./serving/mount.js";
-export { occursOver } from "./text/count.js";
+export { lineAt, occursOver } from "./text/count.js";
 export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";
 export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";
+export { isObject, type JsonObject, jsonFaultAt } from "./text/json.js";
 export { indexTerms, queryTerms } from "./text/terms.js";
 export { TOKEN_FORMS } from "./text/tokens.js";
 export {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "@mcp-cards/core";
+import { isObject, type JsonObject, UserError } from "@mcp-cards/core";
 import type { ConfigFormat, ConfigText, ServerEntry } from "./entry.js";
 import { entryOf, fieldsOf, foreignFields, type Spelling } from "./spellings.js";
-import { type Fields, invalidConfig, isFields, type Path, type Syntax } from "./syntax/syntax.js";
+import { invalidConfig, type Path, type Syntax } from "./syntax/syntax.js";
 
 /** A value to put at a path below the map of servers. Undefined removes what is there. */
 type Change = [path: Path, value: unknown];
@@ -11,19 +11,19 @@ type Change = [path: Path, value: unknown];
 export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
   const { key } = spelling;
 
-  function read(config: ConfigText): { settings: Fields; servers: Fields } {
+  function read(config: ConfigText): { settings: JsonObject; servers: JsonObject } {
     const settings = withinNesting(config, () => syntax.read(config));
-    if (!isFields(settings)) throw invalidConfig(config, 0, "this is not a map of settings");
+    if (!isObject(settings)) throw invalidConfig(config, 0, "this is not a map of settings");
     const { [key]: listed, ...others } = settings;
     const servers = listed ?? {};
-    if (isFields(servers)) return { settings: others, servers };
+    if (isObject(servers)) return { settings: others, servers };
     throw invalidConfig(config, config.text.indexOf(key), `"${key}" is not a map of servers`);
   }
 
-  function fieldsIn(config: ConfigText, name: string): Fields | undefined {
+  function fieldsIn(config: ConfigText, name: string): JsonObject | undefined {
     const { servers } = read(config);
     if (!Object.hasOwn(servers, name)) return undefined;
-    return isFields(servers[name]) ? servers[name] : {};
+    return isObject(servers[name]) ? servers[name] : {};
   }
 
   /** Makes the changes, then reads the result back to prove that nothing else changed. */
@@ -72,7 +72,7 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
     print: (entry) => add({ path: "", text: "" }, entry),
     list: (config) =>
       Object.entries(read(config).servers).map(([name, value]) => {
-        const fields = isFields(value) ? value : {};
+        const fields = isObject(value) ? value : {};
         const disabled = fields.enabled === false || fields.disabled === true;
         const { cwd, envFile } = fields;
         return {
@@ -90,7 +90,7 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
 
 /** Field by field, so that a person's own settings and comments in the entry stay. */
 function differences(path: Path, old: unknown, wanted: unknown): Change[] {
-  if (!isFields(old) || !isFields(wanted)) {
+  if (!isObject(old) || !isObject(wanted)) {
     return isDeepStrictEqual(old, wanted) ? [] : [[path, wanted]];
   }
   return Object.entries(wanted).flatMap(([key, value]) =>
@@ -98,10 +98,10 @@ function differences(path: Path, old: unknown, wanted: unknown): Change[] {
   );
 }
 
-function assign(fields: Fields, [key = "", ...below]: Path, value: unknown): void {
+function assign(fields: JsonObject, [key = "", ...below]: Path, value: unknown): void {
   if (below.length > 0) {
-    if (!Object.hasOwn(fields, key) || !isFields(fields[key])) fields[key] = {};
-    assign(fields[key] as Fields, below, value);
+    if (!Object.hasOwn(fields, key) || !isObject(fields[key])) fields[key] = {};
+    assign(fields[key] as JsonObject, below, value);
   } else if (value === undefined) delete fields[key];
   else fields[key] = value;
 }

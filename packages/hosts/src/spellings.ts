@@ -1,6 +1,5 @@
-import { UserError } from "@mcp-cards/core";
+import { isObject, type JsonObject, UserError } from "@mcp-cards/core";
 import type { HttpEntry, ServerEntry, StdioEntry } from "./entry.js";
-import { type Fields, isFields } from "./syntax/syntax.js";
 
 /** What one host calls the parts of an entry. */
 export interface Spelling {
@@ -16,7 +15,7 @@ export interface Spelling {
   /** The value of `type` for each transport, where the host wants one. */
   types?: { stdio?: string; http?: string };
   /** What a new entry starts with. These are the person's to change afterwards. */
-  initial?(name: string): Fields;
+  initial?(name: string): JsonObject;
 }
 
 export const usual: Spelling = {
@@ -28,7 +27,7 @@ export const usual: Spelling = {
   headers: "headers",
 };
 
-export function fieldsOf(spelling: Spelling, entry: ServerEntry): Fields {
+export function fieldsOf(spelling: Spelling, entry: ServerEntry): JsonObject {
   const isHttp = "url" in entry;
   const type = spelling.types?.[isHttp ? "http" : "stdio"];
   const [mapKey, map = {}] = isHttp ? [spelling.headers, entry.headers] : [spelling.env, entry.env];
@@ -39,7 +38,7 @@ export function fieldsOf(spelling: Spelling, entry: ServerEntry): Fields {
   };
 }
 
-function urlField(spelling: Spelling, { name, url }: HttpEntry): Fields {
+function urlField(spelling: Spelling, { name, url }: HttpEntry): JsonObject {
   if (spelling.url) return { [spelling.url]: url };
   throw new UserError({
     code: "unsupported_transport",
@@ -48,13 +47,13 @@ function urlField(spelling: Spelling, { name, url }: HttpEntry): Fields {
   });
 }
 
-const commandFields = (spelling: Spelling, { command, args }: StdioEntry): Fields =>
+const commandFields = (spelling: Spelling, { command, args }: StdioEntry): JsonObject =>
   spelling.args
     ? { [spelling.command]: command, [spelling.args]: [...args] }
     : { [spelling.command]: [command, ...args] };
 
 /** The fields of the transport that `entry` does not use. Some hosts refuse a mixture. */
-export function foreignFields(spelling: Spelling, entry: ServerEntry, old: Fields): string[] {
+export function foreignFields(spelling: Spelling, entry: ServerEntry, old: JsonObject): string[] {
   const isHttp = "url" in entry;
   const { command, args, env, url, headers } = spelling;
   const foreign = isHttp ? [command, args, env, "cwd", "envFile"] : [url, headers];
@@ -63,7 +62,11 @@ export function foreignFields(spelling: Spelling, entry: ServerEntry, old: Field
   return hasStaleType ? [...present, "type"] : present;
 }
 
-export function entryOf(spelling: Spelling, name: string, fields: Fields): StdioEntry | HttpEntry {
+export function entryOf(
+  spelling: Spelling,
+  name: string,
+  fields: JsonObject,
+): StdioEntry | HttpEntry {
   const url = fields[spelling.url ?? "url"] ?? fields.url;
   if (typeof url === "string" && !(spelling.command in fields)) {
     const headers = mapOf(fields[spelling.headers]);
@@ -78,6 +81,6 @@ export function entryOf(spelling: Spelling, name: string, fields: Fields): Stdio
 const textOf = (value: unknown): string => (typeof value === "object" ? "" : String(value));
 
 function mapOf(value: unknown): Record<string, string> | undefined {
-  if (!isFields(value)) return undefined;
+  if (!isObject(value)) return undefined;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, textOf(inner)]));
 }

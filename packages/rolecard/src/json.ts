@@ -1,13 +1,8 @@
 // Reads JSON that someone else wrote, in which any value may be of any type.
-import { occursOver } from "@mcp-cards/core";
+import { jsonFaultAt, lineAt, occursOver } from "@mcp-cards/core";
 import { textOf } from "./files.js";
 import { refusal, say } from "./language.js";
 import { MAX_JSON_ELEMENTS } from "./limits.js";
-
-export type JsonObject = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A JSON string or number as text, else "". `String` throws on an object such as {"toString": 1}. */
 export const scalarText = (value: unknown): string =>
@@ -30,8 +25,8 @@ export function jsonOf(bytes: Uint8Array, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const position = positionOf(error as Error, text);
-    const line = position !== undefined && text.slice(0, position).split("\n").length;
+    const offset = jsonFaultAt(text, error);
+    const line = offset !== undefined && lineAt(text, offset);
     const where = line ? say(` (line ${line})`, `（第 ${line} 行）`) : "";
     throw refusal(
       "invalid_json",
@@ -39,14 +34,4 @@ export function jsonOf(bytes: Uint8Array, name: string): unknown {
       [`${name} 不是有效的 JSON${where}。`, "请修正，或重新获取该文件。"],
     );
   }
-}
-
-// V8 gives either a position or the text around the fault, which is cut ten characters before it.
-function positionOf({ message }: Error, text: string): number | undefined {
-  if (message.startsWith("Unexpected end")) return text.length;
-  const [, token = "", cut, around] =
-    /^Unexpected token '(.)', (\.{3})?"(.*)"/s.exec(message) ?? [];
-  if (around) return text.indexOf(around) + (cut ? 10 : around.indexOf(token));
-  const position = /position (\d+)/.exec(message)?.[1];
-  return position ? Number(position) : undefined;
 }

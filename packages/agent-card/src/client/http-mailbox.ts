@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "@mcp-cards/core";
+import { type JsonObject, UserError } from "@mcp-cards/core";
 import {
   API_PREFIX,
   LIMITS,
@@ -29,13 +29,11 @@ export interface Patience {
 // Together under the 60 s that hosts give a call.
 const PATIENCE: Patience = { timeoutMs: 12_000, backoffMs: [250, 750, 2000] };
 
-type Fields = Record<string, unknown>;
-
 /** A relay reached over HTTP. `connection` is asked on each call, so a bad setting fails only calls. */
 export function httpMailbox(connection: () => Connection, patience = PATIENCE): Mailbox {
   const methods = Object.entries(OPERATIONS).map(([name, operation]) => [
     name,
-    async (input: Fields, options: OperationOptions = {}) => {
+    async (input: JsonObject, options: OperationOptions = {}) => {
       const { url, token } = connection();
       return withRetries({ url: url + API_PREFIX, token }, operation, input, options, patience);
     },
@@ -54,7 +52,7 @@ export const callRelay = <Called extends Operation>(
 async function withRetries(
   connection: Connection,
   operation: Operation,
-  input: Fields,
+  input: JsonObject,
   { signal, idempotencyKey = randomUUID() }: OperationOptions,
   { timeoutMs, backoffMs }: Patience,
 ): Promise<unknown> {
@@ -91,7 +89,7 @@ async function withRetries(
 async function attempt(
   { url: base, token }: Connection,
   { method, path, output }: Operation,
-  { id, ...fields }: Fields,
+  { id, ...fields }: JsonObject,
   { signal, idempotencyKey }: OperationOptions,
 ): Promise<unknown> {
   const url = new URL(base + path.replace(":id", encodeURIComponent(String(id))));

@@ -1,4 +1,4 @@
-import { cutText, revealInvisible } from "@mcp-cards/core";
+import { cutText, isObject, revealInvisible } from "@mcp-cards/core";
 import { hideTokens, LIMITS, Name, nameKey, tokenKind } from "@mcp-cards/mailbox-protocol";
 import type { Environment } from "./environment.js";
 
@@ -33,7 +33,7 @@ export function contactsFrom(env: Environment): LocalContacts {
 function parseObject(json: string): object | string {
   try {
     const parsed: unknown = JSON.parse(json);
-    if (parsed && typeof parsed === "object" && !Array.isArray(parsed)) return parsed;
+    if (isObject(parsed)) return parsed;
     return `is JSON, but not an object of names. Write it as ${EXAMPLE}.`;
   } catch {
     return /^\{[^"]*:[^"]*\}$/.test(json)

@@ -1,18 +1,9 @@
+import type { JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
-import {
-  domainOf,
-  type Fields,
-  fields,
-  joined,
-  records,
-  rows,
-  text,
-  texts,
-  titleOf,
-} from "./fields.js";
+import { domainOf, fields, joined, records, rows, text, texts, titleOf } from "./fields.js";
 
 /** An A2A Agent Card of 1.0, or of 0.x, which has `url` and `additionalInterfaces`. */
-export function fromAgentCard(document: Fields): Card {
+export function fromAgentCard(document: JsonObject): Card {
   const provider = fields(document.provider);
   const interfaces = [
     ...records(document.supportedInterfaces),

@@ -1,6 +1,7 @@
+import type { JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
 import { clip, counted, formatCount } from "../card/wording.js";
-import { domainOf, type Fields, fields, records, rows, text, texts } from "./fields.js";
+import { domainOf, fields, records, rows, text, texts } from "./fields.js";
 
 const KINDS = new Map([
   ["application/mcp-server-card+json", "MCP server"],
@@ -9,7 +10,7 @@ const KINDS = new Map([
   ["application/ai-skill", "skill"],
 ]);
 
-export function fromCatalog(document: Fields): Card {
+export function fromCatalog(document: JsonObject): Card {
   const host = fields(document.host);
   const entries = records(document.entries).map((entry) => {
     const inline = fields(entry.data);

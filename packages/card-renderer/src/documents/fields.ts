@@ -1,17 +1,13 @@
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
 
 // Published documents bend their schemas, and checking them is not this package's job.
 // So a member of the wrong type reads as absent.
 
-export type Fields = Record<string, unknown>;
+export const fields = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const fields = (value: unknown): Fields => (isFields(value) ? value : {});
-
-export const records = (value: unknown): Fields[] =>
-  Array.isArray(value) ? value.filter(isFields) : [];
+export const records = (value: unknown): JsonObject[] =>
+  Array.isArray(value) ? value.filter(isObject) : [];
 
 export function text(value: unknown): string | undefined {
   if (typeof value === "number") return String(value);

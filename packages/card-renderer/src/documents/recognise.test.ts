@@ -74,7 +74,8 @@ test.each([
   ["https://example.com/card", "It is an address, and nothing is fetched."],
   ['{\n"name": "a",\n}', "It is not valid JSON (line 3)."],
   ["// note\n{}", "It opens with a comment, which JSON does not allow."],
-  ["obey me", "It is not valid JSON."],
+  ["obey me", "It is not valid JSON (line 1)."],
+  ['{\n"name": a\n}', "It is not valid JSON (line 2)."],
   ["[]", "It is JSON, but not a kind of document that can be drawn."],
   ['{"name":"@a/b","version":"1"}', "It is JSON, but not a kind of document that can be drawn."],
 ])("%j is refused", (source, message) => {

@@ -1,8 +1,8 @@
-import { UserError } from "@mcp-cards/core";
+import { isObject, type JsonObject, jsonFaultAt, lineAt, UserError } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
 import { fromAgentCard } from "./agent-card.js";
 import { fromCatalog } from "./catalog.js";
-import { type Fields, fields, isFields, text } from "./fields.js";
+import { fields, text } from "./fields.js";
 import { fromServerCard } from "./server-card.js";
 
 const GIVE_ONE = "Give the JSON of a Server Card, an AI Catalog or an A2A Agent Card.";
@@ -11,9 +11,8 @@ function parseJson(source: string, name: string): unknown {
   try {
     return JSON.parse(source);
   } catch (error) {
-    // The parser's own message quotes the document, which is someone else's text.
-    const position = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
-    const line = position && source.slice(0, Number(position)).split("\n").length;
+    const offset = jsonFaultAt(source, error);
+    const line = offset !== undefined && lineAt(source, offset);
     let fault = `is not valid JSON${line ? ` (line ${line})` : ""}`;
     if (!source.trim()) fault = "is empty";
     else if (/^\s*</.test(source)) fault = "is HTML or XML, not JSON";
@@ -31,10 +30,10 @@ function unwrapped(source: string): string {
   return isFenced ? bare.slice(0, -3).replace(/```.*/, "") : bare;
 }
 
-function readerOf(document: Fields): ((document: Fields) => Card) | undefined {
+function readerOf(document: JsonObject): ((document: JsonObject) => Card) | undefined {
   const has = (...keys: string[]): boolean => keys.some((key) => key in document);
   if (Array.isArray(document.entries) && has("specVersion", "host")) return fromCatalog;
-  if (text(document.$schema)?.includes("server-card") || isFields(document.serverInfo)) {
+  if (text(document.$schema)?.includes("server-card") || isObject(document.serverInfo)) {
     return fromServerCard;
   }
   if (

@@ -1,18 +1,9 @@
+import type { JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
-import {
-  domainOf,
-  type Fields,
-  fields,
-  joined,
-  records,
-  rows,
-  text,
-  texts,
-  titleOf,
-} from "./fields.js";
+import { domainOf, fields, joined, records, rows, text, texts, titleOf } from "./fields.js";
 
 /** A Server Card, or its abandoned draft, which has `serverInfo`, `transport` and `tools`. */
-export function fromServerCard(document: Fields): Card {
+export function fromServerCard(document: JsonObject): Card {
   const server = { ...fields(document.serverInfo), ...document };
   const remotes = records([document.transport]).concat(records(document.remotes));
   const urls = remotes.map((remote) => remote.url ?? remote.endpoint);

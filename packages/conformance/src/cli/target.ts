@@ -1,9 +1,8 @@
 // Turns the words and flags of `conformance check` into a check.
-import { UsageError } from "@mcp-cards/core";
+import { isObject, type JsonObject, UsageError } from "@mcp-cards/core";
 import { decodeText, formatBytes, readText } from "@mcp-cards/core/files";
 import { type CheckOptions, checkCommand, checkDocument, checkUrl } from "../check.js";
 import type { Kind } from "../evidence/evidence.js";
-import { isObject, type JsonObject } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
 import type { Report } from "../report/report.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../json/node.js";
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { HttpReply } from "../network/request.js";
 
 export interface Outgoing {

@@ -1,5 +1,5 @@
-import { CATALOG_TYPE, SERVER_CARD_TYPE } from "@mcp-cards/core";
-import { isObject, JsonNode } from "../json/node.js";
+import { CATALOG_TYPE, isObject, SERVER_CARD_TYPE } from "@mcp-cards/core";
+import { JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
 import { mediaTypeOf } from "../network/request.js";
 import { type Document, KINDS, type Kind } from "./evidence.js";

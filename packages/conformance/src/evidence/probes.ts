@@ -1,5 +1,6 @@
 // The probes that both eras share.
-import { isObject, type JsonNode, type JsonObject } from "../json/node.js";
+import { isObject, type JsonObject } from "@mcp-cards/core";
+import type { JsonNode } from "../json/node.js";
 import { LIMITS } from "../limits.js";
 import { HTTP_TOKEN } from "../network/request.js";
 import { type Exchange, FOREIGN_HOST, FOREIGN_ORIGIN, type Probe } from "./evidence.js";

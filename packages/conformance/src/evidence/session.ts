@@ -1,5 +1,6 @@
+import type { JsonObject } from "@mcp-cards/core";
 import { INFO } from "../info.js";
-import { JsonNode, type JsonObject } from "../json/node.js";
+import { JsonNode } from "../json/node.js";
 import type { Channel } from "./channel.js";
 import { type Era, type Exchange, MODERN_VERSION, type Probe, type Server } from "./evidence.js";
 import { obstacleTo } from "./obstacles.js";

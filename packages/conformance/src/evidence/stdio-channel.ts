@@ -1,8 +1,7 @@
 import type { ChildProcess } from "node:child_process";
-import { errorCode } from "@mcp-cards/core";
+import { errorCode, isObject } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import spawn from "cross-spawn";
-import { isObject } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
 import { GAVE_UP, type Patience, silence } from "../network/web.js";

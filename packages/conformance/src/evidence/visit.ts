@@ -1,5 +1,5 @@
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { Advice } from "../advice.js";
-import { isObject, type JsonObject } from "../json/node.js";
 import type { Channel } from "./channel.js";
 import { type Era, type Evidence, type Exchange, LEGACY_VERSION, type Server } from "./evidence.js";
 import { probeLegacy } from "./legacy.js";

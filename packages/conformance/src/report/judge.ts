@@ -1,7 +1,7 @@
+import { isObject } from "@mcp-cards/core";
 import type { Advice } from "../advice.js";
 import type { Evidence, Server } from "../evidence/evidence.js";
 import { catalogLevel } from "../evidence/kinds.js";
-import { isObject } from "../json/node.js";
 import { LIMITS } from "../limits.js";
 import { testableRules } from "../rules/all.js";
 import { sentIn, serverInfoOf } from "../rules/toolkit/exchanges.js";

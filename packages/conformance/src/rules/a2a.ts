@@ -1,5 +1,5 @@
+import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
-import { isObject } from "../json/node.js";
 import { looksPrivate } from "../network/addresses.js";
 import { documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
 import { hasMaxAge, headerOf } from "./toolkit/headers.js";

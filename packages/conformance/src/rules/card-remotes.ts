@@ -1,6 +1,7 @@
+import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
 import { MODERN_VERSION, RELEASED_VERSIONS } from "../evidence/evidence.js";
-import { isObject, type JsonNode } from "../json/node.js";
+import type { JsonNode } from "../json/node.js";
 import { objectsOf } from "./toolkit/documents.js";
 import { metaKeyLabels, placeholdersIn } from "./toolkit/formats.js";
 import {

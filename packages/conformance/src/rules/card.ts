@@ -1,6 +1,7 @@
+import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
 import type { Document } from "../evidence/evidence.js";
-import { isObject, isString, type JsonNode } from "../json/node.js";
+import { isString, type JsonNode } from "../json/node.js";
 import { documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
 import { isSemver, isUri, Uri } from "./toolkit/formats.js";
 import {

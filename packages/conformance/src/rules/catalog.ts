@@ -1,6 +1,7 @@
+import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
 import { entriesOf, manifestsOf } from "../evidence/kinds.js";
-import { isObject, isString, type JsonNode } from "../json/node.js";
+import { isString, type JsonNode } from "../json/node.js";
 import { LIMITS } from "../limits.js";
 import { catalogs, documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
 import { isDomain, isUri } from "./toolkit/formats.js";

@@ -1,8 +1,9 @@
+import { isObject } from "@mcp-cards/core";
 import { isResponse } from "../evidence/channel.js";
 import { type Exchange, RELEASED_VERSIONS } from "../evidence/evidence.js";
 import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
-import { isObject, isString } from "../json/node.js";
+import { isString } from "../json/node.js";
 import { isEventStream, isSuccess } from "../network/request.js";
 import {
   errorCodeOf,

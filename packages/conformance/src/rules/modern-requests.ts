@@ -1,6 +1,7 @@
 // How a 2026-07-28 server meets requests, valid and not.
+import { isObject } from "@mcp-cards/core";
 import { resultOf } from "../evidence/session.js";
-import { isObject, isString, JsonNode } from "../json/node.js";
+import { isString, JsonNode } from "../json/node.js";
 import { isEventStream } from "../network/request.js";
 import {
   errorCodeOf,

@@ -1,9 +1,10 @@
+import { isObject } from "@mcp-cards/core";
 import { specTypeSchemas } from "@modelcontextprotocol/server";
 import type { Exchange } from "../evidence/evidence.js";
 import { declares, LISTS } from "../evidence/probes.js";
 import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
-import { isObject, isString } from "../json/node.js";
+import { isString } from "../json/node.js";
 import { isSuccess } from "../network/request.js";
 import {
   itemsOf,

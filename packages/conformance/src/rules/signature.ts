@@ -1,3 +1,4 @@
+import { isObject } from "@mcp-cards/core";
 import { type Document, type Evidence, NOT_FOLLOWED } from "../evidence/evidence.js";
 import {
   catalogLevel,
@@ -6,7 +7,7 @@ import {
   manifestsOf,
   signedPartsOf,
 } from "../evidence/kinds.js";
-import { isObject, isString, JsonNode } from "../json/node.js";
+import { isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
 import { catalogs, isIJson, within } from "./toolkit/documents.js";
 import { instantOf, isTimestamp, isUri } from "./toolkit/formats.js";

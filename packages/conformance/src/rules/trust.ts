@@ -1,6 +1,7 @@
+import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
 import { manifestsOf } from "../evidence/kinds.js";
-import { isObject, type JsonNode } from "../json/node.js";
+import type { JsonNode } from "../json/node.js";
 import { type Entry, entries, within } from "./toolkit/documents.js";
 import { isUri } from "./toolkit/formats.js";
 import {

@@ -1,7 +1,8 @@
 // Our block in an AGENTS.md. Nothing outside its two marker lines is ever changed.
+import { lineAt } from "@mcp-cards/core";
 import { lineEndOf } from "@mcp-cards/core/files";
 import { literalAt, type Parsed, parseMarkdown } from "../instructions/document.js";
-import { damagedFile, lineAt } from "../project/damage.js";
+import { damagedFile } from "../project/damage.js";
 
 const START = "<!-- context-card:facts:start -->";
 const END = "<!-- context-card:facts:end -->";

@@ -1,7 +1,8 @@
+import { isObject } from "@mcp-cards/core";
 import { damagedFile } from "../project/damage.js";
 import { readJson, readManifest } from "../project/files.js";
 import { noting } from "../project/problems.js";
-import { field, isFields, itemsOf, lineOf, linesOf } from "../project/values.js";
+import { field, itemsOf, lineOf, linesOf } from "../project/values.js";
 import { parseYaml } from "../project/yaml.js";
 import { FAFA_TYPE, IDENTITY_FILE, PUBLIC_IDENTITY_FILE } from "../sources.js";
 import type { Identity, IdentityReading } from "./identity.js";
@@ -31,7 +32,7 @@ export function packageIdentity(root: string): Identity | undefined {
 function parseFafa(source: string, name: string): Identity {
   const file = parseYaml(source, name);
   const agent = field(file, "agent");
-  if (!isFields(agent))
+  if (!isObject(agent))
     throw damagedFile(name, undefined, source.trim() ? 'it has no "agent" map' : "it is empty");
   const text = (key: string): string | undefined => lineOf(field(agent, key));
   const cards = field(file, "metadata", "cards");

@@ -1,5 +1,5 @@
 import { join, relative, sep } from "node:path";
-import { UserError } from "@mcp-cards/core";
+import { jsonFaultAt, UserError } from "@mcp-cards/core";
 import { findEntry, isInside, readText, realPathOf } from "@mcp-cards/core/files";
 import { unparsable } from "./damage.js";
 
@@ -56,9 +56,6 @@ export function readJson(root: string, name: string): unknown {
   try {
     return JSON.parse(file.text);
   } catch (error) {
-    const position = /at position (\d+)/.exec((error as Error).message)?.[1];
-    throw unparsable(file.name, file.text, "JSON", {
-      offset: position ? Number(position) : undefined,
-    });
+    throw unparsable(file.name, file.text, "JSON", { offset: jsonFaultAt(file.text, error) });
   }
 }

@@ -1,6 +1,6 @@
-import { occursOver } from "@mcp-cards/core";
+import { lineAt, occursOver } from "@mcp-cards/core";
 import { type Document, isScalar, parseDocument, visit } from "yaml";
-import { damagedFile, lineAt, refuseConflictMarkers, unparsable } from "./damage.js";
+import { damagedFile, refuseConflictMarkers, unparsable } from "./damage.js";
 
 const MAX_ALIASES = 100;
 // The library needs up to a kilobyte of memory for each.

@@ -8,3 +8,10 @@ export function occursOver(text: string, pattern: RegExp, limit: number): boolea
   for (let count = 0; finder.test(text); count++) if (count === limit) return true;
   return false;
 }
+
+/** The number of the line that `offset` is on, counted from 1. */
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { occursOver } from "./count.js";
+import { lineAt, occursOver } from "./count.js";
 import { cutText } from "./cut.js";
 import { fence, revealInvisible } from "./fence.js";
 import { html, trustedHtml } from "./html.js";
+import { isObject, jsonFaultAt } from "./json.js";
 import { indexTerms, queryTerms } from "./terms.js";
 
 describe("html", () => {
@@ -77,6 +78,40 @@ describe("search terms", () => {
         fc.string(),
         (text) => void expect(indexTerms(`${text} é`)).toEqual([...indexTerms(text), "e"]),
       ),
+    );
+  });
+});
+
+describe("JSON", () => {
+  const faultIn = (text) => {
+    try {
+      JSON.parse(text);
+    } catch (error) {
+      return jsonFaultAt(text, error);
+    }
+  };
+
+  it("tells a map from everything else", () => {
+    expect([{}, [], null, "a", 1].map(isObject)).toEqual([true, false, false, false, false]);
+  });
+
+  it.each([
+    ['{"a": 1,\n"b": a}', 2],
+    ['{\n"a": 1,\n}', 3],
+    ['{\n"a":\n', 3],
+    ["at position 9\n\n", 1],
+  ])("places the fault of %j on line %i", (text, line) => {
+    expect(lineAt(text, faultIn(text))).toBe(line);
+  });
+
+  it("finds a stray word wherever it is, in a text of any length", () => {
+    const items = fc.array(fc.jsonValue({ maxDepth: 1 }), { maxLength: 6 });
+    const lines = (values) => values.map((value) => `${JSON.stringify(value)},\n`).join("");
+    fc.assert(
+      fc.property(items, items, (before, after) => {
+        const head = `[${lines(before)}`;
+        expect(faultIn(`${head}oops,\n${lines(after)}0]`)).toBe(head.length);
+      }),
     );
   });
 });

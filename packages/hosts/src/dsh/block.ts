@@ -1,4 +1,4 @@
-import { UserError } from "@mcp-cards/core";
+import { lineAt, UserError } from "@mcp-cards/core";
 import type { ConfigText, ServerEntry } from "../entry.js";
 import type { Span } from "../syntax/splices.js";
 
@@ -17,7 +17,7 @@ export function findBlock({ text, path }: ConfigText, name: string): Span | unde
   if (markers.length === 2 && first[0].trim() === begin && last?.[0].trim() === end) {
     return { start: first.index, end: last.index + last[0].length };
   }
-  const line = text.slice(0, first.index).split("\n").length;
+  const line = lineAt(text, first.index);
   throw new UserError({
     code: "damaged_block",
     message: `${path}, line ${line}: the markers of ${name}'s block do not pair up.`,

@@ -1,8 +1,7 @@
-import { occursOver, UserError } from "@mcp-cards/core";
+import { lineAt, occursOver, UserError } from "@mcp-cards/core";
 import type { ConfigText } from "../entry.js";
 
 export type Path = readonly string[];
-export type Fields = Record<string, unknown>;
 
 /**
  * Edits to one file syntax, made by splicing text so that all other bytes stay. `remove` undoes
@@ -14,9 +13,6 @@ export interface Syntax {
   set(config: ConfigText, path: Path, value: unknown): string;
   remove(config: ConfigText, path: Path): string;
 }
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const nest = (path: Path, value: unknown): unknown =>
   path.reduceRight((inner, key) => ({ [key]: inner }), value);
@@ -35,7 +31,7 @@ export function invalidConfig(
   cause: string,
   next = "Correct the file, and try again.",
 ): UserError {
-  const line = offset === undefined ? "" : `, line ${text.slice(0, offset).split("\n").length}`;
+  const line = offset === undefined ? "" : `, line ${lineAt(text, offset)}`;
   return new UserError({
     code: "invalid_config",
     message: `${path}${line}: ${cause}.`,

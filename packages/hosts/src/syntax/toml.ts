@@ -1,3 +1,4 @@
+import { isObject } from "@mcp-cards/core";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { ConfigText } from "../entry.js";
 import {
@@ -12,7 +13,6 @@ import {
 } from "./splices.js";
 import {
   invalidConfig,
-  isFields,
   nest,
   type Path,
   quoted,
@@ -39,7 +39,7 @@ const printPairs = (fields: object): string[] =>
 
 function print(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(print).join(", ")}]`;
-  if (isFields(value)) return `{ ${printPairs(value).join(", ")} }`;
+  if (isObject(value)) return `{ ${printPairs(value).join(", ")} }`;
   return typeof value === "string" ? quoted(value) : String(value);
 }
 
@@ -84,7 +84,7 @@ function set(config: ConfigText, path: Path, value: unknown): string {
     }
     return addInBraces(text, old.range[0], old.body.map(spanOf), printPair(rest, value));
   }
-  if (path.length === 2 && isFields(value)) {
+  if (path.length === 2 && isObject(value)) {
     const table = [`[${printKey(path)}]`, ...printPairs(value)].join(eol);
     if (text === "") return table + eol;
     return text.endsWith("\n") ? text + eol + table + eol : text + eol + eol + table;

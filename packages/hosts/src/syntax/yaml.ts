@@ -1,3 +1,4 @@
+import { isObject } from "@mcp-cards/core";
 import {
   type Document,
   isCollection,
@@ -22,7 +23,6 @@ import {
 } from "./splices.js";
 import {
   invalidConfig,
-  isFields,
   nest,
   type Path,
   quoted,
@@ -80,13 +80,13 @@ const printPair = (key: string, value: unknown): string => `${printKey(key)}: ${
 
 function print(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(print).join(", ")}]`;
-  if (!isFields(value)) return typeof value === "string" ? quoted(value) : String(value);
+  if (!isObject(value)) return typeof value === "string" ? quoted(value) : String(value);
   const pairs = Object.entries(value).map(([key, inner]) => printPair(key, inner));
   return `{${pairs.join(", ")}}`;
 }
 
 function blockLines(key: string, value: unknown): string[] {
-  if (!isFields(value)) return [printPair(key, value)];
+  if (!isObject(value)) return [printPair(key, value)];
   const inner = Object.entries(value).flatMap(([name, field]) => blockLines(name, field));
   return [`${printKey(key)}:`, ...inner.map((line) => `  ${line}`)];
 }

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { UserError } from "@mcp-cards/core";
+import { isObject, type JsonObject, jsonFaultAt, UserError } from "@mcp-cards/core";
 import { decodeText } from "@mcp-cards/core/files";
 import {
   bearerToken,
@@ -39,20 +39,23 @@ export function readBody(_request: FastifyRequest, body: Readable): Promise<Buff
 }
 
 /** The fields of a JSON body, saved in any encoding that `decodeText` reads. Null means absent. */
-export function fieldsIn(body: unknown): Record<string, unknown> {
+export function fieldsIn(body: unknown): JsonObject {
   if (!Buffer.isBuffer(body) || body.length === 0) return {};
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(decodeText(body, "The body").text);
-  } catch (error) {
-    // A syntax error quotes its input, which may hold an address.
-    const place = /at position \d+/.exec((error as Error).message)?.[0];
-    const notJson = `The body is not JSON${place ? ` (${place})` : ""}.`;
-    throw invalid(error instanceof UserError ? error.message : notJson);
-  }
-  if (!parsed || typeof parsed !== "object" || Array.isArray(parsed))
-    throw invalid("The body must be a JSON object.");
+  const parsed = jsonIn(body);
+  if (!isObject(parsed)) throw invalid("The body must be a JSON object.");
   return Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== null));
+}
+
+function jsonIn(body: Buffer): unknown {
+  let text = "";
+  try {
+    text = decodeText(body, "The body").text;
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof UserError) throw invalid(error.message);
+    const offset = jsonFaultAt(text, error);
+    throw invalid(`The body is not JSON${offset === undefined ? "" : ` (at position ${offset})`}.`);
+  }
 }
 
 /** Sets up a group of routes that programs call. No cookie counts there. */

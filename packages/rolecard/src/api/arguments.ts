@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { FastifyRequest } from "@mcp-cards/core/http";
-import { isObject, type JsonObject, jsonOf, scalarText } from "../json.js";
+import { jsonOf, scalarText } from "../json.js";
 import { refusal, say } from "../language.js";
 
 /** A request's tool arguments, read as loosely as the bots written for rolecard-mcp expect. */

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, stringIn } from "../json.js";
+import { isObject, type JsonObject } from "@mcp-cards/core";
+import { stringIn } from "../json.js";
 
 // The specification spells it so.
 export const EMBEDDED = "embeded://";

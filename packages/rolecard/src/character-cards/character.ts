@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import { textOf } from "../files.js";
-import { isObject, type JsonObject, jsonOf, scalarText, stringIn } from "../json.js";
+import { jsonOf, scalarText, stringIn } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_JSON_DEPTH } from "../limits.js";
 import { parseExactly } from "./long-integers.js";

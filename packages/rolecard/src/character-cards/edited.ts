@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json.js";
+import type { JsonObject } from "@mcp-cards/core";
 import { keptText } from "../persona/filter.js";
 import type { Mode } from "../persona/markers.js";
 import { type Section, sectionsOf } from "../persona/sections.js";

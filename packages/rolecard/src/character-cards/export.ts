@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import type { JsonObject } from "@mcp-cards/core";
 import { readBytes } from "@mcp-cards/core/files";
-import { type JsonObject, stringIn } from "../json.js";
+import { stringIn } from "../json.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
 import { isKept } from "../persona/filter.js";

@@ -1,5 +1,6 @@
 // One character as a V1, V2 or V3 document. A conversion adds what the version requires.
-import { isObject, type JsonObject, stringIn } from "../json.js";
+import { isObject, type JsonObject } from "@mcp-cards/core";
+import { stringIn } from "../json.js";
 import { storedEntries, withoutDecorators } from "../lorebook/entries.js";
 import { isPatternKey } from "../lorebook/scanner.js";
 import { ALIASES, type Character, type Version } from "./character.js";

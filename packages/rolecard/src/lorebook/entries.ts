@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, scalarText } from "../json.js";
+import { isObject, type JsonObject } from "@mcp-cards/core";
+import { scalarText } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_LORE_ENTRIES, MAX_LORE_KEYS } from "../limits.js";
 import { unixLines } from "../persona/filter.js";

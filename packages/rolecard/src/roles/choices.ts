@@ -1,9 +1,9 @@
 // Which role is current: one global choice, and one for each conversation that has made its own.
 import { join } from "node:path";
-import { errorCode } from "@mcp-cards/core";
+import { errorCode, isObject, type JsonObject } from "@mcp-cards/core";
 import { formatBytes, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { locked, PRIVATE } from "../files.js";
-import { isObject, type JsonObject, jsonOf } from "../json.js";
+import { jsonOf } from "../json.js";
 import { refusal, say } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";

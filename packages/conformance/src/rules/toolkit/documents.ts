@@ -1,7 +1,8 @@
 // What the document rules are tested on.
+import { isObject } from "@mcp-cards/core";
 import type { Document, Evidence, Kind } from "../../evidence/evidence.js";
 import { entriesOf, isFutureCatalog, KIND_NAMES } from "../../evidence/kinds.js";
-import { isObject, type JsonNode } from "../../json/node.js";
+import type { JsonNode } from "../../json/node.js";
 import { iJsonFaults } from "../../json/parse.js";
 import {
   broken,

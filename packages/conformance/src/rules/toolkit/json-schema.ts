@@ -1,10 +1,10 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import { runInNewContext } from "node:vm";
-import { errorCode } from "@mcp-cards/core";
+import { errorCode, isObject, type JsonObject } from "@mcp-cards/core";
 import { Ajv, type ErrorObject, type Options } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { isObject, type JsonNode, type JsonObject } from "../../json/node.js";
+import type { JsonNode } from "../../json/node.js";
 import { broken, type Observation, pass, quote, unknown } from "./rule.js";
 
 const TIME_LIMIT_MS = 5000;

@@ -1,6 +1,7 @@
 import { createPublicKey, type JsonWebKey, verify } from "node:crypto";
+import type { JsonObject } from "@mcp-cards/core";
 import { canonicalJson } from "../../json/canonical.js";
-import type { JsonNode, JsonObject } from "../../json/node.js";
+import type { JsonNode } from "../../json/node.js";
 import { instantOf } from "./formats.js";
 
 /** Why an ES256 signature on `signed` does not hold, or undefined if it does. */

@@ -1,5 +1,6 @@
+import { isObject } from "@mcp-cards/core";
 import { credentialIn } from "../../memory/credentials.js";
-import { field, isFields, itemsOf, lineOf, linesOf } from "../../project/values.js";
+import { field, itemsOf, lineOf, linesOf } from "../../project/values.js";
 import type { Repository } from "./repository.js";
 
 const MAX_COMMAND_LENGTH = 160;
@@ -45,11 +46,11 @@ export function ciFiles(repository: Repository): CiFile[] {
     .filter(({ commands }) => commands.length > 0);
 }
 
-const valuesOf = (map: unknown): unknown[] => (isFields(map) ? Object.values(map) : []);
+const valuesOf = (map: unknown): unknown[] => (isObject(map) ? Object.values(map) : []);
 
 function gitHubSteps(workflow: unknown): Step[] {
   const on = field(workflow, "on");
-  const events = isFields(on) ? Object.keys(on) : linesOf(on);
+  const events = isObject(on) ? Object.keys(on) : linesOf(on);
   const onlyTags = field(on, "push", "tags") && !field(on, "push", "branches");
   if (!events.some((event) => event === "pull_request" || (event === "push" && !onlyTags)))
     return [];
@@ -68,7 +69,7 @@ function gitHubSteps(workflow: unknown): Step[] {
 }
 
 function gitLabSteps(config: unknown): Step[] {
-  const jobs = Object.entries(isFields(config) ? config : {}).filter(
+  const jobs = Object.entries(isObject(config) ? config : {}).filter(
     ([name, job]) => !name.startsWith(".") && !field(job, "environment"),
   );
   return jobs.map(([, job]) => ({

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isObject } from "@mcp-cards/core";
 import { foldersUpToRepository } from "../../project/root.js";
-import { field, isFields, lineOf, linesOf } from "../../project/values.js";
+import { field, lineOf, linesOf } from "../../project/values.js";
 import { type Facts, isPlainWord, type Member, namedCommands, present } from "./facts.js";
 import type { Repository } from "./repository.js";
 
@@ -38,7 +39,7 @@ type ManagerName = keyof typeof MANAGERS;
 
 export function nodeFacts(repository: Repository): Facts {
   const manifest = repository.json("package.json");
-  if (!isFields(manifest)) return {};
+  if (!isObject(manifest)) return {};
   const name = managerOf(repository.root, manifest);
   const manager: Manager = MANAGERS[name];
   const uses = (dependency: string): boolean =>
@@ -109,7 +110,7 @@ function scriptsOf(manifest: unknown): string[] {
   // `npm init` writes a test script that only fails.
   const isReal = (command: unknown): boolean =>
     typeof command === "string" && command.trim() !== "" && !command.includes("no test specified");
-  return isFields(scripts) ? Object.keys(scripts).filter((name) => isReal(scripts[name])) : [];
+  return isObject(scripts) ? Object.keys(scripts).filter((name) => isReal(scripts[name])) : [];
 }
 
 function membersOf(repository: Repository, manifest: unknown, manager: ManagerName): Member[] {

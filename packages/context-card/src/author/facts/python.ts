@@ -1,4 +1,5 @@
-import { field, isFields, lineOf, linesOf } from "../../project/values.js";
+import { isObject } from "@mcp-cards/core";
+import { field, lineOf, linesOf } from "../../project/values.js";
 import { commandsWhere, type Facts, present } from "./facts.js";
 import type { Repository } from "./repository.js";
 
@@ -100,8 +101,8 @@ function declaredPackages(
 function namesIn(value: unknown): string[] {
   if (typeof value === "string") return present(/^\s*([A-Za-z][\w.-]*)/.exec(value)?.[1]);
   if (Array.isArray(value)) return value.flatMap(namesIn);
-  if (!isFields(value)) return [];
+  if (!isObject(value)) return [];
   return Object.entries(value).flatMap(([key, inner]) =>
-    Array.isArray(inner) ? namesIn(inner) : [key, ...(isFields(inner) ? namesIn(inner) : [])],
+    Array.isArray(inner) ? namesIn(inner) : [key, ...(isObject(inner) ? namesIn(inner) : [])],
   );
 }
