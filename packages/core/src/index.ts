@@ -12,6 +12,7 @@ export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";
 export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";
 export { isObject, type JsonObject, jsonFaultAt } from "./text/json.js";
+export { codeSpan, doubleQuoted } from "./text/quoting.js";
 export { indexTerms, queryTerms } from "./text/terms.js";
 export { TOKEN_FORMS } from "./text/tokens.js";
 export {

@@ -1,14 +1,8 @@
+import { codeSpan } from "@mcp-cards/core";
 import { oneLine, splitCode } from "../card/wording.js";
 
 // What some renderer links with no markup: an address, a host with a path, @someone or #123.
 const LINKABLE = /\/\/|www\.|[^@]@[^@]|mailto:|xmpp:|\.[a-z]{2,24}\/|^@[^/]+$|#\d/i;
-
-function codeSpan(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const ticks = "`".repeat(longest + 1);
-  const padding = longest > 0 ? " " : "";
-  return ticks + padding + text + padding + ticks;
-}
 
 // An underscore inside a word and a lone ampersand mean nothing, and are easier to read bare.
 const escapeMarkup = (text: string): string =>

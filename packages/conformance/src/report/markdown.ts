@@ -1,3 +1,6 @@
+// What was checked is quoted in code spans: escaping alone would still let a forge link a URL or
+// notify an @name.
+import { codeSpan } from "@mcp-cards/core";
 import type { Report } from "./report.js";
 import {
   evidenceLines,
@@ -11,13 +14,6 @@ import {
 
 const HEADINGS = { fail: "Failure", warn: "Warning", error: "Not checked", pass: "", skip: "" };
 
-// A code span, because escaping alone would still let a forge link a URL or notify an @name.
-function verbatim(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
-  const ticks = "`".repeat(longest + 1);
-  return longest > 0 ? `${ticks} ${text} ${ticks}` : ticks + text + ticks;
-}
-
 function problem(result: Problem, maxFindings: number): string[] {
   const { status, id, level, accepted, requires, clause, fix } = result;
   const evidence = result.evidence.slice(0, maxFindings);
@@ -26,7 +22,7 @@ function problem(result: Problem, maxFindings: number): string[] {
     `## ${HEADINGS[status]}: \`${id}\` (${level}${accepted ? ", accepted by the baseline" : ""})`,
     `${requires} (${clause})`,
     evidenceLines({ ...result, evidence, omitted })
-      .map((line) => `- ${verbatim(line)}`)
+      .map((line) => `- ${codeSpan(line)}`)
       .join("\n"),
     result.alike.length > 0 ? `Likewise: ${result.alike.join(", ")}.` : "",
     status === "error" ? "" : `**Fix:** ${fix}`,
@@ -37,11 +33,11 @@ function problem(result: Problem, maxFindings: number): string[] {
 export function markdownReport(report: Report, maxFindings = Number.POSITIVE_INFINITY): string {
   const { summary } = report;
   const blocks = [
-    `# Conformance of ${verbatim(report.target)}`,
+    `# Conformance of ${codeSpan(report.target)}`,
     `**${verdictOf(summary)}:** ${tally(summary)}.`,
-    summary.reason && verbatim(summary.reason),
+    summary.reason && codeSpan(summary.reason),
     subjectsOf(report)
-      .map(([label, value]) => `- ${label}: ${verbatim(value)}`)
+      .map(([label, value]) => `- ${label}: ${codeSpan(value)}`)
       .join("\n"),
     ...summary.stale.map(staleNotice),
     ...problemsOf(report).flatMap((result) => problem(result, maxFindings)),

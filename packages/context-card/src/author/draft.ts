@@ -1,4 +1,5 @@
 // Facts as Markdown. It holds no date, so the same repository always gives the same text.
+import { codeSpan } from "@mcp-cards/core";
 import { type Purpose, present } from "./facts/facts.js";
 import type { Gathered } from "./facts/gather.js";
 
@@ -20,13 +21,6 @@ const LABELS: Record<Purpose, string> = {
 const prose = (text: string): string =>
   text.replace(/<(?=[!/?a-z])/gi, "\\<").replace(/^(?=[#>@=-]|```|~~~)/, "\\");
 
-function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const ticks = "`".repeat(longest + 1);
-  const padding = ticks.length > 1 ? " " : "";
-  return ticks + padding + text.replace(/[\r\n]/g, " ") + padding + ticks;
-}
-
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join("\n");
 const atMost = (count: number, items: string[]): string[] =>
   items.length > count ? [...items.slice(0, count), `and ${items.length - count} more`] : items;
@@ -34,7 +28,7 @@ const atMost = (count: number, items: string[]): string[] =>
 export function draft(facts: Gathered, withTitle: boolean): string {
   const { intent, settingsTemplate } = facts;
   const commandsFor = (purpose: Purpose): string[] =>
-    facts.commands.filter((one) => one.purpose === purpose).map(({ command }) => code(command));
+    facts.commands.filter((one) => one.purpose === purpose).map(({ command }) => codeSpan(command));
   const commandList = (...purposes: Purpose[]): string =>
     bullets(
       purposes
@@ -43,9 +37,11 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     );
   const summary = intent?.goal ?? facts.description;
   const members = facts.members.map(({ folder, name, test }) =>
-    present(code(`${folder}/`), name && `is ${code(name)}`, test && `(test: ${code(test)})`).join(
-      " ",
-    ),
+    present(
+      codeSpan(`${folder}/`),
+      name && `is ${codeSpan(name)}`,
+      test && `(test: ${codeSpan(test)})`,
+    ).join(" "),
   );
   const gates = [
     ...commandsFor("test"),
@@ -62,17 +58,17 @@ export function draft(facts: Gathered, withTitle: boolean): string {
       facts.stack.length > 0 && `**Stack:** ${prose(facts.stack.join(" · "))}`,
       intent &&
         intent.keyFiles.length > 0 &&
-        `**Start here:**\n\n${bullets(intent.keyFiles.map(code))}`,
+        `**Start here:**\n\n${bullets(intent.keyFiles.map(codeSpan))}`,
     ],
     "Setup & build": [commandList("install", "build", "run")],
     "Run the tests": [commandList("test", "lint", "types", "format", "check")],
     "What CI runs": facts.ci.flatMap(({ name, commands }) => [
-      `From ${code(name)}:`,
+      `From ${codeSpan(name)}:`,
       bullets(
         atMost(
           MAX_CI_COMMANDS,
           commands.map(
-            ({ command, folder }) => code(command) + (folder ? ` in ${code(folder)}` : ""),
+            ({ command, folder }) => codeSpan(command) + (folder ? ` in ${codeSpan(folder)}` : ""),
           ),
         ),
       ),
@@ -80,7 +76,7 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     "Where things live": [
       bullets([
         ...atMost(MAX_MEMBERS, members),
-        ...facts.landmarks.map(({ name, role }) => `${code(name)}: ${role}`),
+        ...facts.landmarks.map(({ name, role }) => `${codeSpan(name)}: ${role}`),
       ]),
     ],
     Conventions: [bullets(facts.conventions)],
@@ -94,7 +90,7 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     "Definition of Done": [gates.length > 0 && `These pass: ${gates.join(", ")}.`],
     "Security & secrets": [
       settingsTemplate &&
-        `${code(settingsTemplate)} lists the settings. Real values stay out of the repository.`,
+        `${codeSpan(settingsTemplate)} lists the settings. Real values stay out of the repository.`,
     ],
   };
   const written = Object.entries(sections).flatMap(([heading, parts]) =>

@@ -1,9 +1,8 @@
 import { basename } from "node:path";
 import { domainToASCII } from "node:url";
-import { UsageError, UserError } from "@mcp-cards/core";
+import { doubleQuoted, UsageError, UserError } from "@mcp-cards/core";
 import { withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { findFile, placeFor } from "../project/files.js";
-import { quoted } from "../project/yaml.js";
 import { IDENTITY_FILE, PUBLIC_IDENTITY_FILE } from "../sources.js";
 import { packageIdentity } from "./fafa.js";
 
@@ -50,13 +49,13 @@ function starterText(root: string, domain: string | undefined): string {
       .replace(/[^\p{L}\p{N}._]+/gu, "-")
       .replace(/^-|-$/g, "") || "agent";
   const optional = (key: string, value: string | undefined, example: string): string =>
-    value ? `  ${key}: ${quoted(value)}` : `  # ${key}: ${quoted(example)}`;
+    value ? `  ${key}: ${doubleQuoted(value)}` : `  # ${key}: ${doubleQuoted(example)}`;
   return [
     "# Who this project is. context-card shows it on the card and publishes it, so keep secrets out.",
     'version: "1.0"',
     "agent:",
-    `  name: ${quoted(name)}`,
-    `  displayName: ${quoted(displayName)}`,
+    `  name: ${doubleQuoted(name)}`,
+    `  displayName: ${doubleQuoted(displayName)}`,
     optional(
       "id",
       domain && `urn:air:${domain}:agent:${name}`,

@@ -5,6 +5,7 @@ import { cutText } from "./cut.js";
 import { fence, revealInvisible } from "./fence.js";
 import { html, trustedHtml } from "./html.js";
 import { isObject, jsonFaultAt } from "./json.js";
+import { codeSpan, doubleQuoted } from "./quoting.js";
 import { indexTerms, queryTerms } from "./terms.js";
 
 describe("html", () => {
@@ -112,6 +113,18 @@ describe("JSON", () => {
         const head = `[${lines(before)}`;
         expect(faultIn(`${head}oops,\n${lines(after)}0]`)).toBe(head.length);
       }),
+    );
+  });
+});
+
+describe("quoting", () => {
+  it("keeps any text inside its code span", () => {
+    expect(["a*b", "`a``", "a\n# b"].map(codeSpan)).toEqual(["`a*b`", "``` `a`` ```", "`a # b`"]);
+  });
+
+  it("escapes what YAML forbids or takes for a line break", () => {
+    expect(doubleQuoted('a"\n\x7f\x85\u2028\ufeff\uffff')).toBe(
+      String.raw`"a\"\n\u007f\u0085\u2028\ufeff\uffff"`,
     );
   });
 });

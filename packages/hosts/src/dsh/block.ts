@@ -1,4 +1,4 @@
-import { lineAt, UserError } from "@mcp-cards/core";
+import { doubleQuoted, lineAt, UserError } from "@mcp-cards/core";
 import type { ConfigText, ServerEntry } from "../entry.js";
 import type { Span } from "../syntax/splices.js";
 
@@ -73,7 +73,9 @@ function mapLines(key: string, map: Readonly<Record<string, string>> = {}): stri
   return pairs.length > 0 ? [`${key}:`, ...pairs] : [];
 }
 
-// Single quotes leave a Windows path's backslashes alone, but cannot hold a control character.
+// Single quotes leave a Windows path's backslashes alone, but cannot escape what is unprintable.
 function quote(value: string): string {
-  return /\p{Cc}/u.test(value) ? JSON.stringify(value) : `'${value.replaceAll("'", "''")}'`;
+  return /[\p{C}\p{Zl}\p{Zp}]/u.test(value)
+    ? doubleQuoted(value)
+    : `'${value.replaceAll("'", "''")}'`;
 }

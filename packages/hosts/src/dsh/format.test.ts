@@ -43,6 +43,11 @@ test("any entry reads back as it was written", () => {
   );
 });
 
+test.each(["007f", "0085", "2028", "ffff"])("U+%s is written as an escape", (code) => {
+  const command = `a${String.fromCharCode(Number.parseInt(code, 16))}b`;
+  expect(dshFormat.print({ ...entry, command })).toContain(`command: "a\\u${code}b"`);
+});
+
 test("adding and then removing leaves every byte as it was", () => {
   const item = fc.constantFrom(
     "- id: a   \n  args: []",

@@ -17,13 +17,6 @@ export interface Syntax {
 export const nest = (path: Path, value: unknown): unknown =>
   path.reduceRight((inner, key) => ({ [key]: inner }), value);
 
-/** A string that both TOML and YAML read back the same. */
-export const quoted = (value: string): string =>
-  JSON.stringify(value).replace(
-    /[\u007f-\u009f\u2028\u2029\ufeff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-
 /** `cause` never holds a parser's own message, which may quote a secret from the file. */
 export function invalidConfig(
   { path, text }: ConfigText,

@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-cards/core";
+import { doubleQuoted, isObject } from "@mcp-cards/core";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { ConfigText } from "../entry.js";
 import {
@@ -11,14 +11,7 @@ import {
   type Span,
   splice,
 } from "./splices.js";
-import {
-  invalidConfig,
-  nest,
-  type Path,
-  quoted,
-  refuseTooManyElements,
-  type Syntax,
-} from "./syntax.js";
+import { invalidConfig, nest, type Path, refuseTooManyElements, type Syntax } from "./syntax.js";
 
 export const toml: Syntax = { read: (config) => getStaticTOMLValue(parsed(config)), set, remove };
 
@@ -32,7 +25,7 @@ const spanOf = ({ range: [start, end] }: AST.TOMLNode): Span => ({ start, end })
 const startsWith = (path: Path, prefix: Path): boolean =>
   prefix.every((key, index) => path[index] === key);
 const printKey = (path: Path): string =>
-  path.map((key) => (/^[\w-]+$/.test(key) ? key : quoted(key))).join(".");
+  path.map((key) => (/^[\w-]+$/.test(key) ? key : doubleQuoted(key))).join(".");
 const printPair = (path: Path, value: unknown): string => `${printKey(path)} = ${print(value)}`;
 const printPairs = (fields: object): string[] =>
   Object.entries(fields).map(([key, value]) => printPair([key], value));
@@ -40,7 +33,7 @@ const printPairs = (fields: object): string[] =>
 function print(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(print).join(", ")}]`;
   if (isObject(value)) return `{ ${printPairs(value).join(", ")} }`;
-  return typeof value === "string" ? quoted(value) : String(value);
+  return typeof value === "string" ? doubleQuoted(value) : String(value);
 }
 
 function parsed(config: ConfigText): AST.TOMLProgram {

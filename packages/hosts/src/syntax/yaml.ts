@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-cards/core";
+import { doubleQuoted, isObject } from "@mcp-cards/core";
 import {
   type Document,
   isCollection,
@@ -21,14 +21,7 @@ import {
   type Span,
   splice,
 } from "./splices.js";
-import {
-  invalidConfig,
-  nest,
-  type Path,
-  quoted,
-  refuseTooManyElements,
-  type Syntax,
-} from "./syntax.js";
+import { invalidConfig, nest, type Path, refuseTooManyElements, type Syntax } from "./syntax.js";
 
 const ADDED_BY_US = " # added by mcp-cards";
 
@@ -75,12 +68,12 @@ const spanOf = (text: string, pair: Pair): Span => ({
 });
 
 const printKey = (key: string): string =>
-  /^(?!(?:true|false|null)$)[a-z][\w-]*$/i.test(key) ? key : quoted(key);
+  /^(?!(?:true|false|null)$)[a-z][\w-]*$/i.test(key) ? key : doubleQuoted(key);
 const printPair = (key: string, value: unknown): string => `${printKey(key)}: ${print(value)}`;
 
 function print(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(print).join(", ")}]`;
-  if (!isObject(value)) return typeof value === "string" ? quoted(value) : String(value);
+  if (!isObject(value)) return typeof value === "string" ? doubleQuoted(value) : String(value);
   const pairs = Object.entries(value).map(([key, inner]) => printPair(key, inner));
   return `{${pairs.join(", ")}}`;
 }
