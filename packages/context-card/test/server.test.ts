@@ -110,7 +110,7 @@ describe("the card", () => {
     };
     const reply = await (await project(sample, { capabilities })).call("render_context_card");
     expect(reply.text).toMatch(
-      /^Showing the context card for The Shop: 4 section\(s\), 1 fact\(s\)\..*save_context_card/,
+      /^Showing the context card for The Shop: 4 sections, 1 fact\..*save_context_card/,
     );
     expect(JSON.stringify(reply._meta)).toContain("The port is 3000");
   });

@@ -7,7 +7,7 @@ export { isLoopback } from "./http/addresses.js";
 export { NAMESPACE } from "./namespace.js";
 export { openInBrowser } from "./open-browser.js";
 export { type MountTarget, mount } from "./serving/mount.js";
-export { lineAt, occursOver } from "./text/count.js";
+export { counted, formatCount, lineAt, occursOver } from "./text/count.js";
 export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";
 export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";

@@ -1,3 +1,4 @@
+import { counted } from "@mcp-cards/core";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
 import { headingOf, NONE_INSTALLED, type PlaceFlags, readConfigs } from "../configured.js";
 import { say } from "../output.js";
@@ -35,7 +36,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
 function linesOf(found: Examination): string[] {
   const { name, startMs, tools, project, relay, problems } = found;
   const verdict = hasFault(found) ? "FAIL" : problems.length > 0 ? "warn" : "ok";
-  const count = tools && `${tools.length} ${tools.length === 1 ? "tool" : "tools"}`;
+  const count = tools && counted(tools.length, "tool");
   const details = [
     ...(tools ? [`tools: ${tools.join(", ")}`] : []),
     ...(project ? [`project: ${project.path} (${project.from})`] : []),

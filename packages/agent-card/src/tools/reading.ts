@@ -1,4 +1,4 @@
-import { cutText, defineTool, fence, type Tool, UserError } from "@mcp-cards/core";
+import { counted, cutText, defineTool, fence, type Tool, UserError } from "@mcp-cards/core";
 import {
   CardId,
   Cursor,
@@ -38,7 +38,7 @@ const InboxInput = z.object({
 const OneCard = z.object({ id: CardId });
 const ReadInput = OneCard.extend({ cursor: PageInput.shape.cursor });
 
-const unreadLine = (count: number): string => `${count} unread ${count === 1 ? "card" : "cards"}.`;
+const unreadLine = (count: number): string => `${counted(count, "unread card")}.`;
 
 export const inboxTool = ({ mailbox, language }: Setup): Tool =>
   defineTool({

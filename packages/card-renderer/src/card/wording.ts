@@ -1,4 +1,4 @@
-import { cutText } from "@mcp-cards/core";
+import { counted, cutText } from "@mcp-cards/core";
 import type { Card } from "./model.js";
 
 const ONE_LINER_LENGTH = 140;
@@ -47,12 +47,6 @@ export function monogramOf(name: string): string {
   const cased = /[\p{Lu}\p{Ll}\p{N}]/u;
   return (cased.test(first) && cased.test(second) ? first + second : first).toUpperCase();
 }
-
-export const formatCount = (count: number): string =>
-  String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${formatCount(count)} ${count === 1 ? noun : plural}`;
 
 /** What to say under `shown` facts out of `total`, if that is not all of them. */
 export function factsLeftOut(shown: number, total: number): string | undefined {

@@ -1,6 +1,6 @@
-import type { JsonObject } from "@mcp-cards/core";
+import { counted, formatCount, type JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
-import { clip, counted, formatCount } from "../card/wording.js";
+import { clip } from "../card/wording.js";
 import { domainOf, fields, records, rows, text, texts } from "./fields.js";
 
 const KINDS = new Map([

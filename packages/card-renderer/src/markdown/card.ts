@@ -1,8 +1,9 @@
+import { counted, formatCount } from "@mcp-cards/core";
 import { outline } from "@mcp-cards/core/markdown";
 import * as z from "zod";
 import type { Card } from "../card/model.js";
 import { checkOptions } from "../card/options.js";
-import { clip, counted, factsLeftOut, formatCount, NO_CONTEXT, nameOf } from "../card/wording.js";
+import { clip, factsLeftOut, NO_CONTEXT, nameOf } from "../card/wording.js";
 import { inert, inertCell } from "./escape.js";
 
 const markdownOptions = z.object({ detail: z.enum(["tldr", "full"]).default("tldr") });

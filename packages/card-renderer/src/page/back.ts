@@ -1,6 +1,6 @@
-import { type Html, type HtmlValue, html } from "@mcp-cards/core";
+import { formatCount, type Html, type HtmlValue, html } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
-import { factsLeftOut, formatCount, NO_DISCOVERY, nameOf } from "../card/wording.js";
+import { factsLeftOut, NO_DISCOVERY, nameOf } from "../card/wording.js";
 import { contextPanel } from "./context.js";
 import { turnOver } from "./front.js";
 import { emptyState, linked, notices, prose } from "./parts.js";

@@ -1,9 +1,7 @@
 // Phrases that the report's formats share.
+import { counted } from "@mcp-cards/core";
 import { KIND_NAMES } from "../evidence/kinds.js";
 import type { Report, Result, Summary } from "./report.js";
-
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function verdictOf({ outcome, error, strict }: Summary): string {
   if (outcome === "unchecked") return "Could not check";

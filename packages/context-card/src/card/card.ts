@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Card } from "@mcp-cards/card-renderer";
+import { counted } from "@mcp-cards/core";
 import { domainOf, type Identity, nameOf, versionLabel } from "../identity/identity.js";
 import { labelOf } from "../instructions/document.js";
 import { hasExpired } from "../memory/expiry.js";
@@ -90,7 +91,7 @@ function memoryTab(
     notices: [
       ...problems,
       notice,
-      expired > 0 && `${expired} expired fact(s) are left out.`,
+      expired > 0 && `Left out: ${counted(expired, "expired fact")}.`,
     ].filter((line) => typeof line === "string"),
   };
 }

@@ -6,7 +6,7 @@ import {
   savePage,
   viewToolMeta,
 } from "@mcp-cards/card-renderer/tooling";
-import { openInBrowser } from "@mcp-cards/core";
+import { counted, openInBrowser } from "@mcp-cards/core";
 import * as z from "zod";
 import { projectTool } from "../define-tool.js";
 import { VIEW_URI } from "../discovery/server-info.js";
@@ -29,7 +29,7 @@ export const renderContextCard = projectTool({
     // A legacy client over stateless HTTP cannot say that it draws views, and may do so anyway.
     const meta = call.showsApps || call.transport === "http" ? viewMeta(card, options) : undefined;
     if (!call.showsApps) return { text: renderHtml(card, options), hints: problems, meta };
-    const summary = `Showing the context card for ${card.name}: ${sections} section(s), ${facts} fact(s).`;
+    const summary = `Showing the context card for ${card.name}: ${counted(sections, "section")}, ${counted(facts, "fact")}.`;
     return {
       text: `${summary} If no card appears, save_context_card opens it in a browser.`,
       hints: problems,

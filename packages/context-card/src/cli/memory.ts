@@ -1,4 +1,4 @@
-import { revealInvisible, UserError } from "@mcp-cards/core";
+import { counted, formatCount, revealInvisible, UserError } from "@mcp-cards/core";
 import { type Command, InvalidArgumentError, Option } from "@mcp-cards/core/cli";
 import { hasExpired } from "../memory/expiry.js";
 import { DEFAULT_PAGE_SIZE } from "../memory/limits.js";
@@ -83,7 +83,8 @@ async function list(query: string | undefined, flags: ListFlags): Promise<void> 
       )
       .join(""),
   );
-  say(`${facts.length} of ${total} ${query ? "matching " : ""}fact(s) in ${memory.store.source}.`);
+  const found = counted(total, query ? "matching fact" : "fact");
+  say(`${formatCount(facts.length)} of ${found} in ${memory.store.source}.`);
   const notice = (await memory.store.describe?.())?.notice;
   if (notice) say(notice);
 }
@@ -119,7 +120,7 @@ async function importFile(
   else await store.put(facts);
   for (const reason of refused) say(`Left out: ${reason}`);
   say(
-    `${flags.dryRun ? "Would import" : "Imported"} ${facts.length} fact(s) into ${store.source}; ${known} were there already.`,
+    `${flags.dryRun ? "Would import" : "Imported"} ${counted(facts.length, "fact")} into ${store.source}, which had ${formatCount(known)} already.`,
   );
   if (refused.length > 0) process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-import { APP_MIME_TYPE, type Reply } from "@mcp-cards/core";
+import { APP_MIME_TYPE, counted, type Reply } from "@mcp-cards/core";
 import { overviewOf } from "../card/overview.js";
 import { labelOf } from "../instructions/document.js";
 import type { OpenProject } from "../open-project.js";
@@ -73,7 +73,7 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
         const { store } = await project.memory("personal");
         const { length } = await store.list();
         return length > 0
-          ? `Personal memory has ${length} fact(s), in ${store.source}.`
+          ? `Personal memory has ${counted(length, "fact")}, in ${store.source}.`
           : undefined;
       });
   return {

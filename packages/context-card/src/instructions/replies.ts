@@ -1,6 +1,6 @@
 // What the two reading tools say. Without `path` and `query`, the first block is about the
 // project's own file alone and has a fixed form; anything else goes in the hints.
-import { type Reply, UserError } from "@mcp-cards/core";
+import { counted, type Reply, UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { INSTRUCTIONS_FILE } from "../sources.js";
 import { type Chain, chainFor } from "./chain.js";
@@ -135,7 +135,7 @@ function chainReply(
     const names = namesOf(files);
     return {
       text: pageOf(
-        `${files.length} file(s) apply: ${names}. ${order}\n\n${labelledFiles(files)}`,
+        `${counted(files.length, "file applies", "files apply")}: ${names}. ${order}\n\n${labelledFiles(files)}`,
         cursor,
       ),
     };
@@ -171,7 +171,7 @@ function searchReply({ files }: Chain, query: string): Reply {
   const precedence = files.length > 1 ? " Where files disagree, the one named earlier wins." : "";
   return {
     text: [
-      `The best ${hits.length} of ${total} matching passage(s) in ${names}.${precedence}`,
+      `The best ${hits.length} of ${counted(total, "matching passage")} in ${names}.${precedence}`,
       ...shown,
     ].join("\n\n"),
   };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { lineAt, occursOver } from "./count.js";
+import { counted, lineAt, occursOver } from "./count.js";
 import { cutText } from "./cut.js";
 import { fence, revealInvisible } from "./fence.js";
 import { html, trustedHtml } from "./html.js";
@@ -127,4 +127,10 @@ describe("quoting", () => {
       String.raw`"a\"\n\u007f\u0085\u2028\ufeff\uffff"`,
     );
   });
+});
+
+it("counts in the singular and the plural", () => {
+  const counts = [0, 1, 1_234_567].map((count) => counted(count, "fact"));
+  expect(counts).toEqual(["0 facts", "1 fact", "1,234,567 facts"]);
+  expect(counted(2, "entry", "entries")).toBe("2 entries");
 });

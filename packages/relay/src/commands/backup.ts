@@ -1,3 +1,4 @@
+import { counted } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { resolvePathSetting } from "@mcp-cards/core/files";
 import { backUp } from "../backup/backup.js";
@@ -5,8 +6,6 @@ import type { Summary } from "../backup/format.js";
 import { restore } from "../backup/restore.js";
 import { settingsFrom } from "../settings.js";
 
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
 const contents = ({ accounts, cards }: Summary): string =>
   `${counted(accounts, "account")} and ${counted(cards, "card")}`;
 
