@@ -1,9 +1,10 @@
 import {
   type Command,
   createProgram,
-  InvalidArgumentError,
   Option,
+  repeatable,
   runProgram,
+  wholeNumber,
 } from "@mcp-cards/core/cli";
 import manifest from "../package.json" with { type: "json" };
 import { hostIds } from "./choices.js";
@@ -18,15 +19,6 @@ Examples:
   mcp-cards context-card card`;
 
 const NAMES = SERVER_NAMES.join(", ");
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-const wholeNumber =
-  (least: number, most: number) =>
-  (value: string): number => {
-    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most)
-      return Number(value);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 
 function onHosts(command: Command, defaultScope?: string): Command {
   const scope = new Option(
@@ -34,7 +26,7 @@ function onHosts(command: Command, defaultScope?: string): Command {
     "your own settings, or those of the project in this folder",
   );
   return command
-    .option("--host <hosts>", `one or more, with commas: ${hostIds()}`, collect)
+    .option("--host <hosts>", `one or more, with commas: ${hostIds()}`, repeatable)
     .addOption(scope.choices(SCOPES).default(defaultScope));
 }
 
@@ -49,7 +41,11 @@ export async function runLauncher(args: readonly string[]): Promise<void> {
     .description("add servers to a host's settings")
     .argument("[servers...]", NAMES)
     .option("--together", "write one entry that runs them all in one process")
-    .option("--env <NAME=VALUE>", "a setting for the servers, never a secret; repeatable", collect)
+    .option(
+      "--env <NAME=VALUE>",
+      "a setting for the servers, never a secret; repeatable",
+      repeatable,
+    )
     .option("--force", "replace another program's entry of the same name")
     .option("--dry-run", "show the diff, and write nothing")
     .action(async (words, flags) => (await import("./install/install.js")).install(words, flags));

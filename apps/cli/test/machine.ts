@@ -12,10 +12,6 @@ export const FIVE = ["context-card", "rolecard", "agent-card", "card-renderer", 
 export function machine(files = {}) {
   const home = tempFolder({ "project/AGENTS.md": "# Project\n", ...files });
   const project = join(home, "project");
-  for (const name of Object.keys(process.env)) {
-    if (/^(?:AGENT_CARD|MCP_C|RELAY|CODEX_HOME|DSH_HOME|DATABASE_URL)/.test(name))
-      vi.stubEnv(name, undefined);
-  }
   const folders = {
     HOME: "",
     USERPROFILE: "",

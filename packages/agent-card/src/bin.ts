@@ -4,4 +4,4 @@ import { agentCardServer } from "./server.js";
 
 const args = process.argv.slice(2);
 if (args.length === 0) await serveStdio(agentCardServer());
-else await (await import("./commands.js")).runCommand(args);
+else await (await import("./commands.js")).runCommandLine(args);

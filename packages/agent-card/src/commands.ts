@@ -20,7 +20,7 @@ const VARIABLES = {
     "How long you have to confirm a send. The default is 300 with a 2026-07-28 client, and 50 with an older one, which usually abandons the call at 60",
 };
 
-export async function runCommand(args: readonly string[]): Promise<void> {
+export async function runCommandLine(args: readonly string[]): Promise<void> {
   const program = createProgram(
     "agent-card",
     "A mailbox between people's agents. With no arguments it speaks MCP on stdio.\nPair it with `login`, or set AGENT_CARD_URL and AGENT_CARD_TOKEN.",

@@ -8,6 +8,6 @@ if (args.length === 0) {
   ]);
   await serveStdio(cardRenderer());
 } else {
-  const { runCommand } = await import("./command.js");
-  await runCommand(args);
+  const { runCommandLine } = await import("./command.js");
+  await runCommandLine(args);
 }

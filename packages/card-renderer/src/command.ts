@@ -1,7 +1,7 @@
 import { parse } from "node:path";
-import { UsageError, UserError } from "@mcp-cards/core";
+import { UsageError } from "@mcp-cards/core";
 import { createProgram, Option, runProgram } from "@mcp-cards/core/cli";
-import { decodeText, formatBytes, readText, realPathOf } from "@mcp-cards/core/files";
+import { fileNotFound, readStdin, readText, realPathOf } from "@mcp-cards/core/files";
 import { cardFromDocument } from "./documents/recognise.js";
 import { renderMarkdown } from "./markdown/card.js";
 import { renderHtml } from "./page/page.js";
@@ -13,25 +13,9 @@ interface RenderFlags extends OutputFlags {
   detail?: "tldr" | "full";
 }
 
-const STDIN = "Standard input";
-
-async function readStdin(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size <= MAX_DOCUMENT_BYTES) continue;
-    throw new UserError({
-      code: "file_too_large",
-      message: `${STDIN} is over the limit of ${formatBytes(MAX_DOCUMENT_BYTES)}.`,
-      next: "Make it smaller, or split it.",
-    });
-  }
-  return decodeText(Buffer.concat(chunks), STDIN).text;
-}
-
-function readDocument(file: string): string {
+async function readDocument(file: string): Promise<string> {
+  const limit = { maxBytes: MAX_DOCUMENT_BYTES };
+  if (file === "-") return (await readStdin(limit)).text;
   if (/^https?:\/\//i.test(file)) {
     throw new UsageError({
       code: "not_a_file",
@@ -39,13 +23,9 @@ function readDocument(file: string): string {
       next: "Download it first, or pipe it in: curl -s ADDRESS | card-renderer render -",
     });
   }
-  const document = readText(file, { maxBytes: MAX_DOCUMENT_BYTES });
+  const document = readText(file, limit);
   if (document) return document.text;
-  throw new UsageError({
-    code: "file_not_found",
-    message: `${file} does not exist.`,
-    next: "Check the path.",
-  });
+  throw fileNotFound(file);
 }
 
 async function render(file: string, flags: RenderFlags): Promise<void> {
@@ -58,10 +38,7 @@ async function render(file: string, flags: RenderFlags): Promise<void> {
       next: "Name another file.",
     });
   }
-  const card =
-    file === "-"
-      ? cardFromDocument(await readStdin(), STDIN)
-      : cardFromDocument(readDocument(file), file);
+  const card = cardFromDocument(await readDocument(file), file === "-" ? "Standard input" : file);
   const drawn =
     format === "html" ? renderHtml(card, options) : `${renderMarkdown(card, { detail })}\n`;
   const pageFile = `${file === "-" ? "document" : parse(file).name}.card.html`;
@@ -69,7 +46,7 @@ async function render(file: string, flags: RenderFlags): Promise<void> {
   if (written) console.error(`Wrote ${written}`);
 }
 
-export async function runCommand(args: readonly string[]): Promise<void> {
+export async function runCommandLine(args: readonly string[]): Promise<void> {
   const { description, version } = cardRenderer();
   const program = createProgram(
     "card-renderer",

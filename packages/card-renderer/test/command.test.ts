@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { runCommand } from "../src/command.js";
+import { runCommandLine } from "../src/command.js";
 import { catalog, serverCard } from "./cards.js";
 
 const json = JSON.stringify(serverCard, null, 2);
@@ -49,7 +49,7 @@ async function atTerminal(...args) {
   process.chdir(folder);
   process.stdout.isTTY = true;
   try {
-    await runCommand(["render", ...args]);
+    await runCommandLine(["render", ...args]);
     return { folder, status: process.exitCode ?? 0, stderr: errors.mock.calls.join("\n") };
   } finally {
     process.chdir(start);

@@ -6,4 +6,4 @@ const args = process.argv.slice(2);
 const isHostLaunch =
   args.length === 0 ? !process.env.PORT : args.length === 1 && args[0] === "--stdio";
 if (isHostLaunch) await serve({ stdio: true });
-else await (await import("./cli/program.js")).main(args);
+else await (await import("./cli/program.js")).runCommandLine(args);

@@ -5,6 +5,7 @@ import {
   InvalidArgumentError,
   listVariables,
   Option,
+  repeatable,
   runProgram,
 } from "@mcp-cards/core/cli";
 import { KINDS } from "../evidence/evidence.js";
@@ -37,8 +38,6 @@ Examples:
   conformance check -- node server.js
 
 Exit status: 0 passed, 1 failed, 2 could not check.`;
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function seconds(text: string): number {
   if (Number(text) > 0 && Number(text) <= MAX_TIMEOUT) return Number(text);
@@ -128,12 +127,12 @@ export async function runCommandLine(args: string[]): Promise<void> {
     .option(
       "-H, --header <header>",
       '"Name: value" for the URL\'s own origin; repeatable',
-      repeated,
+      repeatable,
     )
     .option(
       "--call <tool>",
       "call NAME or NAME=JSON once and check its result; repeatable",
-      repeated,
+      repeatable,
     )
     .addOption(new Option("--kind <kind>", "what the document is").choices(KINDS))
     .option("--follow-links", "fetch links to public hosts (the default for a URL)")

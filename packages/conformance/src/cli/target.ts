@@ -1,6 +1,6 @@
 // Turns the words and flags of `conformance check` into a check.
 import { isObject, type JsonObject, UsageError } from "@mcp-cards/core";
-import { decodeText, formatBytes, readText } from "@mcp-cards/core/files";
+import { readStdin, readText } from "@mcp-cards/core/files";
 import { type CheckOptions, checkCommand, checkDocument, checkUrl } from "../check.js";
 import type { Kind } from "../evidence/evidence.js";
 import { parseJson } from "../json/parse.js";
@@ -44,21 +44,6 @@ function refuse(flags: Record<string, unknown>, what: string): void {
   if (flag) throw wrongUsage(`${flag} does not apply to ${what}.`, "Leave it out.");
 }
 
-async function readStdin(): Promise<string> {
-  const pieces: Buffer[] = [];
-  let size = 0;
-  for await (const piece of process.stdin) {
-    pieces.push(piece);
-    size += piece.length;
-    if (size > LIMITS.bytes)
-      throw wrongUsage(
-        `The input is over the limit of ${formatBytes(LIMITS.bytes)}.`,
-        "Check a smaller document.",
-      );
-  }
-  return decodeText(Buffer.concat(pieces), "The input").text;
-}
-
 function readFile(path: string): string {
   const file = readText(path, { maxBytes: LIMITS.bytes });
   if (file) return file.text;
@@ -99,6 +84,8 @@ export async function checkTarget(
   }
   refuse({ "--header": header, "--call": call }, "a file");
   const [name, text] =
-    target === "-" ? ["standard input", await readStdin()] : [target, readFile(target)];
+    target === "-"
+      ? ["standard input", (await readStdin({ maxBytes: LIMITS.bytes })).text]
+      : [target, readFile(target)];
   return checkDocument(text, { ...options, name, kind, followLinks });
 }

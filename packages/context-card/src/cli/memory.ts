@@ -1,5 +1,5 @@
 import { counted, formatCount, revealInvisible, UserError } from "@mcp-cards/core";
-import { type Command, InvalidArgumentError, Option } from "@mcp-cards/core/cli";
+import { type Command, Option, repeatable, wholeNumber } from "@mcp-cards/core/cli";
 import { hasExpired } from "../memory/expiry.js";
 import { DEFAULT_PAGE_SIZE } from "../memory/limits.js";
 import { factLine } from "../memory/listing.js";
@@ -16,12 +16,6 @@ interface ListFlags {
 
 const memoryOf = async ({ scope }: { scope: Scope }): Promise<Memory> =>
   (await currentProject()).memory(scope);
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-function positiveNumber(value: string): number {
-  if (/^[1-9]\d*$/.test(value)) return Number(value);
-  throw new InvalidArgumentError("Give a whole number above 0.");
-}
 
 export function addMemoryCommands(program: Command): void {
   const memory = program
@@ -34,8 +28,8 @@ export function addMemoryCommands(program: Command): void {
       .addOption(new Option("--scope <scope>", "which memory").choices(SCOPES).default("project"));
   const listing = (usage: string, description: string): Command =>
     scoped(usage, description)
-      .option("--tag <tag>", "only facts with this tag; may be repeated", collect)
-      .option("--limit <count>", "show at most this many", positiveNumber)
+      .option("--tag <tag>", "only facts with this tag; may be repeated", repeatable)
+      .option("--limit <count>", "show at most this many", wholeNumber(1))
       .option("--json", "print JSON");
 
   listing("list", "print every fact, newest first, expired ones too").action((flags: ListFlags) =>
@@ -47,7 +41,7 @@ export function addMemoryCommands(program: Command): void {
   );
   scoped("forget <ids...>", "delete the facts with these ids").action(forget);
   scoped("import <file>", "add facts from server-memory's JSONL or a Markdown bullet list")
-    .option("--tag <tag>", "give every fact this tag; may be repeated", collect)
+    .option("--tag <tag>", "give every fact this tag; may be repeated", repeatable)
     .option("--dry-run", "print the facts and store nothing")
     .action(importFile);
   memory

@@ -20,7 +20,7 @@ const VARIABLES = {
   MCP_CONTEXT_CARD_ALLOWED_ORIGINS: "More web origins to accept, separated by commas.",
 };
 
-export function main(args: readonly string[]): Promise<void> {
+export function runCommandLine(args: readonly string[]): Promise<void> {
   const program = createProgram(
     "context-card",
     `${serverInfo.description}\nWith no command it speaks MCP on stdio.`,

@@ -2,8 +2,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { Readable } from "node:stream";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../../../test/support/folders.js";
 import { toUserError } from "../errors.js";
 import {
@@ -11,6 +12,7 @@ import {
   encodeText,
   findEntry,
   isInside,
+  readStdin,
   readText,
   realPathOf,
   resolvePathSetting,
@@ -50,6 +52,18 @@ it("reads a file within its limit, and only a file", () => {
     "a is 2 KiB, over the limit of 1 KiB",
   );
   expect(() => readText(folder, { maxBytes: 9 })).toThrow("is a folder");
+});
+
+it("reads standard input in any encoding, within its limit", async () => {
+  const stdin = vi.spyOn(process, "stdin", "get");
+  onTestFinished(() => stdin.mockRestore());
+  const bytes = Buffer.from("\ufeffab", "utf16le");
+  const read = (maxBytes) => {
+    stdin.mockReturnValue(Readable.from([bytes.subarray(0, 3), bytes.subarray(3)]));
+    return readStdin({ maxBytes });
+  };
+  expect((await read(6)).text).toBe("ab");
+  await expect(read(5)).rejects.toThrow("Standard input is over the limit of 5 bytes.");
 });
 
 describe("writing", () => {

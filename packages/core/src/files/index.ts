@@ -14,5 +14,12 @@ export {
   userConfigPath,
   userDataPath,
 } from "./paths.js";
-export { formatBytes, type ReadOptions, readBytes, readText } from "./read.js";
+export {
+  fileNotFound,
+  formatBytes,
+  type ReadOptions,
+  readBytes,
+  readStdin,
+  readText,
+} from "./read.js";
 export { writeFileAtomic } from "./write.js";

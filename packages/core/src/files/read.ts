@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from "node:fs";
-import { errorCode, UserError } from "../errors.js";
+import { errorCode, UsageError, UserError } from "../errors.js";
 import { type DecodedText, decodeText } from "./encoding.js";
 
 export interface ReadOptions {
@@ -18,6 +18,21 @@ export function formatBytes(bytes: number): string {
   const [unit, size] = bytes < 2 ** 20 ? ["KiB", 2 ** 10] : ["MiB", 2 ** 20];
   return `${Math.ceil((bytes / size) * 10) / 10} ${unit}`;
 }
+
+/** The error for a file that a person named on a command line, and that is not there. */
+export const fileNotFound = (path: string): UsageError =>
+  new UsageError({
+    code: "file_not_found",
+    message: `${path} does not exist.`,
+    next: "Check the path.",
+  });
+
+const tooLarge = (subject: string, maxBytes: number): UserError =>
+  new UserError({
+    code: "file_too_large",
+    message: `${subject} over the limit of ${formatBytes(maxBytes)}.`,
+    next: "Make it smaller, or split it.",
+  });
 
 export function requireFile(stats: Stats, name: string): void {
   if (stats.isFile()) return;
@@ -44,13 +59,7 @@ export function readBytes(
   try {
     const stats = fstatSync(descriptor);
     requireFile(stats, name);
-    if (stats.size > maxBytes) {
-      throw new UserError({
-        code: "file_too_large",
-        message: `${name} is ${formatBytes(stats.size)}, over the limit of ${formatBytes(maxBytes)}.`,
-        next: "Make it smaller, or split it.",
-      });
-    }
+    if (stats.size > maxBytes) throw tooLarge(`${name} is ${formatBytes(stats.size)},`, maxBytes);
     return readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
@@ -61,4 +70,19 @@ export function readBytes(
 export function readText(path: string, options: ReadOptions): DecodedText | undefined {
   const bytes = readBytes(path, options);
   return bytes && decodeText(bytes, options.name ?? path);
+}
+
+/** All of standard input, as `readText` would read it from a file. */
+export async function readStdin({
+  maxBytes,
+  name = "Standard input",
+}: ReadOptions): Promise<DecodedText> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(`${name} is`, maxBytes);
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks), name);
 }

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
-import type { Command } from "@mcp-cards/core/cli";
+import { type Command, repeatable } from "@mcp-cards/core/cli";
 import type { ConfigFile, StdioEntry } from "@mcp-cards/hosts";
 import { refusal, say } from "../language.js";
 import { foldersOf } from "../settings.js";
@@ -20,10 +20,7 @@ export function addInstallDshCommand(program: Command): void {
   withFolderFlags(program.command("install-dsh"))
     .description("add rolecard to DeepSeek Harness, changing nothing outside its marked block")
     .argument("[profile...]", "one DSH profile (default: web)")
-    .option("--profile <name>", "the same as the argument", (one, all: string[] = []) => [
-      ...all,
-      one,
-    ])
+    .option("--profile <name>", "the same as the argument", repeatable)
     .option("--global", "use the file that covers every profile")
     .option("--print", "print the block, and write nothing")
     .option("--check", "exit with 1 unless this copy of rolecard is installed")
