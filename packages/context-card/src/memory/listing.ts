@@ -1,4 +1,4 @@
-import { cutText, fence } from "@mcp-cards/core";
+import { counted, cutText, fence } from "@mcp-cards/core";
 import type { Page } from "./memory.js";
 import type { Fact } from "./store.js";
 
@@ -36,7 +36,7 @@ export function pageText(page: Page, source: string, isRanked: boolean): string 
     if (length > PAGE_LENGTH && lines.length > 0) break;
     lines.push(line);
   }
-  const expired = page.expired > 0 ? ` ${page.expired} expired fact(s) are left out.` : "";
+  const expired = page.expired > 0 ? ` Left out: ${counted(page.expired, "expired fact")}.` : "";
   if (lines.length === 0)
     return `(no ${page.total > 0 ? "more " : "matching "}facts in ${source}; total ${page.total})${expired}`;
   const cursor = page.cursorAfter(lines.length);

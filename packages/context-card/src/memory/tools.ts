@@ -1,4 +1,4 @@
-import { type Reply, UserError } from "@mcp-cards/core";
+import { counted, type Reply, UserError } from "@mcp-cards/core";
 import * as z from "zod";
 import { projectTool } from "../define-tool.js";
 import { memoryPrivate, type OpenProject } from "../open-project.js";
@@ -111,7 +111,7 @@ export const recall = projectTool({
       text: pageText(page, memory.store.source, Boolean(search.query?.trim())),
       hints: [
         personal?.total
-          ? `${personal.total} personal fact(s) match too, under scope "personal".`
+          ? `${counted(personal.total, "personal fact matches", "personal facts match")} too, under scope "personal".`
           : undefined,
         page.total === 0 ? (await memory.store.describe?.())?.notice : undefined,
       ],

@@ -1,14 +1,10 @@
 // Readers for parsed YAML, JSON and TOML, where any value may be missing or of another type.
-
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+import { isObject } from "@mcp-cards/core";
 
 /** The value under a path of keys. Hand-written keys may be in another letter case. */
 export function field(value: unknown, ...keys: string[]): unknown {
   return keys.reduce<unknown>((parent, key) => {
-    if (!isFields(parent)) return undefined;
+    if (!isObject(parent)) return undefined;
     if (Object.hasOwn(parent, key)) return parent[key];
     return Object.entries(parent).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
   }, value);

@@ -69,11 +69,3 @@ export function parseYaml(text: string, name: string): unknown {
   // The library does not take a lone carriage return for a line end.
   return plainValueOf(parseYamlDocument(text.replace(/\r\n?/g, "\n"), name), name);
 }
-
-/** A double-quoted scalar on one line that every YAML reader takes for exactly `text`. */
-export function quoted(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}

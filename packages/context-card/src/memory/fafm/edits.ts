@@ -1,6 +1,6 @@
 // What adding, replacing and removing a fact does to the text around it.
+import { doubleQuoted } from "@mcp-cards/core";
 import { type Document, isMap, isSeq, type YAMLMap, type YAMLSeq } from "yaml";
-import { quoted } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import {
   appendToFlow,
@@ -26,7 +26,7 @@ export type Change =
   | { kind: "replace"; index: number; old: Fact; fact: Fact }
   | { kind: "remove"; index: number };
 
-const writtenTags = ({ tags = [] }: Fact): string => `[${tags.map(quoted).join(", ")}]`;
+const writtenTags = ({ tags = [] }: Fact): string => `[${tags.map(doubleQuoted).join(", ")}]`;
 const statusField = ({ verified }: Fact): Field => [
   "verification_status",
   verified ? '"verified"' : '"unverified"',
@@ -34,27 +34,27 @@ const statusField = ({ verified }: Fact): Field => [
 
 function newFields(fact: Fact): Field[] {
   const fields: Field[] = [
-    ["text", quoted(fact.text)],
-    ["id", quoted(fact.id)],
+    ["text", doubleQuoted(fact.text)],
+    ["id", doubleQuoted(fact.id)],
     ["type", '"session"'],
     ["priority", '"standard"'],
     ["source", '"remember()"'],
     statusField(fact),
   ];
   if (fact.tags?.length) fields.push(["tags", writtenTags(fact)]);
-  if (fact.expires) fields.push(["expires_at", quoted(fact.expires)]);
+  if (fact.expires) fields.push(["expires_at", doubleQuoted(fact.expires)]);
   return fields;
 }
 
 function changedFields(item: YAMLMap, old: Fact, fact: Fact): Field[] {
   const fields: Field[] = [];
-  if (fact.text !== old.text) fields.push(["text", quoted(fact.text)]);
-  if (item.get("id") !== fact.id) fields.push(["id", quoted(fact.id)]);
+  if (fact.text !== old.text) fields.push(["text", doubleQuoted(fact.text)]);
+  if (item.get("id") !== fact.id) fields.push(["id", doubleQuoted(fact.id)]);
   if (item.get("verification_status") !== JSON.parse(statusField(fact)[1]))
     fields.push(statusField(fact));
   if (writtenTags(fact) !== writtenTags(old)) fields.push(["tags", writtenTags(fact)]);
   if (fact.expires !== old.expires)
-    fields.push(["expires_at", fact.expires ? quoted(fact.expires) : "null"]);
+    fields.push(["expires_at", fact.expires ? doubleQuoted(fact.expires) : "null"]);
   return fields;
 }
 

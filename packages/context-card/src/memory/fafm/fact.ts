@@ -1,10 +1,11 @@
-import { isFields, lineOf, linesOf } from "../../project/values.js";
+import { isObject } from "@mcp-cards/core";
+import { lineOf, linesOf } from "../../project/values.js";
 import { idFor } from "../ids.js";
 import type { Fact } from "../store.js";
 
 /** The fact that a parsed list item stands for, or undefined if it has no text. */
 export function factOf(item: unknown): Fact | undefined {
-  const fields = isFields(item) ? item : { text: item };
+  const fields = isObject(item) ? item : { text: item };
   const { text, id } = fields;
   if (typeof text !== "string") return undefined;
   const tags = linesOf(fields.tags);

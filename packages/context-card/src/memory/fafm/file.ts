@@ -1,9 +1,9 @@
 // A .fafm file as a value: read it from bytes, and derive the file that a change makes of it.
-import { UserError } from "@mcp-cards/core";
+import { doubleQuoted, UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { isMap, isSeq } from "yaml";
 import { damagedFile, refuseConflictMarkers } from "../../project/damage.js";
-import { parseYamlDocument, quoted } from "../../project/yaml.js";
+import { parseYamlDocument } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { type Change, editDocument, editList } from "./edits.js";
 import { isSameFact } from "./fact.js";
@@ -54,7 +54,7 @@ export function withHeader(file: FafmFile, name: string, namepoint: string, now:
   const header = insertLines(source, source.text.length, [
     'version: "1.1"',
     'profile: "knowledge"',
-    `namepoint: ${quoted(namepoint)}`,
+    `namepoint: ${doubleQuoted(namepoint)}`,
     `created: "${timestamp(now)}"`,
     `last_etched: "${timestamp(now)}"`,
     'retention: "forever"',

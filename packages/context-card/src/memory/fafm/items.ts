@@ -1,6 +1,5 @@
 // Reads list items apart from their file.
-import { UserError } from "@mcp-cards/core";
-import type { Fields } from "../../project/values.js";
+import { type JsonObject, UserError } from "@mcp-cards/core";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factOf } from "./fact.js";
@@ -43,8 +42,8 @@ function parseList(source: string): unknown[] | undefined {
 }
 
 /** The usual item, one `key: value` to a line, read some twenty times faster than by the library. */
-function simpleFields(source: string): Fields | undefined {
-  const fields: Fields = {};
+function simpleFields(source: string): JsonObject | undefined {
+  const fields: JsonObject = {};
   let column = 0;
   for (let at = 0; at < source.length; at = BLANK_LINES.lastIndex) {
     FIELD_LINE.lastIndex = at;

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Awaitable, UserError } from "@mcp-cards/core";
+import { type Awaitable, counted, UserError } from "@mcp-cards/core";
 import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import type { ProjectFile } from "../../project/files.js";
 import { FAFM_TYPE } from "../../sources.js";
@@ -48,7 +48,7 @@ export class FafmStore implements MemoryStore {
     const { profile, legacyEntries } = file.header;
     const notice =
       legacyEntries > 0
-        ? `${place.name} has ${legacyEntries} record(s) under memory.entries. They are kept, but only memory.facts is recalled.`
+        ? `${place.name} has ${counted(legacyEntries, "record")} under memory.entries. That list is kept, but only memory.facts is recalled.`
         : undefined;
     return saved ? { profile, notice, content: file.bytes } : undefined;
   }

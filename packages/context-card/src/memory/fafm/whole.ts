@@ -1,7 +1,8 @@
 // The full parse. It defines what a file means; the faster readers must agree with it.
+import { isObject, type JsonObject, lineAt } from "@mcp-cards/core";
 import { type Document, isNode, isSeq } from "yaml";
-import { damagedFile, lineAt } from "../../project/damage.js";
-import { type Fields, field, isFields, itemsOf, lineOf } from "../../project/values.js";
+import { damagedFile } from "../../project/damage.js";
+import { field, itemsOf, lineOf } from "../../project/values.js";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factOf } from "./fact.js";
@@ -27,7 +28,7 @@ export function parseWhole(text: string, name: string): WholeParse {
     return damagedFile(name, lineAt(text, (isNode(node) && node.range?.[0]) || 0), what);
   };
   // A misplaced or misspelt key must not read as "no facts".
-  const child = (parent: Fields, path: string[], key: "memory" | "facts"): unknown => {
+  const child = (parent: JsonObject, path: string[], key: "memory" | "facts"): unknown => {
     const isLike = (other: string): boolean => LOOKALIKES[key].test(other);
     const lookalike = key in parent ? undefined : Object.keys(parent).find(isLike);
     if (lookalike) throw fault([...path, lookalike], `the key must be spelt "${key}"`);
@@ -35,9 +36,9 @@ export function parseWhole(text: string, name: string): WholeParse {
   };
 
   const root = plainValueOf(document, name) ?? {};
-  if (!isFields(root)) throw fault([], 'the file must be a map with the key "memory"');
+  if (!isObject(root)) throw fault([], 'the file must be a map with the key "memory"');
   const memory = child(root, [], "memory") ?? {};
-  if (!isFields(memory)) throw fault(["memory"], '"memory" must be a map with the key "facts"');
+  if (!isObject(memory)) throw fault(["memory"], '"memory" must be a map with the key "facts"');
   if (memory.facts === undefined && field(root, "facts") !== undefined) {
     throw fault(["facts"], '"facts" must be indented under "memory"');
   }

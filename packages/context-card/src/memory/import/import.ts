@@ -1,5 +1,5 @@
-import { cutText, UsageError, UserError } from "@mcp-cards/core";
-import { readText } from "@mcp-cards/core/files";
+import { cutText, UserError } from "@mcp-cards/core";
+import { fileNotFound, readText } from "@mcp-cards/core/files";
 import { credentialIn } from "../credentials.js";
 import { plainText } from "../ids.js";
 import { MAX_TAG_LENGTH, MAX_TEXT_LENGTH } from "../limits.js";
@@ -25,12 +25,7 @@ export function planImport(
   extraTags: readonly string[],
 ): ImportPlan {
   const text = readText(path, { maxBytes: MAX_IMPORT_BYTES })?.text;
-  if (text === undefined)
-    throw new UsageError({
-      code: "file_not_found",
-      message: `There is no file at ${path}.`,
-      next: "Check the path.",
-    });
+  if (text === undefined) throw fileNotFound(path);
   const isGraph = /\.jsonl?$/i.test(path) || text.trimStart().startsWith("{");
   const entries = isGraph ? graphEntries(text, path) : bulletEntries(text, path);
   if (entries.length === 0) {

@@ -1,5 +1,5 @@
-import { UsageError, UserError } from "@mcp-cards/core";
-import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
+import { counted, UserError } from "@mcp-cards/core";
+import { fileNotFound, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { MEMORY_FILE } from "../../sources.js";
 import { type SavedForm, savedForm } from "../fafm/saved-form.js";
 import { MAX_FILE_BYTES } from "../fafm/store.js";
@@ -21,7 +21,7 @@ export async function mergeFiles(
   if (conflicts === 0) return;
   throw new UserError({
     code: "merge_conflict",
-    message: `Both sides changed ${conflicts} place(s) in ${MEMORY_FILE}.`,
+    message: `Both sides changed ${counted(conflicts, "place")} in ${MEMORY_FILE}.`,
     next: "Keep the right lines between the conflict markers, and delete the markers.",
   });
 }
@@ -29,9 +29,5 @@ export async function mergeFiles(
 function read(path: string): SavedForm {
   const saved = readBytes(path, { maxBytes: MAX_FILE_BYTES });
   if (saved) return savedForm(saved, path);
-  throw new UsageError({
-    code: "file_not_found",
-    message: `There is no file at ${path}.`,
-    next: "Check the path.",
-  });
+  throw fileNotFound(path);
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "@mcp-cards/core";
 import { isSeq } from "yaml";
-import { isFields } from "../../project/values.js";
 import { parseYaml, parseYamlDocument } from "../../project/yaml.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { editList } from "../fafm/edits.js";
@@ -14,7 +14,7 @@ export function united(mine: string, other: string): string | undefined {
     (source) => (parseYaml(source, MEMORY_FILE) as unknown[])[0],
   );
   const rest = (item: unknown): unknown =>
-    isFields(item) ? { ...item, tags: 0, expires_at: 0 } : item;
+    isObject(item) ? { ...item, tags: 0, expires_at: 0 } : item;
   const [old, added] = [factOf(ours), factOf(theirs)];
   const list = parseYamlDocument(mine, MEMORY_FILE).contents;
   if (!old || !added || !isSeq(list) || !isDeepStrictEqual(rest(ours), rest(theirs)))
