@@ -67,7 +67,8 @@ export async function writeFileAtomic(
     rmSync(temporary, { force: true });
     throw Object.assign(error as Error, { path });
   } finally {
-    if (old !== undefined) close(old, () => {});
+    // Not at once: the freeing would hold up the caller's next steps, such as releasing a lock.
+    if (old !== undefined) setImmediate(close, old, () => {});
   }
 }
 
