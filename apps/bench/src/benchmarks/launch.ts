@@ -28,7 +28,7 @@ export async function* launch(): AsyncGenerator<Row> {
   const commands = [[peer], ...SERVERS.map((server) => [binOf(server)])];
 
   const [peerTime, ...times] = await interleaved(
-    15,
+    31,
     commands.map((args) => () => {
       const start = performance.now();
       return listed(args, () => performance.now() - start);
