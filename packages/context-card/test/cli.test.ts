@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { withFileLock } from "@mcp-cards/core/files";
 import { expect, it } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { portFor } from "../src/serve.js";
-import { connected, idsIn, sample } from "./server.js";
+import { connected, fafm, idsIn, sample } from "./server.js";
 
 function terminal(files = {}) {
   const root = tempFolder(files);
@@ -130,6 +132,23 @@ it("starts an identity, once, and a catalog from it", async () => {
   expect(
     (await cli("catalog", "--stdout", "--base-url", "https://example.com/a/")).stdout,
   ).toContain('"https://example.com/a/AGENTS.md"');
+});
+
+it("imports only what is missing once it has the lock", async () => {
+  const { root, cli, read } = terminal({ "notes.md": "- One fact\n" });
+  const file = join(root, "project.fafm");
+  const stored = fafm({ text: "One fact", tags: ["kept"], verification_status: "verified" });
+  const { importing } = await withFileLock(file, async () => {
+    const importing = cli("memory", "import", "notes.md", "--tag", "new");
+    // Nothing shows that it has begun to wait. If it is slower than this, the test passes anyway.
+    await sleep(2000);
+    writeFileSync(file, stored);
+    return { importing };
+  });
+  expect((await importing).stderr).toBe(
+    "Imported 0 facts into project.fafm, which had 1 already.\n",
+  );
+  expect(read("project.fafm")).toBe(stored);
 });
 
 it("imports, lists, searches and forgets", async () => {

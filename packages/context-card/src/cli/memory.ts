@@ -108,10 +108,22 @@ async function importFile(
   flags: { scope: Scope; tag?: string[]; dryRun?: boolean },
 ): Promise<void> {
   const { planImport } = await import("../memory/import/import.js");
-  const { store } = await memoryOf(flags);
-  const { facts, known, refused } = planImport(path, await store.list(), flags.tag ?? []);
+  const memory = await memoryOf(flags);
+  const { store } = memory;
+  const tags = flags.tag ?? [];
+  const seen = await store.list();
+  let plan = planImport(path, seen, tags);
+  if (!flags.dryRun) {
+    await memory.exclusively(async (list) => {
+      // Planning is slow, so other writers wait for it only if one of them has come between.
+      const current = await list.list();
+      if (current.length !== seen.length || current.some((fact, at) => fact !== seen[at]))
+        plan = planImport(path, current, tags);
+      await list.put(plan.facts);
+    });
+  }
+  const { facts, known, refused } = plan;
   if (flags.dryRun) print(facts.map((fact) => `${revealInvisible(factLine(fact))}\n`).join(""));
-  else await store.put(facts);
   for (const reason of refused) say(`Left out: ${reason}`);
   say(
     `${flags.dryRun ? "Would import" : "Imported"} ${counted(facts.length, "fact")} into ${store.source}, which had ${formatCount(known)} already.`,

@@ -83,8 +83,11 @@ export class Memory {
 
   async remember(note: Note): Promise<Remembered> {
     refuseCredentials(note);
-    // What is stored depends on what is there, so no other writer may come between.
-    const work = (list: FactList): Promise<Remembered> => this.#rememberIn(list, note);
+    return this.exclusively((list) => this.#rememberIn(list, note));
+  }
+
+  /** For a change that depends on what is there, so that no other writer may come between. */
+  exclusively<T>(work: (list: FactList) => Promise<T>): Promise<T> {
     return this.store.exclusively?.(work) ?? work(this.store);
   }
 
