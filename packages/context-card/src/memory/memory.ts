@@ -83,6 +83,8 @@ export class Memory {
 
   async remember(note: Note): Promise<Remembered> {
     refuseCredentials(note);
+    // Indexing every fact can take seconds, and other writers need not wait for it.
+    if (this.#index.isEmpty) this.#index.search(await this.store.list(), "");
     return this.exclusively((list) => this.#rememberIn(list, note));
   }
 

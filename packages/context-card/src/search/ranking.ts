@@ -42,6 +42,10 @@ export class SearchIndex<Item extends object> {
 
   constructor(private readonly textOf: (item: Item) => string) {}
 
+  get isEmpty(): boolean {
+    return this.#items.length === 0;
+  }
+
   search(items: readonly Item[], query: string): Matches {
     this.#follow(items);
     const matches: Matches = { positions: [], scores: new Float64Array(items.length) };
