@@ -102,7 +102,7 @@ describe.for(DATABASES)("from $name", (source) => {
       const before = [...load.acknowledged];
       const saved = await run(bin, ["backup", file], { env });
       await load.stop();
-      expect(saved.stdout).toMatch(/^Saved 3 accounts and \d+ cards/);
+      expect(saved.stdout).toMatch(/^Saved 3 accounts and [\d,]+ cards/);
       expect(load.failures).toEqual([]);
       if (process.platform !== "win32") expect(statSync(file).mode & 0o777).toBe(0o600);
       expect(textOf(file)).not.toContain("agc_");

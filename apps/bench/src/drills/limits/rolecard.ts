@@ -19,10 +19,24 @@ const character = (data: object = {}): string =>
     spec_version: "3.0",
     data: { name: "Ann", description: "A guide.", ...data },
   });
-const lorebook = (entries: number): string =>
+const lorebook = (entries: number, key = (_n: number) => "a"): string =>
   character({
-    character_book: { entries: Array(entries).fill({ keys: ["a"], content: "b", enabled: true }) },
+    character_book: {
+      entries: Array.from({ length: entries }, (_, n) => ({
+        keys: [key(n)],
+        content: "b",
+        enabled: true,
+      })),
+    },
   });
+/** The largest lorebook against the longest conversation. */
+const scanned = (key: (n: number) => string): Attempt =>
+  tool(
+    SERVER,
+    "role_context_render",
+    () => ({ "roles/a.md": "# Ann\n", "roles/a.card.json": lorebook(20_000, key) }),
+    () => ({ name: "a", recent: filled("a", 200_000) }),
+  );
 
 function charx(files: number, bytes: number): Uint8Array {
   const zeros = new Uint8Array(bytes);
@@ -138,6 +152,15 @@ export const rolecard: Trial[] = [
   under(
     "a lorebook of 20,000 entries",
     imported("a.json", () => lorebook(20_000)),
+  ),
+  under(
+    "a lorebook of 20,000 keys that nearly match, scanned",
+    scanned((n) => `aaaaaaaa${n}`),
+  ),
+  past(
+    "a lorebook of 20,000 patterns that never finish, scanned",
+    /too slow/,
+    scanned((n) => `/(a+)+${n}/`),
   ),
   past(
     "conversations.json over 16 MiB",
