@@ -180,7 +180,11 @@ it("touches another program's entry of the same name only with --force", async (
   expect((await cli("install context-card rolecard --host cursor")).stderr).toContain("--force");
   expect((await cli("uninstall rolecard --host cursor")).stdout).toContain("Nothing to remove");
   expect(servers()).toEqual(theirs);
-  await cli("install rolecard --host cursor --force");
+  const kept = await cli("install rolecard --host cursor --force --dry-run --env A=2");
+  expect(kept.stdout).not.toContain("loses");
+  expect((await cli("install rolecard --host cursor --force")).stdout).toContain(
+    "rolecard loses the variables A.",
+  );
   expect(servers()).toEqual({ rolecard: { command: process.execPath, args: [binOf("rolecard")] } });
 });
 

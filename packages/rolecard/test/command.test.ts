@@ -152,6 +152,17 @@ test("the entry that install-dsh writes starts the server", async () => {
   ).toEqual(["A", "B"]);
 });
 
+test("install-dsh warns of a second entry, and of folders that only this shell names", async () => {
+  const { path } = two();
+  const folders = ["--roles-dir", path("roles"), "--state-dir", path("state")];
+  const warned = async (...args) => (await run(bin, ["install-dsh", ...args])).stderr;
+  expect(await warned()).toMatch(/ROLES_DIR is set here.*--roles-dir.\n.*--state-dir/);
+  expect(await warned(...folders)).toBe("");
+  expect(await warned()).toBe("");
+  expect(await warned("--global", ...folders)).toContain(`${dshConfig().path} has rolecard too`);
+  expect(await warned()).toContain(`${dshConfig({ global: true }).path} has rolecard too`);
+});
+
 test("the built command writes and reads CHARX, and draws a card", async () => {
   const { path } = two();
   await run(bin, ["export", "A", path("a.charx")]);

@@ -65,6 +65,7 @@ async function planFor(
   const present = listEntries(file);
   const remove: string[] = [];
   const outcomes: string[] = [];
+  const notes: string[] = [];
   for (const entry of add) {
     const found = present.find((one) => one.entry.name === entry.name);
     let outcome = "added";
@@ -72,6 +73,14 @@ async function planFor(
       if (!force) throw nameTaken(file.path, entry.name);
       // Another program's settings, such as its secrets, are not for ours.
       remove.push(entry.name);
+      const dropped = Object.keys(("env" in found.entry && found.entry.env) || {}).filter(
+        (variable) => !Object.hasOwn(entry.env ?? {}, variable),
+      );
+      if (dropped.length > 0) {
+        notes.push(
+          `${entry.name} loses the variables ${dropped.join(", ")}. Give those it needs with --env.`,
+        );
+      }
       outcome = "replaced";
     } else if (found) {
       const { before, after } = await addEntry(file, entry, { dryRun: true });
@@ -80,21 +89,21 @@ async function planFor(
     }
     outcomes.push(`${entry.name}: ${outcome}`);
   }
-  const notes = present
+  const doubles = present
     .flatMap((one) => recognise(one) ?? [])
     .filter(({ entry, disabled }) => !disabled && !add.some(({ name }) => name === entry.name))
     .flatMap(({ entry, servers: theirs }) => {
       const shared = theirs.filter((name) => servers.includes(name)).join(", ");
       return shared ? [`the entry ${entry.name} runs ${shared} too. Delete one of the two.`] : [];
     });
-  return { add, remove, outcomes, notes };
+  return { add, remove, outcomes, notes: [...notes, ...doubles] };
 }
 
 const nameTaken = (path: string, name: string): UserError =>
   new UserError({
     code: "entry_conflict",
     message: `${path} has an entry named ${name} that runs something else.`,
-    next: "Nothing was changed there. Rename that entry, or add --force to replace it.",
+    next: "Nothing was changed there. Rename that entry, or add --force to replace it and its variables.",
   });
 
 const askServers = (): Promise<ServerName[]> =>

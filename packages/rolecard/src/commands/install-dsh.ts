@@ -15,6 +15,10 @@ interface DshFlags {
 }
 
 const PREFIX = "[install-dsh]";
+const FOLDER_FLAGS = {
+  ROLECARD_MCP_ROLES_DIR: "--roles-dir",
+  ROLECARD_MCP_STATE_DIR: "--state-dir",
+};
 
 export function addInstallDshCommand(program: Command): void {
   withFolderFlags(program.command("install-dsh"))
@@ -32,7 +36,10 @@ export function addInstallDshCommand(program: Command): void {
         if (flags.print) console.log(file.format.print(entry).trimEnd());
         else if (flags.check) console.log(`${PREFIX} ${await check(file, entry)}`);
         else if (flags.remove) console.log(`${PREFIX} ${await remove(file, entry)}`);
-        else console.log(`${PREFIX} ${await install(file, entry)}`);
+        else {
+          console.log(`${PREFIX} ${await install(file, entry)}`);
+          for (const warning of await warnings(file, entry)) console.error(`${PREFIX} ${warning}`);
+        }
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         console.error(`${PREFIX} ${error}`);
@@ -76,6 +83,45 @@ async function install(file: ConfigFile, entry: StdioEntry): Promise<string> {
   return before === after
     ? say(`Already installed in ${file.path}`, `已安装，无需改动：${file.path}`)
     : say(`Installed in ${file.path}`, `已安装到 ${file.path}`);
+}
+
+/** Why DSH may not start what was just installed, or not with the folders that this shell has. */
+async function warnings(file: ConfigFile, { name }: StdioEntry): Promise<string[]> {
+  const { dshConfig, findEntry, knownHosts } = await import("@mcp-cards/hosts");
+  const global = dshConfig({ global: true });
+  const all =
+    knownHosts()
+      .find(({ id }) => id === "dsh")
+      ?.userConfigs() ?? [];
+  const readTogether = file.path === global.path ? all : [global];
+  const hasEntry = (other: ConfigFile): boolean => {
+    try {
+      return other.path !== file.path && findEntry(other, name) !== undefined;
+    } catch {
+      // A damaged file that we were not asked to change is no reason to fail.
+      return false;
+    }
+  };
+  const written = findEntry(file, name)?.entry;
+  const env = (written && "env" in written && written.env) || {};
+  return [
+    ...readTogether
+      .filter(hasEntry)
+      .map(({ path }) =>
+        say(
+          `${path} has rolecard too, and DSH reads both. Delete one of the two.`,
+          `${path} 中也有 rolecard，DSH 会同时读取两者。请删除其中一个。`,
+        ),
+      ),
+    ...Object.entries(FOLDER_FLAGS)
+      .filter(([variable]) => process.env[variable] && !env[variable])
+      .map(([variable, flag]) =>
+        say(
+          `${variable} is set here, but not in the block. To write it there, give ${flag}.`,
+          `当前环境设置了 ${variable}，但配置块中没有。如需写入，请加上 ${flag}。`,
+        ),
+      ),
+  ];
 }
 
 async function remove(file: ConfigFile, entry: StdioEntry): Promise<string> {
