@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Call, UserError } from "@mcp-cards/core";
 import type { IdentityReading } from "./identity/identity.js";
 import type { Reader } from "./instructions/document.js";
-import { Memory } from "./memory/memory.js";
+import type { Memory } from "./memory/memory.js";
 import type { Scope } from "./memory/store.js";
 import { recent } from "./project/recent.js";
 import {
@@ -80,6 +80,7 @@ export class ProjectFinder {
         next: "Use context-card on stdio for it.",
       });
     }
+    const { Memory } = await import("./memory/memory.js");
     const makeStore = this.options.memory ?? (await import("./memory/fafm/locations.js")).fafmStore;
     return this.#memories(`${scope}:${root}`, () => new Memory(makeStore(root, scope)));
   }

@@ -1,10 +1,9 @@
 // Scripts written without spaces between words, and Korean, whose words carry their particles.
 const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
-const RUN = new RegExp(
-  `((?:(?=[\\p{L}\\p{N}\\p{M}])[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?![\\p{L}\\p{N}]))?`,
-  "gu",
-);
+const RUN = `((?:(?=[\\p{L}\\p{N}\\p{M}])[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?![\\p{L}\\p{N}]))?`;
+// Compiled on first use, since that would add milliseconds to every launch.
+let runPattern: RegExp | undefined;
 const ASCII_RUN = /[A-Za-z0-9]+(?:\+\+|#(?![A-Za-z0-9]))?/g;
 const WORD_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+/gu;
 const CHARACTER = /\P{M}\p{M}*/gu;
@@ -42,7 +41,8 @@ function termsOf(text: string, withCharacters: boolean): string[] {
     return terms;
   }
   const plain = text.toWellFormed().normalize("NFKD").replace(OPTIONAL_MARKS, "").normalize("NFC");
-  for (const [run, unspaced] of plain.matchAll(RUN)) {
+  runPattern ??= new RegExp(RUN, "gu");
+  for (const [run, unspaced] of plain.matchAll(runPattern)) {
     if (unspaced) addPairs(terms, run.match(CHARACTER) ?? [], withCharacters);
     else addWord(terms, run, fold(run), fold);
   }
