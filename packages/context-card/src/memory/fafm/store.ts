@@ -5,6 +5,7 @@ import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-card
 import type { ProjectFile } from "../../project/files.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
+import { BufferPool } from "./buffer-pool.js";
 import { isSameFact } from "./fact.js";
 import { changed, type FafmFile, readFafm, withHeader } from "./file.js";
 import { type SavedForm, savedForm } from "./saved-form.js";
@@ -30,6 +31,7 @@ interface State extends Pick<SavedForm, "restore"> {
 /** Facts in a .fafm file. Every call looks at the file, so edits by hand are always seen. */
 export class FafmStore implements MemoryStore {
   readonly mediaType = FAFM_TYPE;
+  readonly #pool = new BufferPool();
   #last: State | undefined;
 
   constructor(private readonly location: FafmLocation) {}
@@ -50,7 +52,7 @@ export class FafmStore implements MemoryStore {
       legacyEntries > 0
         ? `${place.name} has ${counted(legacyEntries, "record")} under memory.entries. That list is kept, but only memory.facts is recalled.`
         : undefined;
-    return saved ? { profile, notice, content: file.bytes } : undefined;
+    return saved ? { profile, notice, content: this.#pool.giveAway(file.bytes) } : undefined;
   }
 
   put(facts: readonly Fact[]): Promise<readonly Fact[]> {
@@ -64,18 +66,22 @@ export class FafmStore implements MemoryStore {
   async exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
     const place = this.location.locate();
     const { ownerOnly, namepoint } = this.location;
+    const pool = this.#pool;
     if (ownerOnly) mkdirSync(dirname(place.path), { recursive: true, mode: 0o700 });
     // The first read is the slow one, and other writers need not wait for it.
     if (!this.#last) this.#read(place);
     return withFileLock(place.path, () => {
       let state = this.#read(place, { thorough: true });
       const save = async (file: FafmFile): Promise<void> => {
-        if (file !== state.file) state = await this.#write(place, file, state);
+        const old = state.file;
+        if (file === old) return;
+        state = await this.#write(place, file, state);
+        pool.release(old.bytes);
       };
       return work({
         list: () => state.file.facts,
         async put(facts) {
-          const { file, replaced } = withFacts(state.file, place.name, namepoint, facts);
+          const { file, replaced } = withFacts(state.file, place.name, namepoint, facts, pool);
           await save(file);
           return replaced;
         },
@@ -83,7 +89,9 @@ export class FafmStore implements MemoryStore {
           const index = state.file.facts.findIndex((fact) => fact.id === id);
           const removed = state.file.facts[index];
           if (removed)
-            await save(changed(state.file, place.name, { kind: "remove", index }, new Date()));
+            await save(
+              changed(state.file, place.name, { kind: "remove", index }, new Date(), pool),
+            );
           return removed;
         },
       });
@@ -120,6 +128,7 @@ function withFacts(
   name: string,
   namepoint: string,
   facts: readonly Fact[],
+  pool: BufferPool,
 ): { file: FafmFile; replaced: Fact[] } {
   const now = new Date();
   const indexOf = indexFinder(start.facts, facts.length);
@@ -132,11 +141,11 @@ function withFacts(
     if (!old) added.set(fact.id, fact);
     else replaced.push(old);
     if (old && !isSameFact(old, fact))
-      file = changed(file, name, { kind: "replace", index, old, fact }, now);
+      file = changed(file, name, { kind: "replace", index, old, fact }, now, pool);
   }
   if (added.size > 0) {
     file = withHeader(file, name, namepoint, now);
-    file = changed(file, name, { kind: "append", facts: [...added.values()] }, now);
+    file = changed(file, name, { kind: "append", facts: [...added.values()] }, now, pool);
   }
   return { file, replaced };
 }
