@@ -70,5 +70,8 @@ export const CardContent = z.strictObject({
 });
 export type CardContent = z.infer<typeof CardContent>;
 
-export const isTooLarge = (content: CardContent): boolean =>
-  Buffer.byteLength(JSON.stringify(content)) > LIMITS.cardBytes;
+/** Takes a card's content, or its JSON if the caller has that already. */
+export function isTooLarge(content: CardContent | string): boolean {
+  const json = typeof content === "string" ? content : JSON.stringify(content);
+  return Buffer.byteLength(json) > LIMITS.cardBytes;
+}

@@ -2,7 +2,7 @@ import {
   type CardContent,
   type HoldReason,
   type Input,
-  LIMITS,
+  isTooLarge,
   newId,
   type Output,
 } from "@mcp-cards/mailbox-protocol";
@@ -35,7 +35,7 @@ export async function sendCard(
   idempotencyKey?: string,
 ): Promise<Output<"send">> {
   const json = JSON.stringify(contentIn(request));
-  if (Buffer.byteLength(json) > LIMITS.cardBytes) throw new ApiError("card_too_large");
+  if (isTooLarge(json)) throw new ApiError("card_too_large");
   const { id, state, hold_reason, recipient_id, duplicate } = await relay.store.write((tx) =>
     store(relay, tx, sender, request, json, idempotencyKey),
   );
