@@ -96,7 +96,11 @@ export class Memory {
   async #rememberIn(list: FactList, note: Note): Promise<Remembered> {
     const now = Date.now();
     const facts = await list.list();
-    const candidates = (): Fact[] => this.#best(facts, note.text, SIMILARITY_CANDIDATES);
+    let found: Fact[] | undefined;
+    const candidates = (): Fact[] => {
+      found ??= this.#best(facts, note.text, SIMILARITY_CANDIDATES);
+      return found;
+    };
     const key = plainText(note.text);
     const twin = note.id
       ? undefined

@@ -18,7 +18,8 @@ export class BufferPool {
     this.#spare = undefined;
     this.#owned.add(memory);
     const bytes = Buffer.from(memory, 0, length);
-    parts.reduce((at, part) => at + part.copy(bytes, at), 0);
+    let at = 0;
+    for (const part of parts) at += part.copy(bytes, at);
     return bytes;
   }
 
