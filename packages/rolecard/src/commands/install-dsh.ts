@@ -38,7 +38,11 @@ export function addInstallDshCommand(program: Command): void {
         else if (flags.remove) console.log(`${PREFIX} ${await remove(file, entry)}`);
         else {
           console.log(`${PREFIX} ${await install(file, entry)}`);
-          for (const warning of await warnings(file, entry)) console.error(`${PREFIX} ${warning}`);
+          const warnings = [
+            ...(await secondEntryWarnings(file, entry)),
+            ...(await folderWarnings(file, entry)),
+          ];
+          for (const warning of warnings) console.error(`${PREFIX} ${warning}`);
         }
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
@@ -85,15 +89,14 @@ async function install(file: ConfigFile, entry: StdioEntry): Promise<string> {
     : say(`Installed in ${file.path}`, `已安装到 ${file.path}`);
 }
 
-/** Why DSH may not start what was just installed, or not with the folders that this shell has. */
-async function warnings(file: ConfigFile, { name }: StdioEntry): Promise<string[]> {
+/** DSH reads the global file together with one profile's. */
+async function secondEntryWarnings(file: ConfigFile, { name }: StdioEntry): Promise<string[]> {
   const { dshConfig, findEntry, knownHosts } = await import("@mcp-cards/hosts");
   const global = dshConfig({ global: true });
-  const all =
-    knownHosts()
-      .find(({ id }) => id === "dsh")
-      ?.userConfigs() ?? [];
-  const readTogether = file.path === global.path ? all : [global];
+  const readTogether =
+    file.path === global.path
+      ? knownHosts().flatMap((host) => (host.id === "dsh" ? host.userConfigs() : []))
+      : [global];
   const hasEntry = (other: ConfigFile): boolean => {
     try {
       return other.path !== file.path && findEntry(other, name) !== undefined;
@@ -102,26 +105,29 @@ async function warnings(file: ConfigFile, { name }: StdioEntry): Promise<string[
       return false;
     }
   };
+  return readTogether
+    .filter(hasEntry)
+    .map(({ path }) =>
+      say(
+        `${path} has rolecard too, and DSH reads both. Delete one of the two.`,
+        `${path} 中也有 rolecard，DSH 会同时读取两者。请删除其中一个。`,
+      ),
+    );
+}
+
+/** DSH may be started without this shell's variables. */
+async function folderWarnings(file: ConfigFile, { name }: StdioEntry): Promise<string[]> {
+  const { findEntry } = await import("@mcp-cards/hosts");
   const written = findEntry(file, name)?.entry;
   const env = (written && "env" in written && written.env) || {};
-  return [
-    ...readTogether
-      .filter(hasEntry)
-      .map(({ path }) =>
-        say(
-          `${path} has rolecard too, and DSH reads both. Delete one of the two.`,
-          `${path} 中也有 rolecard，DSH 会同时读取两者。请删除其中一个。`,
-        ),
+  return Object.entries(FOLDER_FLAGS)
+    .filter(([variable]) => process.env[variable] && !env[variable])
+    .map(([variable, flag]) =>
+      say(
+        `${variable} is set here, but not in the block. To write it there, give ${flag}.`,
+        `当前环境设置了 ${variable}，但配置块中没有。如需写入，请加上 ${flag}。`,
       ),
-    ...Object.entries(FOLDER_FLAGS)
-      .filter(([variable]) => process.env[variable] && !env[variable])
-      .map(([variable, flag]) =>
-        say(
-          `${variable} is set here, but not in the block. To write it there, give ${flag}.`,
-          `当前环境设置了 ${variable}，但配置块中没有。如需写入，请加上 ${flag}。`,
-        ),
-      ),
-  ];
+    );
 }
 
 async function remove(file: ConfigFile, entry: StdioEntry): Promise<string> {
