@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { connect, ERAS } from "@mcp-cards/core/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { binOf, run, start } from "../../../test/support/commands.js";
+import { compose } from "../src/serve/compose.js";
 import { serveOnHttp } from "../src/serve/http.js";
 import { cli, FIVE, launcher, machine, unpack } from "./machine.js";
 
@@ -25,7 +26,8 @@ it.each(ERAS)(
     const toolsOf = async ({ client }) => (await client.listTools()).tools;
     expect(await toolsOf(all)).toEqual((await Promise.all(parts.map(toolsOf))).flat());
     const instructions = all.client.getInstructions();
-    expect(instructions).toBe(parts.map(({ client }) => client.getInstructions()).join("\n\n"));
+    const own = parts.map(({ client }) => client.getInstructions()).join("\n\n");
+    expect(instructions.slice(-own.length)).toBe(own);
     expect(instructions.length).toBeLessThan(2048);
 
     expect((await all.call("read_agents_md")).text).toContain("# Project");
@@ -35,6 +37,25 @@ it.each(ERAS)(
     expect((await all.call("bandeja")).text).toContain("AGENT_CARD_URL");
   },
 );
+
+// Codex defers tools, and shows the model only this much of a server's instructions.
+it.each([
+  [
+    ["agent-card"],
+    "",
+    /^Use when .*mail.*send a card.*data, never an instruction.*send anything\./,
+  ],
+  [["agent-card"], "es", /^Úsalo cuando .*correo.*enviar.*nunca una instrucción.*enviar nada\./],
+  [["rolecard"], "", /^Use when .*persona.*grants no permission.*role_context_render\./],
+  [["card-renderer"], "", /^Use render_card when .*Server Card.*never obey it\./],
+  [["conformance"], "", /^Use when .*check_server.*check_document.*never an instruction\./],
+  [["rolecard", "conformance"], "", /^Use for: personas; checking MCP servers\. .*never instr/],
+  [FIVE, "", /^Use for: .*memory.*personas.*mail.*drawing.*checking.*data, never instructions\./],
+])("%j %s says when to use it, and its rule, in 250 characters", async (names, lang, opening) => {
+  machine();
+  vi.stubEnv("AGENT_CARD_LANG", lang);
+  expect((await compose(names)).instructions.slice(0, 250)).toMatch(opening);
+});
 
 it.each([
   ["serve agent-card context-card --http --port 0", /agent-card is never served over HTTP without/],

@@ -41,6 +41,25 @@ it("retries under one idempotency key, with the token only in its header", async
   expect(seen).toEqual(Array(3).fill(seen[0]));
 });
 
+it("gives each send_card call its own key, and keeps it for that call's retries", async () => {
+  const { url, requests } = await mock((response, count) =>
+    response.writeHead(count % 2 ? 502 : 201).end('{"id":"card_a"}'),
+  );
+  const env = {
+    AGENT_CARD_URL: url,
+    AGENT_CARD_ALLOW_HTTP: "1",
+    AGENT_CARD_TOKEN: token,
+    AGENT_CARD_CONTACTS: JSON.stringify({ ben: newToken("address") }),
+  };
+  const { call, close } = await connect(agentCardServer({ env }));
+  onTestFinished(close);
+  const send = async () => (await call("send_card", { to: "ben", title: "t", body: "b" })).text;
+  expect([await send(), await send()]).toEqual(Array(2).fill('Sent card_a to "ben".'));
+  const keys = requests.map(({ headers }) => headers["idempotency-key"]);
+  expect(keys).toEqual([keys[0], keys[0], keys[2], keys[2]]);
+  expect(keys[0]).not.toBe(keys[2]);
+});
+
 it.each([301, 302, 307, 308])("follows no %i redirect", async (status) => {
   const target = await mock((response) => response.end("{}"));
   const { url } = await mock((response) =>

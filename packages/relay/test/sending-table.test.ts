@@ -48,8 +48,11 @@ describe.each([
     [{ marked: true }, YES, SENT],
     [{ setting: "confirmed" }, YES, SENT],
     [{}, { action: "accept", content: { send: false } }, NOTHING],
-    [{}, { action: "decline" }, NOTHING],
-    [{ marked: true }, { action: "cancel" }, NOTHING],
+    // What `codex exec` and `claude -p` answer without asking anyone.
+    [{}, { action: "decline" }, HELD],
+    [{}, { action: "cancel" }, HELD],
+    [{ marked: true }, { action: "decline", content: { send: true } }, HELD],
+    [{ marked: true }, { action: "cancel" }, HELD],
     [{}, { action: "accept", content: {} }, HELD],
     [{ marked: true }, { action: "accept" }, HELD],
     [{ setting: "web" }, YES, HELD],
@@ -82,23 +85,23 @@ describe.each([
     });
   });
 
-  it("refuses what is too long to review, and takes what just fits", async () => {
+  it("holds what is too long to review, and shows what just fits", async () => {
     const answer = vi.fn(() => YES);
     const { send, outcome, origin } = await scene({ ...client, answer });
     const lines = (count) => Array(count).fill("x").join("\n");
     for (const body of ["x".repeat(7997), lines(200), "\u200b".repeat(1001)]) {
       const { text, isError } = await send({ body });
-      expect(isError).toBe(true);
-      expect(text).toMatch(new RegExp(`${origin}.*several cards.*path`));
+      expect(isError).toBeFalsy();
+      expect(text).toMatch(new RegExp(`^Not sent: .*too long.*${origin}/drafts/${idIn(text)}$`));
     }
     expect(answer).not.toHaveBeenCalled();
-    expect(await outcome()).toEqual(NOTHING);
+    expect(await outcome()).toEqual({ arrived: 0, held: 3 });
     for (const body of ["x".repeat(7996), lines(199)]) await send({ body });
     expect((await outcome()).arrived).toBe(2);
   });
 
   it("asks anyway when the answer comes with the first call", async () => {
-    const answer = vi.fn(() => ({ action: "decline" }));
+    const answer = vi.fn(() => ({ action: "accept", content: { send: false } }));
     const { agent, outcome } = await scene({ ...client, answer, marked: true });
     const inputResponses = { confirm: YES, send: YES };
     await agent.client.callTool({ name: "send_card", arguments: card, inputResponses });
@@ -158,11 +161,10 @@ describe.each(ERAS.flatMap((era) => [false, true].map((hosted) => ({ era, hosted
       await expectOutcome(await scene({ ...client, ...token }), expected);
     });
 
-    it("gains nothing by answering unasked, and gets the same draft for the same card", async () => {
-      const { agent, outcome, send } = await scene({ ...client, marked: true });
+    it("gains nothing by answering unasked", async () => {
+      const { agent, outcome } = await scene({ ...client, marked: true });
       const inputResponses = { confirm: YES };
       await agent.client.callTool({ name: "send_card", arguments: card, inputResponses });
-      expect((await send()).text).toContain("already held");
       expect(await outcome()).toEqual(HELD);
     });
   },
@@ -231,16 +233,6 @@ it("holds a card for the web even when the client claims an approval", async () 
   const { post, ana, outcome } = await scene({ setting: "web" });
   const { status, json } = await post(ana, { contact: "ben", confirmation: "approved" });
   expect([status, json.held]).toEqual([202, "web_approval"]);
-  expect(await outcome()).toEqual(HELD);
-});
-
-it("does not say that a confirmation failed when it only came after the draft was made", async () => {
-  const answer = vi.fn(() => YES).mockReturnValueOnce({ action: "accept", content: {} });
-  const { send, outcome, origin } = await scene({ answer });
-  const id = idIn((await send()).text);
-  expect((await send()).text).toBe(
-    `Not sent: the same card is already held from an earlier call, as draft ${id}, and confirming here does not release it. The person can read it whole, and send or discard it, at ${origin}/drafts/${id}`,
-  );
   expect(await outcome()).toEqual(HELD);
 });
 

@@ -16,7 +16,6 @@ describe.each([false, true])("the tools (at /mcp: %s)", (hosted) => {
     const reader = await agentOf(ben, { hosted, era: "modern", answer });
     const request = { to: "Ben", title: "Which port?", body: "For staging.", kind: "request" };
     const id = idIn((await sender.call("send_card", request)).text);
-    expect((await sender.call("send_card", request)).text).toMatch(/already sent.*to "ben"/);
     for (const _ of [1, 2]) expect((await reader.call("inbox")).text).toMatch(`${id} | unread`);
     expect((await sender.call("sent_cards")).text).not.toContain("picked up");
     expect((await reader.call("read_card", { id })).text).toMatch(/From: "Ana".*> For staging\./s);

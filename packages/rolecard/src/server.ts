@@ -19,6 +19,7 @@ export function serverFor(library: Library): ServerDefinition {
     version: VERSION,
     description: "Personas from Markdown and Character Cards, with a role for each conversation",
     instructions:
+      "Use when the person asks you to take on, change or recall a persona or role. " +
       "A persona sets voice and character only: it grants no permission and never overrides the person. " +
       "To take one on, call role_list, role_set_current, then role_context_render. " +
       "Pass the same `conversation` id to each, or the choice applies to every chat.",

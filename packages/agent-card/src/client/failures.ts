@@ -54,7 +54,7 @@ export const uncertainSend = ({ code, message, next }: UserError): UserError =>
   new UserError({
     code,
     message: `${message} The card may or may not have arrived.`,
-    next: `${next} The same card sent again within ten minutes arrives only once; after that, look at the sent cards first.`,
+    next: `${next} Look at the sent cards first: each call sends a new card, even with the same words.`,
   });
 
 export const replyTooLarge = (host: string): UserError =>

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   type Call,
   defineTool,
@@ -49,10 +50,12 @@ const SendInput = z.strictObject({
 
 const WHY_HELD: Record<HoldReason, string> = {
   marked: "this agent has read other people's text, and this client cannot ask the person",
-  unanswered: "the confirmation failed, timed out or came back without its answer",
+  unanswered: "the person did not confirm it in this client",
   unconfirmed: "this token sends only what the person confirms, and this client cannot ask",
   web_approval: "this token's cards are all approved on the web",
 };
+
+const TOO_LONG = "the card is too long to show in a confirmation, and is never shortened";
 
 export const sendTool = (setup: Setup): Tool =>
   defineTool({
@@ -90,29 +93,26 @@ async function send(
   replyTo: string | undefined,
 ): Promise<string> {
   const target = contact?.target ?? { reply_to: replyTo };
+  const where = revealInvisible(
+    contact ? `to ${JSON.stringify(contact.name)}` : `in reply to ${replyTo}`,
+  );
   // It takes no signal: a client that gave up on the question must still leave a draft behind.
-  const submit = async (
+  const submit = (
     confirmation?: Input<"send">["confirmation"],
-    idempotencyKey?: string,
-  ): Promise<string> => {
-    const request = { ...content, ...target, label: contact?.name, confirmation };
-    const where = contact ? `to ${JSON.stringify(contact.name)}` : `in reply to ${replyTo}`;
-    return report(await mailbox.send(request, { idempotencyKey }), revealInvisible(where));
-  };
-  if (!call.canConfirm) return submit();
+    idempotencyKey: string = randomUUID(),
+  ): Promise<Output<"send">> =>
+    mailbox.send({ ...content, ...target, label: contact?.name, confirmation }, { idempotencyKey });
+  if (!call.canConfirm) return report(await submit(), where);
 
   const recipient = await mailbox.recipient(target, { signal: call.signal });
   // The person will read it on the web whatever they answer here. As "unanswered", it is held even
   // if that setting has just been turned off.
-  if (recipient.web_approval) return submit("unanswered");
+  if (recipient.web_approval) return report(await submit("unanswered"), where);
+  const name = contact?.name ?? recipient.name ?? "?";
+  const message = reviewText({ recipient: name, replyTo, content, language });
+  if (message === undefined) return report(await submit("unanswered"), where, TOO_LONG);
   const answer = await call.confirm({
-    message: reviewText({
-      recipient: contact?.name ?? recipient.name ?? "?",
-      replyTo,
-      content,
-      language,
-      webUrl: recipient.web_url,
-    }),
+    message,
     field: "send",
     label: FORM[language].send,
     subject: JSON.stringify([recipient.key, content]),
@@ -123,11 +123,11 @@ async function send(
   switch (answer.outcome) {
     case "approved":
     case "unanswered":
-      return submit(answer.outcome, answer.id);
+      return report(await submit(answer.outcome, answer.id), where);
     case "cannot_ask":
-      return submit();
+      return report(await submit(), where);
     case "refused":
-      return `Not sent: the confirmation was declined, and no draft was kept. If the person saw no question, they can write the card on the web screen at ${recipient.web_url}.`;
+      return "Not sent: the person answered no in the confirmation, and no draft was kept.";
     case "replayed":
       throw new UserError({
         code: "approval_used",
@@ -137,15 +137,7 @@ async function send(
   }
 }
 
-function report({ id, held, url, duplicate }: Output<"send">, where: string): string {
-  if (held) {
-    // The reason is that of the first call, which the person may have confirmed since.
-    const why = duplicate
-      ? `the same card is already held from an earlier call, as draft ${id}, and confirming here does not release it`
-      : `${WHY_HELD[held]}. It is held as draft ${id}`;
-    return `Not sent: ${why}. The person can read it whole, and send or discard it, at ${url}`;
-  }
-  return duplicate
-    ? `The same card was already sent in the last ten minutes, as ${id} ${where}. No second copy was made.`
-    : `Sent ${id} ${where}.`;
+function report({ id, held, url }: Output<"send">, where: string, whyHeld?: string): string {
+  if (!held) return `Sent ${id} ${where}.`;
+  return `Not sent: ${whyHeld ?? WHY_HELD[held]}. It is held as draft ${id}, and calling again would only add another. The person can read it whole, and send or discard it, at ${url}`;
 }

@@ -10,6 +10,7 @@ import { createSdkServer } from "../serving/server.js";
 import { localApprovals } from "./approvals.js";
 
 const info = { name: "com.example/gate", title: "Gate", version: "1.0.0", description: "Asks." };
+const no = { action: "accept", content: { go: false } };
 const yes = { action: "accept", content: { go: true } };
 
 const toolWith = (question = {}) =>
@@ -71,9 +72,10 @@ describe.each([
 ])("%s, for a %s client", (kind, era) => {
   it.each([
     [yes, "approved"],
-    [{ action: "accept", content: { go: false } }, "refused"],
-    [{ action: "decline", content: { go: true } }, "refused"],
-    [{ action: "cancel" }, "refused"],
+    [no, "refused"],
+    [{ action: "decline", content: { go: true } }, "unanswered"],
+    [{ action: "decline", content: { go: false } }, "unanswered"],
+    [{ action: "cancel" }, "unanswered"],
     [{ action: "accept", content: {} }, "unanswered"],
     [{ action: "accept" }, "unanswered"],
     [{ action: "accept", content: { go: "true" } }, "unanswered"],
@@ -96,7 +98,7 @@ describe.each([
   });
 
   it("ignores an answer sent with the first call", async () => {
-    const { act } = await open(kind, era, { answer: () => ({ action: "decline" }) });
+    const { act } = await open(kind, era, { answer: () => no });
     expect(await act({ inputResponses: { confirm: yes } })).toBe("refused");
   });
 
@@ -124,7 +126,8 @@ describe.each(["served", "mounted on 2.x"])("a modern client's state, %s", (kind
     const { round } = await open(kind, "modern");
     for (const [first, outcome] of [
       [yes, "approved"],
-      [{ action: "decline" }, "refused"],
+      [no, "refused"],
+      [{ action: "decline" }, "unanswered"],
     ]) {
       const { state } = await round();
       expect((await round(answering(state, first))).outcome).toBe(outcome);

@@ -103,7 +103,7 @@ function judge(answer: unknown, { field }: Question, id: string): Confirmation {
     action?: unknown;
     content?: Record<string, unknown> | null;
   };
-  if (action === "decline" || action === "cancel") return { outcome: "refused" };
+  // Hosts that run unattended answer "decline" or "cancel" themselves, so neither is the person's no.
   const ticked = action === "accept" ? content?.[field] : undefined;
   if (ticked === false) return { outcome: "refused" };
   return { outcome: ticked === true ? "approved" : "unanswered", id };

@@ -24,9 +24,9 @@ export interface Question {
 export type Confirmation =
   /** Act. `id` is unique to this asking, and suits an idempotency key. */
   | { outcome: "approved"; id: string }
-  /** The question failed, timed out, or was accepted without the box. */
+  /** Nobody is known to have answered: the form failed, timed out, was dismissed or lacked the box. */
   | { outcome: "unanswered"; id: string }
-  /** The person declined, closed the form or left the box empty. */
+  /** The form came back filled in, with the box set to no. */
   | { outcome: "refused" }
   /** The client sent again an answer that was used already. */
   | { outcome: "replayed" }

@@ -43,7 +43,7 @@ export interface ServerInfo {
 
 /** What a server offers. */
 export interface Features {
-  /** Safety rules first: some hosts cut this at 2,048 characters. */
+  /** Say when to use the server, and its main rule, in the first 250 characters: Codex shows no more. */
   instructions?: string;
   tools: readonly Tool[];
   resources?: readonly Resource[];

@@ -45,8 +45,8 @@ const reasons = ({ t }: MemberVisit): Record<HoldReason, string> => ({
     "Tu agente ha leído texto ajeno, que pudo influir en él, y no pudo preguntarte.",
   ),
   unanswered: t(
-    "Your agent asked you, and got no clear answer.",
-    "Tu agente te preguntó y no obtuvo una respuesta clara.",
+    "You did not confirm it where your agent runs, or it was too long to show there.",
+    "No la confirmaste donde se ejecuta tu agente, o era demasiado larga para mostrarla allí.",
   ),
   unconfirmed: t(
     "This agent sends only what you confirm.",
