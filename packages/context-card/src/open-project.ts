@@ -3,7 +3,7 @@ import { type Call, UserError } from "@mcp-cards/core";
 import type { IdentityReading } from "./identity/identity.js";
 import type { Reader } from "./instructions/document.js";
 import type { Memory } from "./memory/memory.js";
-import type { Scope } from "./memory/store.js";
+import type { MemoryStore, Scope } from "./memory/store.js";
 import { recent } from "./project/recent.js";
 import {
   configuredProject,
@@ -60,7 +60,7 @@ export class ProjectFinder {
       notice: fellBack
         ? `The client named no usable root, so the project is ${project.root}, found from the start directory.`
         : undefined,
-      memory: (scope) => this.#memory(project.root, scope, access),
+      memory: (scope) => this.#memory(project, scope, access),
       identity: async () =>
         (this.options.identity ?? (await import("./identity/fafa.js")).readIdentity)(project.root),
     };
@@ -72,7 +72,7 @@ export class ProjectFinder {
     return project;
   }
 
-  async #memory(root: string, scope: Scope, { exposed }: Access): Promise<Memory> {
+  async #memory(project: Project, scope: Scope, { exposed }: Access): Promise<Memory> {
     if (scope === "personal" && exposed) {
       throw new UserError({
         code: "memory_private",
@@ -81,8 +81,13 @@ export class ProjectFinder {
       });
     }
     const { Memory } = await import("./memory/memory.js");
-    const makeStore = this.options.memory ?? (await import("./memory/fafm/locations.js")).fafmStore;
-    return this.#memories(`${scope}:${root}`, () => new Memory(makeStore(root, scope)));
+    const { fafmStore } = await import("./memory/fafm/locations.js");
+    const { root, startFolder } = project;
+    // Publishing memory is consent for the project's own file only.
+    const store = (): MemoryStore =>
+      this.options.memory?.(root, scope) ?? fafmStore(project, scope, !exposed);
+    const key = this.options.memory ? [scope, root] : [scope, root, startFolder, exposed];
+    return this.#memories(JSON.stringify(key), () => new Memory(store()));
   }
 }
 

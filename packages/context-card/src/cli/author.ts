@@ -1,5 +1,9 @@
+import { join } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
+import { findFile } from "../project/files.js";
+import { withParents } from "../project/folders.js";
+import { INSTRUCTIONS_FILE } from "../sources.js";
 import { currentProject, print, say } from "./terminal.js";
 
 interface AuthorFlags {
@@ -31,7 +35,12 @@ export function addAuthorCommand(program: Command): void {
 }
 
 async function author(flags: AuthorFlags): Promise<void> {
-  const project = await currentProject();
+  const found = await currentProject();
+  // Run in a package that has its own AGENTS.md, the command is about that file.
+  const nearest = withParents(found.startFolder).find((folder) =>
+    findFile(found.root, `${folder}/${INSTRUCTIONS_FILE}`),
+  );
+  const project = { ...found, startFolder: "", root: join(found.root, nearest ?? "") };
   const { draftBlock, refreshBlock } = await import("../author/author.js");
   if (!flags.check && (flags.stdout || flags.dryRun)) {
     const { block, problems } = await draftBlock(project.root);

@@ -81,6 +81,7 @@ async function list(query: string | undefined, flags: ListFlags): Promise<void> 
   say(`${formatCount(facts.length)} of ${found} in ${memory.store.source}.`);
   const notice = (await memory.store.describe?.())?.notice;
   if (notice) say(notice);
+  for (const warning of memory.store.warnings?.() ?? []) say(warning);
 }
 
 async function forget(ids: string[], flags: { scope: Scope }): Promise<void> {

@@ -14,6 +14,8 @@ const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
 
 export interface Reader {
   root: string;
+  /** Where the host was started, relative to the root. */
+  startFolder: string;
   /** An exposed server follows no imports, and skips overrides, which are often one person's. */
   exposed: boolean;
 }

@@ -1,8 +1,10 @@
 // What the two reading tools say. Without `path` and `query`, the first block is about the
 // project's own file alone and has a fixed form; anything else goes in the hints.
+import { join } from "node:path";
 import { counted, type Reply, UserError } from "@mcp-cards/core";
-import { formatBytes } from "@mcp-cards/core/files";
-import { INSTRUCTIONS_FILE } from "../sources.js";
+import { findEntry, formatBytes } from "@mcp-cards/core/files";
+import { withParents } from "../project/folders.js";
+import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
 import { type Chain, chainFor } from "./chain.js";
 import { type Instructions, labelOf, type Reader } from "./document.js";
 import { PAGE_BYTES, pageOf } from "./paging.js";
@@ -42,7 +44,9 @@ export function readReply(reader: Reader, request: ReadArguments): Reply {
   const addressed = /^(.+\/(?:AGENTS|AGENTS\.override|CLAUDE)\.md)#/i.exec(section ?? "")?.[1];
   const chain = chainFor(reader, path ?? addressed);
   const [main] = chain.files;
-  if (!main) return { text: path ? `(no AGENTS.md governs ${JSON.stringify(path)})` : NO_FILE };
+  const nearer = path ? undefined : nearerFilesHint(reader);
+  if (!main && path) return { text: `(no AGENTS.md governs ${JSON.stringify(path)})` };
+  if (!main) return { text: NO_FILE, hints: [nearer] };
   let reply: Reply;
   if (query) reply = searchReply(chain, query);
   else if (path) reply = chainReply(chain, section, request.cursor);
@@ -50,7 +54,12 @@ export function readReply(reader: Reader, request: ReadArguments): Reply {
   else reply = wholeReply(main, chain);
   return {
     ...reply,
-    hints: [...(path || query ? [] : [sourceHint(main)]), ...(reply.hints ?? []), ...chain.notices],
+    hints: [
+      ...(path || query ? [] : [sourceHint(main)]),
+      ...(reply.hints ?? []),
+      ...chain.notices,
+      nearer,
+    ],
   };
 }
 
@@ -77,6 +86,14 @@ export function listReply(reader: Reader): Reply {
       ...notices,
     ],
   };
+}
+
+function nearerFilesHint({ root, startFolder }: Reader): string | undefined {
+  const hasInstructions = (folder: string): boolean =>
+    INSTRUCTION_NAMES.some((name) => findEntry(join(root, folder), name));
+  return withParents(startFolder).some(hasInstructions)
+    ? `The start folder has more instructions, which win over the root's: give path ${JSON.stringify(startFolder)}.`
+    : undefined;
 }
 
 const sourceHint = (file: Instructions): string | undefined =>

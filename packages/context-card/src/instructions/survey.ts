@@ -1,7 +1,6 @@
 // Every instruction file in a project, and the chains of them that some hosts would cut.
-import { readdirSync } from "node:fs";
-import { join, posix } from "node:path";
 import { formatBytes } from "@mcp-cards/core/files";
+import { sourceFolders } from "../project/folders.js";
 import { problemOf } from "../project/problems.js";
 import { INSTRUCTION_NAMES } from "../sources.js";
 import { type Chain, withImports } from "./chain.js";
@@ -12,8 +11,6 @@ const HOST_BUDGET_BYTES = 32 * 1024;
 const MAX_FOLDERS = 50_000;
 const MAX_FILES = 500;
 const MAX_WARNINGS = 10;
-const NOT_SOURCE =
-  /^(?:\.(?!github$).*|node_modules|vendor|target|dist|coverage|venv|__pycache__)$/;
 const lowerCaseNames = INSTRUCTION_NAMES.map((name) => name.toLowerCase());
 
 export interface Survey extends Chain {
@@ -54,34 +51,18 @@ function distinct(files: Instructions[]): Instructions[] {
 
 function foldersWithInstructions(root: string, notices: string[]): string[] {
   const found = [""];
-  const queue = [""];
-  for (const [visited, folder] of queue.entries()) {
-    if (visited === MAX_FOLDERS || found.length > MAX_FILES) {
+  let visited = 0;
+  for (const { name: folder, entries } of sourceFolders(root)) {
+    if (visited++ === MAX_FOLDERS || found.length > MAX_FILES) {
       notices.push(
         `The search for nested instruction files stops at ${MAX_FOLDERS} folders or ${MAX_FILES} files. Others still apply by path.`,
       );
       break;
     }
-    const entries = entriesOf(join(root, folder));
-    // A submodule or a worktree is another project.
-    if (folder && entries.some(({ name }) => name === ".git")) continue;
     if (folder && entries.some(({ name }) => lowerCaseNames.includes(name.toLowerCase())))
       found.push(folder);
-    for (const entry of entries) {
-      if (entry.isDirectory() && !NOT_SOURCE.test(entry.name))
-        queue.push(posix.join(folder, entry.name));
-    }
   }
   return found.sort();
-}
-
-function entriesOf(folder: string): { name: string; isDirectory(): boolean }[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // No host could read instructions there either.
-    return [];
-  }
 }
 
 function budgetWarnings(chains: Map<string, Chain>): string[] {

@@ -8,7 +8,7 @@ const PAGE_LENGTH = 20_000;
 
 /** One fact in a list. Its later lines are indented, so that none can pass for another fact. */
 export function factLine(
-  { id, text, tags = [], verified, expires }: Fact,
+  { id, text, tags = [], verified, expires, folder }: Fact,
   maxLength = LISTED_TEXT_LENGTH,
 ): string {
   const shown = cutText(text, maxLength);
@@ -18,6 +18,7 @@ export function factLine(
     tags.length > 0 && `tags: ${tags.join(", ")}`,
     verified && "verified",
     expires && `expires ${expires}`,
+    folder && `kept in ${folder}/`,
   ].filter(Boolean);
   const line = `[${id}] ${shown.trim()}${cut}${notes.length > 0 ? ` (${cutText(notes.join("; "), LISTED_TEXT_LENGTH)})` : ""}`;
   return `- ${line.replace(/\r?\n/g, "\n  ")}`;

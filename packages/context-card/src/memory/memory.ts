@@ -118,7 +118,11 @@ export class Memory {
     // Remembering a fact again brings it back from expiry.
     const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
     const expires = note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now);
-    const fact: Fact = { ...(twin ?? { id, text: note.text }), tags, expires };
+    const fact: Fact = {
+      ...(twin ?? { id, text: note.text, ...(old?.folder && { folder: old.folder }) }),
+      tags,
+      expires,
+    };
     const isNearDuplicate = (other: Fact): boolean =>
       other.id !== id && !hasExpired(other, now) && isSimilar(other.text, note.text);
     // The search runs while the store waits for the disk.

@@ -7,6 +7,8 @@ export interface Fact {
   readonly verified?: boolean;
   /** An ISO date or time. A date counts through its end, in UTC. */
   readonly expires?: string;
+  /** The subfolder whose own memory has the fact, if the project's does not. */
+  readonly folder?: string;
 }
 
 /** "project" is shared through the repository. "personal" stays on this machine. */
@@ -32,6 +34,8 @@ export interface MemoryStore extends FactList {
   readonly mediaType: string;
   /** Keeps other writers out while `work` reads and then changes the list that it is lent. */
   exclusively?<T>(work: (facts: FactList) => Awaitable<T>): Promise<T>;
+  /** What the last `list` could not include, and why. */
+  warnings?(): readonly string[];
   /** What else there is to say, if the store has a header or a form that can be published. */
   describe?(): Awaitable<StoreDescription | undefined>;
 }

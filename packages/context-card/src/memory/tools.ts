@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { counted, type Reply, UserError } from "@mcp-cards/core";
 import * as z from "zod";
 import { projectTool } from "../define-tool.js";
@@ -54,7 +55,9 @@ export const remember = projectTool({
       ...note,
       id: note.id?.trim() ? note.id : undefined,
     });
-    const where = `${memory.store.source}${scope === "project" ? ` in ${project.root}` : ""}`;
+    const { source } = memory.store;
+    const where =
+      scope === "project" ? `${source} in ${join(project.root, fact.folder ?? "")}` : source;
     const hints = [
       wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
       fact.expires && `It expires ${fact.expires}.`,
@@ -114,6 +117,7 @@ export const recall = projectTool({
           ? `${counted(personal.total, "personal fact matches", "personal facts match")} too, under scope "personal".`
           : undefined,
         page.total === 0 ? (await memory.store.describe?.())?.notice : undefined,
+        ...(memory.store.warnings?.() ?? []),
       ],
     };
   },
@@ -137,13 +141,15 @@ export const forget = projectTool({
 async function missed(id: string, project: OpenProject, scope: Scope): Promise<Reply> {
   const text = `(no memory for "${id}")`;
   if (!project.showsMemory) return { text };
-  const near = await (await project.memory(scope)).suggestions(id);
+  const memory = await project.memory(scope);
+  const near = await memory.suggestions(id);
   const personal = await inPersonal(project, scope, (other) => other.get(id));
   return {
     text,
     hints: [
       personal && 'That id exists under scope "personal".',
       showing("Only an exact id counts. These are near:", near, SUGGESTED_TEXT_LENGTH),
+      ...(memory.store.warnings?.() ?? []),
     ],
   };
 }

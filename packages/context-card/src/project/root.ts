@@ -1,15 +1,16 @@
 // Which folder is the project.
-import { existsSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { UsageError, type UserError } from "@mcp-cards/core";
-import { findEntry, realPathOf } from "@mcp-cards/core/files";
-import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
+import { realPathOf } from "@mcp-cards/core/files";
+import { nameIn } from "./files.js";
+import { findProjectRoot } from "./find-root.js";
 
 export interface Project {
   /** Absolute, with every link followed. */
   root: string;
+  /** Where the host was started, relative to the root. "" is the root itself. */
+  startFolder: string;
   from: "configured" | "client roots" | "start directory";
 }
 
@@ -24,7 +25,7 @@ export function isFolder(path: string): boolean {
 }
 
 export function configuredProject(root: string): Project {
-  if (isFolder(root)) return { root: realPathOf(root), from: "configured" };
+  if (isFolder(root)) return { root: realPathOf(root), startFolder: "", from: "configured" };
   throw new UsageError({
     code: "root_not_found",
     message: `The configured project, ${root}, is not a folder.`,
@@ -33,8 +34,11 @@ export function configuredProject(root: string): Project {
 }
 
 export function projectAmongRoots(uris: readonly string[]): Project | undefined {
-  const root = uris.map((uri) => pathOfUri(uri)).find((path) => path && isFolder(path));
-  return root ? { root: realPathOf(root), from: "client roots" } : undefined;
+  const named = uris.map((uri) => pathOfUri(uri)).find((path) => path && isFolder(path));
+  if (!named) return undefined;
+  const start = realPathOf(named);
+  const root = findProjectRoot(start) ?? start;
+  return { root, startFolder: nameIn(root, start), from: "client roots" };
 }
 
 /** Undefined for anything but a `file:` URI. */
@@ -46,30 +50,10 @@ export function pathOfUri(uri: string, windows = process.platform === "win32"): 
   }
 }
 
-/** `folder` and those above it, up to its repository's root. Outside a repository, itself alone. */
-export function foldersUpToRepository(folder: string): string[] {
-  const folders = [folder];
-  for (let at = folder; !existsSync(join(at, ".git")); folders.push(at)) {
-    if (dirname(at) === at) return [folder];
-    at = dirname(at);
-  }
-  return folders;
-}
-
-/** The nearest folder with an AGENTS.md, else with another instruction file, else the start. */
 export function projectAround(startDirectory: string): Project | undefined {
   const start = realPathOf(startDirectory);
-  // Hosts with no project open start their servers in these two.
-  const isSomewhere = (folder: string): boolean =>
-    dirname(folder) !== folder && folder !== realPathOf(homedir());
-  const folders = foldersUpToRepository(start);
-  const root =
-    folders.find((folder) => findEntry(folder, INSTRUCTIONS_FILE)) ??
-    folders
-      .filter(isSomewhere)
-      .find((folder) => INSTRUCTION_NAMES.some((name) => findEntry(folder, name))) ??
-    [start].find(isSomewhere);
-  return root ? { root, from: "start directory" } : undefined;
+  const root = findProjectRoot(start);
+  return root ? { root, startFolder: nameIn(root, start), from: "start directory" } : undefined;
 }
 
 export function noProject(): UserError {

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isObject } from "@mcp-cards/core";
-import { foldersUpToRepository } from "../../project/root.js";
+import { nameIn } from "../../project/files.js";
+import { findProjectRoot } from "../../project/find-root.js";
+import { withParents } from "../../project/folders.js";
 import { field, lineOf, linesOf } from "../../project/values.js";
 import { type Facts, isPlainWord, type Member, namedCommands, present } from "./facts.js";
 import type { Repository } from "./repository.js";
@@ -99,8 +101,11 @@ function managerOf(root: string, manifest: unknown): ManagerName {
   const names = Object.keys(MANAGERS) as ManagerName[];
   const declared = lineOf(field(manifest, "packageManager"))?.split("@")[0];
   // A workspace's member has its lockfile at the repository's top.
-  const locked = foldersUpToRepository(root).flatMap((folder) =>
-    names.filter((name) => MANAGERS[name].lockfiles.some((file) => existsSync(join(folder, file)))),
+  const top = findProjectRoot(root) ?? root;
+  const locked = [...withParents(nameIn(top, root)), ""].flatMap((folder) =>
+    names.filter((name) =>
+      MANAGERS[name].lockfiles.some((file) => existsSync(join(top, folder, file))),
+    ),
   );
   return names.find((name) => name === declared) ?? locked[0] ?? "npm";
 }
