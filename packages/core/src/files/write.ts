@@ -28,6 +28,12 @@ const WINDOWS_RENAME_TRIES = 20;
 // Only this step waits for the disk. The others take less time than a trip to the thread pool.
 const flush = promisify(fsync);
 
+interface WriteOptions {
+  mode?: number;
+  /** Runs at the last moment. It throws to keep a save by an editor, which takes no lock. */
+  beforeReplace?: () => void;
+}
+
 /**
  * Replaces a file so that a crash leaves the old content or the new, and returns once the new is
  * on disk. A link is written through, and an existing file keeps its mode unless `mode` is given.
@@ -36,7 +42,7 @@ const flush = promisify(fsync);
 export async function writeFileAtomic(
   path: string,
   content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
-  { mode }: { mode?: number } = {},
+  { mode, beforeReplace }: WriteOptions = {},
 ): Promise<void> {
   const target = realPathOf(path);
   const existing = statSync(target, { throwIfNoEntry: false });
@@ -61,7 +67,7 @@ export async function writeFileAtomic(
     } finally {
       closeSync(file);
     }
-    await replace(temporary, target);
+    await replace(temporary, target, beforeReplace);
     await syncFolder(dirname(target));
   } catch (error) {
     rmSync(temporary, { force: true });
@@ -82,8 +88,9 @@ function keepOwner(file: number, { uid, gid }: Stats): void {
 }
 
 // On Windows a reader or a virus scanner blocks the rename for a moment.
-async function replace(from: string, to: string): Promise<void> {
+async function replace(from: string, to: string, before?: () => void): Promise<void> {
   for (let tries = 1; ; tries++) {
+    before?.();
     try {
       return renameSync(from, to);
     } catch (error) {
