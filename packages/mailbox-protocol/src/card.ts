@@ -29,8 +29,12 @@ export const Name = line(LIMITS.nameCharacters)
   .refine((value) => hideTokens(value) === value, "must be a name, not a token")
   .trim();
 
+// Longer than any spelling of a real name. Normalising can take quadratic time.
+const MAX_TYPED_NAME = 1000;
+
 /** Two names are the same when their keys are. */
-export const nameKey = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
+export const nameKey = (name: string): string =>
+  name.trim().slice(0, MAX_TYPED_NAME).normalize("NFKC").toLowerCase();
 
 export const CardId = z.string().regex(/^card_[A-Za-z0-9]{1,64}$/, "must be a card id, card_…");
 
@@ -44,9 +48,9 @@ const Due = z
     `is over ${LIMITS.dueCharacters} characters`,
   );
 
-/** When a card lapses, in ms. A date alone lasts to the end of that day in UTC. */
+/** When a card lapses, in ms. A date has no zone, so it lasts until that day has ended everywhere. */
 export const dueTime = (due: string): number =>
-  Date.parse(due.includes("T") ? due : `${due}T23:59:59.999Z`);
+  Date.parse(due.includes("T") ? due : `${due}T23:59:59.999-12:00`);
 
 const Attachment = z
   .strictObject({

@@ -1,6 +1,14 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { CardContent, dueTime, hideTokens, isTooLarge, newToken, tokenKind } from "./index.js";
+import {
+  CardContent,
+  dueTime,
+  hideTokens,
+  isTooLarge,
+  nameKey,
+  newToken,
+  tokenKind,
+} from "./index.js";
 
 it.each(["address", "agent"])("knows an %s token only when it is whole and alone", (kind) => {
   const token = newToken(kind);
@@ -31,11 +39,19 @@ it("measures a card in bytes", () => {
   expect([isTooLarge(cardOf("e")), isTooLarge(cardOf("é"))]).toEqual([false, true]);
 });
 
-it("lets a date last its whole day, and takes no time without a zone", () => {
-  expect(dueTime("2027-01-31")).toBe(Date.UTC(2027, 1, 1) - 1);
+it("lets a date last its whole day in every zone, and takes no time without a zone", () => {
+  const dayIn = (timeZone, ms) => new Date(ms).toLocaleDateString("sv", { timeZone });
+  const end = dueTime("2027-01-31");
+  expect(dayIn("Etc/GMT+12", end)).toBe("2027-01-31");
+  for (const zone of ["Etc/GMT+12", "Pacific/Honolulu", "America/Los_Angeles", "Asia/Tokyo"])
+    expect(dayIn(zone, end + 1)).toBe("2027-02-01");
   expect(dueTime("2027-01-31T17:00:00+02:00")).toBe(Date.UTC(2027, 0, 31, 15));
   const longest = { title: "t", body: "b", due: "2027-01-31T17:00:00.123456789+02:00" };
   expect(CardContent.parse(longest)).toEqual(longest);
   for (const due of ["2027-01-31T17:00:00", "01/02/2027", "tomorrow"])
     expect(CardContent.safeParse({ title: "t", body: "b", due }).success).toBe(false);
+});
+
+it("normalises only the start of an endless name", () => {
+  expect(nameKey(`a${"\u0301\u0323".repeat(5000)}`).length).toBeLessThanOrEqual(1000);
 });

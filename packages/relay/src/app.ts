@@ -3,6 +3,7 @@ import { mcpRoutes } from "./api/mcp.js";
 import { pairingRoutes } from "./api/pairing.js";
 import { answerBadUrl } from "./api/requests.js";
 import { apiRoutes } from "./api/routes.js";
+import { dropForwardedPorts } from "./api/source.js";
 import { healthRoutes } from "./operations/health.js";
 import { logRequests } from "./operations/log.js";
 import { metricsRoutes } from "./operations/metrics.js";
@@ -29,6 +30,7 @@ export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void)
     fastify: { requestTimeout: REQUEST_TIMEOUT_MS, frameworkErrors: answerBadUrl },
   });
   prepare?.(app);
+  dropForwardedPorts(app);
   logRequests(app);
   metricsRoutes(app, relay);
   for (const addRoutes of ROUTE_GROUPS) addRoutes(app, relay);

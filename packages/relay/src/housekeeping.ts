@@ -29,15 +29,22 @@ export async function keepHouse(relay: Relay): Promise<void> {
     if (signal.aborted) return;
     const began = Date.now();
     try {
-      const worked = await indexSome(relay.store);
-      restMs = worked ? Math.max(1, Date.now() - began) * REST_FACTOR : IDLE_MS;
+      // First, so that trouble with one card's index puts off no deletion.
       if (began >= sweepAt) {
         sweepAt = began + SWEEP_EVERY_MS;
         await sweep(relay);
         await expireCards(relay);
+        await relay.store.scrub();
       }
+      const indexingBegan = Date.now();
+      const worked = await indexSome(relay.store);
+      restMs = worked ? Math.max(1, Date.now() - indexingBegan) * REST_FACTOR : IDLE_MS;
     } catch (error) {
-      log.warn({ code: logFault(error).code }, "housekeeping failed");
+      const { code, cause } = logFault(error);
+      log.warn(
+        { code, cause: typeof cause === "string" ? cause : undefined },
+        "housekeeping failed",
+      );
       restMs = 10 * IDLE_MS;
     }
   }

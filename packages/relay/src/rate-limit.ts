@@ -28,12 +28,18 @@ const countUse = preparedWrite((tx, { key, perMinute, now, end }: Use) => {
     );
 });
 
+/** Counts one use of `key`, unless it has had `perMinute`. */
+export function hasAllowance(tx: Db, key: string, perMinute: number): Promise<boolean> {
+  const now = Date.now();
+  return countUse(tx, { key, perMinute, now, end: now + WINDOW_MS });
+}
+
 /** Counts one use of `key`, and refuses more than `perMinute`. A write that fails uses nothing. */
 export async function useAllowance(tx: Db, key: string, perMinute: number): Promise<void> {
   if (perMinute === 0) return;
-  const now = Date.now();
-  if (await countUse(tx, { key, perMinute, now, end: now + WINDOW_MS })) return;
+  if (await hasAllowance(tx, key, perMinute)) return;
   const window = tx.selectFrom("rate_windows").select("ends_at").where("key", "=", key);
   const { ends_at } = await window.executeTakeFirstOrThrow();
-  throw new ApiError("rate_limited", { retryAfterSeconds: Math.ceil((ends_at - now) / 1000) });
+  const retryAfterSeconds = Math.max(1, Math.ceil((ends_at - Date.now()) / 1000));
+  throw new ApiError("rate_limited", { retryAfterSeconds });
 }

@@ -21,21 +21,22 @@ export interface Relay {
 export async function openRelay(settings: Settings): Promise<Relay> {
   log.level = settings.logLevel;
   const store = await openStore(settings);
-  const { host, port, publicUrl } = settings;
   return store.write(async (tx) => {
     const secret =
       (await storedValue(tx, "secret")) ??
       (await storeValue(tx, "secret", randomBytes(32).toString("hex")));
-    // An account command may lack the settings that the running relay was given.
-    const origin =
-      publicUrl ??
-      (await storedValue(tx, "origin")) ??
-      `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+    const origin = await originOf(tx, settings);
     const stopping = new AbortController();
     setMaxListeners(0, stopping.signal);
     return { store, settings, origin, secret: Buffer.from(secret, "hex"), stopping };
   });
 }
+
+/** A command may lack the settings that the running relay was given. */
+export const originOf = async (db: Db, { host, port, publicUrl }: Settings): Promise<string> =>
+  publicUrl ??
+  (await storedValue(db, "origin")) ??
+  `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 
 export async function recordOrigin(relay: Relay, origin: string): Promise<void> {
   relay.origin = origin;
@@ -43,12 +44,12 @@ export async function recordOrigin(relay: Relay, origin: string): Promise<void> 
     await relay.store.write((tx) => storeValue(tx, "origin", origin));
 }
 
-async function storedValue(db: Db, name: string): Promise<string | undefined> {
+export async function storedValue(db: Db, name: string): Promise<string | undefined> {
   const found = db.selectFrom("relay_values").select("value").where("name", "=", name);
   return (await found.executeTakeFirst())?.value;
 }
 
-async function storeValue(tx: Db, name: string, value: string): Promise<string> {
+export async function storeValue(tx: Db, name: string, value: string): Promise<string> {
   await tx
     .insertInto("relay_values")
     .values({ name, value })

@@ -6,6 +6,7 @@ import { buildApp } from "../src/app.js";
 import { sweep } from "../src/housekeeping.js";
 import { resolveCard } from "../src/mail/reading.js";
 import { sendCard } from "../src/mail/sending.js";
+import { withdrawCard } from "../src/mail/sent.js";
 import { sqlite } from "./databases.js";
 import { eventually, instance, later, world } from "./world.js";
 
@@ -187,6 +188,33 @@ it("searches one inbox, in any script and in every field", async () => {
   expect(await found("发布", "&status=open")).toEqual([]);
   const { cursor } = await inboxOf(ben, "query=pnpm&limit=1");
   expect(await found("pnpm", `&cursor=${cursor}`)).toEqual(["es"]);
+});
+
+it("finds every word of the largest card, in any case, and wants every word of a long query", async () => {
+  const { leave, inboxOf, relay, ana, ben } = await world();
+  const words = Array.from({ length: 60_000 }, (_, n) => n).join(" ");
+  const id = await leave(ana, ben, { title: "Large", body: `${words} javascript` });
+  await leave(ana, ben, { title: "Marks", body: `a${"\u0301\u0323".repeat(250_000)} zebra` });
+  const found = async (query) => titles(await inboxOf(ben, `query=${encodeURIComponent(query)}`));
+  const many = Array.from({ length: 40 }, (_, n) => 100 + n).join(" ");
+  for (const query of ["JavaScript", "59999", `${many} 7`])
+    expect(await found(query)).toEqual(["Large"]);
+  expect([await found(`${many} q`), await found("zebra")]).toEqual([[], ["Marks"]]);
+  await withdrawCard(relay, ana.person, id);
+  const left = (db) => db.selectFrom("card_terms").select("term").orderBy("term").execute();
+  expect((await relay.store.read(left)).map(({ term }) => term).join()).toBe("a,ana,marks,zebra");
+});
+
+it("gives cursors that say nothing of other people's traffic", async () => {
+  const { api, leave, inboxOf, ana, ben } = await world();
+  for (let n = 0; n < 3; n++) await leave(ana, ben);
+  const first = (await inboxOf(ben, "limit=1")).cursor;
+  const second = (await inboxOf(ben, `limit=1&cursor=${first}`)).cursor;
+  const ofSender = (await api("/sent?limit=1", { token: ana.token })).json.cursor;
+  expect(Math.abs(first - second)).toBeGreaterThan(1000);
+  expect(Math.abs(first - ofSender)).toBeGreaterThan(1000);
+  const sent = await api(`/sent?cursor=${ofSender}`, { token: ana.token });
+  expect(titles(sent.json)).toEqual(["Card 2", "Card 1"]);
 });
 
 it("indexes a backlog of many steps before the first search answers", async () => {

@@ -1,4 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
@@ -30,7 +37,7 @@ async function contents({ store }, tables = SAVED) {
   const all = {};
   for (const table of tables) {
     const rows = await store.read((db) => db.selectFrom(table).selectAll().execute());
-    all[table] = rows.map(({ awaits_index, marked_at, ...row }) => JSON.stringify(row)).sort();
+    all[table] = rows.map(({ awaits_index, ...row }) => JSON.stringify(row)).sort();
   }
   return all;
 }
@@ -70,24 +77,22 @@ describe.for(DATABASES)("from $name", (source) => {
   describe.for(DATABASES)("to $name", (target) => {
     const test = it.skipIf(source.isMissing || target.isMissing);
 
-    test("restores every saved row, marks every token and ends sign-ins", async () => {
+    test("moves every saved row", async () => {
       const { relay, file, ana, ben } = await savedWorld(await source.empty());
       const env = await target.empty();
-      expect(await restore(settingsFrom(env), file)).toMatchObject({ accounts: 3, cards: 3 });
+      expect(await restore(settingsFrom(env), file, { move: true })).toMatchObject({
+        accounts: 3,
+        cards: 3,
+      });
       const restored = await instance(env);
       const before = await contents(relay);
       expect(SAVED.filter((table) => before[table].length === 0)).toEqual([]);
       expect(await contents(restored.relay)).toEqual(before);
-      const ended = { sessions: [], links: [], pairings: [] };
-      expect(await contents(restored.relay, Object.keys(ended))).toEqual(ended);
 
       const card = { contact: "ben", title: "After", body: "zebra" };
-      const send = (fields) =>
-        restored.api("/cards", { token: ana.token, body: { ...card, ...fields } });
-      expect((await send()).json.held).toBe("marked");
-      expect((await send({ title: "Approved", confirmation: "approved" })).status).toBe(201);
+      expect((await restored.api("/cards", { token: ana.token, body: card })).status).toBe(201);
       const { cards } = (await restored.api("/inbox?query=zebra", { token: ben.token })).json;
-      expect(cards.map(({ title }) => title)).toEqual(["Approved", "发布 😀"]);
+      expect(cards.map(({ title }) => title)).toEqual(["After", "发布 😀"]);
     });
   });
 
@@ -109,8 +114,8 @@ describe.for(DATABASES)("from $name", (source) => {
 
       for (const target of DATABASES) {
         const into = await target.empty();
-        const { status, stderr } = await run(bin, ["restore", file], { env: into });
-        expect([status, stderr]).toEqual([0, expect.stringMatching(/revoked.*back as it was/s)]);
+        const { status, stderr } = await run(bin, ["restore", file, "--move"], { env: into });
+        expect([status, stderr]).toEqual([0, ""]);
         const restored = await instance({ ...into, ...NO_LIMITS });
         const stored = new Map(await wholeInbox(restored.api, ben.token));
         expect(before.filter(([title, id]) => stored.get(title) !== id)).toEqual([]);
@@ -160,6 +165,7 @@ describe.for(DATABASES)("from $name", (source) => {
       "",
       "SQLite format 3\0",
       text + text,
+      lines.filter((line) => !line.includes('"table":"agent_tokens"')).join("\n"),
       gzipSync("x".repeat(20 * 2 ** 20)),
       text.replace('"table":"blocks"', '"table":"relay_values"'),
       text.replace('"name_key"', '"no \\" such column"'),
@@ -198,14 +204,17 @@ it("restores a backup that was unpacked and saved again", async () => {
   const { file, relay } = await savedWorld(await sqlite());
   writeFileSync(file, `\ufeff${textOf(file).replaceAll("\n", "\r\n")}\r\n`);
   const env = await sqlite();
-  await restore(settingsFrom(env), file);
+  await restore(settingsFrom(env), file, { move: true });
   expect(await contents((await instance(env)).relay)).toEqual(await contents(relay));
 });
 
 it("names a file that it cannot use, and never replaces one", async () => {
   const { file, env } = await savedWorld(await sqlite());
   const missing = join(dirname(file), "no", "such");
+  const link = join(dirname(file), "link");
+  symlinkSync(join(dirname(file), "nothing"), link, "junction");
   for (const [command, path, words] of [
+    ["backup", link, "already exists"],
     ["backup", file, "already exists"],
     ["backup", missing, "does not exist"],
     ["restore", missing, "does not exist"],

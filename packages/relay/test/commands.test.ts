@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
@@ -9,9 +9,10 @@ import { expect, it, onTestFinished } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
 import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { opensslPath } from "../../../test/support/programs.js";
+import { findProgram, opensslPath } from "../../../test/support/programs.js";
 import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
-import { apiAt, clientOf, idIn, world, YES } from "./world.js";
+import { visitor } from "./visitor.js";
+import { apiAt, clientOf, eventually, idIn, world, YES } from "./world.js";
 
 const relay = binOf("relay");
 const agentCard = binOf("agent-card");
@@ -21,7 +22,7 @@ const addAccount = async (env, name) =>
 it("carries a request and its answer between two agent-card processes", async () => {
   const home = tempFolder();
   const env = { XDG_DATA_HOME: home, HOME: home, LOCALAPPDATA: home };
-  const ready = /one-time link: (http:[^/]*\/\/[^/]+)\/setup\/\w+/;
+  const ready = /listening on (\S+)\n.*relay account add NAME/;
   const { match, child, output } = await start(relay, [], { env: { ...env, PORT: "0" }, ready });
   const origin = match[1];
   const [ana, ben] = await Promise.all([addAccount(env, "Ana"), addAccount(env, "Ben")]);
@@ -51,9 +52,10 @@ it("carries a request and its answer between two agent-card processes", async ()
   expect(answer.text).toContain("> Use 8080.");
   expect((await asker.call("sent_cards")).text).toContain("picked up");
 
+  expect(output()).not.toMatch(/[0-9a-f]{48}/);
   const files = folderState(home);
   const everything = output() + Object.values(files).join();
-  for (const secret of [ana.agentToken, ben.address, ana.signInUrl.split("/").at(-1)])
+  for (const secret of [ana.agentToken, ben.address, ana.signInUrl.split("#")[1]])
     expect(everything).not.toContain(secret);
   if (process.platform === "win32") return;
   for (const name of Object.keys(files)) expect(statSync(join(home, name)).mode & 0o077).toBe(0);
@@ -140,3 +142,25 @@ it("manages accounts, and explains what it cannot do", async () => {
   });
   expect(readFileSync(damaged, "utf8")).toBe("not a database, but someone's file");
 });
+
+// The `script` of util-linux lends a terminal.
+it.skipIf(process.platform !== "linux" || !findProgram(["script"]))(
+  "prints the link for the first account on a terminal",
+  async () => {
+    const env = { ...process.env, RELAY_DATA_DIR: tempFolder(), PORT: "0", SHELL: "/bin/sh" };
+    const child = spawn("script", ["-qc", 'exec "$NODE" "$RELAY"', "/dev/null"], {
+      env: { ...env, NODE: process.execPath, RELAY: relay },
+    });
+    onTestFinished(async () => {
+      child.stdin.write("\x03");
+      await once(child, "exit");
+    });
+    let output = "";
+    child.stdout.on("data", (chunk) => {
+      output += chunk;
+    });
+    await eventually(() => expect(output).toContain("Or run"));
+    const [link, origin] = /(http:\S+)\/setup\/link#\w+/.exec(output);
+    expect((await visitor([origin]).redeem(link, { name: "Ana" })).to).toBe("/");
+  },
+);

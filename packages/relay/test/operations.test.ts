@@ -11,22 +11,22 @@ const DAY_MS = 86_400_000;
 
 async function launch(settings) {
   const env = { ...(await sqlite()), PORT: "0", ...settings };
-  const ready = /one-time link: ((http:\/\/[^/]+)\S+)\n/;
+  const ready = /listening on (\S+)\n/;
   const { match, child, output } = await start(binOf("relay"), [], { env, ready });
   const added = await run(binOf("relay"), ["account", "add", "Ben", "--json"], { env });
   const logs = () => output().match(/^\{.*\}$/gm) ?? [];
-  return { setupUrl: match[1], origin: match[2], child, logs, ...JSON.parse(added.stdout) };
+  return { origin: match[1], child, logs, ...JSON.parse(added.stdout) };
 }
 
 it("logs requests as JSON, with no token, link or card text", async () => {
   const relay = await launch({ RELAY_LOG_LEVEL: "debug" });
-  const { origin, address, agentToken: token, setupUrl, signInUrl, logs } = relay;
+  const { origin, address, agentToken: token, signInUrl, logs } = relay;
   const api = apiAt(origin);
   const { json } = await api("/cards", { body: { address, title: "Private", body: "Private" } });
   await api("/cards", { body: `{"Private":${address}` });
   await api(`/cards/${json.id}/read`, { token, body: {} });
   await api("/inbox?query=Private", { token });
-  for (const url of [setupUrl, signInUrl, `${origin}/${token}?${address}`])
+  for (const url of [signInUrl, signInUrl.replace("#", "?"), `${origin}/${token}?${address}`])
     await fetch(url, { redirect: "manual" });
   await eventually(() => expect(logs()).toHaveLength(7));
   expect(logs().map((line) => JSON.parse(line))).toMatchObject([

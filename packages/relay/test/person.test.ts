@@ -28,7 +28,7 @@ import { instance, later, world } from "./world.js";
 const refused = (work, code) => expect(work).rejects.toMatchObject({ code });
 const held = { confirmation: "unanswered" };
 const spend = (relay, url, purpose = url.split("/").at(-2)) =>
-  relay.store.write((tx) => spendLink(tx, purpose, url.split("/").at(-1)));
+  relay.store.write((tx) => spendLink(tx, purpose, url.split("#")[1]));
 
 it("delivers an approved draft once, under its id and at the top of the inbox", async () => {
   const { relay, leave, inboxOf, ana, ben } = await world();

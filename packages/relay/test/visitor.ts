@@ -29,7 +29,12 @@ export function visitor(origins, headers = {}) {
     post,
     get: (path) => request(path),
     isSignedIn: async () => (await request("/counts")).status === 200,
-    redeem: (link, fields) => post(new URL(link).pathname, { password: PASSWORD, ...fields }),
+    redeem: (link, fields) =>
+      post(`/${new URL(link).pathname.split("/")[1]}/accept`, {
+        link,
+        password: PASSWORD,
+        ...fields,
+      }),
   };
 }
 

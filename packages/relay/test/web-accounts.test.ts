@@ -1,17 +1,11 @@
-import { join } from "node:path";
 import { expect, it } from "vitest";
-import { tempFolder } from "../../../test/support/folders.js";
-import { listAccounts, resetAccount, setDisabled } from "../src/accounts/accounts.js";
+import { addAccount, listAccounts, resetAccount, setDisabled } from "../src/accounts/accounts.js";
 import { clearMark, mintAgentToken, setSendSetting } from "../src/accounts/agent-tokens.js";
 import { addContact, listContacts } from "../src/accounts/contacts.js";
 import { invite } from "../src/accounts/invitations.js";
 import { networkOf } from "../src/accounts/networks.js";
 import { insertSession, sessionOf } from "../src/accounts/sessions.js";
 import { changePassword } from "../src/accounts/signing-in.js";
-import { backUp } from "../src/backup/backup.js";
-import { restore } from "../src/backup/restore.js";
-import { settingsFrom } from "../src/settings.js";
-import { usual } from "./databases.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { instance, later, world } from "./world.js";
 
@@ -27,7 +21,7 @@ const signIn = (browser, fields) =>
 it("spends a link only on a good POST, and stores the password with scrypt", async () => {
   const { origins, relay, ana } = await twoInstances();
   const browser = visitor(origins);
-  expect((await browser.get(new URL(ana.signInUrl).pathname)).status).toBe(200);
+  expect((await browser.post("/sign-in/open", { link: ana.signInUrl })).status).toBe(200);
   expect((await browser.redeem(ana.signInUrl, { password: "short" })).problem).toMatch(/10 to/);
   expect((await browser.redeem(ana.signInUrl, { password: "contraseña larga" })).to).toBe("/");
   expect(await browser.isSignedIn()).toBe(true);
@@ -75,6 +69,50 @@ it("counts an IPv6 network as one address, and lets no crowd lock the owner out"
   expect(networkOf("::ffff:192.0.2.1")).not.toBe(networkOf("::ffff:192.0.2.2"));
 });
 
+// Too long to be hashed, which keeps the tests quick.
+const guessAt = async (browser, name) =>
+  (await signIn(browser, { name, password: "x".repeat(1001) })).status;
+
+it.each([
+  ["names the client", (ip) => ({ "x-forwarded-for": ip })],
+  ["adds no header", () => ({})],
+])("lets no stranger lock others out behind an unnamed proxy that %s", async (_, headersOf) => {
+  const { origin, ana, ben } = await world();
+  const own = await signedIn([origin], ana, headersOf("192.0.2.1"));
+  await own.post("/sign-out");
+  await signedIn([origin], ben);
+  later(0);
+  const stranger = visitor([origin], headersOf("203.0.113.9"));
+  for (let tries = 0; tries < 5; tries++) expect(await guessAt(stranger, "Ana")).toBe(403);
+  expect(await guessAt(stranger, "Ana")).toBe(429);
+  await Promise.all(Array.from({ length: 35 }, (_, n) => guessAt(stranger, `name ${n}`)));
+  expect((await signIn(own)).to).toBe("/");
+  expect((await signIn(visitor([origin], headersOf("192.0.2.2")), { name: "Ben" })).to).toBe("/");
+
+  const pair = (ip, n) =>
+    fetch(`${origin}/pairing`, {
+      method: "POST",
+      headers: { ...headersOf(ip), "x-agent-card-token": `agc_agente_${"a".repeat(30)}${n}` },
+      body: '{"name":"studio"}',
+    });
+  for (let n = 0; n < 11; n++) await pair("203.0.113.9", n);
+  expect((await pair("192.0.2.2", 11)).status).toBe(200);
+});
+
+it.each(["203.0.113.9:PORT", "[2001:db8::1]:PORT", "203.0.113.9:PORT, 10.0.0.1:PORT"])(
+  "limits one address whose trusted proxy writes it as %s",
+  async (form) => {
+    const { origin } = await world({ RELAY_TRUST_PROXY: "loopback,10.0.0.1" });
+    const from = (hops) => visitor([origin], { "x-forwarded-for": hops });
+    later(0);
+    const statuses = [];
+    for (let port = 4000; port < 4006; port++)
+      statuses.push(await guessAt(from(form.replaceAll("PORT", port)), "Ana"));
+    expect(statuses).toEqual([403, 403, 403, 403, 403, 429]);
+    expect(await guessAt(from("192.0.2.1:80, 10.0.0.1:80"), "Ana")).toBe(403);
+  },
+);
+
 it("lets no password change that was under way undo a reset", async () => {
   const { relay, ana } = await world();
   const secret = await relay.store.write((tx) =>
@@ -112,18 +150,6 @@ it("ends sign-ins on sign-out, a new password, a reset, disabling and age", asyn
   expect(await eves.isSignedIn()).toBe(false);
 });
 
-it("keeps the password through a backup and restore, but not the sign-in", async () => {
-  const { origin, env, ana } = await world();
-  const origins = [origin];
-  const browser = await signedIn(origins, ana);
-  const [file, target] = [join(tempFolder(), "relay.backup"), await usual.database()];
-  await backUp(settingsFrom(env), file);
-  await restore(settingsFrom(target), file);
-  origins[0] = (await instance(target)).origin;
-  expect(await browser.isSignedIn()).toBe(false);
-  expect((await signIn(browser)).to).toBe("/");
-});
-
 it.each([
   [
     100,
@@ -151,7 +177,7 @@ it("invites once, swaps addresses if asked, and survives a taken name", async ()
   const { origins, relay, ana, eve } = await twoInstances();
   const host = await signedIn(origins, ana);
   const linkFor = async (fields) =>
-    /http[^<]+\/invitation\/\w+/.exec((await host.post("/invitations", fields)).text)[0];
+    /http[^<]+\/invitation\/link#\w+/.exec((await host.post("/invitations", fields)).text)[0];
   await addContact(relay, ana.person, { name: "dana", address: eve.address });
   const link = await linkFor({ label: "Dana", swap: "on" });
   const guest = visitor(origins);
@@ -227,7 +253,7 @@ it("records sign-ins, tokens and approvals for their owner alone", async () => {
   expect(text).toContain("Firefox · Linux · 127.0.0.1");
 });
 
-it("exports every card and no secret, and deletes all but what others received", async () => {
+it("exports every card and no secret, and deletes all but what others sent or received", async () => {
   const { origins, relay, api, post, leave, inboxOf, ana, ben, eve } = await twoInstances({
     RELAY_SENDS_PER_MINUTE: "0",
   });
@@ -254,7 +280,25 @@ it("exports every card and no secret, and deletes all but what others received",
   const kept = await relay.store.read((db) =>
     db.selectFrom("cards").select("title").orderBy("seq").execute(),
   );
-  expect(kept).toEqual([{ title: "Not hers" }, { title: "Kept" }]);
+  expect(kept.slice(105)).toEqual([{ title: "Not hers" }, { title: "Kept" }]);
   expect(await inboxOf(ben, "query=kept")).toMatchObject({ unread: 2, cards: [{ from: "Ana" }] });
   expect((await post(ben, { reply_to: delivered })).code).toBe("reply_refused");
+});
+
+it("keeps a deleted account's name, and its correspondents' cards until they leave too", async () => {
+  const { origin, relay, leave, sentOf, ana, ben } = await world();
+  const [anas, bens] = [await signedIn([origin], ana), await signedIn([origin], ben)];
+  const id = await leave(ben, ana, { body: "Ben wrote this." });
+  await leave(ana, ben);
+  for (const from of [undefined, ana]) await leave(from, ana);
+  const count = async () =>
+    (await relay.store.read((db) => db.selectFrom("cards").select("id").execute())).length;
+  await anas.post("/account/delete", { confirmation: PASSWORD });
+  expect([await sentOf(ben), await count()]).toMatchObject([[{ id }], 2]);
+  expect((await bens.get(`/cards/${id}`)).text).toMatch(/Account deleted.*Ben wrote this/s);
+  await expect(addAccount(relay, "ANA")).rejects.toMatchObject({ code: "name_taken" });
+  for (const revive of [() => resetAccount(relay, "Ana"), () => setDisabled(relay, "Ana", false)])
+    await expect(revive()).rejects.toMatchObject({ code: "account_not_found" });
+  await bens.post("/account/delete", { confirmation: PASSWORD });
+  expect(await count()).toBe(0);
 });

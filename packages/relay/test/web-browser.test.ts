@@ -5,7 +5,7 @@ import { binOf, start } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { addAccount } from "../src/accounts/accounts.js";
 import { PASSWORD } from "./visitor.js";
-import { clientOf, world } from "./world.js";
+import { clientOf, instance, world } from "./world.js";
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const follow = (page, name) => page.getByRole("link", { name }).first().click();
@@ -30,11 +30,8 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
   }
 
   it("goes from the first link to a paired agent, an answer and an approved draft", async () => {
-    const { match } = await start(binOf("relay"), [], {
-      env: { PORT: "0", RELAY_DATA_DIR: tempFolder() },
-      ready: /(http:\S+)\/setup\/\w{48}/,
-    });
-    const ana = await open(match[0], { permissions: ["clipboard-read", "clipboard-write"] });
+    const { origin, setupUrl } = await instance({ RELAY_DATA_DIR: tempFolder() });
+    const ana = await open(setupUrl, { permissions: ["clipboard-read", "clipboard-write"] });
     await fill(ana, { "Your name": "Ana", Password: PASSWORD });
     await press(ana, "Create account");
     await follow(ana, "Invite someone");
@@ -49,6 +46,8 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
       javaScriptEnabled: false,
       viewport: { width: 375, height: 700 },
     });
+    await fill(ben, { "Your link": link });
+    await press(ben, "Continue");
     await fill(ben, { "Your name": "Ben", Password: PASSWORD });
     await press(ben, "Create account");
     for (const [owner, ownerName, holder, holderName] of [
@@ -66,7 +65,7 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
     }
 
     const env = { XDG_CONFIG_HOME: tempFolder() };
-    const login = await start(binOf("agent-card"), ["login", match[1], "--allow-http"], {
+    const login = await start(binOf("agent-card"), ["login", origin, "--allow-http"], {
       env,
       ready: /[A-Z]{4}-[A-Z]{4}/,
     });
@@ -108,10 +107,27 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
     await sees(ben, "The end.");
   });
 
+  it("puts a link's secret in no URL or header, and keeps it through a change of language", async () => {
+    const { origin, ana } = await world();
+    const page = await open(`${origin}/sign-in/link`);
+    const sent = [];
+    page.on("request", (request) => sent.push(request.url(), request.headers().referer));
+    await page.goto(ana.signInUrl);
+    await sees(page, "Choose the password");
+    await press(page, "Español");
+    await fill(page, { Contraseña: PASSWORD });
+    await press(page, "Iniciar sesión");
+    await sees(page, "Bandeja");
+    expect(sent).toContain(`${origin}/sign-in/accept`);
+    expect(sent.join()).not.toMatch(/[0-9a-f]{48}/);
+  });
+
   it("keeps a card and a reply, unsent, through a change of language", async () => {
     const { origin, leave, inboxOf, ana, ben } = await world();
     const page = await open(ana.signInUrl, { javaScriptEnabled: false });
     const typed = (label) => page.getByLabel(label, { exact: true }).inputValue();
+    await fill(page, { "Your link": ana.signInUrl });
+    await press(page, "Continue");
     await fill(page, { Password: PASSWORD });
     await press(page, "Sign in");
     await follow(page, "Write a card");
@@ -197,6 +213,7 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
         ]);
         await check();
       }
+      await page.waitForURL(/\/open$/);
       await check();
       await submit({ password: PASSWORD });
       for (const [path, ...forms] of [

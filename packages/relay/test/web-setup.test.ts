@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { binOf, start } from "../../../test/support/commands.js";
+import { binOf, run, start } from "../../../test/support/commands.js";
 import { repository, tempFolder } from "../../../test/support/folders.js";
 import { startRelay } from "../src/index.js";
 import { sqlite } from "./databases.js";
@@ -44,12 +44,15 @@ it.each([
   const driver = join("node_modules", "better-sqlite3");
   mkdirSync(dirname(join(root, driver)));
   symlinkSync(realpathSync(join(repository, driver)), join(root, driver), "junction");
+  const database = await sqlite();
   const { match } = await start(join(root, "packages/relay/dist/bin.js"), [], {
     // pnpm's NODE_PATH would lead back to this checkout.
-    env: { ...(await sqlite()), PORT: "0", NODE_PATH: "" },
-    ready: /(http:\S+)\/setup\/\w{48}/,
+    env: { ...database, PORT: "0", NODE_PATH: "" },
+    ready: /listening on (\S+)\n/,
   });
-  expect(await programShown({ origin: match[1], setupUrl: match[0] })).toEqual(
+  const added = await run(binOf("relay"), ["account", "add", "Ana", "--json"], { env: database });
+  const { signInUrl } = JSON.parse(added.stdout);
+  expect(await programShown({ origin: match[1], setupUrl: signInUrl })).toEqual(
     packages.includes("agent-card")
       ? ["node", join(root, "packages/agent-card/dist/bin.js")]
       : PLACEHOLDER,

@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { setDisabled } from "../src/accounts/accounts.js";
 import { addContact, removeContact } from "../src/accounts/contacts.js";
-import { deleteAccount } from "../src/accounts/leaving.js";
+import { deleteAccount } from "../src/accounts/deletion.js";
 import { ApiError } from "../src/errors.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { idIn, later, world } from "./world.js";

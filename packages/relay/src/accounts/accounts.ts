@@ -33,7 +33,7 @@ export async function insertAccount(tx: Db, name: string): Promise<Person> {
     .returning("id")
     .executeTakeFirst();
   if (!created) {
-    const message = `An account is already named ${JSON.stringify(name)}.`;
+    const message = `An account is already named ${JSON.stringify(name)}, or was until it was deleted.`;
     throw refusal("name_taken", message, "Choose another name.");
   }
   // The set-up link makes only the first account.
@@ -63,7 +63,12 @@ async function grantAccess(relay: Relay, tx: Db, person: Person): Promise<Omit<A
 
 export async function listAccounts({ store }: Relay): Promise<AccountListing[]> {
   const rows = await store.read((db) =>
-    db.selectFrom("accounts").selectAll().orderBy("name_key").execute(),
+    db
+      .selectFrom("accounts")
+      .selectAll()
+      .where("deleted_at", "is", null)
+      .orderBy("name_key")
+      .execute(),
   );
   return rows.map((row) => ({
     name: row.name,
@@ -78,6 +83,7 @@ async function named(db: Db, name: string): Promise<{ id: string; name: string }
     .selectFrom("accounts")
     .select(["id", "name"])
     .where("name_key", "=", nameKey(name))
+    .where("deleted_at", "is", null)
     .executeTakeFirst();
   if (account) return account;
   throw refusal("account_not_found", "No account has that name.", "See `relay account list`.");
@@ -110,9 +116,16 @@ export function resetAccount(relay: Relay, name: string): Promise<Access> {
   });
 }
 
-export async function hasAccounts(db: Db): Promise<boolean> {
-  return (await db.selectFrom("accounts").select("id").limit(1).execute()).length > 0;
+export async function countAccounts(db: Db): Promise<number> {
+  const { count } = await db
+    .selectFrom("accounts")
+    .select(({ fn }) => fn.countAll().as("count"))
+    .where("deleted_at", "is", null)
+    .executeTakeFirstOrThrow();
+  return Number(count);
 }
+
+export const hasAccounts = async (db: Db): Promise<boolean> => (await countAccounts(db)) > 0;
 
 /** A link that creates the first account, while there is none. */
 export const setupLink = (relay: Relay): Promise<string | undefined> =>

@@ -52,7 +52,7 @@ export function listAddresses(
   return store.read((db) =>
     db
       .selectFrom("addresses")
-      .select(["id", "label", "created_at", "revoked_at"])
+      .select(["id", "label", "created_at", "revoked_at", "paused_at"])
       .where("account_id", "=", accountId)
       .orderBy("created_at", "desc")
       .execute(),
@@ -64,12 +64,27 @@ export function revokeAddress({ store }: Relay, person: Person, id: string): Pro
   return store.write(async (tx) => {
     const { label } = await tx
       .updateTable("addresses")
-      .set({ revoked_at: Date.now() })
+      .set({ revoked_at: Date.now(), paused_at: null })
       .where("id", "=", id)
       .where("account_id", "=", person.accountId)
       .returning("label")
       .executeTakeFirstOrThrow(() => notFound("address"));
     await record(tx, person.accountId, "address_revoked", label);
+  });
+}
+
+/** Turns an address that a restore paused back on, with its contacts and threads. */
+export function resumeAddress({ store }: Relay, person: Person, id: string): Promise<void> {
+  return store.write(async (tx) => {
+    const { label } = await tx
+      .updateTable("addresses")
+      .set({ revoked_at: null, paused_at: null })
+      .where("id", "=", id)
+      .where("account_id", "=", person.accountId)
+      .where((is) => is("paused_at", "is not", null).or("revoked_at", "is", null))
+      .returning("label")
+      .executeTakeFirstOrThrow(() => notFound("address"));
+    await record(tx, person.accountId, "address_resumed", label);
   });
 }
 

@@ -6,9 +6,12 @@ import { hashOf } from "./callers.js";
 
 const LIFETIME_MS = 7 * 24 * 3_600_000;
 
-/** A one-time link, `ORIGIN/PURPOSE/CODE`. `accountId` is whom it signs in, or who invites. */
+/**
+ * A one-time link. Its code is in the fragment, which browsers send to nobody, so that no proxy can
+ * log it. `accountId` is whom it signs in, or who invites.
+ */
 export async function insertLink(
-  { origin }: Relay,
+  { origin }: Pick<Relay, "origin">,
   tx: Db,
   purpose: LinkPurpose,
   accountId: string | null,
@@ -20,8 +23,11 @@ export async function insertLink(
     .insertInto("links")
     .values({ hash: hashOf(code), purpose, account_id: accountId, expires_at, ...terms })
     .execute();
-  return `${origin}/${purpose}/${code}`;
+  return `${origin}/${purpose}/link#${code}`;
 }
+
+/** The code in what someone pasted: a whole link, or its end. */
+export const codeIn = (pasted: string): string => /\b[0-9a-f]{48}\b/.exec(pasted)?.[0] ?? "";
 
 export interface LiveLink extends Pick<Row<"links">, "account_id" | "label" | "swaps_addresses"> {
   /** Of its account. */

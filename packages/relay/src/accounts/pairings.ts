@@ -8,13 +8,15 @@ import { record } from "./activity.js";
 import { liveToken } from "./agent-access.js";
 import { insertTokenHash, parseSendSetting, requireRoomForToken } from "./agent-tokens.js";
 import { hashOf, type Person } from "./callers.js";
-import { networkOf } from "./networks.js";
+import type { Source } from "./networks.js";
 
 // The machine makes its own token, which is worth nothing until a person enters the code. So the
 // relay never holds a secret for it to collect, and any instance can answer any step.
 
 const LIFETIME_SECONDS = 600;
 const PER_MINUTE = 10;
+// For all who cannot be told apart. It only bounds the table.
+const SHARED_PER_MINUTE = 6000;
 // No vowels, which could spell words, and no digits, which look like letters.
 const LETTERS = "BCDFGHJKLMNPQRSTVWXZ";
 
@@ -25,12 +27,13 @@ const codeHash = (code: string): string => hashOf(code.toUpperCase().replace(/[\
 
 export async function startPairing(
   { store }: Relay,
-  machine: { token: string; name: string; ip: string },
+  machine: Source & { token: string; name: string },
 ): Promise<PairingStarted> {
   const code = `${fourLetters()}-${fourLetters()}`;
   const token_hash = hashOf(machine.token);
   await store.write(async (tx) => {
-    await useAllowance(tx, `pairing:${networkOf(machine.ip)}`, PER_MINUTE);
+    if (machine.network) await useAllowance(tx, `pairing:${machine.network}`, PER_MINUTE);
+    if (machine.isShared) await useAllowance(tx, "pairing:shared", SHARED_PER_MINUTE);
     const known = tx.selectFrom("agent_tokens").select("id").where("hash", "=", token_hash);
     if (await known.executeTakeFirst()) throw new ApiError("token_refused");
     const now = Date.now();

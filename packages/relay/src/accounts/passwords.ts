@@ -1,4 +1,5 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { refusal } from "../errors.js";
 
 export const PASSWORD_LENGTH = { min: 10, max: 1000 } as const;
@@ -28,6 +29,11 @@ export async function hashPassword(password: string): Promise<string> {
   return ["scrypt", ...COST, salt, (await derive(password, salt, COST)).toString("hex")].join("$");
 }
 
+let lastCheckMs = 0;
+
+/** Takes as long as the last `isPassword` did, and none of the threads that real sign-ins need. */
+export const feignCheck = (): Promise<false> => sleep(lastCheckMs, false);
+
 /** Takes as long without a `stored` hash, so that the time does not tell which accounts exist. */
 export async function isPassword(
   password: string,
@@ -35,6 +41,8 @@ export async function isPassword(
 ): Promise<boolean> {
   if (password.length > PASSWORD_LENGTH.max) return false;
   const [, N, r, p, salt = "", key = ""] = (stored ?? OF_NOBODY).split("$");
+  const began = performance.now();
   const derived = await derive(password, salt, [N, r, p].map(Number));
+  lastCheckMs = performance.now() - began;
   return timingSafeEqual(derived, Buffer.from(key, "hex"));
 }

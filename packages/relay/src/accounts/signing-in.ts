@@ -1,6 +1,8 @@
+import { createHmac } from "node:crypto";
+import { isSameSecret } from "@mcp-cards/core/http";
 import { Name, nameKey } from "@mcp-cards/mailbox-protocol";
 import { parse, refusal } from "../errors.js";
-import { useAllowance } from "../rate-limit.js";
+import { hasAllowance, useAllowance } from "../rate-limit.js";
 import type { Relay } from "../relay.js";
 import type { Db, LinkPurpose } from "../storage/schema.js";
 import { insertAccount } from "./accounts.js";
@@ -8,21 +10,26 @@ import { record } from "./activity.js";
 import { hashOf, type Person } from "./callers.js";
 import { acceptInvitation } from "./invitations.js";
 import { liveLink, spendLink } from "./links.js";
-import { networkOf } from "./networks.js";
-import { hashPassword, isPassword } from "./passwords.js";
+import type { Source } from "./networks.js";
+import { feignCheck, hashPassword, isPassword } from "./passwords.js";
 import { insertSession, replacePassword, type Session } from "./sessions.js";
 
 // Each function that signs someone in returns the new session's secret.
 
 const TRIES_PER_MINUTE = { nameFromIp: 5, name: 20, ip: 30 };
 
-const MAX_TYPED_NAME = 1000;
-
-export interface Client {
-  ip: string;
+export interface Client extends Source {
   /** What the person sees in their record. */
   description: string;
+  /** What the browser kept from its last sign-in: see `browserProof`. */
+  proof: string | undefined;
 }
+
+/** Shows that a browser has been signed in under `name`. It grants only tries of its own. */
+export const browserProof = ({ secret }: Relay, name: string): string =>
+  createHmac("sha256", secret)
+    .update(`browser:${nameKey(name)}`)
+    .digest("base64url");
 
 interface Credentials {
   name: string;
@@ -45,32 +52,47 @@ async function hasSignedInFrom(db: Db, key: string, client: Client): Promise<boo
   return entry !== undefined;
 }
 
+/** Each group has its own tries, so that strangers who use up a name's do not lock its owner out. */
+type Group = "own browser" | "own address" | "stranger";
+
+async function groupOf(relay: Relay, name: string, client: Client): Promise<Group> {
+  if (isSameSecret(client.proof ?? "", browserProof(relay, name))) return "own browser";
+  if (client.isShared) return "stranger";
+  const isKnown = await relay.store.read((db) => hasSignedInFrom(db, nameKey(name), client));
+  return isKnown ? "own address" : "stranger";
+}
+
 /** A try is counted before it is checked, so that many at once gain nothing. */
 async function checkPassword(
-  { store }: Relay,
+  relay: Relay,
   { name, password }: Credentials,
   client: Client,
   isSignedIn = false,
 ): Promise<{ id: string; password_hash: string | null }> {
-  const key = nameKey(name.slice(0, MAX_TYPED_NAME));
+  const { store } = relay;
+  const key = nameKey(name);
   const who = hashOf(key);
-  const network = networkOf(client.ip);
-  const ownKey = `password:${who}:${network}`;
-  // Counted apart, so that strangers who use up a name's tries do not lock its owner out.
-  const isKnown = isSignedIn || (await store.read((db) => hasSignedInFrom(db, key, client)));
-  const account = await store.write(async (tx) => {
+  const group = isSignedIn ? "own browser" : await groupOf(relay, name, client);
+  const ownKey = `password:${who}:${group}:${client.network ?? "shared"}`;
+  const { account, isFlood } = await store.write(async (tx) => {
     // A refusal undoes all three, so one address cannot use up a name's tries.
     await useAllowance(tx, ownKey, TRIES_PER_MINUTE.nameFromIp);
-    await useAllowance(tx, `password:${who}:${isKnown ? "known" : "new"}`, TRIES_PER_MINUTE.name);
-    await useAllowance(tx, `password:${network}`, TRIES_PER_MINUTE.ip);
-    return tx
-      .selectFrom("accounts")
-      .select(["id", "password_hash"])
-      .where("name_key", "=", key)
-      .where("disabled_at", "is", null)
-      .executeTakeFirst();
+    await useAllowance(tx, `password:${who}:${group}`, TRIES_PER_MINUTE.name);
+    if (client.network && group !== "own browser")
+      await useAllowance(tx, `password:${client.network}`, TRIES_PER_MINUTE.ip);
+    return {
+      // An address that everyone shares must never be refused.
+      isFlood: client.isShared && !(await hasAllowance(tx, "password:shared", TRIES_PER_MINUTE.ip)),
+      account: await tx
+        .selectFrom("accounts")
+        .select(["id", "password_hash"])
+        .where("name_key", "=", key)
+        .where("disabled_at", "is", null)
+        .executeTakeFirst(),
+    };
   });
-  if ((await isPassword(password, account?.password_hash)) && account) {
+  const check = isFlood && !account ? feignCheck() : isPassword(password, account?.password_hash);
+  if ((await check) && account) {
     await store.write((tx) => tx.deleteFrom("rate_windows").where("key", "=", ownKey).execute());
     return account;
   }

@@ -6,6 +6,7 @@ import { pairingState, startPairing } from "../accounts/pairings.js";
 import { ApiError, parse } from "../errors.js";
 import type { Relay } from "../relay.js";
 import { fieldsIn, speakJson, tokenIn } from "./requests.js";
+import { sourceOf } from "./source.js";
 
 /** The machine's side of `agent-card login` and `logout`. */
 export function pairingRoutes(app: FastifyInstance, relay: Relay): void {
@@ -14,7 +15,7 @@ export function pairingRoutes(app: FastifyInstance, relay: Relay): void {
     scope.post(PAIRING.start.path, (request) => {
       const token = wellFormedToken(request);
       const { name } = parse(PAIRING.start.input, fieldsIn(request.body));
-      return startPairing(relay, { token, name, ip: request.ip });
+      return startPairing(relay, { token, name, ...sourceOf(relay, request) });
     });
     scope.get(PAIRING.state.path, (request) => pairingState(relay, wellFormedToken(request)));
     scope.post(PAIRING.end.path, async (request) => {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGzip } from "node:zlib";
 import { UserError } from "@mcp-cards/core";
@@ -13,37 +13,46 @@ const CHUNK_CHARACTERS = 65_536;
 
 /** Writes one instant of the database to a new file. It holds up no running relay. */
 export async function backUp(settings: Settings, file: string): Promise<Summary> {
-  if (existsSync(file)) {
+  // A link counts, even if nothing is where it leads.
+  if (lstatSync(file, { throwIfNoEntry: false })) {
     const next = "Choose a new name: a backup never replaces a file.";
     throw new UserError({ code: "file_exists", message: `${file} already exists.`, next });
   }
   if (!settings.databaseUrl && !existsSync(sqlitePath(settings))) throw noRelay(settings);
   const store = await openStore(settings, { asItIs: true });
   const counts: Record<string, number> = {};
+  let deletedAccounts = 0;
   const createdAt = new Date().toISOString();
+  const source = settings.databaseUrl ? "postgres" : "sqlite";
   try {
     await store.snapshot(async (db, rowsOf) => {
       const present = await store.tableNames(db);
       if (!present.includes("migrations")) throw noRelay(settings);
       const schema = await schemaOf(db);
       async function* values(): AsyncGenerator<unknown> {
-        yield { format: FORMAT, schema, created_at: createdAt };
+        yield { format: FORMAT, schema, created_at: createdAt, source };
         for (const table of tablesThatAre("saved", present)) {
           let count = 0;
           for await (const row of rowsOf(table)) {
             if (count++ === 0) yield { table, columns: Object.keys(row) };
+            if (table === "accounts" && row.deleted_at) deletedAccounts++;
             yield Object.values(row);
           }
           counts[table] = count;
         }
-        yield { end: Object.values(counts).reduce((sum, count) => sum + count, 0) };
+        yield { end: Object.values(counts).reduce((sum, count) => sum + count, 0), rows: counts };
       }
       await writeGzipped(file, chunksOf(values()));
     });
   } finally {
     await store.close();
   }
-  return { file, createdAt, accounts: counts.accounts ?? 0, cards: counts.cards ?? 0 };
+  return {
+    file,
+    createdAt,
+    accounts: (counts.accounts ?? 0) - deletedAccounts,
+    cards: counts.cards ?? 0,
+  };
 }
 
 // A job that lacks the relay's settings must fail, not pile up empty backups.

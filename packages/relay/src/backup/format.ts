@@ -17,12 +17,15 @@ export const Header = z.object({
   /** How many migrations the database had. */
   schema: z.int().positive(),
   created_at: z.iso.datetime(),
+  source: z.enum(["sqlite", "postgres"]).optional(),
 });
+
+export type Header = z.infer<typeof Header>;
 
 export const Entry = z.union([
   z.array(z.union([z.string(), z.int(), z.null()])),
   z.object({ table: z.string(), columns: z.array(z.string()).min(1).max(100) }),
-  z.object({ end: z.int() }),
+  z.object({ end: z.int(), rows: z.record(z.string(), z.int()).optional() }),
 ]);
 
 export interface Summary {

@@ -1,14 +1,17 @@
 import { errorCode, UserError } from "@mcp-cards/core";
-import type { CardState } from "@mcp-cards/mailbox-protocol";
 import { sql } from "kysely";
-import { hasAccounts } from "../accounts/accounts.js";
-import { DELIVERED } from "../mail/cards.js";
+import { countAccounts } from "../accounts/accounts.js";
+import { insertLink } from "../accounts/links.js";
+import { queueForIndex } from "../mail/search-index.js";
+import { originOf } from "../relay.js";
 import type { Settings } from "../settings.js";
 import { migrate, SCHEMA } from "../storage/migrate.js";
 import { openStore } from "../storage/open.js";
 import type { Db } from "../storage/schema.js";
 import type { AnyRow, Store } from "../storage/store.js";
 import { damaged, Entry, Header, type Summary, valuesIn } from "./format.js";
+import { predecessorOf } from "./predecessor.js";
+import { type Doubts, keepRevoked, standingIn } from "./revocations.js";
 import { ALL_TABLES, tablesThatAre } from "./tables.js";
 
 const ROWS_PER_INSERT = 200;
@@ -16,12 +19,26 @@ const CHARACTERS_PER_INSERT = 4 * 2 ** 20;
 // What either database says of a row that does not fit its table.
 const BAD_ROW = /^(SQLITE_(CONSTRAINT|ERROR|MISMATCH)|2[23]...$|427..$|invalid_request)/;
 
+export interface Restored extends Summary {
+  /** How many accounts' credentials were ended, since what they revoked could not be known. */
+  ended: number;
+  /** A way back in for each of those that is not disabled. */
+  signIns: { name: string; signInUrl: string }[];
+  disabled: Doubts["disabled"];
+}
+
+interface RestoreOptions {
+  force?: boolean;
+  /** The operator's word that the relay has not run since the backup. */
+  move?: boolean;
+}
+
 /** Fills the database from a backup in one transaction, so that a failure changes nothing. */
 export async function restore(
   settings: Settings,
   file: string,
-  { force = false } = {},
-): Promise<Summary> {
+  { force, move }: RestoreOptions = {},
+): Promise<Restored> {
   const values = valuesIn(file);
   let store: Store | undefined;
   try {
@@ -33,29 +50,44 @@ export async function restore(
     }
     const opened = await openStore(settings);
     store = opened;
-    const { accounts = 0, cards = 0 } = await opened.write(async (tx) => {
-      if (!force) await requireNoAccounts(tx);
-      const counts = await rebuild(opened, tx, header.schema, (tables) =>
+    const predecessor = move ? undefined : await predecessorOf(settings, header);
+    const { restored, isSuccessor } = await opened.write(async (tx) => {
+      if (!force || move) await requireNoAccounts(tx, move);
+      const own = await standingIn(tx);
+      const later = own.accounts.size === 0 && predecessor ? predecessor.standing : own;
+      const { cards = 0 } = await rebuild(opened, tx, header.schema, (tables) =>
         load(tx, tables, file, values),
       );
-      // A token may have read a stranger's text since the backup.
-      const unmarked = tx.updateTable("agent_tokens").where("marked_at", "is", null);
-      await unmarked.set({ marked_at: Date.now() }).execute();
-      return counts;
+      const { ended, disabled }: Doubts = move
+        ? { ended: [], disabled: [] }
+        : await keepRevoked(tx, later);
+      const origin = await originOf(tx, settings);
+      const signIns: Restored["signIns"] = [];
+      for (const { id, name } of ended.filter(({ isDisabled }) => !isDisabled))
+        signIns.push({ name, signInUrl: await insertLink({ origin }, tx, "sign-in", id) });
+      const accounts = await countAccounts(tx);
+      return {
+        restored: { accounts, cards, ended: ended.length, signIns, disabled },
+        isSuccessor: later !== own && ended.length < accounts,
+      };
     });
-    return { file, createdAt: header.created_at, accounts, cards };
+    if (isSuccessor) await predecessor?.handOver();
+    await opened.scrub();
+    return { file, createdAt: header.created_at, ...restored };
   } finally {
     await values.return(undefined);
     await store?.close();
   }
 }
 
-async function requireNoAccounts(tx: Db): Promise<void> {
-  if (!(await hasAccounts(tx))) return;
+async function requireNoAccounts(tx: Db, isMove?: boolean): Promise<void> {
+  if ((await countAccounts(tx)) === 0) return;
   throw new UserError({
     code: "database_in_use",
     message: "This relay already has accounts, and a restore would replace them and their cards.",
-    next: "Restore into an empty RELAY_DATA_DIR or DATABASE_URL, or back this one up and add --force.",
+    next: isMove
+      ? "A move needs an empty RELAY_DATA_DIR or DATABASE_URL. To go back to a backup, leave out --move."
+      : "To go back to the backup, back this relay up, then add --force: what was revoked stays revoked.",
   });
 }
 
@@ -77,6 +109,7 @@ async function rebuild<T>(
   const result = await fill(saved);
   for (const table of saved) await store.afterLoading(tx, table);
   await migrate(tx, store.flavour);
+  await queueForIndex(tx);
 
   for (const [table, rows] of local)
     while (rows.length > 0) await insert(tx, table, rows.splice(0, ROWS_PER_INSERT));
@@ -111,15 +144,17 @@ async function load(
     if (Array.isArray(entry)) {
       if (!table || entry.length !== columns.length) throw damaged(file, "a row is incomplete");
       const row = Object.fromEntries(columns.map((column, at) => [column, entry[at] ?? null]));
-      // The search index is not in a backup.
-      if (table === "cards") row.awaits_index = Number(DELIVERED.includes(row.state as CardState));
       for (const cell of entry) if (typeof cell === "string") characters += cell.length;
       if (rows.push(row) >= ROWS_PER_INSERT || characters > CHARACTERS_PER_INSERT) await flush();
       continue;
     }
     await flush();
-    if ("end" in entry) end = entry.end;
-    else if (tables.includes(entry.table)) ({ table, columns } = entry);
+    if ("end" in entry) {
+      end = entry.end;
+      // Without its table's line, a row can pass for one of the table before.
+      if (Object.entries(entry.rows ?? {}).some(([name, count]) => count !== (counts[name] ?? 0)))
+        throw damaged(file, "rows are missing");
+    } else if (tables.includes(entry.table)) ({ table, columns } = entry);
     else throw damaged(file, "it names an unknown table");
   }
   if (end !== total) throw damaged(file, "rows are missing");

@@ -18,11 +18,10 @@ const FATES: Record<keyof Tables, Fate> = {
   card_contents: "saved",
   inbox_shares: "saved",
   activity: "saved",
+  links: "saved",
+  sessions: "saved",
   // Rebuilt from the cards.
   card_terms: "emptied",
-  // A way in that was used or ended since the backup must not open again.
-  links: "emptied",
-  sessions: "emptied",
   pairings: "emptied",
   // Instances that run through a restore hold the secret, and what it signed stays spent.
   relay_values: "local",

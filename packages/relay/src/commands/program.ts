@@ -40,9 +40,14 @@ async function run(): Promise<void> {
   const { origin, setupUrl, close } = await startRelay();
   const signalled = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
   console.log(`The relay is listening on ${origin}`);
-  if (setupUrl) {
+  // Anything but a terminal may be a log, which others can read.
+  if (setupUrl && process.stdout.isTTY) {
     console.log(`Create the first account with this one-time link: ${setupUrl}`);
     console.log("Or run: relay account add NAME");
+  } else if (setupUrl) {
+    console.log(
+      "To create the first account and get its sign-in link, run: relay account add NAME",
+    );
   }
   log.info({ signal: await signalled }, "stopping");
   await close();

@@ -77,10 +77,20 @@ export async function insertCard(tx: Db, card: NewCard, json: string): Promise<v
   await insertContent(tx, { id: card.id, json });
 }
 
-export async function contentOf(db: Db, { seq }: Pick<Card, "seq">): Promise<CardContent> {
+/** A discarded draft has none, nor has a card that was deleted since it was listed. */
+export async function storedContent(
+  db: Db,
+  { seq }: Pick<Card, "seq">,
+): Promise<CardContent | undefined> {
   const found = db.selectFrom("card_contents").select("json").where("card_seq", "=", seq);
-  const { json } = await found.executeTakeFirstOrThrow(() => new ApiError("card_not_found"));
-  return JSON.parse(json) as CardContent;
+  const row = await found.executeTakeFirst();
+  return row && (JSON.parse(row.json) as CardContent);
+}
+
+export async function contentOf(db: Db, card: Pick<Card, "seq">): Promise<CardContent> {
+  const content = await storedContent(db, card);
+  if (!content) throw new ApiError("card_not_found");
+  return content;
 }
 
 export const timeOf = (ms: number): string => new Date(ms).toISOString();
@@ -114,14 +124,4 @@ export async function summariesOf(db: Db, caller: Caller, cards: Card[]): Promis
     via: addresses.find(({ id }) => id === card.address_id)?.label,
     mine: card.sender_id === caller.accountId,
   }));
-}
-
-/** A cursor is the place of a page's last card, so cards that arrive later shift nothing. */
-export const placeOf = (cursor: string | undefined): number =>
-  cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
-
-/** `found` is newest first, and longer than `limit` if there is another page. */
-export function pageOf(found: Card[], limit: number): { page: Card[]; cursor: string | undefined } {
-  const page = found.slice(0, limit);
-  return { page, cursor: found.length > limit ? String(page.at(-1)?.seq) : undefined };
 }

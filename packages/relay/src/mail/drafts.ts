@@ -87,15 +87,20 @@ async function requireUnrevokedWriter(tx: Db, { token_id }: Card): Promise<void>
 }
 
 /** Deletes a draft's content. Its row stays, so that the agent can see what became of it. */
-export function discardDraft({ store }: Relay, person: Person, id: string): Promise<void> {
-  return store.write(async (tx) => {
+export async function discardDraft({ store }: Relay, person: Person, id: string): Promise<void> {
+  await store.write(async (tx) => {
     const draft = await draftOf(tx, person, id);
     if (draft.state !== "held")
       throw refusal("already_sent", "That draft was sent.", "Withdraw it, if it is still unread.");
     await record(tx, person.accountId, "draft_discarded", id);
-    await moveCard(tx, draft, { state: "discarded", closed_at: Date.now() });
-    await tx.deleteFrom("card_contents").where("card_seq", "=", draft.seq).execute();
+    await discard(tx, draft);
   });
+  await store.scrub();
+}
+
+export async function discard(tx: Db, draft: Card): Promise<void> {
+  await moveCard(tx, draft, { state: "discarded", closed_at: Date.now() });
+  await tx.deleteFrom("card_contents").where("card_seq", "=", draft.seq).execute();
 }
 
 /** A card of the person's that was ever held, whatever became of it. */

@@ -3,15 +3,8 @@ import { handOver } from "../accounts/agent-access.js";
 import type { Caller } from "../accounts/callers.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import {
-  type Card,
-  DEFAULT_PAGE_SIZE,
-  DELIVERED,
-  OPEN,
-  pageOf,
-  placeOf,
-  summariesOf,
-} from "./cards.js";
+import { type Card, DEFAULT_PAGE_SIZE, DELIVERED, OPEN, summariesOf } from "./cards.js";
+import { pageOf, placeOf } from "./paging.js";
 import { type Selection, search } from "./search.js";
 import { waitForMail } from "./waiting.js";
 
@@ -52,7 +45,7 @@ export async function listInbox(
   const { store } = relay;
   const query = request.query?.trim();
   const { status = query ? "all" : "open", limit = DEFAULT_PAGE_SIZE, wait_seconds } = request;
-  const wanted = { accountId: caller.accountId, before: placeOf(request.cursor) };
+  const wanted = { accountId: caller.accountId, before: placeOf(relay, caller, request.cursor) };
   const find = (selection: Selection): Promise<Card[]> =>
     query ? search(store, query, selection) : store.read((db) => newest(db, selection));
 
@@ -60,7 +53,7 @@ export async function listInbox(
     return (await find({ ...wanted, states: STATES.unread, count: 1 })).length > 0;
   });
   const found = await find({ ...wanted, states: STATES[status], count: limit + 1 });
-  const { page, cursor } = pageOf(found, limit);
+  const { page, cursor } = pageOf(relay, caller, found, limit);
   const cards = await store.read((db) => summariesOf(db, caller, page));
   const reply = { unread: await countUnread(relay, caller), cards, cursor };
   return cards.length > 0 ? handOver(relay, caller, reply) : reply;

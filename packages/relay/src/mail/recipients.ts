@@ -6,6 +6,7 @@ export interface Recipient {
   account: string;
   /** What the sender called them. An agent can put anything here. */
   label: string | null;
+  isDeleted: boolean;
 }
 
 /** Whom the person's own cards among `cards` go to, by card id. Names are outside text. */
@@ -21,9 +22,15 @@ export async function recipientsOf(
       .selectFrom("cards")
       .innerJoin("accounts", "accounts.id", "cards.recipient_id")
       .select(["cards.id", "sender_id", "accounts.name as account", "recipient_label as label"])
+      .select("deleted_at")
       .where("cards.id", "in", ids)
       .execute(),
   );
   const own = rows.filter(({ sender_id }) => sender_id === accountId);
-  return new Map(own.map(({ id, account, label }) => [id, { account, label }]));
+  return new Map(
+    own.map(({ id, account, label, deleted_at }) => [
+      id,
+      { account, label, isDeleted: deleted_at !== null },
+    ]),
+  );
 }

@@ -4,7 +4,8 @@ import type { Store } from "../storage/store.js";
 import type { Card } from "./cards.js";
 import { indexInbox } from "./search-index.js";
 
-const MAX_QUERY_TERMS = 32;
+// Each is a join. The rest are counted together, for the cards that pass these.
+const JOINED_TERMS = 32;
 
 export interface Selection {
   accountId: string;
@@ -17,9 +18,9 @@ export interface Selection {
 export async function search(store: Store, query: string, wanted: Selection): Promise<Card[]> {
   const { accountId, states, before, count } = wanted;
   // The longest term is likely the rarest, so it leads.
-  const [lead, ...others] = [...new Set(queryTerms(query))]
-    .sort((one, other) => other.length - one.length)
-    .slice(0, MAX_QUERY_TERMS);
+  const terms = [...new Set(queryTerms(query))].sort((one, other) => other.length - one.length);
+  const [lead, ...others] = terms.slice(0, JOINED_TERMS);
+  const rest = terms.slice(JOINED_TERMS);
   if (lead === undefined) return [];
   await indexInbox(store, accountId);
   return store.read((db) => {
@@ -40,6 +41,18 @@ export async function search(store: Store, query: string, wanted: Selection): Pr
             .where("other.term", "=", term)
             .whereRef("other.card_seq", "=", "lead.card_seq"),
         ),
+      );
+    }
+    if (rest.length > 0) {
+      cards = cards.where(
+        ({ selectFrom }) =>
+          selectFrom("card_terms as other")
+            .select(({ fn }) => fn.countAll().as("held"))
+            .where("other.account_id", "=", accountId)
+            .where("other.term", "in", rest)
+            .whereRef("other.card_seq", "=", "lead.card_seq"),
+        "=",
+        rest.length,
       );
     }
     return cards.orderBy("lead.card_seq", "desc").limit(count).execute();

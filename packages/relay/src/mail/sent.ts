@@ -4,17 +4,10 @@ import type { Caller, Person } from "../accounts/callers.js";
 import { listContacts } from "../accounts/contacts.js";
 import { ApiError, refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
-import {
-  type Card,
-  DEFAULT_PAGE_SIZE,
-  factsOf,
-  pageOf,
-  placeOf,
-  timeOf,
-  visibleCard,
-} from "./cards.js";
+import { type Card, DEFAULT_PAGE_SIZE, factsOf, timeOf, visibleCard } from "./cards.js";
 import { moveCard } from "./counts.js";
 import { draftUrl } from "./drafts.js";
+import { pageOf, placeOf } from "./paging.js";
 import { unindex } from "./search-index.js";
 
 /** Holds no outside text, and so leaves no mark. */
@@ -28,12 +21,12 @@ export async function listSent(
       .selectFrom("cards")
       .selectAll()
       .where("sender_id", "=", caller.accountId)
-      .where("seq", "<", placeOf(cursor))
+      .where("seq", "<", placeOf(relay, caller, cursor))
       .orderBy("seq", "desc")
       .limit(limit + 1)
       .execute(),
   );
-  const { page, cursor: next } = pageOf(found, limit);
+  const { page, cursor: next } = pageOf(relay, caller, found, limit);
   return { cards: await withoutQuotes(relay, caller, page), cursor: next };
 }
 

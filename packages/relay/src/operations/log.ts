@@ -17,7 +17,7 @@ export const log = pino(
 export const logFault = (thrown: unknown): UserError =>
   toUserError(thrown, (stack) => log.error({ stack }, "unexpected error"));
 
-/** Logs each request by its route's pattern, since a real path may be a one-time link. */
+/** Logs each request by its route's pattern, since a real URL may hold a search or a pasted token. */
 export function logRequests(app: FastifyInstance): void {
   app.addHook("onResponse", (request, { statusCode: status, elapsedTime }, done) => {
     const level = status >= 500 ? "error" : status >= 400 ? "info" : "debug";

@@ -82,5 +82,6 @@ function totalsIn(db: Db): Promise<object> {
       fn.sum("open_cards").as("open_cards"),
       fn.sum("unread_cards").as("unread_cards"),
     ])
+    .where("deleted_at", "is", null)
     .executeTakeFirstOrThrow();
 }

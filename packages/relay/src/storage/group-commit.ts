@@ -18,9 +18,10 @@ export interface Writer extends Pick<Store, "write"> {
 
 /**
  * Commits concurrent writes in one transaction, so that they share one sync to disk. Each fails
- * alone. `begin` must open a transaction that shuts out every other writer.
+ * alone. `begin` must open a transaction that shuts out every other writer. `check` runs before
+ * and after each transaction, and fails its writes by throwing.
  */
-export function groupCommit(db: Db, begin: string): Writer {
+export function groupCommit(db: Db, begin: string, check?: () => void): Writer {
   const queue: Job[] = [];
   let running: Promise<void> | undefined;
 
@@ -30,7 +31,9 @@ export function groupCommit(db: Db, begin: string): Writer {
       await new Promise((resolve) => setImmediate(resolve));
       const jobs = queue.splice(0, MAX_BATCH);
       try {
+        check?.();
         const endings = await holdConnection(db, (tx) => commit(tx, begin, jobs));
+        check?.();
         for (const end of endings) end();
       } catch (error) {
         for (const job of jobs) job.reject(error);

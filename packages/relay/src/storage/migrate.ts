@@ -3,11 +3,23 @@ import { sql } from "kysely";
 import { createMailbox } from "./migrations/001-mailbox.js";
 import { createWeb } from "./migrations/002-web.js";
 import { queueCardsInOrder } from "./migrations/003-index-queue.js";
+import { keepDeletedAccounts } from "./migrations/004-deleted-accounts.js";
+import { addPausedAddresses } from "./migrations/005-paused-addresses.js";
+import { reindex } from "./migrations/006-reindex.js";
+import { endSetupLinks } from "./migrations/007-setup-links.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Db } from "./schema.js";
 
 /** A migration's number is its place here. Once released, it never changes. */
-const MIGRATIONS = [createMailbox, createWeb, queueCardsInOrder];
+const MIGRATIONS = [
+  createMailbox,
+  createWeb,
+  queueCardsInOrder,
+  keepDeletedAccounts,
+  addPausedAddresses,
+  reindex,
+  endSetupLinks,
+];
 
 /** Run it inside `Store.write`, which makes it atomic and safe when several processes start. */
 export async function migrate(tx: Db, flavour: Flavour, upTo = SCHEMA): Promise<void> {

@@ -42,6 +42,8 @@ export async function openPostgres(url: string, { asItIs }: OpenOptions = {}): P
     flavour,
     tableNames,
     afterLoading,
+    // The server's files are its own: autovacuum frees deleted rows.
+    scrub: async () => {},
     wakeups,
     async close() {
       await writer.drained();

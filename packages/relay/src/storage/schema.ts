@@ -17,6 +17,8 @@ export interface Tables {
     name_key: string;
     created_at: number;
     disabled_at: number | null;
+    /** A deleted account is also disabled. Its row keeps its name from anyone else. */
+    deleted_at: number | null;
     /** Null until the person chooses a password. */
     password_hash: string | null;
     /** These two counts and `inbox_shares` change only in mail/counts.ts. */
@@ -42,6 +44,8 @@ export interface Tables {
     label: string;
     created_at: number;
     revoked_at: number | null;
+    /** Set when a restore revoked it and its owner did not, so that they may undo that. */
+    paused_at: number | null;
   };
   contacts: { account_id: string; name_key: string; name: string; address_id: string };
   blocks: { account_id: string; blocked_id: string };
@@ -90,7 +94,7 @@ export interface Tables {
     recipient_id: string;
     /** The sender's own name for the recipient. */
     recipient_label: string | null;
-    /** Null for an unverified sender, and once the sender's account is gone. */
+    /** Null for an unverified sender. */
     sender_id: string | null;
     sender_name: string | null;
     token_id: string | null;

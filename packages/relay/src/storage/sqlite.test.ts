@@ -1,9 +1,13 @@
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../../../test/support/folders.js";
-import { world } from "../../test/world.js";
+import { instance, world } from "../../test/world.js";
+import { deleteAccount } from "../accounts/deletion.js";
+import { discardDraft } from "../mail/drafts.js";
+import { sendCard } from "../mail/sending.js";
 import { openSqlite } from "./sqlite.js";
 
 async function open(path = join(tempFolder(), "relay.db")) {
@@ -49,4 +53,64 @@ it("answers every request through indexes, and never scans or sorts the relay's 
       .filter((step) => !/cards_to_index|branch/.test(step));
     expect(steps.join("\n"), query).not.toMatch(/SCAN|TEMP B-TREE|\(rowid[<>]/);
   }
+});
+
+// Windows lets nobody move an open file.
+it.skipIf(process.platform === "win32").each([
+  ["deleted", (folder) => rmSync(folder, { recursive: true })],
+  ["left without its log", (folder) => rmSync(join(folder, "relay.db-wal"))],
+  [
+    "replaced by a copy",
+    (folder) => {
+      renameSync(folder, `${folder}.old`);
+      cpSync(`${folder}.old`, folder, { recursive: true });
+    },
+  ],
+])("refuses cards and is not ready once its folder is %s", async (_, change) => {
+  const folder = join(tempFolder(), "data");
+  const { origin, post, ben } = await world({ RELAY_DATA_DIR: folder, RELAY_LOG_LEVEL: "silent" });
+  change(folder);
+  expect((await post(undefined, { address: ben.address })).code).toBe("storage_unavailable");
+  expect((await fetch(`${origin}/readyz`)).status).toBe(503);
+});
+
+it.skipIf(process.platform === "win32")(
+  "acknowledges no write during which its folder was replaced, and spares the new folder",
+  async () => {
+    const env = { RELAY_DATA_DIR: join(tempFolder(), "data"), RELAY_LOG_LEVEL: "silent" };
+    const old = await instance(env);
+    const moving = old.relay.store.write(async () =>
+      rmSync(env.RELAY_DATA_DIR, { recursive: true }),
+    );
+    await expect(moving).rejects.toMatchObject({ code: "storage_unavailable" });
+    await world(env);
+    await old.close();
+    expect(readdirSync(env.RELAY_DATA_DIR)).toContain("relay.db-wal");
+  },
+);
+
+it("leaves no deleted text in its files", async () => {
+  const { relay, env, leave, inboxOf, ana, ben, eve } = await world({
+    RELAY_SENDS_PER_MINUTE: "0",
+  });
+  const isOnDisk = (word) =>
+    readdirSync(env.RELAY_DATA_DIR)
+      .filter((name) => !name.endsWith("-shm"))
+      .some((name) => readFileSync(join(env.RELAY_DATA_DIR, name)).includes(word));
+  const send = ({ address }, word, n) =>
+    sendCard(relay, undefined, {
+      address,
+      title: `${word}${n}`,
+      body: `${word} `.repeat(n * 3 + 1),
+    });
+  await Promise.all(
+    Array.from({ length: 600 }, (_, n) => (n % 2 ? send(ben, "quagga", n) : send(eve, "zebra", n))),
+  );
+  for (const who of [ben, eve]) await inboxOf(who, "query=quagga");
+  const draft = await leave(ana, eve, { body: "okapi", confirmation: "unanswered" });
+  expect(["quagga", "okapi"].map(isOnDisk)).toEqual([true, true]);
+  await discardDraft(relay, ana.person, draft);
+  expect(isOnDisk("okapi")).toBe(false);
+  await deleteAccount(relay, ben.person);
+  expect(["quagga", "zebra"].map(isOnDisk)).toEqual([false, true]);
 });

@@ -5,15 +5,19 @@ import { errorCode, UsageError } from "@mcp-cards/core";
 import Database from "better-sqlite3";
 import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
 import { ApiError } from "../errors.js";
+import { log } from "../operations/log.js";
 import { groupCommit } from "./group-commit.js";
 import { migrate } from "./migrate.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Tables } from "./schema.js";
+import { watchFiles } from "./sqlite-files.js";
 import type { AnyRow, OpenOptions, Store } from "./store.js";
 import { localWakeups } from "./wakeups.js";
 
 const BUSY_TIMEOUT_MS = 5000;
 const MAX_STATEMENTS = 500;
+// The `user_version` of a file in which all that was ever deleted has been overwritten.
+const SCRUBBED = 1;
 
 const flavour: Flavour = {
   serialKey: sql`integer primary key autoincrement`,
@@ -31,13 +35,18 @@ export async function openSqlite(path: string, { asItIs }: OpenOptions = {}): Pr
     // On macOS a plain fsync stops at the drive's cache.
     database.pragma("fullfsync = ON");
     database.pragma("foreign_keys = ON");
+    database.pragma("secure_delete = ON");
     // Savepoints would otherwise spill into temporary files.
     database.pragma("temp_store = MEMORY");
     // Busy pages are copied out of the log once for many commits. It stays near 32 MB.
     database.pragma("wal_autocheckpoint = 8000");
     database.pragma("journal_size_limit = 67108864");
-    const store = storeOn(database);
-    if (!asItIs) await store.write((tx) => migrate(tx, flavour));
+    // The first read, which also creates the log's files.
+    const isScrubbed = database.pragma("user_version", { simple: true }) === SCRUBBED;
+    const store = storeOn(database, watchFiles(path));
+    if (asItIs) return store;
+    await store.write((tx) => migrate(tx, flavour));
+    if (!isScrubbed) rewrite(database);
     return store;
   } catch (error) {
     database?.close();
@@ -74,13 +83,43 @@ async function useWriteAheadLog(database: Database.Database): Promise<void> {
   }
 }
 
-function storeOn(database: Database.Database): Store {
+/** Drops the deleted text that free pages hold. If there is no room for that, the next start tries. */
+function rewrite(database: Database.Database): void {
+  try {
+    // The copy may be larger than memory.
+    database.exec(`pragma temp_store = FILE; vacuum; pragma user_version = ${SCRUBBED}`);
+    emptyLog(database);
+  } catch (error) {
+    log.warn({ code: errorCode(error) }, "could not clear deleted text from the database file");
+  } finally {
+    database.pragma("temp_store = MEMORY");
+  }
+}
+
+// It does not wait for a reader, such as a backup: housekeeping tries again.
+function emptyLog(database: Database.Database): void {
+  database.pragma("busy_timeout = 0");
+  try {
+    database.pragma("wal_checkpoint(TRUNCATE)");
+  } finally {
+    database.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+}
+
+function storeOn(database: Database.Database, requireFiles: () => void): Store {
   // Kysely lends its one connection to one caller at a time, so reads never see an open batch.
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: caching(database) }) });
-  const writer = groupCommit(db, "begin immediate");
+  const writer = groupCommit(db, "begin immediate", requireFiles);
+  const read: Store["read"] = async (work) => {
+    requireFiles();
+    return work(db).catch(explain);
+  };
   return {
-    read: (work) => work(db).catch(explain),
+    read,
     write: (work) => writer.write(work).catch(explain),
+    // What was deleted is deleted, even if a full disk puts this off.
+    scrub: () =>
+      read(() => db.connection().execute(async () => emptyLog(database))).catch(() => {}),
     snapshot: (work) =>
       db
         .transaction()

@@ -27,6 +27,8 @@ export interface Store {
   tableNames(db: Db): Promise<string[]>;
   /** Makes a table ready for use after it was filled from a backup. */
   afterLoading(tx: Db, table: string): Promise<void>;
+  /** Call it after deleting text, to drop the old copies that the database's files still hold. */
+  scrub(): Promise<void>;
   wakeups: Wakeups;
   close(): Promise<void>;
 }

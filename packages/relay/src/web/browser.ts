@@ -3,10 +3,12 @@ import type { FastifyReply, FastifyRequest } from "@mcp-cards/core/http";
 import { parse, serialize } from "cookie";
 import { SESSION_LIFETIME_MS } from "../accounts/sessions.js";
 import type { Client } from "../accounts/signing-in.js";
+import { sourceOf } from "../api/source.js";
 import type { Relay } from "../relay.js";
 import type { Language } from "./visit.js";
 
-const LIFETIMES_MS = { session: SESSION_LIFETIME_MS, language: 365 * 24 * 3_600_000 };
+const YEAR_MS = 365 * 24 * 3_600_000;
+const LIFETIMES_MS = { session: SESSION_LIFETIME_MS, language: YEAR_MS, known: YEAR_MS };
 type Cookie = keyof typeof LIFETIMES_MS;
 
 const isSecure = ({ origin }: Relay): boolean => origin.startsWith("https:");
@@ -53,8 +55,10 @@ const SYSTEMS = {
   Linux: "Linux",
 };
 
-export function clientOf({ ip, headers }: FastifyRequest): Client {
+export function clientOf(relay: Relay, request: FastifyRequest): Client {
   const named = (names: Record<string, string>): string | undefined =>
-    Object.entries(names).find(([sign]) => headers["user-agent"]?.includes(sign))?.[1];
-  return { ip, description: [named(BROWSERS), named(SYSTEMS), ip].filter(Boolean).join(" · ") };
+    Object.entries(names).find(([sign]) => request.headers["user-agent"]?.includes(sign))?.[1];
+  const source = sourceOf(relay, request);
+  const description = [named(BROWSERS), named(SYSTEMS), source.ip].filter(Boolean).join(" · ");
+  return { ...source, description, proof: cookieIn(relay, request, "known") };
 }

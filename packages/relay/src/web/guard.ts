@@ -1,5 +1,6 @@
 import { type FastifyReply, type FastifyRequest, isSameSecret } from "@mcp-cards/core/http";
 import { newSessionSecret, sessionOf } from "../accounts/sessions.js";
+import { browserProof } from "../accounts/signing-in.js";
 import { refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
 import { refuse, send } from "./answers.js";
@@ -27,6 +28,8 @@ export async function runGuarded(
     const back = request.url === "/" ? "" : `?next=${encodeURIComponent(request.url)}`;
     return reply.redirect(`/sign-in${isPost ? "?done=ended" : back}`, 303);
   }
+  const proof = session && browserProof(relay, session.name);
+  if (proof && proof !== asked.client.proof) setCookie(relay, reply, "known", proof);
   const isStale = isPost && !(secret && isSameSecret(asked.field("csrf"), asked.csrf));
   // Another site's POST comes without the cookie, and must not replace it.
   const isOwnCard = cardUrl && request.headers["sec-fetch-site"] !== "cross-site";

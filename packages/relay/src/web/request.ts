@@ -13,7 +13,7 @@ const CARD_URL = /^\/(?:compose|cards\/\w+)$/;
 export function visitOf(relay: Relay, request: FastifyRequest, secret: string): Visit {
   const encoded =
     request.method === "POST" ? request.body?.toString() : /\?.*/.exec(request.url)?.[0];
-  const fields = new URLSearchParams(encoded);
+  const fields = new URLSearchParams(encoded?.split("&", MAX_FIELDS).join("&"));
   const language = languageOf(relay, request, fields.get("language"));
   const target = request.url === "/sign-in" ? (fields.get("next") ?? "") : request.url;
   const holdsCard = request.method === "POST" && fields.has("key") && CARD_URL.test(target);
@@ -21,13 +21,13 @@ export function visitOf(relay: Relay, request: FastifyRequest, secret: string): 
     relay,
     language,
     t: (english, spanish) => (language === "es" ? spanish : english),
-    client: clientOf(request),
+    client: clientOf(relay, request),
     csrf: secret && csrfToken(relay, secret),
     session: undefined,
     id: (request.params as { id?: string }).id ?? "",
     // Browsers send every line break as CRLF, and PostgreSQL stores no NUL.
     field: (name) => (fields.get(name) ?? "").replaceAll("\r\n", "\n").replaceAll("\0", "\ufffd"),
-    fieldNames: [...new Set(fields.keys())].slice(0, MAX_FIELDS),
+    fieldNames: [...new Set(fields.keys())],
     cardUrl: holdsCard ? target : undefined,
     isRetry: false,
   };

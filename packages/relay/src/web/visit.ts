@@ -40,6 +40,8 @@ export interface Page {
   section?: string;
   /** Whether `body` has a `cardForm`, whose text must outlast a change of language. */
   hasCardForm?: boolean;
+  /** The POST that draws it again in another language, if no GET can. */
+  drawnBy?: { url: string; fields: Record<string, string> };
   body: Html;
 }
 

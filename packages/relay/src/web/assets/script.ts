@@ -40,6 +40,15 @@ if (address.searchParams.has("done") || document.querySelector(".copyable")) {
   history.replaceState(null, "", address);
 }
 
+function openLink() {
+  const field = document.querySelector("[data-from-fragment]");
+  if (!field || !location.hash) return;
+  field.value = location.hash;
+  field.form.submit();
+}
+openLink();
+addEventListener("hashchange", openLink);
+
 addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea"))
     event.target.form.requestSubmit();

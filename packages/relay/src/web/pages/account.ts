@@ -1,5 +1,6 @@
 import { html } from "@mcp-cards/core";
-import { deleteAccount, exportAccount } from "../../accounts/leaving.js";
+import { deleteAccount } from "../../accounts/deletion.js";
+import { exportAccount } from "../../accounts/export.js";
 import { endSession, listSessions, newSessionSecret } from "../../accounts/sessions.js";
 import { changePassword, confirmPassword } from "../../accounts/signing-in.js";
 import { tag } from "../parts/card.js";
@@ -40,8 +41,8 @@ async function accountPage(visit: MemberVisit): Promise<Page> {
       "Un archivo JSON con tus tarjetas, contactos y actividad. No contiene tus tokens, direcciones ni contraseña.",
     )}</p>${button(visit, "/account/export", t("Download everything", "Descargar todo"))}
     <h2>${t("Delete the account", "Eliminar la cuenta")}</h2><p class="lead">${t(
-      "Your inbox, drafts, contacts, addresses and tokens go for ever. Cards that you delivered stay with the people who received them.",
-      "Tu bandeja, borradores, contactos, direcciones y tokens desaparecen para siempre. Las tarjetas que entregaste se quedan con quienes las recibieron.",
+      "Your inbox, drafts, contacts, addresses and tokens go for ever. The people who wrote to you or got your cards keep those, and nobody can take your name.",
+      "Tu bandeja, borradores, contactos, direcciones y tokens desaparecen para siempre. Quienes te escribieron o recibieron tus tarjetas las conservan, y nadie podrá usar tu nombre.",
     )}</p><details class="careful" ${field("confirmation") && html`open`}><summary>${t("Delete my account", "Eliminar mi cuenta")}…</summary>${deletion}</details>`;
   return { title: t("Account", "Cuenta"), section: "/account", body };
 }

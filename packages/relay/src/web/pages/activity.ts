@@ -20,6 +20,10 @@ const EVENTS: Record<ActivityEvent, [english: string, spanish: string]> = {
     "The operator reset the account",
     "Quien administra el relay restableció la cuenta",
   ],
+  account_restored: [
+    "A restore from a backup ended the password and tokens, and paused the addresses",
+    "Una restauración desde una copia anuló la contraseña y los tokens, y pausó las direcciones",
+  ],
   exported: ["Account exported", "Cuenta exportada"],
   token_created: ["Agent token created", "Token de agente creado"],
   token_paired: ["Agent paired", "Agente vinculado"],
@@ -34,6 +38,7 @@ const EVENTS: Record<ActivityEvent, [english: string, spanish: string]> = {
   setting_web: ["Sending set to “Approve on the web”", "Envíos cambiados a «Aprobar en la web»"],
   address_created: ["Address created", "Dirección creada"],
   address_revoked: ["Address revoked", "Dirección revocada"],
+  address_resumed: ["Address turned back on", "Dirección reactivada"],
   invitation_created: ["Invitation created", "Invitación creada"],
   invitation_accepted: ["Invitation accepted", "Invitación aceptada"],
   send_confirmed: [

@@ -1,7 +1,12 @@
 import { type Html, html } from "@mcp-cards/core";
 import { API_PREFIX } from "@mcp-cards/mailbox-protocol";
-import { listAddresses, mintAddress, revokeAddress } from "../../accounts/addresses.js";
-import { carefulButton, copyable, inlineForm, input, submit } from "../parts/forms.js";
+import {
+  listAddresses,
+  mintAddress,
+  resumeAddress,
+  revokeAddress,
+} from "../../accounts/addresses.js";
+import { button, carefulButton, copyable, inlineForm, input, submit } from "../parts/forms.js";
 import { heading, item, items } from "../parts/lists.js";
 import { named, time } from "../parts/text.js";
 import { commandLine } from "../setup/commands.js";
@@ -9,18 +14,25 @@ import { action, type MemberVisit, type Page, type Route, view } from "../visit.
 
 async function addressesPage(visit: MemberVisit, minted?: Html): Promise<Page> {
   const { t } = visit;
-  const live = (await listAddresses(visit.relay, visit.person)).filter((one) => !one.revoked_at);
+  const all = await listAddresses(visit.relay, visit.person);
   const consequence = t(
     "It will take no more cards, and the threads that began through it will close.",
     "Dejará de aceptar tarjetas, y se cerrarán los hilos que empezaron por ella.",
   );
-  const rows = live.map(({ id, label, created_at }) =>
-    item(
-      named(label),
-      html`${t("Created", "Creada:")} ${time(visit, created_at)}`,
+  const row = ({ id, label, created_at, paused_at }: (typeof all)[number]): Html =>
+    item(named(label), html`${t("Created", "Creada:")} ${time(visit, created_at)}`, [
+      paused_at !== null &&
+        button(visit, `/addresses/${id}/resume`, t("Turn back on", "Reactivar")),
       carefulButton(visit, `/addresses/${id}/revoke`, t("Revoke", "Revocar"), consequence),
-    ),
-  );
+    ]);
+  const rows = all.filter((one) => !one.revoked_at).map(row);
+  const pausedRows = all.filter((one) => one.paused_at).map(row);
+  const paused =
+    pausedRows.length > 0 &&
+    html`<h2>${t("Paused", "En pausa")}</h2><p class="note warn">${t(
+      "The relay was restored from a backup, and cannot know which of these you revoked after it was taken. Turn on only those that you still want.",
+      "El relay se restauró desde una copia y no puede saber cuáles de estas revocaste después. Reactiva solo las que sigas queriendo.",
+    )}</p><ul class="items">${pausedRows}</ul>`;
   const fields = [
     input(visit, {
       name: "label",
@@ -34,7 +46,7 @@ async function addressesPage(visit: MemberVisit, minted?: Html): Promise<Page> {
     "An address lets someone leave cards in your inbox, and nothing else. Give each person their own, so that you can revoke it alone.",
     "Una dirección permite dejar tarjetas en tu bandeja, y nada más. Da a cada persona la suya, para poder revocarla por separado.",
   );
-  const body = html`${heading(title, lead)}${minted}${inlineForm(visit, "/addresses", fields)}${items(t("In use", "En uso"), rows)}`;
+  const body = html`${heading(title, lead)}${minted}${inlineForm(visit, "/addresses", fields)}${paused}${items(t("In use", "En uso"), rows)}`;
   return { title, section: "/addresses", body };
 }
 
@@ -56,6 +68,10 @@ async function mint(visit: MemberVisit): Promise<Page> {
 export const addressRoutes: Route[] = [
   view("/addresses", addressesPage),
   action("/addresses", addressesPage, mint),
+  action("/addresses/:id/resume", addressesPage, async ({ relay, person, id }) => {
+    await resumeAddress(relay, person, id);
+    return { to: "/addresses", notice: "resumed" };
+  }),
   action("/addresses/:id/revoke", addressesPage, async ({ relay, person, id }) => {
     await revokeAddress(relay, person, id);
     return { to: "/addresses", notice: "revoked" };

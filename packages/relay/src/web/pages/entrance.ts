@@ -1,10 +1,10 @@
 import { html } from "@mcp-cards/core";
 import { hasAccounts } from "../../accounts/accounts.js";
-import { liveLink } from "../../accounts/links.js";
+import { codeIn, liveLink } from "../../accounts/links.js";
 import { endSession, newSessionSecret } from "../../accounts/sessions.js";
 import { redeemLink, signIn } from "../../accounts/signing-in.js";
 import type { LinkPurpose } from "../../storage/schema.js";
-import { currentPassword, form, input, newPassword, submit } from "../parts/forms.js";
+import { currentPassword, form, input, newPassword, submit, VERBATIM } from "../parts/forms.js";
 import { heading } from "../parts/lists.js";
 import { named } from "../parts/text.js";
 import { type Answer, localPath, type Page, type Route, type Visit } from "../visit.js";
@@ -20,8 +20,8 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   if (!card && !(await visit.relay.store.read(hasAccounts))) {
     const title = t("Nobody is here yet", "Aún no hay nadie");
     const lead = t(
-      "To create the first account, open the one-time link that the relay printed when it started. Restart it for a new link.",
-      "Para crear la primera cuenta, abre el enlace de un solo uso que el relay mostró al arrancar. Reinícialo para obtener otro.",
+      "To create the first account, open the one-time link that the relay printed in its terminal, or have its operator run: relay account add NAME",
+      "Para crear la primera cuenta, abre el enlace de un solo uso que el relay mostró en su terminal, o pide a quien lo administra que ejecute: relay account add NOMBRE",
     );
     return { title, body: heading(title, lead) };
   }
@@ -42,10 +42,30 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   };
 }
 
+/** Where a link leads. The script posts the code from the fragment; without it, the person does. */
+function pastePage(visit: Visit, purpose: LinkPurpose): Page {
+  const { t } = visit;
+  const title = t("Open your link", "Abre tu enlace");
+  const fields = [
+    input(visit, {
+      name: "link",
+      label: t("Your link", "Tu enlace"),
+      hint: t(
+        "Paste the whole link that you were given. It may still be in the address bar.",
+        "Pega entero el enlace que te dieron. Puede que siga en la barra de direcciones.",
+      ),
+      attributes: html`${VERBATIM} data-from-fragment`,
+    }),
+    submit(t("Continue", "Continuar")),
+  ];
+  return { title, body: html`${heading(title)}${form(visit, `/${purpose}/open`, fields)}` };
+}
+
 /** Looking does not use the link up, since chat programs open links to preview them. */
 async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
-  const { t, id, relay } = visit;
-  const link = await relay.store.read((db) => liveLink(db, purpose, id));
+  const { t, field, relay } = visit;
+  const code = codeIn(field("link"));
+  const link = await relay.store.read((db) => liveLink(db, purpose, code));
   const who = named(link.name ?? "");
   const pitch = t(
     "This is a mailbox where people and their agents leave cards for each other.",
@@ -84,7 +104,8 @@ async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
   const title = t("Welcome", "Te damos la bienvenida");
   return {
     title,
-    body: html`${heading(title)}<p class="lead">${leads[purpose]}</p>${form(visit, `/${purpose}/${id}`, fields)}`,
+    drawnBy: { url: `/${purpose}/open`, fields: { link: code } },
+    body: html`${heading(title)}<p class="lead">${leads[purpose]}</p>${form(visit, `/${purpose}/accept`, fields, { link: code })}`,
   };
 }
 
@@ -94,20 +115,25 @@ const credentials = ({ field }: Visit): { name: string; password: string } => ({
 });
 
 function linkRoutes(purpose: LinkPurpose): Route[] {
-  const url = `/${purpose}/:id`;
   const page = (visit: Visit): Promise<Page> => linkPage(visit, purpose);
   const redeem = async (visit: Visit): Promise<Answer> => ({
     to: "/",
     secret: await redeemLink(
       visit.relay,
-      { purpose, code: visit.id },
+      { purpose, code: codeIn(visit.field("link")) },
       { ...credentials(visit), contact: visit.field("contact") },
       visit.client,
     ),
   });
   return [
-    { open: true, method: "GET", url, run: page },
-    { open: true, method: "POST", url, run: redeem, form: page },
+    {
+      open: true,
+      method: "GET",
+      url: `/${purpose}/link`,
+      run: (visit) => pastePage(visit, purpose),
+    },
+    { open: true, method: "POST", url: `/${purpose}/open`, run: page },
+    { open: true, method: "POST", url: `/${purpose}/accept`, run: redeem, form: page },
   ];
 }
 

@@ -1,5 +1,6 @@
 import { type Html, html } from "@mcp-cards/core";
 import { LIMITS, OPERATIONS } from "@mcp-cards/mailbox-protocol";
+import { listAddresses } from "../../accounts/addresses.js";
 import { listAgentTokens } from "../../accounts/agent-tokens.js";
 import { listContacts } from "../../accounts/contacts.js";
 import { parse } from "../../errors.js";
@@ -34,7 +35,13 @@ async function inboxPage(visit: MemberVisit): Promise<Page> {
   );
   const title = t("Inbox", "Bandeja");
   const search = t("Search", "Buscar");
-  const body = html`<div class="top"><h1>${title}</h1>
+  const paused =
+    (await listAddresses(relay, person)).some((address) => address.paused_at) &&
+    html`<p class="note warn">${t(
+      html`The relay was restored from a backup. <a href="/addresses">Turn your addresses back on</a> to get cards, and <a href="/pair">pair your agents</a> again.`,
+      html`El relay se restauró desde una copia. <a href="/addresses">Reactiva tus direcciones</a> para recibir tarjetas y <a href="/pair">vincula de nuevo tus agentes</a>.`,
+    )}</p>`;
+  const body = html`${paused}<div class="top"><h1>${title}</h1>
     <form role="search" action="/"><input type="search" name="q" value="${q}" maxlength="${LIMITS.queryCharacters}" aria-label="${search}" placeholder="${t("Words in any card", "Palabras de una tarjeta")}"><button>${search}</button></form></div>
     ${tabs(
       t("Show", "Mostrar"),

@@ -47,9 +47,9 @@ export const senderOf = ({ t }: Visit, { from }: CardSummary): Html =>
 /** The account always shows, since an agent may have chosen the label. */
 export function recipientName({ t }: Visit, recipient: Recipient | undefined): HtmlValue {
   if (!recipient) return undefined;
-  const { account, label } = recipient;
+  const { account, label, isDeleted } = recipient;
   const differs = label && nameKey(label) !== nameKey(account);
-  return html`<span class="soft">${t("To", "Para")}</span> ${named(account)}${differs && html` <span class="soft">(${named(label)})</span>`}`;
+  return html`<span class="soft">${t("To", "Para")}</span> ${named(account)}${differs && html` <span class="soft">(${named(label)})</span>`}${isDeleted && html` ${tag(t("Account deleted", "Cuenta eliminada"))}`}`;
 }
 
 interface RowParts {

@@ -92,7 +92,7 @@ export async function drawPage(
 <script defer src="${ASSET_URLS["screen.js"]}"></script></head>${frame}</html>`;
 }
 
-function languageSwitch(visit: Visit, { hasCardForm }: Page, here: string): HtmlValue {
+function languageSwitch(visit: Visit, { hasCardForm, drawnBy }: Page, here: string): HtmlValue {
   const { t, csrf, cardUrl } = visit;
   if (!csrf) return undefined;
   const language = t("es", "en");
@@ -100,6 +100,7 @@ function languageSwitch(visit: Visit, { hasCardForm }: Page, here: string): Html
   // As a button of the card's form, it brings back what was typed.
   if (hasCardForm)
     return html`<button class="link" form="${CARD_FORM_ID}" name="language" value="${language}" formnovalidate>${label}</button>`;
+  if (drawnBy) return button(visit, drawnBy.url, label, "link", { ...drawnBy.fields, language });
   // The sign-in page may be all that holds a card, so nothing leads away from it.
   return !cardUrl && button(visit, "/language", label, "link", { language, next: here });
 }

@@ -9,6 +9,7 @@ export const NOTICES = {
   added: ["Contact added. You can write to them now.", "Contacto añadido. Ya puedes escribirle."],
   removed: ["Contact removed.", "Contacto eliminado."],
   revoked: ["Revoked. It no longer works.", "Acceso revocado. Ya no funciona."],
+  resumed: ["The address takes cards again.", "La dirección vuelve a aceptar tarjetas."],
   paired: ["The machine is paired.", "El equipo está vinculado."],
   saved: ["Saved.", "Guardado."],
   cleared: ["Mark cleared.", "Marca borrada."],

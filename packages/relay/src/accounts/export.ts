@@ -1,5 +1,4 @@
-import { errorCode } from "@mcp-cards/core";
-import { contentOf, DELIVERED, isReceivedBy, summariesOf, timeOf } from "../mail/cards.js";
+import { DELIVERED, isReceivedBy, storedContent, summariesOf, timeOf } from "../mail/cards.js";
 import { recipientsOf } from "../mail/recipients.js";
 import type { Relay } from "../relay.js";
 import { entriesOf, record } from "./activity.js";
@@ -71,27 +70,9 @@ async function* cardsOf(relay: Relay, person: Person): AsyncGenerator<object> {
     const summaries = await store.read((db) => summariesOf(db, person, cards));
     const recipients = await recipientsOf(relay, person, cards);
     for (const [index, card] of cards.entries()) {
-      const content = await store
-        .read((db) => contentOf(db, card))
-        .catch((error: unknown) => {
-          // A discarded draft has no content, nor has a card that expired since it was listed.
-          if (errorCode(error) !== "card_not_found") throw error;
-        });
+      const content = await store.read((db) => storedContent(db, card));
       const to = recipients.get(card.id)?.account;
       if (content) yield { ...summaries[index], thread: card.thread_id, to, content };
     }
   }
-}
-
-/** Cards that were delivered to others stay theirs. All else goes with the account's row. */
-export function deleteAccount({ store }: Relay, { accountId }: Person): Promise<void> {
-  return store.write(async (tx) => {
-    // These are in no search index and no count.
-    await tx
-      .deleteFrom("cards")
-      .where("sender_id", "=", accountId)
-      .where("state", "not in", DELIVERED)
-      .execute();
-    await tx.deleteFrom("accounts").where("id", "=", accountId).execute();
-  });
 }

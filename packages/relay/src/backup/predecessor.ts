@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { storedValue, storeValue } from "../relay.js";
+import type { Settings } from "../settings.js";
+import { openStore, sqlitePath } from "../storage/open.js";
+import type { Store } from "../storage/store.js";
+import type { Header } from "./format.js";
+import { type Standing, standingIn } from "./revocations.js";
+
+const HANDED_OVER = "handed_over_at";
+
+/** In a move to PostgreSQL, the SQLite database that is left behind in the data folder. */
+export interface Predecessor {
+  standing: Standing;
+  /** From now on the relay lives elsewhere, so this cannot answer for the same backup again. */
+  handOver(): Promise<unknown>;
+}
+
+export async function predecessorOf(
+  settings: Settings,
+  { source, created_at }: Header,
+): Promise<Predecessor | undefined> {
+  if (!settings.databaseUrl || source !== "sqlite" || !existsSync(sqlitePath(settings)))
+    return undefined;
+  // Not migrated, so that the release that wrote it can still go back to it.
+  async function using<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    const store = await openStore({ ...settings, databaseUrl: undefined }, { asItIs: true });
+    return work(store).finally(() => store.close());
+  }
+  const standing = await using((store) =>
+    store.snapshot(async (db) => {
+      if (!(await store.tableNames(db)).includes("activity")) return undefined;
+      const handedOver = await storedValue(db, HANDED_OVER);
+      return handedOver && handedOver >= created_at ? undefined : standingIn(db);
+    }),
+  );
+  const handOver = (): Promise<unknown> =>
+    using((store) => store.write((tx) => storeValue(tx, HANDED_OVER, new Date().toISOString())));
+  return standing && { standing, handOver };
+}
