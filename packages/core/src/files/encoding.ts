@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { UserError } from "../errors.js";
+import { lineAt } from "../text/count.js";
 
 /** How a text file was saved, so that it can be saved the same way again. */
 export interface TextEncoding {
@@ -13,20 +13,20 @@ export interface DecodedText {
   encoding: TextEncoding;
 }
 
-const SNIFFED_BYTES = 4096;
-
 /** Reads UTF-8 and UTF-16. Any other encoding is a guess, so it is refused, naming `name`. */
-export function decodeText(content: Uint8Array, name: string): DecodedText {
-  const bytes = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
+export function decodeText(bytes: Uint8Array, name: string): DecodedText {
   const charset = charsetOf(bytes);
-  if (charset === "utf-8" ? !isUtf8(bytes) : bytes.length % 2 === 1) {
-    throw notText(name, charset === "utf-8" ? ` (line ${firstBadLine(bytes)})` : "");
+  // Half an emoji does not stop a UTF-16 file from opening, but half a code unit does.
+  const fatal = charset === "utf-8" || bytes.length % 2 === 1;
+  let text: string;
+  try {
+    text = new TextDecoder(charset, { fatal, ignoreBOM: true }).decode(bytes);
+  } catch {
+    const marked = new TextDecoder(charset).decode(bytes);
+    throw notText(name, `line ${lineAt(marked, marked.indexOf("\ufffd"))}`);
   }
-  const ordered = charset === "utf-16be" ? Buffer.from(bytes).swap16() : bytes;
-  const text = ordered.toString(charset === "utf-8" ? "utf8" : "utf16le");
-  if (text.includes("\0")) throw notText(name, " (it holds NUL bytes)");
-  const bom = text.startsWith("\ufeff");
-  return { text: bom ? text.replace(/^\ufeff+/, "") : text, encoding: { charset, bom } };
+  if (text.includes("\0")) throw notText(name, "it holds NUL bytes");
+  return { text: text.replace(/^\ufeff+/, ""), encoding: { charset, bom: text[0] === "\ufeff" } };
 }
 
 export function encodeText(text: string, { charset, bom }: TextEncoding): Buffer {
@@ -39,31 +39,20 @@ export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-function charsetOf(bytes: Buffer): TextEncoding["charset"] {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  // Without a mark, UTF-16 shows as zeros in every other byte of its ASCII characters.
-  const head = bytes.subarray(0, SNIFFED_BYTES);
-  if (!head.includes(0)) return "utf-8";
-  const zerosAt = (parity: number): number =>
-    head.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const lead = (zerosAt(1) - zerosAt(0)) / (head.length / 2);
-  if (Math.abs(lead) < 0.3) return "utf-8";
-  return lead > 0 ? "utf-16le" : "utf-16be";
-}
-
-function firstBadLine(bytes: Buffer): number {
-  for (let line = 1, start = 0; ; line++) {
-    const end = bytes.indexOf(0x0a, start);
-    if (end < 0 || !isUtf8(bytes.subarray(start, end))) return line;
-    start = end + 1;
-  }
+/** Stored files may be UTF-16 with no byte-order mark, which shows as a zero in every other byte. */
+function charsetOf(bytes: Uint8Array): TextEncoding["charset"] {
+  const head = bytes.subarray(0, 4096);
+  const zeros = head.reduce((sum, byte, at) => (byte ? sum : sum + (at % 2 ? 1 : -1)), 0);
+  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
+  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
+  if (!zeros || Math.abs(zeros) < 0.15 * head.length) return "utf-8";
+  return zeros > 0 ? "utf-16le" : "utf-16be";
 }
 
 function notText(name: string, detail: string): UserError {
   return new UserError({
     code: "unknown_encoding",
-    message: `${name} is not UTF-8 or UTF-16 text${detail}.`,
+    message: `${name} is not UTF-8 or UTF-16 text (${detail}).`,
     next: "Save it again with the encoding UTF-8.",
   });
 }
