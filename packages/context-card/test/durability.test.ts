@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, watch } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
@@ -54,14 +54,22 @@ it("keeps every acknowledged fact when writers are killed mid-write", async () =
     await remember(`round-${round}`);
     // The temporary file exists only while a write is under way.
     let sightings = 0;
-    const watcher = watch(root, (_event, name) => {
-      if (name?.endsWith(".tmp") && ++sightings === 4 + round) process.kill(pid, "SIGKILL");
+    const isWriting = () => {
+      try {
+        return readdirSync(root, { recursive: true }).some((name) => name.endsWith(".tmp"));
+      } catch {
+        // The lock's folder went while it was being listed.
+        return false;
+      }
+    };
+    const watcher = setInterval(() => {
+      if (isWriting() && ++sightings === 2 + round) process.kill(pid, "SIGKILL");
     });
     const writeUntilKilled = async () => {
       for (let n = 0; ; n++) await remember(`${round}-${n}`);
     };
     await expect(writeUntilKilled()).rejects.toThrow(/closed/i);
-    watcher.close();
+    clearInterval(watcher);
     if (readdirSync(root).includes("project.fafm.lock")) killedHoldingLock++;
     expect(storedIds(root)).toEqual(expect.arrayContaining(["old-0", "old-999", ...acknowledged]));
   }

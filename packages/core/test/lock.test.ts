@@ -1,10 +1,19 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { run, start } from "../../../test/support/commands.js";
 import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { withFileLock } from "../src/files/index.js";
+import { withFileLock, writeFileAtomic } from "../src/files/index.js";
 import { newOwnerName } from "../src/files/lock-owner.js";
 
 const counter = join(import.meta.dirname, "programs/count.mjs");
@@ -15,10 +24,23 @@ function setUp() {
 }
 
 /** Leaves a lock as this process would take it, with one part of its owner's name changed. */
-function plantLock(file, part, value) {
+function plantLock(file, part, value, make = (path) => mkdirSync(path)) {
   const name = newOwnerName().split("-").with(part, value).join("-");
   mkdirSync(`${file}.lock`);
-  writeFileSync(join(`${file}.lock`, name), "");
+  const owner = join(`${file}.lock`, name);
+  make(owner, "");
+  return owner;
+}
+
+/** Makes a waiter's clock jump ahead each time that it looks. */
+function hurry(onTick = () => {}) {
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => {
+    now += 250;
+    onTick(now);
+    return now;
+  });
+  onTestFinished(() => clock.mockRestore());
 }
 
 it("admits one process at a time", async () => {
@@ -46,14 +68,60 @@ it("breaks a lock whose pid now belongs to a later process", async () => {
   expect(await withFileLock(file, () => "mine")).toBe("mine");
 });
 
-it("never breaks a lock from another machine or container", async () => {
+it.each([
+  ["a folder", (path) => mkdirSync(path)],
+  ["a file", writeFileSync],
+])("takes over from another container that left %s and fell silent", async (_, make) => {
+  const { folder, file } = setUp();
+  plantLock(file, 2, "elsewhere", make);
+  hurry();
+  await withFileLock(file, () => writeFileAtomic(file, "1"));
+  expect([readdirSync(folder), readFileSync(file, "utf8")]).toEqual([["n"], "1"]);
+});
+
+it("waits for another container that is still at work, however wrong its clock", async () => {
   const { file } = setUp();
-  plantLock(file, 2, "elsewhere");
-  const waited = withFileLock(file, () => {}, { patienceMs: 100 });
-  await expect(waited).rejects.toMatchObject({
-    message: expect.stringContaining("another machine or container"),
-    next: expect.stringContaining(`delete ${file}.lock`),
+  const owner = plantLock(file, 2, "elsewhere");
+  hurry((now) => utimesSync(owner, now, now));
+  await expect(withFileLock(file, () => {})).rejects.toThrow("another machine or container");
+});
+
+it("shows that it is at work, in a folder that the file's other writers can clear", async () => {
+  const { folder, file } = setUp();
+  chmodSync(folder, 0o777);
+  await withFileLock(file, async () => {
+    const owner = join(`${file}.lock`, readdirSync(`${file}.lock`)[0]);
+    for (const made of [`${file}.lock`, owner])
+      expect(statSync(made).mode).toBe(statSync(folder).mode);
+    utimesSync(owner, 1, 1);
+    await vi.waitFor(() => expect(statSync(owner).mtimeMs).toBeGreaterThan(1000), 30_000);
   });
+});
+
+it.each([
+  ["before its write", false, {}],
+  ["in the middle of its write", true, {}],
+  ["holding a whole folder", true, { wholeFolder: true }],
+])("lets a holder that lost its lock %s change nothing", async (_, midway, options) => {
+  const { folder, file } = setUp();
+  const locked = options.wholeFolder ? join(folder, "all") : file;
+  const loseLock = async () => {
+    // To another process, this one now looks like a silent one in another container.
+    const [own] = readdirSync(`${locked}.lock`);
+    const foreign = own.split("-").with(2, "elsewhere").join("-");
+    renameSync(join(`${locked}.lock`, own), join(`${locked}.lock`, foreign));
+    await run(join(import.meta.dirname, "programs/take-over.mjs"), [locked, file]);
+  };
+  async function* stalling() {
+    yield "stale";
+    if (midway) await loseLock();
+  }
+  const stalled = async () => {
+    if (!midway) await loseLock();
+    await writeFileAtomic(file, stalling());
+  };
+  await expect(withFileLock(locked, stalled, options)).rejects.toMatchObject({ code: "lock_lost" });
+  expect([readdirSync(folder), readFileSync(file, "utf8")]).toEqual([["n"], "taken over"]);
 });
 
 it("serves calls in order, and is released by one that throws", async () => {

@@ -18,10 +18,10 @@ export function entriesOf(folder: string): Dirent[] {
 }
 
 /** `withFileLock`, making the folder first. */
-export function locked<T>(path: string, work: () => Promise<T>): Promise<T> {
+export const locked: typeof withFileLock = (path, work, options) => {
   mkdirSync(dirname(path), { recursive: true });
-  return withFileLock(path, work);
-}
+  return withFileLock(path, work, options);
+};
 
 export function textOf(bytes: Uint8Array, name: string): string {
   try {

@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { errorCode } from "../errors.js";
 
-/** Who holds a lock. It is all in a file's name, which a crash cannot leave half written. */
+/** Who holds a lock. It is all in a folder's name, which a crash cannot leave half written. */
 export interface Owner {
   pid: number;
   /** Tells this process from a later one with the same pid. */

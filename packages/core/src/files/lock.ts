@@ -1,38 +1,68 @@
-// A lock is the folder FILE.lock with one file in it, named for its owner. It is taken by renaming
-// such a folder into place, which fails while another owner's file is there. It is broken by
-// unlinking that exact file, and only once its process has ended. Locks never expire by age:
-// that admits a second holder whenever the first one stalls.
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+// A lock is the folder FILE.lock with one folder in it, named for its owner. It is taken by renaming
+// such a pair into place, which fails while another owner is there. It is broken by removing that
+// exact owner: once its process has ended, or, if that cannot be checked from here, once it has
+// stopped touching its folder. held-locks.ts says why that admits no second writer.
+import {
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  statSync,
+  utimes,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, UserError } from "../errors.js";
 import type { Awaitable } from "../tools/tool.js";
+import { heldLocks } from "./held-locks.js";
 import { hasEnded, isLocal, newOwnerName, parseOwner } from "./lock-owner.js";
 import { realPathOf } from "./paths.js";
 import { TEMPORARY_SUFFIX } from "./write.js";
 
 const DEFAULT_PATIENCE_MS = 15_000;
 const THOROUGH_AFTER_MS = 1000;
+const HEARTBEAT_MS = 1000;
+const SILENCE_MS = 10_000;
 const queues = new Map<string, Promise<unknown>>();
 const swept = new Set<string>();
 
+interface LockOptions {
+  /** How long to wait for one holder. */
+  patienceMs?: number;
+  /** The lock stands for every file in the folder of `path`. */
+  wholeFolder?: boolean;
+}
+
 /**
  * Runs `work` while no other call, in any process, holds the lock of `path`. The file's folder must
- * exist. Gives up when one holder has kept the lock for `patienceMs`. Not re-entrant.
+ * exist. Write with `writeFileAtomic`, which fails if the lock was lost. Not re-entrant.
  */
 export async function withFileLock<T>(
   path: string,
   work: () => Awaitable<T>,
-  { patienceMs = DEFAULT_PATIENCE_MS }: { patienceMs?: number } = {},
+  { patienceMs = DEFAULT_PATIENCE_MS, wholeFolder = false }: LockOptions = {},
 ): Promise<T> {
   const file = realPathOf(path);
   const hold = async (): Promise<T> => {
     const lock = `${file}.lock`;
     const owner = await acquire(file, lock, patienceMs);
+    const [guarded, own] = [wholeFolder ? dirname(file) : file, join(lock, owner)];
+    const beat = (): void => utimes(own, new Date(), new Date(), () => {});
+    const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
+    heldLocks.set(guarded, own);
     try {
       if (!swept.has(file)) await sweep(file);
       return await work();
     } finally {
+      heldLocks.delete(guarded);
+      clearInterval(heartbeat);
       release(lock, owner);
     }
   };
@@ -51,6 +81,7 @@ async function acquire(file: string, lock: string, patienceMs: number): Promise<
   let seen: string | undefined;
   let seenSince = performance.now();
   let looked = false;
+  const hasFallenSilent = silenceWatch();
   for (;;) {
     const holder = holderOf(lock);
     if (holder === undefined && tryTake(file, lock, name)) return name;
@@ -59,8 +90,12 @@ async function acquire(file: string, lock: string, patienceMs: number): Promise<
     const thorough: boolean = !looked && waited > THOROUGH_AFTER_MS;
     looked ||= thorough;
     const owner = parseOwner(holder ?? "");
-    if (holder && owner && (await hasEnded(owner, thorough))) {
-      release(lock, holder);
+    const isGone =
+      owner &&
+      (isLocal(owner)
+        ? await hasEnded(owner, thorough)
+        : hasFallenSilent(join(lock, holder ?? "")));
+    if (holder && isGone && release(lock, holder)) {
       swept.delete(file);
     } else if (waited > patienceMs) {
       throw stillLocked(file, lock, holder);
@@ -68,6 +103,17 @@ async function acquire(file: string, lock: string, patienceMs: number): Promise<
       await sleep(1 + Math.random() * Math.min(4 + waited / 10, 50));
     }
   }
+}
+
+/** Timed on our own clock alone, since another machine's may be far off. */
+function silenceWatch(): (ownerFolder: string) => boolean {
+  let last: string | undefined;
+  let since = 0;
+  return (ownerFolder) => {
+    const beat = `${ownerFolder} ${statSync(ownerFolder, { throwIfNoEntry: false })?.mtimeMs}`;
+    if (beat !== last) [last, since] = [beat, performance.now()];
+    return performance.now() - since > SILENCE_MS;
+  };
 }
 
 function holderOf(lock: string): string | undefined {
@@ -84,8 +130,8 @@ function holderOf(lock: string): string | undefined {
 function tryTake(file: string, lock: string, name: string): boolean {
   const staged = `${lock}.${name}`;
   try {
-    mkdirSync(staged);
-    writeFileSync(join(staged, name), "");
+    const parent = statSync(dirname(file));
+    for (const folder of [staged, join(staged, name)]) makeFolderLike(parent, folder);
   } catch (error) {
     rmSync(staged, { recursive: true, force: true });
     throw Object.assign(error as Error, { path: file });
@@ -102,9 +148,32 @@ function tryTake(file: string, lock: string, name: string): boolean {
   }
 }
 
-function release(lock: string, name: string): void {
-  rmSync(join(lock, name), { force: true });
+/** Whoever may write beside the file must be able to clear a lock that root left in a container. */
+function makeFolderLike({ mode, uid, gid }: Stats, folder: string): void {
+  mkdirSync(folder);
+  if (process.platform === "win32") return;
+  // Not by path, which another user could have turned into a link meanwhile.
+  const made = openSync(folder, constants.O_DIRECTORY | constants.O_NOFOLLOW);
+  try {
+    fchmodSync(made, (mode & 0o7777) | 0o700);
+    if (process.getuid?.() === 0) fchownSync(made, uid, gid);
+  } catch {
+    // Some mounts have no modes or owners to set.
+  } finally {
+    closeSync(made);
+  }
+}
+
+/** False if the owner's folder is still there, as when its owner has just put a file in it. */
+function release(lock: string, name: string): boolean {
+  try {
+    rmSync(join(lock, name), { recursive: true, force: true });
+  } catch (error) {
+    if (errorCode(error) === "ENOTEMPTY") return false;
+    throw error;
+  }
   removeIfEmpty(lock);
+  return true;
 }
 
 function removeIfEmpty(lock: string): void {
@@ -135,6 +204,8 @@ function stillLocked(file: string, lock: string, holder: string | undefined): Us
   return new UserError({
     code: "file_locked",
     message: `${file} is locked by ${owner ? `process ${owner.pid}${where}` : "an unknown program"}.`,
-    next: `Try again. If that program is no longer running, delete ${lock}.`,
+    next: owner
+      ? "Try again when it has finished, or stop it."
+      : `Try again. If that program is no longer running, delete ${lock}.`,
   });
 }

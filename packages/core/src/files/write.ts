@@ -4,6 +4,7 @@ import {
   close,
   closeSync,
   constants,
+  existsSync,
   fchmodSync,
   fchownSync,
   fsync,
@@ -14,10 +15,11 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { errorCode } from "../errors.js";
+import { errorCode, UserError } from "../errors.js";
+import { stagingFolderFor } from "./held-locks.js";
 import { realPathOf } from "./paths.js";
 import { requireFile } from "./read.js";
 
@@ -52,7 +54,9 @@ export async function writeFileAtomic(
     accessSync(target, constants.W_OK);
   }
   const keptMode = mode ?? (existing && existing.mode & 0o7777);
-  const temporary = `${target}.${randomBytes(6).toString("hex")}.tmp`;
+  const staging = stagingFolderFor(target);
+  const temporaryName = `${basename(target)}.${randomBytes(6).toString("hex")}.tmp`;
+  const temporary = join(staging ?? dirname(target), temporaryName);
   // Freeing a large file takes as long as writing one. While it is open, the rename does not wait for that.
   const old = existing && process.platform !== "win32" ? openSync(target, "r") : undefined;
   try {
@@ -71,12 +75,20 @@ export async function writeFileAtomic(
     await syncFolder(dirname(target));
   } catch (error) {
     rmSync(temporary, { force: true });
+    if (staging && errorCode(error) === "ENOENT" && !existsSync(staging)) throw lockLost(path);
     throw Object.assign(error as Error, { path });
   } finally {
     // Not at once: the freeing would hold up the caller's next steps, such as releasing a lock.
     if (old !== undefined) setImmediate(close, old, () => {});
   }
 }
+
+const lockLost = (path: string): UserError =>
+  new UserError({
+    code: "lock_lost",
+    message: `${path} was not changed: this program stalled, and another took over its lock.`,
+    next: "Try again.",
+  });
 
 // Root, as in a container, must not take a person's file away from them.
 function keepOwner(file: number, { uid, gid }: Stats): void {

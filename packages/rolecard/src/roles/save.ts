@@ -35,7 +35,7 @@ type IfTaken = "replace" | "number" | "refuse";
 
 /** One lock for the whole folder, since two names can be one file. */
 export function withCardsLocked<T>({ roles }: Folders, work: () => Promise<T>): Promise<T> {
-  return locked(join(roles, ".rolecard"), work);
+  return locked(join(roles, ".rolecard"), work, { wholeFolder: true });
 }
 
 export async function saveCard(folders: Folders, card: NewCard, ifTaken: IfTaken): Promise<Saved> {
