@@ -86,7 +86,7 @@ function describeServer(server: Server, clean: Clean): Report["server"] {
 export function withBaseline(report: Report, accept: readonly string[]): Report {
   const { reason, strict } = report.summary;
   const results = report.results.map(({ accepted: _earlier, ...result }): Result => {
-    const found = result.status === "fail" || result.status === "warn";
+    const found = result.status !== "pass" && result.status !== "skip";
     return found && accept.includes(result.id) ? { ...result, accepted: true } : result;
   });
   const stale = results
@@ -97,7 +97,8 @@ export function withBaseline(report: Report, accept: readonly string[]): Report 
     .map(({ id }) => id);
   const failed =
     stale.length > 0 || results.some((result) => failsCheck(result, strict && !reason));
-  const outcome = failed ? "failed" : reason ? "unchecked" : "passed";
+  const unfinished = results.some(({ status, accepted }) => status === "error" && !accepted);
+  const outcome = failed ? "failed" : reason || unfinished ? "unchecked" : "passed";
   const accepted = results.filter((result) => result.accepted).length;
   return { ...report, results, summary: { ...report.summary, outcome, accepted, stale } };
 }

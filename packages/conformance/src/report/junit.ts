@@ -16,7 +16,7 @@ function caseOf(result: Result, strict: boolean): Case {
   const base = { group: id.split("/")[0] ?? "", name: id, message };
   if (status === "pass") return base;
   if (status === "skip") return { ...base, ending: "skipped" };
-  if (status === "error") return { ...base, ending: "error" };
+  if (status === "error") return { ...base, ending: result.accepted ? "skipped" : "error" };
   // JUnit has no warnings, so one that does not fail the check is a pass with output.
   return { ...base, ending: failsCheck(result, strict) ? "failure" : "system-out", details };
 }

@@ -21,12 +21,12 @@ export interface Result extends Rule {
   evidence: Finding[];
   /** How many findings were left out of `evidence`. */
   omitted?: number;
-  /** A baseline accepts this failure or warning. */
+  /** A baseline accepts this failure or warning, or that the rule could not be checked. */
   accepted?: boolean;
 }
 
 export interface Summary extends Record<Status, number> {
-  /** "unchecked" means that the target itself could not be judged. */
+  /** "unchecked" means that some rules could not be judged, or with a `reason`, the target itself. */
   outcome: "passed" | "failed" | "unchecked";
   reason?: string;
   strict: boolean;

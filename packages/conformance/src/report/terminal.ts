@@ -148,7 +148,7 @@ function addSections(page: Page, { results }: Report, verbose?: boolean): void {
 
 /** What a reader would otherwise take for checked. */
 function remarksOn({ results, server, summary }: Report): string[] {
-  if (summary.outcome === "unchecked") return [];
+  if (summary.outcome === "unchecked" && summary.reason) return [];
   const skipped = (id: string): string | undefined =>
     results.find((result) => result.id === id && result.status === "skip")?.message;
   const unfollowed = results.some(({ message }) => message === NOT_FOLLOWED);

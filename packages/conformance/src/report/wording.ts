@@ -3,19 +3,19 @@ import { counted } from "@mcp-cards/core";
 import { KIND_NAMES } from "../evidence/kinds.js";
 import type { Report, Result, Summary } from "./report.js";
 
-export function verdictOf({ outcome, error, strict }: Summary): string {
-  if (outcome === "unchecked") return "Could not check";
+export function verdictOf({ outcome, reason, strict }: Summary): string {
+  if (outcome === "unchecked") return reason ? "Could not check" : "Incomplete";
   if (outcome === "failed") return strict ? "Failed (strict)" : "Failed";
-  return error > 0 ? "Incomplete" : "Passed";
+  return "Passed";
 }
 
 export function tally({ fail, warn, error, pass, skip, accepted, stale }: Summary): string {
   return [
     fail > 0 && counted(fail, "failure"),
     warn > 0 && counted(warn, "warning"),
+    error > 0 && `${error} not checked`,
     accepted > 0 && `${accepted} of them accepted`,
     stale.length > 0 && `${stale.length} stale in the baseline`,
-    error > 0 && `${error} not checked`,
     `${pass} passed`,
     `${skip} not applicable`,
   ]
