@@ -13,7 +13,7 @@ const { status } = spawnSync(process.execPath, [bin, "card", "--save"], {
 });
 if (status !== 0) process.exit(status ?? 1);
 
-// Absolute paths work under a desktop app's bare PATH, and --stdio whatever PORT it passes on.
+// Absolute paths work under a desktop app's bare PATH.
 const entry = { command: process.execPath, args: [bin, "--stdio"] };
 console.log(
   "\nAdd this to your MCP host's settings. It serves whichever project the host has open:\n",

@@ -2,6 +2,7 @@ import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { checkCommand, checkUrl, formatReport } from "../../packages/conformance/src/index.js";
 import { publicPackages } from "../../scripts/public-packages.mjs";
+import { freePort } from "../support/commands.js";
 import { repository } from "../support/folders.js";
 import { servers } from "./servers.js";
 
@@ -25,6 +26,8 @@ test.each(rows)("%s passes our checker on %s", async (folder, transport, server)
   const accept = Object.keys(server.accepted?.[transport] ?? {});
   const options = { strict: true, accept, calls: server.calls, timeoutMs: 60_000 };
   const { url, headers, args = [], ...launch } = await server[transport]();
+  // A host passes its own environment on, with whatever PORT that holds.
+  launch.env = { ...launch.env, PORT: String(await freePort()) };
   const script = join(repository, folder, "dist/bin.js");
   const report = await (url
     ? checkUrl(url, { ...options, headers, followLinks: false })

@@ -40,7 +40,7 @@ export const servers: Record<string, Server> = {
   "packages/card-renderer": { stdio: () => ({}) },
   "packages/conformance": { stdio: () => ({}), calls: { list_rules: {} } },
   "packages/context-card": {
-    stdio: () => ({ args: ["--stdio"], cwd: project() }),
+    stdio: () => ({ cwd: project() }),
     async http() {
       const env = { PORT: String(await freePort()) };
       const { match } = await start(binOf("context-card"), ["--http"], {

@@ -58,8 +58,6 @@ it.each([
 });
 
 it.each([
-  ["serve agent-card context-card --http --port 0", /agent-card is never served over HTTP without/],
-  ["serve rolecard --http --port 0", /MCP_CARDS_TOKEN/],
   ["serve context-card --port 1", /Add --http/],
   ["serve relay", /web service/],
 ])("refuses `%s`", async (line, message) => {
@@ -72,7 +70,8 @@ it("serves the mailbox over HTTP only to the bearer of a sound token", async () 
   vi.stubEnv("MCP_CARDS_TOKEN", "short");
   await expect(serveOnHttp(["agent-card"], 0)).rejects.toThrow(/too short/);
   vi.stubEnv("MCP_CARDS_TOKEN", "0123456789abcdef");
-  const { origin, close } = await serveOnHttp(["agent-card"], 0);
+  const { origin, close, announcement } = await serveOnHttp(["agent-card"], 0);
+  expect(announcement).not.toContain("0123456789abcdef");
   onTestFinished(close);
   const url = `${origin}/mcp`;
   for (const headers of [{}, { authorization: "Bearer wrong" }]) {
@@ -86,13 +85,29 @@ it("serves the mailbox over HTTP only to the bearer of a sound token", async () 
   expect((await client.listTools()).tools).toHaveLength(6);
 });
 
-it("serves over HTTP on loopback, and passes our own checker", async () => {
+it.each([
+  ["context-card", 401],
+  ["rolecard", 401],
+  ["agent-card", 401],
+  ["conformance", 401],
+  ["card-renderer", 405],
+])("with no token set, %s answers a stranger on loopback with %i", async (name, status) => {
+  machine();
+  const { origin, close } = await serveOnHttp([name], 0);
+  onTestFinished(close);
+  expect((await fetch(`${origin}/mcp`)).status).toBe(status);
+});
+
+it("prints an entry that works over HTTP, and passes our own checker", async () => {
   const { project } = machine();
-  const args = ["serve", "context-card", "card-renderer", "--http", "--port", "0"];
-  const { match } = await start(launcher, args, { cwd: project, ready: /http:\/\/127\S+\/mcp/ });
-  expect((await run(launcher, ["conformance", "check", match[0]])).status).toBe(0);
-  const { remotes } = await (await fetch(`${match[0]}/server-card`)).json();
-  expect(remotes[0]).not.toHaveProperty("headers");
+  const args = ["serve", "card-renderer", "context-card", "--http", "--port", "0"];
+  const { match } = await start(launcher, args, { cwd: project, ready: /^\{.*^\}/ms });
+  const { url, headers } = JSON.parse(match[0]).mcpServers["mcp-cards"];
+  expect((await fetch(url, { method: "POST" })).status).toBe(401);
+  const { call } = await open({ url, headers });
+  expect((await call("remember", { id: "a", text: "b" })).text).toBe("remembered: a");
+  const header = `Authorization: ${headers.Authorization}`;
+  expect((await run(launcher, ["conformance", "check", url, "-H", header])).status).toBe(0);
 });
 
 it("runs a server as its own script, and says how to get one that is missing", async () => {

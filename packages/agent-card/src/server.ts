@@ -17,6 +17,7 @@ const TOOLS = [inboxTool, readTool, resolveTool, sendTool, sentTool, contactsToo
 
 const featuresOf = (setup: Setup): Features => ({
   instructions: INSTRUCTIONS[setup.language],
+  needsToken: true,
   tools: TOOLS.map((tool) => tool(setup)),
 });
 

@@ -10,7 +10,7 @@ import {
 import type * as z from "zod";
 import type { OpenProject } from "./open-project.js";
 import { noProject } from "./project/root.js";
-import { TOKEN_VARIABLE } from "./settings.js";
+import { SEND_THE_TOKEN } from "./settings.js";
 
 export type FindProject = (call: Call) => Promise<OpenProject | undefined>;
 
@@ -46,8 +46,7 @@ export function projectTool<Input extends z.ZodObject>(
 function needsToken(): UserError {
   return new UserError({
     code: "token_required",
-    message:
-      "This server is exposed to the network, so it takes writes only with its bearer token.",
-    next: `Send the value of the server's ${TOKEN_VARIABLE} in an "Authorization: Bearer" header.`,
+    message: "Over HTTP, this server takes writes only with its bearer token.",
+    next: SEND_THE_TOKEN,
   });
 }

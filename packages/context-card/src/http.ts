@@ -6,15 +6,19 @@ import {
   discoveryRoutes,
   documentRoute,
   type FastifyInstance,
+  type FastifyRequest,
+  hostEntry,
   isSameSecret,
   listen,
   mcpRoute,
+  mintToken,
 } from "@mcp-cards/core/http";
 import * as z from "zod";
 import { cardOf, renderHtml } from "./card/card.js";
 import { projectCatalog } from "./discovery/catalog.js";
 import { serverCardMeta, serverInfo } from "./discovery/server-info.js";
 import { readInstructionText } from "./instructions/document.js";
+import { isWithheld } from "./instructions/sharing.js";
 import { type OpenProject, ProjectFinder } from "./open-project.js";
 import { findFile } from "./project/files.js";
 import { noting } from "./project/problems.js";
@@ -37,17 +41,42 @@ const listIn = (value = ""): string[] =>
 const hostIn = (env: Environment): string =>
   env.HOST?.trim().replace(/^\[(.*)\]$/, "$1") || "127.0.0.1";
 
-/** The app, not yet listening. `project` is what it serves, unless there is none. */
-export async function httpApp(
-  env: Environment,
-): Promise<{ app: FastifyInstance; access: Access; project: OpenProject | undefined }> {
+interface Site {
+  /** Not yet listening. */
+  app: FastifyInstance;
+  /** The project's folder, unless there is none. */
+  root: string | undefined;
+  token: string;
+  /** Opens `/card` and nothing else, since a link ends up in histories and logs. */
+  cardKey: string;
+}
+
+type FindProject = (request: FastifyRequest) => Promise<OpenProject>;
+
+const TOKEN_HEADER = {
+  name: "Authorization",
+  description: "Bearer, a space, and the server's token. Needed for private memory and for writes",
+  isRequired: false,
+  isSecret: true,
+};
+
+export async function httpApp(env: Environment): Promise<Site> {
   const host = hostIn(env);
   const trustedProxies = listIn(env.MCP_CONTEXT_CARD_TRUST_PROXY);
-  // Behind a proxy, a loopback address is reachable from elsewhere too.
-  const exposed = !isLoopback(host) || trustedProxies.length > 0;
-  const access = { ...localAccess(env), exposed, mayWrite: !exposed };
+  // Proxies, tunnels and other users all reach loopback, so only the token makes a caller trusted.
+  const anyone: Access = { ...localAccess(env), exposed: true, mayWrite: false };
+  // A server that is meant for other machines may have its token shared by a team.
+  const isShared = !isLoopback(host) || trustedProxies.length > 0;
+  const holder: Access = { exposed: isShared, publishesMemory: true, mayWrite: true };
+  const [token, cardKey] = [env[TOKEN_VARIABLE]?.trim() || mintToken(), mintToken()];
+  const hasToken = (request: FastifyRequest): boolean =>
+    isSameSecret(bearerToken(request) ?? "", token);
+  const hasKey = ({ query }: FastifyRequest): boolean =>
+    isSameSecret(String((query as { key?: unknown }).key), cardKey);
+
   const projects = new ProjectFinder({}, env);
-  const project = await projects.find(access);
+  const root = (await projects.find(anyone))?.root;
+  const asAnyone = (): Promise<OpenProject> => projects.require(anyone);
   const app = createHttpApp({
     host,
     trustedProxies,
@@ -59,19 +88,20 @@ export async function httpApp(
     },
   });
 
-  const token = env[TOKEN_VARIABLE]?.trim();
-  const forAnyone = definitionFor(projects, access);
-  const forTokenHolder = definitionFor(projects, { ...access, mayWrite: true });
-  mcpRoute(app, (request) =>
-    token && isSameSecret(bearerToken(request) ?? "", token) ? forTokenHolder : forAnyone,
-  );
+  const [forAnyone, forHolder] = [definitionFor(projects, anyone), definitionFor(projects, holder)];
+  mcpRoute(app, (request) => (hasToken(request) ? forHolder : forAnyone));
   discoveryRoutes(app, serverInfo, {
     meta: serverCardMeta,
-    catalog: (origin) => (project ? projectCatalog(project, (route) => `${origin}/${route}`) : {}),
+    headers: [TOKEN_HEADER],
+    catalog: async (origin) =>
+      root ? projectCatalog(await asAnyone(), (route) => `${origin}/${route}`) : {},
   });
-  if (project) {
-    fileRoutes(app, project);
-    cardRoute(app, project);
+  if (root) {
+    fileRoutes(app, asAnyone);
+    if (anyone.publishesMemory) memoryRoute(app, asAnyone);
+    cardRoute(app, (request) =>
+      projects.require(hasToken(request) || hasKey(request) ? holder : anyone),
+    );
   }
   app.get("/", () => ({
     name: serverInfo.name,
@@ -85,33 +115,37 @@ export async function httpApp(
       `/${PUBLIC_IDENTITY_FILE}`,
     ],
   }));
-  return { app, access, project };
+  return { app, root, token, cardKey };
 }
 
-function fileRoutes(app: FastifyInstance, project: OpenProject): void {
+function fileRoutes(app: FastifyInstance, find: FindProject): void {
   documentRoute(app, {
     path: `/${PUBLIC_IDENTITY_FILE}`,
     type: FAFA_TYPE,
     anyOrigin: true,
-    body: async () => (await project.identity()).document?.text,
+    body: async (request) => (await (await find(request)).identity()).document?.text,
   });
   documentRoute(app, {
     path: `/${INSTRUCTIONS_FILE}`,
     type: `${MARKDOWN_TYPE}; charset=utf-8`,
     // As in the catalog, a file that may not be read is not published.
-    body: () =>
-      noting([], () => {
+    body: (request) =>
+      noting([], async () => {
+        const project = await find(request);
         const file = findFile(project.root, INSTRUCTIONS_FILE);
-        return file && readInstructionText(file)?.text;
+        return file && !isWithheld(project, file) ? readInstructionText(file)?.text : undefined;
       }),
   });
-  if (!project.access.publishesMemory) return;
+}
+
+function memoryRoute(app: FastifyInstance, find: FindProject): void {
   documentRoute(app, {
     path: `/${MEMORY_FILE}`,
     type: FAFM_TYPE,
     private: true,
-    body: async () => {
-      const content = (await (await project.memory("project")).store.describe?.())?.content;
+    body: async (request) => {
+      const { store } = await (await find(request)).memory("project");
+      const content = (await store.describe?.())?.content;
       return content && Buffer.from(content);
     },
   });
@@ -119,7 +153,7 @@ function fileRoutes(app: FastifyInstance, project: OpenProject): void {
 
 const cardQuery = z.object({ ...cardOptionsShape, expand: z.enum(["all"]).optional() });
 
-function cardRoute(app: FastifyInstance, project: OpenProject): void {
+function cardRoute(app: FastifyInstance, find: FindProject): void {
   app.get("/card", async (request, reply) => {
     const given = Object.entries(request.query as object).filter(([, value]) => value !== "");
     const query = cardQuery.safeParse(Object.fromEntries(given));
@@ -134,24 +168,37 @@ function cardRoute(app: FastifyInstance, project: OpenProject): void {
       });
     }
     const { expand, ...options } = query.data;
-    const page = renderHtml((await cardOf(project)).card, {
+    const page = renderHtml((await cardOf(await find(request))).card, {
       ...options,
       expanded: options.expanded ?? expand === "all",
     });
     return reply
       .type("text/html; charset=utf-8")
       .header("cache-control", "private, no-cache")
+      .header("referrer-policy", "no-referrer")
       .send(page);
   });
 }
 
-export async function serveOverHttp(env: Environment, port: number): Promise<void> {
-  const { app, access, project } = await httpApp(env);
-  const origin = await listen(app, { host: hostIn(env), port });
-  const exposure = access.exposed
-    ? ` Exposed: memory is ${access.publishesMemory ? "published" : "private"}, and writes need ${TOKEN_VARIABLE}.`
-    : "";
-  console.error(
-    `context-card ${serverInfo.version} serves ${project?.root ?? "no project"} at ${origin}/mcp, and its card at ${origin}/card.${exposure}`,
-  );
+/** Returns how to stop. */
+export async function serveOverHttp(env: Environment, port: number): Promise<() => Promise<void>> {
+  const { app, root, token, cardKey } = await httpApp(env);
+  const bound = await listen(app, { host: hostIn(env), port });
+  const origin = bound.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:");
+  const isMinted = token !== env[TOKEN_VARIABLE]?.trim();
+  // Whoever sets a token is running a service, whose log must get no secret.
+  const link = `${origin}/card${isMinted || process.stderr.isTTY ? `?key=${cardKey}` : ""}`;
+  const lines = [
+    `context-card ${serverInfo.version} serves ${root ?? "no project"} at ${bound}/mcp`,
+    `Its card is at ${link}`,
+    isMinted
+      ? `Private memory and writes need a token. This host entry works until the server stops; for one that lasts, set ${TOKEN_VARIABLE}.\n${hostEntry("context-card", origin, token)}`
+      : `Private memory and writes need ${TOKEN_VARIABLE}, as a bearer token.`,
+  ];
+  console.error(lines.join("\n"));
+  return async () => {
+    const closed = app.close();
+    app.server.closeAllConnections();
+    await closed;
+  };
 }

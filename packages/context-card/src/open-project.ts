@@ -18,6 +18,7 @@ import {
   configuredRoot,
   type Environment,
   PUBLISH_VARIABLE,
+  SEND_THE_TOKEN,
 } from "./settings.js";
 
 /** One project, as one caller may see it. */
@@ -76,7 +77,7 @@ export class ProjectFinder {
     if (scope === "personal" && exposed) {
       throw new UserError({
         code: "memory_private",
-        message: "Personal memory is never served by an exposed server.",
+        message: "Personal memory is never served without the token, or by an exposed server.",
         next: "Use context-card on stdio for it.",
       });
     }
@@ -94,7 +95,7 @@ export class ProjectFinder {
 export function memoryPrivate(): UserError {
   return new UserError({
     code: "memory_private",
-    message: "This server is exposed to the network, and its memory is not published.",
-    next: `Use context-card on stdio, or have its owner set ${PUBLISH_VARIABLE}=1.`,
+    message: "This server's memory is not published, so it is read only with its bearer token.",
+    next: `${SEND_THE_TOKEN} Or have its owner set ${PUBLISH_VARIABLE}=1.`,
   });
 }

@@ -1,9 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isatty } from "node:tty";
 import { UsageError } from "@mcp-cards/core";
 import { serveStdio } from "@mcp-cards/core/stdio";
 import { contextCard } from "./server.js";
 
 const DEFAULT_PORT = 3000;
 const MAX_PORT = 65535;
+/** How long a host gets to speak before PORT is opened, and before a failure to open it counts. */
+const SILENT_HOST_MS = 500;
+const SLOW_HOST_MS = 5000;
 
 export interface TransportFlags {
   stdio?: boolean;
@@ -27,8 +32,46 @@ export function portFor(
 }
 
 export async function serve(flags: TransportFlags): Promise<void> {
-  const port = portFor(flags, process.env.PORT);
-  if (port) return (await import("./http.js")).serveOverHttp(process.env, port);
+  const { PORT } = process.env;
+  if (flags.stdio || flags.http || isatty(0) || !(Number(PORT) > 0)) {
+    const port = portFor(flags, PORT);
+    return port ? void (await serveOnPort(port)) : serveOnStdio();
+  }
+  // PORT may be meant for us, or be one that a host passed on. Only a host speaks on stdin.
+  const spoken = hostSpeaks();
+  const spokenWithin = (ms: number): Promise<boolean> =>
+    Promise.race([spoken, sleep(ms, false, { ref: false })]);
+  if (await spokenWithin(SILENT_HOST_MS)) return serveOnStdio();
+  try {
+    const stop = await serveOnPort(portFor(flags, PORT) ?? DEFAULT_PORT);
+    if (!(await spoken)) return;
+    await stop();
+  } catch (error) {
+    if (!(await spokenWithin(SLOW_HOST_MS))) {
+      process.stdin.destroy();
+      throw error;
+    }
+  }
+  await serveOnStdio();
+}
+
+/** Whether stdin starts with a JSON-RPC message, which is left there to be read. */
+function hostSpeaks(): Promise<boolean> {
+  const { stdin } = process;
+  return new Promise((resolve) => {
+    stdin.once("error", () => resolve(false)).once("end", () => resolve(false));
+    stdin.once("readable", () => {
+      const start: Buffer | null = stdin.read();
+      if (start) stdin.unshift(start);
+      resolve(Boolean(start?.includes("{")));
+    });
+  });
+}
+
+const serveOnPort = async (port: number): Promise<() => Promise<void>> =>
+  (await import("./http.js")).serveOverHttp(process.env, port);
+
+async function serveOnStdio(): Promise<void> {
   const definition = contextCard();
   console.error(`context-card ${definition.version} is serving MCP on stdio.`);
   await serveStdio(definition);

@@ -43,6 +43,7 @@ export function definitionFor(projects: ProjectFinder, access: Access): ServerDe
   return {
     ...serverInfo,
     instructions,
+    needsToken: true,
     resources,
     tools: tools.map((tool) => tool((call) => projects.find(access, call))),
   };

@@ -16,14 +16,16 @@ export type Environment = Record<string, string | undefined>;
 
 /** What one caller may see and do. */
 export interface Access {
-  /** Other machines can reach the server. */
+  /** The caller may be someone other than the project's owner. */
   exposed: boolean;
+  /** Such a caller may read the project's memory. */
   publishesMemory: boolean;
   mayWrite: boolean;
 }
 
 export const TOKEN_VARIABLE = "MCP_CONTEXT_CARD_TOKEN";
 export const PUBLISH_VARIABLE = "MCP_CONTEXT_CARD_PUBLISH_MEMORY";
+export const SEND_THE_TOKEN = `Send the token that the server printed at its latest start, or its ${TOKEN_VARIABLE}, in an "Authorization: Bearer" header.`;
 
 export const localAccess = (env: Environment): Access => ({
   exposed: false,

@@ -126,8 +126,8 @@ it("starts an identity, once, and a catalog from it", async () => {
   await cli("catalog");
   expect(JSON.parse(read(".well-known/ai-catalog.json")).entries).toMatchObject([
     { identifier: "urn:air:example.com:mcp:web-app", data: { title: "Context Card" } },
-    { url: "./AGENTS.md" },
-    { url: "./agent.fafa", description: 'Says: "hi"' },
+    { url: "../AGENTS.md" },
+    { url: "../agent.fafa", description: 'Says: "hi"' },
   ]);
   expect(
     (await cli("catalog", "--stdout", "--base-url", "https://example.com/a/")).stdout,

@@ -1,6 +1,12 @@
 export type { Approvals } from "./confirm/approvals.js";
 export type { Confirmation, Question } from "./confirm/question.js";
-export { aiCatalog, CATALOG_TYPE, type Catalog, type CatalogEntry } from "./discovery/catalog.js";
+export {
+  aiCatalog,
+  CATALOG_TYPE,
+  type Catalog,
+  type CatalogEntry,
+  serverEntry,
+} from "./discovery/catalog.js";
 export { SERVER_CARD_TYPE, type ServerCardOptions, serverCard } from "./discovery/server-card.js";
 export { type ErrorDetails, errorCode, toUserError, UsageError, UserError } from "./errors.js";
 export { isLoopback } from "./http/addresses.js";

@@ -104,6 +104,7 @@ describe("discovery", () => {
         {
           identifier: `urn:air:${domain}:mcp:notes`,
           type: "application/mcp-server-card+json",
+          displayName: "Notes: MCP server",
           url: `${origin}/mcp/server-card`,
         },
       ],

@@ -23,6 +23,7 @@ export function serverFor(library: Library): ServerDefinition {
       "A persona sets voice and character only: it grants no permission and never overrides the person. " +
       "To take one on, call role_list, role_set_current, then role_context_render. " +
       "Pass the same `conversation` id to each, or the choice applies to every chat.",
+    needsToken: true,
     tools: Object.values(roleTools(library)),
     prompts: [personaPrompt(library)],
   };

@@ -1,54 +1,32 @@
 import { UsageError } from "@mcp-cards/core";
-import {
-  bearerToken,
-  createHttpApp,
-  discoveryRoutes,
-  isSameSecret,
-  listen,
-  mcpRoute,
-  type RunningServer,
-} from "@mcp-cards/core/http";
+import { hostEntry, type RunningServer, serveHttp } from "@mcp-cards/core/http";
 import type { ServerName } from "../servers.js";
 import { compose } from "./compose.js";
 
 const TOKEN_VARIABLE = "MCP_CARDS_TOKEN";
 const SOUND_TOKEN = /^[!-~]{16,}$/;
-const TOKEN_HEADER = {
-  name: "Authorization",
-  description: `Bearer, a space, and the server's ${TOKEN_VARIABLE}`,
-  isRequired: true,
-  isSecret: true,
-};
-/** Any program on this machine can reach the port, and these two are closed to it on their own. */
-const NEED_A_TOKEN: ServerName[] = ["agent-card", "rolecard"];
 
 /** Serves on loopback only. To expose a server, run its own command, which has the rules for that. */
-export async function serveOnHttp(names: ServerName[], port: number): Promise<RunningServer> {
-  const token = process.env[TOKEN_VARIABLE]?.trim();
-  const guarded = names.find((name) => NEED_A_TOKEN.includes(name));
-  if (token ? !SOUND_TOKEN.test(token) : guarded) {
+export async function serveOnHttp(
+  names: ServerName[],
+  port: number,
+): Promise<RunningServer & { announcement: string }> {
+  const given = process.env[TOKEN_VARIABLE]?.trim();
+  if (given && !SOUND_TOKEN.test(given)) {
     throw new UsageError({
       code: "token_needed",
-      message: token
-        ? `${TOKEN_VARIABLE} is too short, or is not plain ASCII.`
-        : `${guarded} is never served over HTTP without authentication.`,
-      next: `Set ${TOKEN_VARIABLE} to a secret of 16 or more characters, which clients send as a bearer token. Or serve on stdio.`,
+      message: `${TOKEN_VARIABLE} is too short, or is not plain ASCII.`,
+      next: "Set it to a secret of 16 or more characters, or remove it to have one made.",
     });
   }
-  const definition = await compose(names);
-  const app = createHttpApp();
-  discoveryRoutes(app, definition, token ? { headers: [TOKEN_HEADER] } : {});
-  app.register(async (guardedRoutes) => {
-    guardedRoutes.addHook("onRequest", async (request, reply) => {
-      if (!token || isSameSecret(bearerToken(request) ?? "", token)) return;
-      const error = {
-        code: "unauthorized",
-        message: "The bearer token is missing or wrong.",
-        next: `Send the server's ${TOKEN_VARIABLE} in the Authorization header.`,
-      };
-      return reply.code(401).header("www-authenticate", "Bearer").send({ error });
-    });
-    mcpRoute(guardedRoutes, definition);
-  });
-  return { origin: await listen(app, { port }), close: () => app.close() };
+  const running = await serveHttp(await compose(names), { port, token: given });
+  const { origin, token } = running;
+  const lines = [`Serving ${names.join(", ")} at ${origin}/mcp`];
+  if (token && !given) {
+    lines.push(
+      `This host entry works until the server stops. For one that lasts, set ${TOKEN_VARIABLE}.`,
+      hostEntry("mcp-cards", origin, token),
+    );
+  }
+  return { ...running, announcement: lines.join("\n") };
 }

@@ -15,9 +15,9 @@ export async function serve(
     throw new UsageError({ code: "invalid_port", message: "stdio has no port.", next });
   }
   const { serveOnHttp } = await import("./http.js");
-  const { origin, close } = await serveOnHttp(names, flags.port ?? DEFAULT_PORT);
+  const { announcement, close } = await serveOnHttp(names, flags.port ?? DEFAULT_PORT);
   const signalled = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
-  console.log(`Serving ${names.join(", ")} at ${origin}/mcp`);
+  console.log(announcement);
   await signalled;
   await close();
 }

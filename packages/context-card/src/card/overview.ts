@@ -17,6 +17,8 @@ export interface MemoryOverview extends StoreDescription {
   problems: string[];
 }
 
+const UNREADABLE = "Memory cannot be read. Its owner can see why with `context-card memory list`.";
+
 export async function memoryOverview(project: OpenProject): Promise<MemoryOverview> {
   const problems: string[] = [];
   const read = await noting(problems, async () => {
@@ -28,7 +30,10 @@ export async function memoryOverview(project: OpenProject): Promise<MemoryOvervi
       ...(await store.describe?.()),
     };
   });
-  return { store: undefined, facts: undefined, ...read, problems };
+  const overview = { store: undefined, facts: undefined, ...read, problems };
+  if (project.showsMemory) return overview;
+  // What is said about a file may quote it.
+  return { ...overview, notice: undefined, problems: problems.length > 0 ? [UNREADABLE] : [] };
 }
 
 export async function overviewOf(project: OpenProject): Promise<Overview> {

@@ -1,5 +1,6 @@
 import { addCardFlags, cardOptionsFromFlags, outputCard } from "@mcp-cards/card-renderer/tooling";
 import { type Command, Option } from "@mcp-cards/core/cli";
+import { sharedView } from "../card/shared-view.js";
 import { CARD_FILE } from "../sources.js";
 import { currentProject, print, say } from "./terminal.js";
 
@@ -22,14 +23,15 @@ export function addCardCommand(program: Command): void {
       new Option("--save", "write the file, even when piped").conflicts(["stdout", "markdown"]),
     )
     .option("--markdown", "print a Markdown card instead")
-    .option("--no-memory", "show only how many facts there are, for sharing")
+    .option("--no-memory", "for sharing: leave out facts, overrides and files that git ignores")
     .action(drawCard);
 }
 
 async function drawCard(flags: CardFlags): Promise<void> {
   const options = cardOptionsFromFlags(flags);
   const { cardOf, renderHtml, renderMarkdown } = await import("../card/card.js");
-  const { card, problems } = await cardOf(await currentProject(), flags.memory ? undefined : 0);
+  const project = await currentProject();
+  const { card, problems } = await cardOf(flags.memory ? project : sharedView(project));
   for (const problem of problems) say(`Warning: ${problem}`);
   const detail = flags.expanded ? "full" : "tldr";
   if (flags.markdown) return print(`${renderMarkdown(card, { detail })}\n`);

@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { aiCatalog, SERVER_CARD_TYPE, UsageError, UserError } from "@mcp-cards/core";
+import { aiCatalog, serverEntry, UsageError, UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { sharedView } from "../card/shared-view.js";
 import { stdioServerCard } from "../discovery/server-info.js";
 import { placeFor } from "../project/files.js";
 import { currentProject, print, say } from "./terminal.js";
@@ -35,8 +36,10 @@ async function writeCatalog({ baseUrl, stdout }: CatalogFlags): Promise<void> {
   const { projectCatalog } = await import("../discovery/catalog.js");
   const problems: string[] = [];
   const catalog = await projectCatalog(
-    project,
-    (_route, name) => `${baseUrl?.replace(/\/+$/, "") ?? "."}/${name}`,
+    // Only the owner sees what is wrong with memory here, since no catalog is written then.
+    { ...sharedView(project), showsMemory: true },
+    // A link resolves against the catalog's own URL, which is one folder down.
+    (_route, name) => `${baseUrl?.replace(/\/+$/, "") ?? ".."}/${name}`,
     problems,
   );
   if (problems.length > 0) {
@@ -46,7 +49,7 @@ async function writeCatalog({ baseUrl, stdout }: CatalogFlags): Promise<void> {
       next: "No catalog was written.",
     });
   }
-  const server = { namespace: "mcp", type: SERVER_CARD_TYPE, data: stdioServerCard };
+  const server = { ...serverEntry(catalog.host), data: stdioServerCard };
   const text = `${JSON.stringify(aiCatalog({ ...catalog, entries: [server, ...catalog.entries] }), null, 2)}\n`;
   if (stdout) return print(text);
   const { path } = placeFor(project.root, CATALOG_FILE);

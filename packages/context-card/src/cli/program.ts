@@ -9,13 +9,14 @@ import { addMemoryCommands } from "./memory.js";
 
 const VARIABLES = {
   MCP_CONTEXT_CARD_ROOT: "The project's folder.",
-  PORT: "A positive number serves HTTP on that port, in place of stdio.",
+  PORT: "A positive number serves HTTP on that port, unless a host speaks MCP on stdin.",
   HOST: "The address to bind; 127.0.0.1 by default. Any that is not loopback exposes the server.",
   MCP_CONTEXT_CARD_TRUST_PROXY:
-    'Addresses, CIDR ranges or "loopback", whose X-Forwarded headers count. It exposes the server too: set it behind any proxy or tunnel.',
-  MCP_CONTEXT_CARD_TOKEN: "The bearer token that an exposed server needs for writes.",
+    'Addresses, CIDR ranges or "loopback", whose X-Forwarded headers count. It exposes the server too.',
+  MCP_CONTEXT_CARD_TOKEN:
+    "The bearer token for private memory and writes over HTTP. By default each start makes a new one, and prints it.",
   MCP_CONTEXT_CARD_PUBLISH_MEMORY:
-    "1 serves and lists project.fafm, and shows facts on an exposed server.",
+    "1 serves and lists project.fafm, and shows facts to callers without the token.",
   MCP_CONTEXT_CARD_ALLOWED_HOSTS: "More Host names to accept, separated by commas.",
   MCP_CONTEXT_CARD_ALLOWED_ORIGINS: "More web origins to accept, separated by commas.",
 };

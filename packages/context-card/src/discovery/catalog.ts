@@ -3,6 +3,7 @@ import { type Catalog, type CatalogEntry, NAMESPACE } from "@mcp-cards/core";
 import { memoryOverview } from "../card/overview.js";
 import { domainOf, nameOf } from "../identity/identity.js";
 import { readInstructions } from "../instructions/document.js";
+import { isWithheld } from "../instructions/sharing.js";
 import type { OpenProject } from "../open-project.js";
 import { findFile } from "../project/files.js";
 import { noting } from "../project/problems.js";
@@ -40,7 +41,7 @@ export async function projectCatalog(
 
   const instructions = await noting(problems, () => {
     const file = findFile(project.root, INSTRUCTIONS_FILE);
-    return file && readInstructions(file);
+    return file && !isWithheld(project, file) ? readInstructions(file) : undefined;
   });
   if (instructions) {
     const { sections } = instructions.parsed.outline;

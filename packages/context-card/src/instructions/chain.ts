@@ -12,6 +12,7 @@ import {
   type Reader,
   readInstructions,
 } from "./document.js";
+import { isWithheld } from "./sharing.js";
 
 const MAX_IMPORT_DEPTH = 5;
 const MAX_IMPORTS = 100;
@@ -32,7 +33,7 @@ export function chainFor(reader: Reader, path = "."): Chain {
 }
 
 export function withImports(reader: Reader, owners: readonly Instructions[]): Chain {
-  const { root, exposed } = reader;
+  const { exposed } = reader;
   const files: Instructions[] = [];
   const notices = new Set<string>();
   const seen = new Set<string>();
@@ -48,13 +49,13 @@ export function withImports(reader: Reader, owners: readonly Instructions[]): Ch
       if (exposed || ++imports > MAX_IMPORTS) {
         notices.add(
           exposed
-            ? "An exposed server follows no @ imports."
+            ? "No @ import is followed for a caller without the token, or by an exposed server."
             : `Imports past the first ${MAX_IMPORTS} are not included.`,
         );
         return;
       }
       try {
-        const imported = readImport(root, file, target);
+        const imported = readImport(reader, file, target);
         if (typeof imported === "string") skip(imported);
         else if ([...trail, file.path].includes(imported.path))
           notices.add(`${file.name} imports ${target} in a loop; it is included once.`);
@@ -79,10 +80,12 @@ function importsIn({ parsed }: Instructions): Set<string> {
 }
 
 /** The imported file, or the reason why there is none. */
-function readImport(root: string, importer: Instructions, target: string): Instructions | string {
+function readImport(reader: Reader, importer: Instructions, target: string): Instructions | string {
+  const { root } = reader;
   const path = resolve(dirname(importer.path), target);
   if (target.startsWith("~") || !isInside(root, path)) return "it is outside the project.";
   const file = findFile(root, nameIn(root, path));
+  if (file && isWithheld(reader, file)) return "it is private.";
   return (file && readInstructions(file)) ?? "there is no such file.";
 }
 

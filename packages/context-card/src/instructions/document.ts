@@ -4,6 +4,7 @@ import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { findFile, type ProjectFile } from "../project/files.js";
 import { recent } from "../project/recent.js";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
+import { isWithheld } from "./sharing.js";
 
 const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
 const MAX_LINES = 100_000;
@@ -16,8 +17,10 @@ export interface Reader {
   root: string;
   /** Where the host was started, relative to the root. */
   startFolder: string;
-  /** An exposed server follows no imports, and skips overrides, which are often one person's. */
+  /** For a remote caller, no import is followed and no private file is read. */
   exposed: boolean;
+  /** What is read will be passed on to other people, so no private file is. */
+  forSharing?: boolean;
 }
 
 export interface Parsed {
@@ -68,16 +71,12 @@ export function readInstructions(file: ProjectFile): Instructions | undefined {
 }
 
 /** The instructions of one folder, given relative to the project. "" is the project itself. */
-export function instructionsOf(
-  { root, exposed }: Reader,
-  folder: string,
-): Instructions | undefined {
+export function instructionsOf(reader: Reader, folder: string): Instructions | undefined {
   const find = (name: string): ProjectFile | undefined =>
-    findFile(root, folder ? `${folder}/${name}` : name);
+    findFile(reader.root, folder ? `${folder}/${name}` : name);
   for (const name of INSTRUCTION_NAMES) {
-    if (exposed && name === OVERRIDE_FILE) continue;
     const file = find(name);
-    const found = file && readInstructions(file);
+    const found = file && !isWithheld(reader, file) && readInstructions(file);
     if (!found) continue;
     if (name !== OVERRIDE_FILE) return found;
     // An empty override is a placeholder, not an order to have no instructions.

@@ -1,3 +1,5 @@
+import { SERVER_CARD_TYPE } from "./server-card.js";
+
 export const CATALOG_TYPE = "application/ai-catalog+json";
 
 // "1.0" is held for the specification's final release, and is no alias of this.
@@ -22,6 +24,13 @@ export interface Catalog {
   name: string;
   entries: readonly CatalogEntry[];
 }
+
+/** The entry for a host's own server. With no name, a client would call it "mcp", from its identifier. */
+export const serverEntry = ({ displayName }: Catalog["host"]): CatalogEntry => ({
+  namespace: "mcp",
+  type: SERVER_CARD_TYPE,
+  displayName: `${displayName}: MCP server`,
+});
 
 /** An AI Catalog document. */
 export function aiCatalog({ host, domain, name, entries }: Catalog): Record<string, unknown> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { aiCatalog, CATALOG_TYPE, type Catalog } from "../discovery/catalog.js";
+import { aiCatalog, CATALOG_TYPE, type Catalog, serverEntry } from "../discovery/catalog.js";
 import { SERVER_CARD_TYPE, type ServerCardOptions, serverCard } from "../discovery/server-card.js";
 import type { ServerInfo } from "../tools/definition.js";
 import type { Awaitable } from "../tools/tool.js";
@@ -88,15 +88,13 @@ export function discoveryRoutes(
   publish(CATALOG_PATH, CATALOG_TYPE, async (origin) => {
     const given = (await options.catalog?.(origin)) ?? {};
     const { hostname } = new URL(origin);
+    const host = given.host ?? { displayName: info.title };
     return aiCatalog({
-      host: given.host ?? { displayName: info.title },
+      host,
       // An IPv6 address holds colons, which separate an identifier's parts.
       domain: given.domain ?? hostname.replace(/^\[|\]$/g, "").replaceAll(":", "-"),
       name: given.name ?? info.name.slice(info.name.indexOf("/") + 1),
-      entries: [
-        { namespace: "mcp", type: SERVER_CARD_TYPE, url: origin + SERVER_CARD_PATH },
-        ...(given.entries ?? []),
-      ],
+      entries: [{ ...serverEntry(host), url: origin + SERVER_CARD_PATH }, ...(given.entries ?? [])],
     });
   });
 }

@@ -137,7 +137,8 @@ async function checkSameEverywhere(create: () => Awaitable<Subject>): Promise<vo
     for (const era of ERAS) {
       const { definition, calls } = await create();
       const http = overHttp ? await serveHttp(definition, { port: 0 }) : undefined;
-      const target = http ? { url: `${http.origin}/mcp` } : definition;
+      const headers = http?.token ? { authorization: `Bearer ${http.token}` } : undefined;
+      const target = http ? { url: `${http.origin}/mcp`, headers } : definition;
       try {
         offers.push(
           await using(connect(target, { era }), (connection) => offerOf(connection, calls)),

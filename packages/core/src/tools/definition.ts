@@ -46,6 +46,8 @@ export interface Features {
   /** Say when to use the server, and its main rule, in the first 250 characters: Codex shows no more. */
   instructions?: string;
   tools: readonly Tool[];
+  /** Its tools reach a person's own data or machine, so `serveHttp` puts them behind a token. */
+  needsToken?: boolean;
   resources?: readonly Resource[];
   prompts?: readonly Prompt[];
 }
@@ -68,7 +70,8 @@ export function composeServer(info: ServerInfo, parts: readonly Features[]): Ser
   );
   const instructions = parts.flatMap((part) => part.instructions || []).join("\n\n");
   const { name, title, version, description } = info;
-  return { name, title, version, description, instructions, tools, resources, prompts };
+  const needsToken = parts.some((part) => part.needsToken);
+  return { name, title, version, description, instructions, needsToken, tools, resources, prompts };
 }
 
 function refuseRepeats(kind: string, names: string[]): void {
