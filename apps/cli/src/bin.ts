@@ -1,7 +1,13 @@
 #!/usr/bin/env node
 import { pathToFileURL } from "node:url";
 import { binOf, findPackage } from "./packages.js";
+import { FROM_PROJECT, resolveProjectFolders } from "./project-entry.js";
 import { isCommandName, isServerName } from "./servers.js";
+
+if (process.argv[2] === FROM_PROJECT) {
+  process.argv.splice(2, 1);
+  await resolveProjectFolders();
+}
 
 const args = process.argv.slice(2);
 const [first = "", ...rest] = args;

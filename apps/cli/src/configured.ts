@@ -1,12 +1,17 @@
 // Finds our entries in the hosts' config files.
 import { toUserError, UsageError, type UserError } from "@mcp-cards/core";
-import { realPathOf } from "@mcp-cards/core/files";
-import { type ConfigFile, type Host, knownHosts, listEntries } from "@mcp-cards/hosts";
+import {
+  type ConfigFile,
+  type Host,
+  knownHosts,
+  listEntries,
+  type Scope,
+  type ScopedConfig,
+} from "@mcp-cards/hosts";
 import { hostsNamed } from "./choices.js";
 import { type OurEntry, recognise } from "./recognise.js";
 
-export const SCOPES = ["user", "project"] as const;
-export type Scope = (typeof SCOPES)[number];
+export const SCOPES: Scope[] = ["user", "project", "local"];
 
 export interface PlaceFlags {
   host?: string[];
@@ -14,10 +19,8 @@ export interface PlaceFlags {
 }
 
 /** One config file of one host. */
-export interface Place {
+export interface Place extends ScopedConfig {
   host: Host;
-  scope: Scope;
-  file: ConfigFile;
 }
 
 export interface Reading extends Place {
@@ -26,41 +29,44 @@ export interface Reading extends Place {
   error?: UserError;
 }
 
-export function projectFile(host: Host): ConfigFile {
-  const file = host.projectConfig(process.cwd());
-  if (file) return file;
+export function configToAdd(host: Host, scope: Scope): ConfigFile | undefined {
+  if (scope === "user") return host.userConfig();
+  return scope === "project" ? host.projectConfig(process.cwd()) : host.localConfig(process.cwd());
+}
+
+export function placeToAdd(host: Host, scope: Scope): Place {
+  const file = configToAdd(host, scope);
+  if (file) return { host, scope, file, ...(scope !== "user" && { folder: process.cwd() }) };
   throw new UsageError({
-    code: "no_project_scope",
-    message: `${host.title} has no settings for one project.`,
+    code: `no_${scope}_scope`,
+    message: `${host.title} has no ${scope === "local" ? "local scope" : "settings for one project"}.`,
     next: "Use --scope user.",
   });
 }
 
-function placesOf(host: Host, scope: Scope | undefined): Place[] {
-  const own = scope === "project" ? [] : host.userConfigs();
-  const project = scope === "user" ? undefined : host.projectConfig(process.cwd());
-  const places = own.map((file): Place => ({ host, scope: "user", file }));
-  // In the home folder, a project's file is the user's.
-  const isNew = project && !own.some(({ path }) => realPathOf(path) === realPathOf(project.path));
-  return isNew ? [...places, { host, scope: "project", file: project }] : places;
+/** Every file that the flags cover, the user's own first, with our entries in it. */
+export function readConfigs({ host: words, scope }: PlaceFlags): Reading[] {
+  const named = hostsNamed(words);
+  if (scope) for (const host of named) placeToAdd(host, scope);
+  const readings = (named.length > 0 ? named : knownHosts()).flatMap((host) =>
+    SCOPES.filter((one) => !scope || one === scope).flatMap((one) =>
+      host
+        .configsAt(process.cwd())
+        .filter((config) => config.scope === one)
+        .map((config) => read({ host, ...config })),
+    ),
+  );
+  // Two scopes may share a file, whose fault is told once.
+  const faults = readings.map(({ error }) => error?.message);
+  return readings.filter(({ error }, at) => !error || faults.indexOf(error.message) === at);
 }
 
-/** Every file that the flags cover, with our entries in it. */
-export function readConfigs(flags: PlaceFlags): Reading[] {
-  const named = hostsNamed(flags.host);
-  if (flags.scope === "project") named.forEach(projectFile);
-  return (named.length > 0 ? named : knownHosts())
-    .flatMap((host) => placesOf(host, flags.scope))
-    .map((place) => {
-      try {
-        return {
-          ...place,
-          entries: listEntries(place.file).flatMap((one) => recognise(one) ?? []),
-        };
-      } catch (error) {
-        return { ...place, entries: [], error: toUserError(error) };
-      }
-    });
+function read(place: Place): Reading {
+  try {
+    return { ...place, entries: listEntries(place.file).flatMap((one) => recognise(one) ?? []) };
+  } catch (error) {
+    return { ...place, entries: [], error: toUserError(error) };
+  }
 }
 
 export const headingOf = ({ host, scope, file }: Place): string =>

@@ -1,5 +1,6 @@
 import { headingOf, NONE_INSTALLED, type PlaceFlags, readConfigs } from "./configured.js";
 import { complain, say } from "./output.js";
+import { isProjectEntry, LINK_FILE } from "./project-entry.js";
 
 export function list(flags: PlaceFlags & { json?: boolean }): void {
   const readings = readConfigs(flags);
@@ -19,8 +20,9 @@ export function list(flags: PlaceFlags & { json?: boolean }): void {
     say(headingOf(reading));
     for (const { entry, servers, script, disabled } of reading.entries) {
       const holds = servers.join() === entry.name ? "" : ` (${servers.join(", ")})`;
+      const runner = isProjectEntry(entry.args) ? `~/${LINK_FILE}` : entry.command;
       const state = disabled ? " (switched off)" : "";
-      say(`  ${(entry.name + holds + state).padEnd(14)} ${script ?? entry.command}`);
+      say(`  ${(entry.name + holds + state).padEnd(14)} ${script ?? runner}`);
     }
   }
 }

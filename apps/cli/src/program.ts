@@ -23,7 +23,7 @@ const NAMES = SERVER_NAMES.join(", ");
 function onHosts(command: Command, defaultScope?: string): Command {
   const scope = new Option(
     "--scope <scope>",
-    "your own settings, or those of the project in this folder",
+    "your own settings, the project's (to commit), or your own for this project alone",
   );
   return command
     .option("--host <hosts>", `one or more, with commas: ${hostIds()}`, repeatable)
@@ -56,6 +56,10 @@ export async function runLauncher(args: readonly string[]): Promise<void> {
     .action(async (words, flags) =>
       (await import("./install/uninstall.js")).uninstall(words, flags),
     );
+  program
+    .command("link")
+    .description("make the entries that a project has committed use this installation")
+    .action(async () => (await import("./install/link.js")).link());
   onHosts(program.command("list"))
     .description("show where our servers are installed")
     .option("--json", "print JSON")

@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { FoundEntry, StdioEntry } from "@mcp-cards/hosts";
-import { isServerName, type ServerName } from "./servers.js";
+import { isProjectEntry } from "./project-entry.js";
+import { isServerName, LAUNCHER, type ServerName } from "./servers.js";
 
 export interface OurEntry extends FoundEntry {
   entry: StdioEntry;
   servers: ServerName[];
-  /** Undefined if a package runner such as npx finds it. */
+  /** Undefined if a package runner such as npx finds it, or the person's link does. */
   script: string | undefined;
 }
 
@@ -22,7 +23,9 @@ export function recognise(found: FoundEntry): OurEntry | undefined {
   const { entry } = found;
   if ("url" in entry) return undefined;
   if (entry.command !== process.execPath && !RUNNER.test(entry.command)) return undefined;
-  const words = [entry.command, ...entry.args];
+  const words = isProjectEntry(entry.args)
+    ? [LAUNCHER, ...entry.args.slice(2)]
+    : [entry.command, ...entry.args];
   for (const [index, word] of words.entries()) {
     const servers = namesRunBy(word, words.slice(index + 1)).filter(isServerName);
     if (servers.length === 0) continue;

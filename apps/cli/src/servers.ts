@@ -20,3 +20,14 @@ export const isServerName = (name: string): name is ServerName => Object.hasOwn(
 export const isCommandName = (name: string): name is CommandName => Object.hasOwn(COMMANDS, name);
 export const npmName = (name: PackageName): string =>
   name === LAUNCHER ? name : `@mcp-cards/${name}`;
+
+const VARIABLE_PREFIXES: Record<string, ServerName> = {
+  MCP_CONTEXT_CARD_: "context-card",
+  ROLECARD_: "rolecard",
+  AGENT_CARD_: "agent-card",
+  CONFORMANCE_: "conformance",
+};
+
+/** The server whose setting this is, if any. */
+export const serverOfVariable = (name: string): ServerName | undefined =>
+  Object.entries(VARIABLE_PREFIXES).find(([prefix]) => name.startsWith(prefix))?.[1];

@@ -7,6 +7,7 @@ import { repository } from "../../../test/support/folders.js";
 import { cli, machine, unpack } from "./machine.js";
 
 const node = process.execPath;
+const SILENT = "data/mcp-cards/servers/node_modules/@mcp-cards/conformance/dist/bin.js";
 const findings = async (flags = "") =>
   JSON.parse((await cli(`doctor --json ${flags}`.trim())).stdout);
 
@@ -41,7 +42,7 @@ it("names the stale path of a package that moved, and its fix works", async () =
 it("says why an entry does not start, and launches nobody else's", async () => {
   const { home, setServers } = machine({
     ".cursor/mcp.json": "",
-    "packages/conformance/dist/bin.js": "setInterval(() => {}, 1000);",
+    [SILENT]: "setInterval(() => {}, 1000);",
     "project/project.fafm": "a: [",
   });
   setServers({
@@ -68,7 +69,7 @@ it("says why an entry does not start, and launches nobody else's", async () => {
       /gone, is not a folder/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  setServers({ silent: { command: node, args: [join(home, "packages/conformance/dist/bin.js")] } });
+  setServers({ silent: { command: node, args: [join(home, SILENT)] } });
   expect((await cli("doctor --timeout 1")).stdout).toContain("did not answer on stdio within 1 s");
 });
 
@@ -119,7 +120,7 @@ it("gives an entry the variables of its envFile, below its own", async () => {
   const { home, project } = machine({
     "other/AGENTS.md": "# Other\n",
     "project/.env": '# mine\r\nMCP_CONTEXT_CARD_ROOT="../other"\r\nROLECARD_MCP_HTTP_PORT=x\r\n',
-    "project/.vscode/mcp.json": JSON.stringify({
+    ".config/Code/User/mcp.json": JSON.stringify({
       servers: {
         read: entry("context-card"),
         overridden: entry("rolecard", { env: { ROLECARD_MCP_HTTP_PORT: "off" } }),
@@ -132,6 +133,20 @@ it("gives an entry the variables of its envFile, below its own", async () => {
     { tools: expect.arrayContaining(["role_list"]), problems: [] },
     { problems: [{ message: `Its envFile, ${join(project, "gone.env")}, does not exist.` }] },
   ]);
+});
+
+it("follows Cursor's envFile and VS Code's cwd without a warning", async () => {
+  const entry = { command: node, args: [binOf("context-card")] };
+  const { home } = machine({
+    "other/AGENTS.md": "# Other\n",
+    "project/.env": "MCP_CONTEXT_CARD_ROOT=../other",
+    ".cursor/mcp.json": JSON.stringify({ mcpServers: { a: { ...entry, envFile: ".env" } } }),
+    ".config/Code/User/mcp.json": JSON.stringify({
+      servers: { a: { ...entry, cwd: "../other", env: { MCP_CONTEXT_CARD_ROOT: "." } } },
+    }),
+  });
+  const inOther = { project: { path: join(home, "other") }, problems: [] };
+  expect(await findings()).toMatchObject([inOther, inOther]);
 });
 
 it("tells whether the relay can be reached, and shows no token", async () => {
@@ -158,14 +173,14 @@ it("tells whether the relay can be reached, and shows no token", async () => {
     stdout: expect.stringContaining("relay: reachable"),
   });
 
-  // Gemini CLI and DSH keep a token in the shell from their servers, where OpenCode passes it on.
+  // Codex, Gemini CLI and DSH keep a token in the shell from their servers, where OpenCode passes it on.
   for (const [name, value] of Object.entries({ ...env, AGENT_CARD_TOKEN: agentToken })) {
     vi.stubEnv(name, value);
   }
-  const hosts = "--host gemini-cli,dsh,opencode";
+  const hosts = "--host codex,gemini-cli,dsh,opencode";
   await cli(`install agent-card ${hosts}`);
   const relays = (await findings(hosts)).map(({ relay }) => relay.reachable);
-  expect(relays).toEqual([false, false, true]);
+  expect(relays).toEqual([false, false, false, true]);
 
   child.kill();
   await once(child, "close");

@@ -4,16 +4,23 @@ import {
   chmodSync,
   existsSync,
   lstatSync,
+  mkdirSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { lastingNode } from "@mcp-cards/core/cli";
 import { connect, folderState } from "@mcp-cards/core/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { binOf, freePort, run } from "../../../test/support/commands.js";
+import { repository } from "../../../test/support/folders.js";
 import { findProgram } from "../../../test/support/programs.js";
+import { PROJECT_ARGS } from "../src/project-entry.js";
+import releasedEntries from "./fixtures/released-entries.json" with { type: "json" };
 import { cli, FIVE, launcher, machine, unpack } from "./machine.js";
 
 const other = (key) =>
@@ -55,10 +62,10 @@ it("writes five entries that run at once, twice over, with no PATH and an inheri
   const { project, servers, read } = machine();
   const port = await freePort();
   await cli(
-    `install ${FIVE.join(" ")} --host cursor --scope project --env ROLECARD_MCP_HTTP_PORT=${port}`,
+    `install ${FIVE.join(" ")} --host cursor --env MCP_CONTEXT_CARD_ROOT=. --env ROLECARD_MCP_HTTP_PORT=${port}`,
   );
-  const entries = Object.values(servers("project/.cursor/mcp.json"));
-  expect(entries.map(({ command }) => command)).toEqual(FIVE.map(() => process.execPath));
+  const entries = Object.values(servers());
+  expect(entries.map(({ command }) => command)).toEqual(FIVE.map(lastingNode));
   expect(entries.map(({ env = {} }) => Object.values(env))).toEqual([
     [project],
     [`${port}`],
@@ -185,7 +192,7 @@ it("touches another program's entry of the same name only with --force", async (
   expect((await cli("install rolecard --host cursor --force")).stdout).toContain(
     "rolecard loses the variables A.",
   );
-  expect(servers()).toEqual({ rolecard: { command: process.execPath, args: [binOf("rolecard")] } });
+  expect(servers()).toEqual({ rolecard: { command: lastingNode(), args: [binOf("rolecard")] } });
 });
 
 it("writes no token, from the environment or from --env", async () => {
@@ -204,18 +211,61 @@ it("writes no token, from the environment or from --env", async () => {
   }
   await run(launcher, line.split(" "), { cwd: process.cwd(), env: { AGENT_CARD_TOKEN: token } });
   expect(JSON.parse(read("project/.mcp.json")).mcpServers).toEqual({
-    "agent-card": { command: process.execPath, args: [binOf("agent-card")] },
+    "agent-card": { command: "node", args: [...PROJECT_ARGS, "agent-card"] },
   });
 });
 
 it("installs several servers as one entry, and takes them out one by one", async () => {
-  const { servers } = machine();
+  const { home, servers } = machine();
   await cli("install context-card rolecard conformance --host cursor --together");
   await cli("uninstall rolecard --host cursor");
   expect(servers()["mcp-cards"].args).toEqual([launcher, "serve", "context-card", "conformance"]);
   expect((await cli("doctor")).stdout).toMatch(/ok +mcp-cards: started in \d+ ms, 13 tools/);
   await cli("uninstall mcp-cards --host cursor");
-  expect(servers()).toEqual({});
+  expect(readdirSync(join(home, ".cursor"))).toEqual([]);
+});
+
+it("keeps a local entry in Claude Code's own file, under the main worktree", async () => {
+  const { home, project, read } = machine({
+    ".claude.json": '{\n  "numStartups": 3\n}',
+    "main/.git/worktrees/w/HEAD": "",
+    "project/.git": "gitdir: ../main/.git/worktrees/w\n",
+  });
+  const before = folderState(home);
+  await cli("install rolecard --host claude-code --scope local");
+  expect(JSON.parse(read(".claude.json")).projects).toEqual({
+    [join(home, "main")]: { mcpServers: { rolecard: expect.anything() } },
+  });
+  expect(readdirSync(project).sort()).toEqual([".git", "AGENTS.md"]);
+  expect(JSON.parse((await cli("list --json")).stdout)).toMatchObject([{ scope: "local" }]);
+  await cli("uninstall rolecard --host claude-code --scope local");
+  expect(folderState(home)).toEqual(before);
+});
+
+it("lists, checks, updates and removes the entries that the first release wrote", async () => {
+  const { home } = machine();
+  const values = { CHECKOUT: join(repository, "."), HOME: home, NODE: process.execPath };
+  for (const [file, text] of Object.entries(releasedEntries)) {
+    mkdirSync(dirname(join(home, file)), { recursive: true });
+    writeFileSync(
+      join(home, file),
+      text.replace(/@([A-Z]+)@/g, (_, name) => values[name]),
+    );
+  }
+  expect(JSON.parse((await cli("list --json")).stdout)).toHaveLength(26);
+  expect((await cli("doctor --host cursor")).stdout).toContain("3 of 3 passed");
+
+  const inProjects = "--scope project --host claude-code,cursor,vscode,codex,gemini-cli,opencode";
+  const { stdout } = await cli(`install context-card --together ${inProjects}`);
+  expect(stdout.match(/mcp-cards: updated/g)).toHaveLength(6);
+  for (const file of Object.keys(releasedEntries).filter((one) => one.startsWith("project"))) {
+    const text = readFileSync(join(home, file), "utf8");
+    for (const path of Object.values(values)) expect(text, file).not.toContain(path);
+  }
+  await cli(`uninstall mcp-cards ${inProjects}`);
+  await cli(`uninstall context-card rolecard --host ${HOSTS}`);
+  expect((await cli("list --json")).stdout).toBe("[]\n");
+  expect(readdirSync(join(home, "project"))).toEqual(["AGENTS.md"]);
 });
 
 it.each([
@@ -223,6 +273,7 @@ it.each([
   ["install nope --host cursor", /Choose from context-card/],
   ["install rolecard --host emacs", /Choose from claude-code/],
   ["install rolecard --host cursor,goose --scope project", /goose has no settings for one project/],
+  ["install rolecard --host cursor --scope local", /Cursor has no local scope/],
   ["install rolecard --host cursor --env A", /NAME=VALUE/],
   ["install rolecard --host cursor --env AGENT_CARD_LANG=es", /not being installed/],
   ["install --host cursor", /Name some of/],

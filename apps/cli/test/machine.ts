@@ -22,6 +22,7 @@ export function machine(files = {}) {
   };
   for (const [name, path] of Object.entries(folders)) vi.stubEnv(name, join(home, path));
   vi.stubEnv("ROLECARD_MCP_HTTP_PORT", "off");
+  vi.stubEnv("GEMINI_CLI_TRUST_WORKSPACE", "true");
   vi.spyOn(process, "cwd").mockReturnValue(project);
   onTestFinished(() => {
     vi.unstubAllEnvs();

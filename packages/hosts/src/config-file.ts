@@ -1,5 +1,6 @@
-import { mkdirSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import {
   type DecodedText,
   encodeText,
@@ -8,6 +9,7 @@ import {
   writeFileAtomic,
 } from "@mcp-cards/core/files";
 import type { ConfigFile, FoundEntry, ServerEntry } from "./entry.js";
+import type { Syntax } from "./syntax/syntax.js";
 
 const MAX_CONFIG_BYTES = 4 * 2 ** 20;
 
@@ -20,6 +22,8 @@ export interface Edit {
 export interface EditOptions {
   /** Works out the change and writes nothing. */
   dryRun?: boolean;
+  /** Deletes a file that is left as if it had been created for the removed entries. */
+  deleteIfEmpty?: boolean;
 }
 
 export function listEntries(file: ConfigFile): FoundEntry[] {
@@ -61,7 +65,19 @@ export function removeEntry(
   return editEntries(file, { remove: [name] }, options);
 }
 
-function read({ path, format }: ConfigFile): DecodedText {
+/** What is left of a new file once its one entry is removed. */
+function emptied({ path, format }: ConfigFile): string {
+  const text = format.add({ path, text: "" }, { name: "a", command: "a", args: [] });
+  return format.remove({ path, text }, "a");
+}
+
+/** A host's settings as plain values. Empty if there is no such file. */
+export function readSettings(path: string, syntax: Syntax): JsonObject {
+  const settings = syntax.read({ path, text: read({ path, format: syntax }).text });
+  return isObject(settings) ? settings : {};
+}
+
+function read({ path, format }: { path: string; format: { maxBytes?: number } }): DecodedText {
   const missing: DecodedText = { text: "", encoding: { charset: "utf-8", bom: false } };
   return readText(path, { maxBytes: format.maxBytes ?? MAX_CONFIG_BYTES }) ?? missing;
 }
@@ -69,7 +85,7 @@ function read({ path, format }: ConfigFile): DecodedText {
 async function edit(
   file: ConfigFile,
   change: (text: string) => string,
-  { dryRun }: EditOptions,
+  { dryRun, deleteIfEmpty }: EditOptions,
 ): Promise<Edit> {
   // Tried first without the lock, so that a refusal or an idle edit creates no folder.
   const { text: seen } = read(file);
@@ -81,7 +97,9 @@ async function edit(
   return withFileLock(path, async () => {
     const { text, encoding } = read(file);
     const after = text === seen ? planned.after : change(text);
-    await writeFileAtomic(path, encodeText(after, encoding));
+    const isEmpty = deleteIfEmpty && after === emptied(file) && lstatSync(path).isFile();
+    if (isEmpty) rmSync(path);
+    else await writeFileAtomic(path, encodeText(after, encoding));
     return { before: text, after };
   });
 }

@@ -4,6 +4,10 @@ export interface StdioEntry {
   command: string;
   args: readonly string[];
   env?: Readonly<Record<string, string>>;
+  /** Variables to hand on from the host's own environment, in a host that must be told to. */
+  forwardEnv?: readonly string[];
+  /** Variables to take out of an entry that is there already. */
+  unsetEnv?: readonly string[];
 }
 
 /** A server that the host reaches over Streamable HTTP. */

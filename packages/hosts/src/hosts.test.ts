@@ -45,6 +45,69 @@ it("knows each host's two files", () => {
   expect(from(hostOf("codex").userConfig())).toBe("elsewhere/config.toml");
 });
 
+it.each([
+  ["CLAUDE_CONFIG_DIR", "claude-code", ".claude.json"],
+  ["GEMINI_CLI_HOME", "gemini-cli", ".gemini/settings.json"],
+  ["GOOSE_PATH_ROOT", "goose", "config/config.yaml"],
+  ["XDG_CONFIG_HOME", "goose", "goose/config.yaml"],
+  ["XDG_CONFIG_HOME", "opencode", "opencode/opencode.json"],
+  ["OPENCODE_CONFIG_DIR", "opencode", "opencode.json"],
+])("follows %s for %s, before that folder exists", (variable, id, file) => {
+  const { home, from } = machine("linux", { ".config/opencode/x": "", ".config/goose/x": "" });
+  vi.stubEnv(variable, join(home, "moved"));
+  expect(from(hostOf(id).userConfig())).toBe(`moved/${file}`);
+});
+
+it.each([
+  ["gemini-cli", ["PATH", "XDG_DATA_HOME"]],
+  ["codex", ["PATH", "NODE_EXTRA_CA_CERTS"]],
+])("knows which variables %s passes on", (id, passed) => {
+  const names = ["PATH", "XDG_DATA_HOME", "NODE_EXTRA_CA_CERTS", "DB_PASSWORD", "AGENT_CARD_TOKEN"];
+  expect(names.filter((name) => hostOf(id).passesOn(name, "x"))).toEqual(passed);
+});
+
+it("adds to the variables that a Codex entry forwards, and unsets one of its own", () => {
+  const { format } = hostOf("codex").userConfig();
+  const text = '[mcp_servers.n]\ncommand = "x"\nenv_vars = ["MINE"]\nenv = { A = "1", B = "2" }\n';
+  const entry = { name: "n", command: "x", args: [] };
+  const after = format.add({ path: "", text }, { ...entry, forwardEnv: ["OURS"], unsetEnv: ["A"] });
+  expect(format.list({ path: "", text: after })[0].entry).toEqual({
+    ...entry,
+    env: { B: "2" },
+    forwardEnv: ["MINE", "OURS"],
+  });
+});
+
+it("finds, updates and removes OpenCode's entries under mcp.servers, with no duplicate", () => {
+  const { format } = hostOf("opencode").userConfig();
+  const config = (mcp) => ({ path: "", text: JSON.stringify({ mcp }, null, 2) });
+  const mcpOf = (text) => JSON.parse(text).mcp;
+  const [old, fresh] = ["old", "new"].map((word) => ({ type: "local", command: [word] }));
+  const entry = { name: "n", command: "new", args: [] };
+
+  const both = config({ timeout: { startup: 1 }, servers: { n: old }, n: old, flat: old });
+  expect(format.list(both).map((one) => one.entry.name)).toEqual(["n", "n", "flat"]);
+  expect(mcpOf(format.add(both, entry))).toEqual({
+    timeout: { startup: 1 },
+    servers: { n: fresh },
+    flat: old,
+  });
+  expect(mcpOf(format.remove(both, "n"))).toEqual({
+    timeout: { startup: 1 },
+    servers: {},
+    flat: old,
+  });
+
+  const nested = config({ servers: { theirs: old } });
+  const text = format.add(nested, entry);
+  expect(mcpOf(text)).toEqual({ servers: { theirs: old, n: fresh } });
+  expect(format.remove({ path: "", text }, "n")).toBe(nested.text);
+  expect(mcpOf(format.add(config({ servers: old }), entry))).toMatchObject({
+    servers: old,
+    n: fresh,
+  });
+});
+
 const packaged = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude";
 it.each([
   ["darwin", "vscode", "Library/Application Support/Code/User/mcp.json"],

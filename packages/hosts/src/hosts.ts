@@ -1,74 +1,71 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { realPathOf } from "@mcp-cards/core/files";
 import { dshFormat } from "./dsh/format.js";
 import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
 import type { ConfigFile, ConfigFormat } from "./entry.js";
+import type { Host, ScopedConfig } from "./host.js";
+import { claudeCodeObstacle, projectKeys } from "./loading/claude-code.js";
+import { codexObstacle, codexPassesOn } from "./loading/codex.js";
+import { geminiObstacle, geminiPassesOn } from "./loading/gemini-cli.js";
 import {
   appSettings,
+  claudeCodeFile,
+  claudeCodeFolder,
   claudeDesktopFolder,
   codexFolder,
-  dotConfig,
+  geminiFolder,
   gooseFolder,
   home,
   openCodeFile,
+  openCodeFiles,
+  openCodeFolders,
   windsurfFolder,
 } from "./locations.js";
+import { openCodeFormat } from "./opencode-format.js";
 import { expand, type Reference } from "./references.js";
+import { foldersUpToRoot, foldersUpToTop, repositoryRoot } from "./repository.js";
 import { serverMap } from "./server-map.js";
-import { usual } from "./spellings.js";
+import { type Spelling, usual } from "./spellings.js";
 import { json } from "./syntax/json.js";
 import { toml } from "./syntax/toml.js";
 import { yaml } from "./syntax/yaml.js";
 
-export interface Host {
-  id: string;
-  title: string;
-  /** A desktop app, which may start servers with none of a shell's variables or PATH. */
-  desktop: boolean;
-  /** It tells servers which project is open. */
-  sendsRoots: boolean;
-  /** Its file is JSON with no comments or trailing commas. */
-  plainJson: boolean;
-  /** It launches a server in the folder that the entry's `cwd` names. */
-  readsCwd: boolean;
-  /** It gives a server the variables in the entry's `envFile`. */
-  readsEnvFile: boolean;
-  /** The names of the variables that its servers get only if their entry sets them. */
-  withholds: RegExp | undefined;
-  /** Fills in the references that this host knows, such as `${env:NAME}`, for an open project. */
-  expand(text: string, project: string): string;
-  /** Whether it has left its settings on this machine. */
-  isPresent(): boolean;
-  /** The file to add a person's own servers to. */
-  userConfig(): ConfigFile;
-  /** Every file that may hold them. */
-  userConfigs(): ConfigFile[];
-  /** Undefined if the host has no settings for one project. */
-  projectConfig(folder: string): ConfigFile | undefined;
-}
-
-interface Description extends Pick<Host, "id" | "title"> {
-  traits: ("desktop" | "roots" | "plainJson" | "cwd" | "envFile")[];
+interface Description
+  extends Pick<Host, "id" | "title">,
+    Partial<Pick<Host, "passesOn" | "obstacle" | "localConfig">> {
+  traits: ("desktop" | "roots" | "plainJson" | "cwd" | "envFile" | "overrides")[];
   references?: Reference[];
-  withholds?: RegExp;
   format: ConfigFormat;
   user(): string;
-  all?(): ConfigFile[];
+  /** Every file of the user's that it reads, if there are several. */
+  userFiles?(): string[];
   project?(folder: string): string;
+  projectFiles?(folder: string): string[];
+  /** Where it looks for a project's files. Defaults to the folders up to the repository's root. */
+  projectFolders?(start: string): string[];
   /** What shows that it is installed. Defaults to the folder of the user's file. */
   signs?(): string[];
 }
+
+const claudeCode: Spelling = { ...usual, types: { http: "http" } };
 
 const describe = (): Description[] => [
   {
     id: "claude-code",
     title: "Claude Code",
-    traits: ["roots", "plainJson"],
+    traits: ["roots", "plainJson", "overrides"],
     references: ["braced"],
-    format: serverMap(json, { ...usual, types: { http: "http" } }),
-    user: () => home(".claude.json"),
+    format: serverMap(json, claudeCode),
+    user: claudeCodeFile,
     project: (folder) => join(folder, ".mcp.json"),
-    signs: () => [home(".claude.json"), home(".claude")],
+    projectFolders: foldersUpToTop,
+    localConfig: (folder) => ({
+      path: claudeCodeFile(),
+      format: serverMap(json, { ...claudeCode, keys: [...projectKeys(folder), ...usual.keys] }),
+    }),
+    obstacle: claudeCodeObstacle,
+    signs: () => [claudeCodeFile(), claudeCodeFolder()],
   },
   {
     id: "claude-desktop",
@@ -80,7 +77,7 @@ const describe = (): Description[] => [
   {
     id: "cursor",
     title: "Cursor",
-    traits: ["desktop", "roots"],
+    traits: ["desktop", "roots", "envFile"],
     references: ["env", "folder"],
     format: serverMap(json, usual),
     user: () => home(".cursor", "mcp.json"),
@@ -89,17 +86,28 @@ const describe = (): Description[] => [
   {
     id: "vscode",
     title: "VS Code",
-    traits: ["desktop", "roots", "envFile"],
+    traits: ["desktop", "roots", "cwd", "envFile"],
     references: ["env", "folder"],
-    format: serverMap(json, { ...usual, key: "servers", types: { stdio: "stdio", http: "http" } }),
+    format: serverMap(json, {
+      ...usual,
+      keys: ["servers"],
+      types: { stdio: "stdio", http: "http" },
+    }),
     user: () => appSettings("Code", "User", "mcp.json"),
     project: (folder) => join(folder, ".vscode", "mcp.json"),
   },
   {
     id: "codex",
     title: "Codex",
-    traits: ["cwd"],
-    format: serverMap(toml, { ...usual, key: "mcp_servers", headers: "http_headers" }),
+    traits: ["cwd", "overrides"],
+    passesOn: codexPassesOn,
+    obstacle: codexObstacle,
+    format: serverMap(toml, {
+      ...usual,
+      keys: ["mcp_servers"],
+      forwardEnv: "env_vars",
+      headers: "http_headers",
+    }),
     user: () => join(codexFolder(), "config.toml"),
     project: (folder) => join(folder, ".codex", "config.toml"),
   },
@@ -109,7 +117,7 @@ const describe = (): Description[] => [
     traits: ["desktop", "roots"],
     format: serverMap(yaml, {
       ...usual,
-      key: "extensions",
+      keys: ["extensions"],
       command: "cmd",
       env: "envs",
       url: "uri",
@@ -121,11 +129,12 @@ const describe = (): Description[] => [
   {
     id: "gemini-cli",
     title: "Gemini CLI",
-    traits: ["roots", "cwd"],
+    traits: ["roots", "cwd", "overrides"],
     references: ["braced", "bare"],
-    withholds: /TOKEN|KEY|SECRET|AUTH/i,
+    passesOn: geminiPassesOn,
+    obstacle: geminiObstacle,
     format: serverMap(json, { ...usual, url: "httpUrl" }),
-    user: () => home(".gemini", "settings.json"),
+    user: () => join(geminiFolder(), "settings.json"),
     project: (folder) => join(folder, ".gemini", "settings.json"),
   },
   {
@@ -139,46 +148,69 @@ const describe = (): Description[] => [
   {
     id: "opencode",
     title: "OpenCode",
-    traits: ["cwd"],
+    traits: ["roots", "cwd", "overrides"],
     references: ["envWithoutDollar"],
-    format: serverMap(json, {
-      ...usual,
-      key: "mcp",
-      args: undefined,
-      env: "environment",
-      types: { stdio: "local", http: "remote" },
-      initial: () => ({ enabled: true }),
-    }),
-    user: () => openCodeFile(dotConfig("opencode")),
+    format: openCodeFormat,
+    user: () => openCodeFile(openCodeFolders()[0] ?? ""),
+    userFiles: () => openCodeFolders().flatMap(openCodeFiles),
     project: openCodeFile,
+    projectFiles: (folder) => [join(folder, ".opencode"), folder].flatMap(openCodeFiles),
+    projectFolders: (start) => (repositoryRoot(start) ? foldersUpToRoot : foldersUpToTop)(start),
   },
   {
     id: "dsh",
     title: "DeepSeek Harness",
     traits: ["cwd"],
-    withholds: /^DSH_|KEY|PASSWORD|SECRET|TOKEN/i,
+    passesOn: (name) => !/^DSH_|KEY|PASSWORD|SECRET|TOKEN/i.test(name),
     format: dshFormat,
     user: () => dshConfig().path,
-    all: dshFiles,
+    userFiles: () => dshFiles().map(({ path }) => path),
     signs: () => [dshHome()],
   },
 ];
 
+const userConfigs = ({ user, userFiles, format }: Description): ConfigFile[] =>
+  (userFiles?.() ?? [user()]).map((path) => ({ path, format }));
+
+function configsAt(host: Description, start: string): ScopedConfig[] {
+  const { format, project, projectFolders = foldersUpToRoot } = host;
+  const own = userConfigs(host);
+  const ownPaths = own.map(({ path }) => realPathOf(path));
+  const local = host.localConfig?.(start);
+  const inFolder = (folder: string): ScopedConfig[] =>
+    (host.projectFiles?.(folder) ?? (project ? [project(folder)] : []))
+      // In the home folder, a project's file is the user's.
+      .filter((path) => existsSync(path) && !ownPaths.includes(realPathOf(path)))
+      .map((path) => ({ scope: "project", file: { path, format }, folder }));
+  return [
+    ...(local ? [{ scope: "local", file: local, folder: start } as const] : []),
+    ...projectFolders(start).flatMap(inFolder),
+    ...own.map((file): ScopedConfig => ({ scope: "user", file })),
+  ];
+}
+
 /** The hosts that we know. Their paths follow the platform and the environment when asked for. */
 export function knownHosts(): Host[] {
-  return describe().map(({ id, title, traits, format, user, all, project, signs, ...rest }) => ({
-    id,
-    title,
-    desktop: traits.includes("desktop"),
-    sendsRoots: traits.includes("roots"),
-    plainJson: traits.includes("plainJson"),
-    readsCwd: traits.includes("cwd"),
-    readsEnvFile: traits.includes("envFile"),
-    withholds: rest.withholds,
-    expand: (text, folder) => expand(text, rest.references ?? [], folder),
-    isPresent: () => (signs?.() ?? [dirname(user())]).some(existsSync),
-    userConfig: () => ({ path: user(), format }),
-    userConfigs: () => all?.() ?? [{ path: user(), format }],
-    projectConfig: (folder) => project && { path: project(folder), format },
-  }));
+  return describe().map((host) => {
+    const { id, title, traits, format, user, project, signs, references = [] } = host;
+    return {
+      id,
+      title,
+      desktop: traits.includes("desktop"),
+      sendsRoots: traits.includes("roots"),
+      plainJson: traits.includes("plainJson"),
+      readsCwd: traits.includes("cwd"),
+      readsEnvFile: traits.includes("envFile"),
+      overrides: traits.includes("overrides"),
+      passesOn: host.passesOn ?? (() => true),
+      expand: (text, folder) => expand(text, references, folder),
+      isPresent: () => (signs?.() ?? [dirname(user())]).some(existsSync),
+      userConfig: () => ({ path: user(), format }),
+      userConfigs: () => userConfigs(host),
+      projectConfig: (folder) => project && { path: project(folder), format },
+      localConfig: (folder) => host.localConfig?.(folder),
+      configsAt: (start) => configsAt(host, start),
+      obstacle: (start, config, name) => host.obstacle?.(start, config, name),
+    };
+  });
 }

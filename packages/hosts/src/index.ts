@@ -15,4 +15,7 @@ export type {
   ServerEntry,
   StdioEntry,
 } from "./entry.js";
-export { type Host, knownHosts } from "./hosts.js";
+export type { Host, Scope, ScopedConfig } from "./host.js";
+export { knownHosts } from "./hosts.js";
+export type { Obstacle } from "./loading/obstacle.js";
+export { repositoryRoot } from "./repository.js";

@@ -9,8 +9,9 @@ const isWindows = (): boolean => process.platform === "win32";
 const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || home(".config");
 /** The first of `paths` that exists, or else the last. */
 const existing = (...paths: string[]): string => paths.find(existsSync) ?? paths.at(-1) ?? "";
-export const dotConfig = (name: string): string =>
-  existing(join(xdgConfig(), name), home(".config", name));
+/** The folder that the variable `name` moves, which is `otherwise` while that is unset. */
+const movable = (name: string, otherwise: string): string =>
+  resolvePathSetting(name, process.env[name] || otherwise);
 
 export function appSettings(...parts: string[]): string {
   if (isWindows()) return join(process.env.APPDATA || home("AppData", "Roaming"), ...parts);
@@ -27,17 +28,29 @@ export function claudeDesktopFolder(): string {
     : appSettings("Claude");
 }
 
-export const openCodeFile = (folder: string): string =>
-  existing(join(folder, "opencode.jsonc"), join(folder, "opencode.json"));
+export const claudeCodeFolder = (): string => movable("CLAUDE_CONFIG_DIR", "~/.claude");
+export const claudeCodeFile = (): string => join(movable("CLAUDE_CONFIG_DIR", "~"), ".claude.json");
+export const codexFolder = (): string => movable("CODEX_HOME", "~/.codex");
+export const geminiFolder = (): string => join(movable("GEMINI_CLI_HOME", "~"), ".gemini");
+
+// With the variable set, OpenCode 1 reads both folders, and OpenCode 2 only the variable's.
+export function openCodeFolders(): string[] {
+  const usual = join(xdgConfig(), "opencode");
+  return [...new Set([movable("OPENCODE_CONFIG_DIR", usual), usual])];
+}
+
+export const openCodeFiles = (folder: string): string[] =>
+  ["opencode.jsonc", "opencode.json"].map((name) => join(folder, name));
+
+export const openCodeFile = (folder: string): string => existing(...openCodeFiles(folder));
 
 // Windsurf was renamed Devin Desktop.
 export function windsurfFolder(): string {
   const windsurf = home(".codeium", "windsurf");
-  return existing(windsurf, dotConfig("devin"), windsurf);
+  return existing(windsurf, join(xdgConfig(), "devin"), home(".config", "devin"), windsurf);
 }
 
-export const codexFolder = (): string =>
-  resolvePathSetting("CODEX_HOME", process.env.CODEX_HOME || "~/.codex");
-
-export const gooseFolder = (): string =>
-  isWindows() ? appSettings("Block", "goose", "config") : dotConfig("goose");
+export function gooseFolder(): string {
+  if (process.env.GOOSE_PATH_ROOT) return join(movable("GOOSE_PATH_ROOT", "~"), "config");
+  return isWindows() ? appSettings("Block", "goose", "config") : join(xdgConfig(), "goose");
+}

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject, UserError } from "@mcp-cards/core";
 import type { ConfigFormat, ConfigText, ServerEntry } from "./entry.js";
-import { entryOf, fieldsOf, foreignFields, type Spelling } from "./spellings.js";
+import { entryOf, fieldsOf, foreignFields, type Spelling, unsetFields } from "./spellings.js";
 import { invalidConfig, type Path, type Syntax } from "./syntax/syntax.js";
 
 /** A value to put at a path below the map of servers. Undefined removes what is there. */
@@ -9,15 +9,23 @@ type Change = [path: Path, value: unknown];
 
 /** The format of a host that keeps its servers in one map, by name. */
 export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
-  const { key } = spelling;
+  const { keys } = spelling;
+  const key = keys.at(-1) ?? "";
 
+  /** The whole file, with an empty map of servers in it if it has none. */
   function read(config: ConfigText): { settings: JsonObject; servers: JsonObject } {
-    const settings = withinNesting(config, () => syntax.read(config));
-    if (!isObject(settings)) throw invalidConfig(config, 0, "this is not a map of settings");
-    const { [key]: listed, ...others } = settings;
-    const servers = listed ?? {};
-    if (isObject(servers)) return { settings: others, servers };
-    throw invalidConfig(config, config.text.indexOf(key), `"${key}" is not a map of servers`);
+    const parsed = withinNesting(config, () => syntax.read(config));
+    if (!isObject(parsed)) throw invalidConfig(config, 0, "this is not a map of settings");
+    let servers = parsed;
+    for (const step of keys) {
+      servers[step] ??= {};
+      const inner = servers[step];
+      if (!isObject(inner)) {
+        throw invalidConfig(config, config.text.indexOf(step), `"${step}" is not a map of servers`);
+      }
+      servers = inner;
+    }
+    return { settings: parsed, servers };
   }
 
   function fieldsIn(config: ConfigText, name: string): JsonObject | undefined {
@@ -30,13 +38,13 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
   function apply(config: ConfigText, changes: Change[]): string {
     if (changes.length === 0) return config.text;
     // Copied through JSON, so that the two ends of a YAML alias come apart.
-    const snapshot = (text: string): ReturnType<typeof read> =>
-      JSON.parse(JSON.stringify(read({ ...config, text })));
+    const snapshot = (text: string): JsonObject =>
+      JSON.parse(JSON.stringify(read({ ...config, text }).settings));
     const expected = withinNesting(config, () => snapshot(config.text));
     let { text } = config;
     for (const [path, value] of changes) {
-      assign(expected.servers, path, value);
-      const at = [key, ...path];
+      const at = [...keys, ...path];
+      assign(expected, at, value);
       const now = { ...config, text };
       text = value === undefined ? syntax.remove(now, at) : syntax.set(now, at, value);
     }
@@ -58,12 +66,13 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
         next: "Use up to 64 ASCII letters, digits, hyphens and underscores.",
       });
     }
-    const wanted = fieldsOf(spelling, entry);
     const old = fieldsIn(config, name);
+    const wanted = fieldsOf(spelling, entry, old);
     if (!old) return apply(config, [[[name], { ...spelling.initial?.(name), ...wanted }]]);
-    const stale = foreignFields(spelling, entry, old).map(
-      (field): Change => [[name, field], undefined],
-    );
+    const stale = [
+      ...foreignFields(spelling, entry, old).map((field) => [field]),
+      ...unsetFields(spelling, entry, old),
+    ].map((field): Change => [[name, ...field], undefined]);
     return apply(config, [...differences([name], old, wanted), ...stale]);
   }
 

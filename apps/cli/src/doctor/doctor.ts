@@ -27,24 +27,36 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
 
   const failed = all.filter(hasFault).length;
   if (flags.json) console.log(hideTokens(JSON.stringify(all, null, 2)));
-  const off = all.filter((one) => one.disabled && !hasFault(one)).length;
-  const tally = `${all.length - failed - off} of ${all.length} passed`;
-  print(all.length === 0 ? NONE_INSTALLED : `\n${tally}${off ? `, ${off} switched off` : ""}.`);
-  if (failed > 0 || all.length === 0) process.exitCode = 1;
+  const off = all.filter(({ disabled }) => disabled).length;
+  const notRun = all.filter((one) => one.notRun).length;
+  const passed = all.length - failed - off - notRun;
+  const tally = [
+    `${passed} of ${all.length} passed`,
+    ...(off ? [`${off} switched off`] : []),
+    ...(notRun ? [`${notRun} not run`] : []),
+  ];
+  print(all.length === 0 ? NONE_INSTALLED : `\n${tally.join(", ")}.`);
+  if (failed > 0 || all.length === 0 || (notRun > 0 && passed === 0)) process.exitCode = 1;
+}
+
+function verdictOf(found: Examination): string {
+  if (hasFault(found)) return "FAIL";
+  if (found.disabled || found.notRun) return "skip";
+  return found.problems.length > 0 ? "warn" : "ok";
 }
 
 function linesOf(found: Examination): string[] {
-  const { name, startMs, tools, project, relay, problems } = found;
-  const verdict = hasFault(found) ? "FAIL" : problems.length > 0 ? "warn" : "ok";
+  const { name, startMs, tools, project, relay, leftOut, problems } = found;
   const count = tools && counted(tools.length, "tool");
   const details = [
     ...(tools ? [`tools: ${tools.join(", ")}`] : []),
     ...(project ? [`project: ${project.path} (${project.from})`] : []),
     ...(relay?.reachable ? [`relay: reachable. ${relay.inbox}`] : []),
+    ...(leftOut ? [`started without: ${leftOut.join(", ")}`] : []),
     ...problems.flatMap(({ level, message, fix }) => [`${level}: ${message}`, `fix: ${fix}`]),
   ];
   return [
-    `  ${verdict.padEnd(4)}  ${name}${count ? `: started in ${startMs} ms, ${count}` : ""}`,
+    `  ${verdictOf(found).padEnd(4)}  ${name}${count ? `: started in ${startMs} ms, ${count}` : ""}`,
     ...details.map((line) => `        ${line}`),
   ];
 }

@@ -1,73 +1,115 @@
-import { cutText, errorCode, toUserError } from "@mcp-cards/core";
+import { cutText, toUserError } from "@mcp-cards/core";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { withSession } from "../client.js";
 import { flagsOf, type Reading } from "../configured.js";
 import { SECRET_NAME } from "../output.js";
 import type { OurEntry } from "../recognise.js";
-import { LAUNCHER } from "../servers.js";
-import { type Examination, fault, hasFault } from "./findings.js";
+import { LAUNCHER, serverOfVariable } from "../servers.js";
+import { entryProblems } from "./entry-checks.js";
+import { type Examination, fault, hasFault, warning } from "./findings.js";
 import { type Launch, launchOf } from "./launch.js";
-import { problemsOnPaper } from "./on-paper.js";
+import { obstacleTo } from "./loading.js";
+import { proveOwn } from "./own-program.js";
 import { askProject, askRelay } from "./questions.js";
 
 const MAX_LOG = 600;
+const RELAY_NOT_ASKED = warning(
+  "The relay was not asked, because a project's file may not choose where your token goes.",
+  "Keep the relay's settings out of the project, and run: mcp-cards agent-card login",
+);
 
-/** Launches one entry, and asks it only what changes nothing. */
+/** Checks one entry and, if the host would load it and it is ours, launches it. */
 export async function examine(
   place: Reading,
   ours: OurEntry,
   timeoutMs: number,
 ): Promise<Examination> {
-  const { entry, servers } = ours;
-  const together = entry.name === LAUNCHER ? " --together" : "";
-  const command = `mcp-cards install ${servers.join(" ")}${together} ${flagsOf(place)}`;
-  const isRenamed = !together && entry.name !== servers.join();
-  const reinstall = `${isRenamed ? "Delete this entry, and run" : "Run"}: ${command}`;
-  const found: Examination = {
-    name: entry.name,
-    ...(ours.disabled && { disabled: true }),
-    problems: [],
-  };
-  let launch: Launch;
+  const found: Examination = { name: ours.entry.name, problems: [] };
   try {
-    launch = launchOf(place, ours);
+    const obstacle = obstacleTo(place, ours);
+    if (obstacle) {
+      const { kind, message, fix } = obstacle;
+      found.problems.push((kind === "refused" ? fault : warning)(message, fix));
+      if (kind !== "asks") return { ...found, ...(kind === "off" && { disabled: true }) };
+    }
+    const launch = launchOf(place, ours);
+    const reinstall = reinstallAdvice(place, ours);
+    found.problems.push(...entryProblems(place, ours, launch, reinstall));
+    if (hasFault(found)) return found;
+
+    const proof = proveOwn(launch);
+    if ("doubt" in proof) {
+      const fix = proof.fix ?? `If it should run this installation: ${reinstall}`;
+      found.problems.push(warning(`It was not run, because ${proof.doubt}.`, fix));
+      return { ...found, notRun: true };
+    }
+    if (launch.leftOut.length > 0) found.leftOut = launch.leftOut;
+    const foreign = launch.leftOut.filter((name) => !serverOfVariable(name));
+    if (foreign.length > 0) {
+      const message = `The host also sets ${foreign.join(", ")}, which may change what runs.`;
+      found.problems.push(warning(message, "Delete from the entry what you did not put there."));
+    }
+    await tryLaunch(place, ours, { ...launch, args: proof.args }, timeoutMs, found);
   } catch (error) {
     const { message, next } = toUserError(error);
-    return { ...found, problems: [fault(message, next)] };
+    found.problems.push(fault(message, next));
   }
-  found.problems.push(...problemsOnPaper(place, ours, launch, reinstall));
-  if (ours.disabled || hasFault(found)) return found;
+  return found;
+}
 
-  const transport = new StdioClientTransport({ ...launch, stderr: "pipe" });
+function installCommand(place: Reading, { entry, servers }: OurEntry): string {
+  const together = entry.name === LAUNCHER ? " --together" : "";
+  const { folder = process.cwd() } = place;
+  const where = folder === process.cwd() ? "" : ` (in ${folder})`;
+  return `mcp-cards install ${servers.join(" ")}${together} ${flagsOf(place)}${where}`;
+}
+
+function reinstallAdvice(place: Reading, ours: OurEntry): string {
+  const isRenamed = ![LAUNCHER, ours.servers.join()].includes(ours.entry.name);
+  return `${isRenamed ? "Delete this entry, and run" : "Run"}: ${installCommand(place, ours)}`;
+}
+
+/** Asks the server only what changes nothing. */
+async function tryLaunch(
+  place: Reading,
+  ours: OurEntry,
+  launch: Launch,
+  timeoutMs: number,
+  found: Examination,
+): Promise<void> {
+  const { args, env, cwd, root, leftOut } = launch;
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args,
+    env,
+    cwd,
+    stderr: "pipe",
+  });
   let log = "";
   transport.stderr?.on("data", (chunk) => {
     log = (log + chunk).slice(0, 100 * MAX_LOG);
   });
-  const root = place.host.sendsRoots ? process.cwd() : undefined;
   const launched = performance.now();
   try {
     await withSession(transport, { root, timeoutMs }, async (session) => {
       const { tools } = await session.client.listTools(undefined, { timeout: timeoutMs });
       found.startMs = Math.round(performance.now() - launched);
       found.tools = tools.map(({ name }) => name);
-      if (servers.includes("context-card")) await askProject(session, found, place, command);
-      if (servers.includes("agent-card")) await askRelay(session, found);
+      if (ours.servers.includes("context-card")) {
+        await askProject(session, found, place, installCommand(place, ours));
+      }
+      if (!ours.servers.includes("agent-card")) return;
+      if (leftOut.some((name) => serverOfVariable(name) === "agent-card")) {
+        found.problems.push(RELAY_NOT_ASKED);
+      } else await askRelay(session, found);
     });
   } catch (error) {
-    const message = whyNotStarted(error, launch, timeoutMs) + quoteLog(log, launch);
-    found.problems.push(
-      fault(message, `Correct any setting named above. If there is none: ${reinstall}`),
-    );
+    const why = /timed out/i.test(String(error))
+      ? `It did not answer on stdio within ${timeoutMs / 1000} s.`
+      : "It stopped before it had answered.";
+    const fix = `Correct any setting named above. If there is none: ${reinstallAdvice(place, ours)}`;
+    found.problems.push(fault(why + quoteLog(log, launch), fix));
   }
-  return found;
-}
-
-function whyNotStarted(error: unknown, { command, env }: Launch, timeoutMs: number): string {
-  if (errorCode(error) === "ENOENT") return `${command} is not on the host's PATH (${env.PATH}).`;
-  if (errorCode(error) === "EACCES") return `${command} may not be run.`;
-  return /timed out/i.test(String(error))
-    ? `It did not answer on stdio within ${timeoutMs / 1000} s.`
-    : "It stopped before it had answered.";
 }
 
 function quoteLog(log: string, { env }: Launch): string {

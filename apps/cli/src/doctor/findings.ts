@@ -7,8 +7,12 @@ export interface Problem {
 
 export interface Examination {
   name: string;
-  /** It is switched off in the host, and was not launched. */
+  /** It is switched off or overridden in the host, and was not launched. */
   disabled?: true;
+  /** It could not be proved to be this installation's, and was not launched. */
+  notRun?: true;
+  /** The entry's variables that the launch went without. */
+  leftOut?: string[];
   /** From launch to the tool list. */
   startMs?: number;
   tools?: string[];

@@ -5,51 +5,79 @@ import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
-import type { Host } from "@mcp-cards/hosts";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Place } from "../configured.js";
 import type { OurEntry } from "../recognise.js";
+import { serverOfVariable } from "../servers.js";
 
 export interface Launch {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** The entry's variables that this check does not pass on. */
+  leftOut: string[];
   cwd: string;
+  /** The folder that the host names as its root. */
+  root: string | undefined;
 }
 
 const MAX_ENV_FILE_BYTES = 2 ** 20;
 /** A desktop session sets these, where a shell's profile sets the rest. */
 const OF_THE_SESSION = /^(?:XDG_\w+|LANG|LC_\w+|TMPDIR)$/;
 
-function inherited({ desktop, withholds }: Host): Record<string, string> {
+/** Beside our own settings, the person's file may set these. None of them can load code. */
+const HARMLESS = /^(?:XDG_DATA_HOME|NODE_EXTRA_CA_CERTS|LANG|LC_\w+|TZ|PORT)$/;
+/** Those of our settings with which a clone could make a server write, listen or send a token. */
+const REACHES_OUT = /^AGENT_CARD_(?!LANG)|_(?:DIR|PORT)$/;
+
+function inherited({ host, scope }: Place, forwarded: readonly string[]): Record<string, string> {
   const all = Object.entries(process.env as Record<string, string>);
-  if (!desktop) return Object.fromEntries(all.filter(([name]) => !withholds?.test(name)));
+  if (!host.desktop) {
+    return Object.fromEntries(
+      all.filter(([name, value]) => host.passesOn(name, value) || forwarded.includes(name)),
+    );
+  }
   const system = process.env.SYSTEMROOT;
+  const bare = system ? join(system, "System32") : "/usr/bin:/bin:/usr/sbin:/sbin";
   return {
     ...getDefaultEnvironment(),
     ...Object.fromEntries(all.filter(([name]) => OF_THE_SESSION.test(name))),
-    PATH: system ? join(system, "System32") : "/usr/bin:/bin:/usr/sbin:/sbin",
+    // The editors that open projects take their PATH from a login shell.
+    PATH: (scope === "project" && process.env.PATH) || bare,
   };
 }
 
+function mayBeSet(name: string, { scope }: Place): boolean {
+  const isOurs = serverOfVariable(name) !== undefined;
+  return scope === "project" ? isOurs && !REACHES_OUT.test(name) : isOurs || HARMLESS.test(name);
+}
+
 /** Throws a `UserError` if the entry's `cwd` or `envFile` cannot be used. */
-export function launchOf({ host, scope }: Place, { entry, cwd, envFile }: OurEntry): Launch {
-  const expand = (text: string): string => host.expand(text, process.cwd());
-  const opensProjects = scope === "project" || host.sendsRoots || !host.desktop;
-  const hostFolder = opensProjects ? process.cwd() : homedir();
+export function launchOf(place: Place, { entry, cwd, envFile }: OurEntry): Launch {
+  const { host, folder = process.cwd() } = place;
+  const expand = (text: string): string => host.expand(text, folder);
+  // An editor has the project's folder open, and a terminal host starts where it is started.
+  const opened = host.sendsRoots ? folder : homedir();
+  const hostFolder = host.desktop ? opened : process.cwd();
   const pathOf = (written: string): string => resolve(hostFolder, expand(written));
-  const own = Object.entries(entry.env ?? {}).map(([name, value]) => [name, expand(value)]);
+  const own = Object.entries({
+    ...(envFile && host.readsEnvFile && variablesIn(pathOf(envFile))),
+    ...Object.fromEntries(
+      Object.entries(entry.env ?? {}).map(([name, value]) => [name, expand(value)]),
+    ),
+  });
   return {
     command: expand(entry.command),
     args: entry.args.map(expand),
     env: {
-      ...inherited(host),
+      ...inherited(place, entry.forwardEnv ?? []),
       // A check should not take the port of rolecard's API from the hosts that are running.
       ROLECARD_MCP_HTTP_PORT: "off",
-      ...(envFile && host.readsEnvFile && variablesIn(pathOf(envFile))),
-      ...Object.fromEntries(own),
+      ...Object.fromEntries(own.filter(([name]) => mayBeSet(name, place))),
     },
+    leftOut: own.map(([name]) => name).filter((name) => !mayBeSet(name, place)),
     cwd: cwd && host.readsCwd ? existingFolder(pathOf(cwd)) : hostFolder,
+    root: host.sendsRoots ? hostFolder : undefined,
   };
 }
 

@@ -3,7 +3,7 @@ import { UserError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/files";
 import type { Session } from "../client.js";
 import type { Reading } from "../configured.js";
-import { ROOT_VARIABLE } from "../install/entries.js";
+import { ROOT_VARIABLE } from "../project-entry.js";
 import { type Examination, fault, warning } from "./findings.js";
 
 export async function askProject(
@@ -23,7 +23,12 @@ export async function askProject(
       if (error)
         found.problems.push(fault(error, "Correct that file. Nothing overwrites it meanwhile."));
     }
-    if (place.scope === "project" && !isInside(project.path, realPathOf(process.cwd()))) {
+    const here = realPathOf(process.cwd());
+    if (
+      place.scope === "project" &&
+      !isInside(project.path, here) &&
+      !isInside(here, project.path)
+    ) {
       found.problems.push(warning("It serves another project than this one.", `Run: ${command}`));
     }
   } catch (error) {

@@ -22,7 +22,7 @@ export async function change(
 ): Promise<boolean> {
   try {
     const plan = await makePlan();
-    const edit = await editEntries(place.file, plan, { dryRun });
+    const edit = await editEntries(place.file, plan, { dryRun, deleteIfEmpty: true });
     const isChange = edit.before !== edit.after;
     say(headingOf(place));
     const outcomes = plan.outcomes.map((outcome) => `  ${outcome}`);

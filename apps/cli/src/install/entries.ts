@@ -1,84 +1,62 @@
-import { resolve } from "node:path";
-import { UsageError } from "@mcp-cards/core";
-import type { StdioEntry } from "@mcp-cards/hosts";
-import { hideTokens } from "@mcp-cards/mailbox-protocol";
-import type { Scope } from "../configured.js";
-import { SECRET_NAME } from "../output.js";
+import { isAbsolute } from "node:path";
+import { lastingNode } from "@mcp-cards/core/cli";
+import { findEntry, type StdioEntry } from "@mcp-cards/hosts";
+import type { Place } from "../configured.js";
 import { binOf } from "../packages.js";
+import { isFolderVariable, PROJECT_ARGS, ROOT_VARIABLE } from "../project-entry.js";
+import { recognise } from "../recognise.js";
 import { LAUNCHER, type ServerName } from "../servers.js";
-import { isTemporary, lastingFolder } from "./lasting.js";
+import { lastingFolder } from "./lasting.js";
+import { fromRepositoryRoot, isFor, type Variable } from "./variables.js";
 
-export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";
-const FOLDER_VARIABLE = /^(?:MCP_CONTEXT_CARD_ROOT|ROLECARD_MCP_\w+_DIR)$/;
+/** Without them, a host that withholds them would get other memory, roles and login than the rest. */
+const DATA_FOLDERS = ["XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 
-export interface EntryFlags {
-  scope: Scope;
-  together?: boolean;
-  env?: string[];
-}
-
-/** A variable with one of these prefixes goes to that server alone. */
-const PREFIXES: Record<string, ServerName> = {
-  MCP_CONTEXT_CARD_: "context-card",
-  ROLECARD_: "rolecard",
-  AGENT_CARD_: "agent-card",
-  CONFORMANCE_: "conformance",
-};
-
-const isFor = (servers: ServerName[], variable: string): boolean =>
-  Object.entries(PREFIXES).every(
-    ([prefix, server]) => !variable.startsWith(prefix) || servers.includes(server),
-  );
-
-/** Absolute paths start under a desktop app's bare PATH, and on Windows without a shell. */
-export function entriesFor(servers: ServerName[], flags: EntryFlags): StdioEntry[] {
-  if (isTemporary(process.execPath)) {
-    throw new UsageError({
-      code: "temporary_node",
-      message: `This Node, ${process.execPath}, is in a temporary cache.`,
-      next: "Run the launcher with a Node that is installed.",
-    });
-  }
-  // Some hosts start servers outside the project, and name no roots.
-  const project = flags.scope === "project" ? [[ROOT_VARIABLE, process.cwd()] as const] : [];
-  const given = (flags.env ?? []).map(parseVariable);
-  const [stray] = given.find(([variable]) => !isFor(servers, variable)) ?? [];
-  if (stray) {
-    throw new UsageError({
-      code: "invalid_variable",
-      message: `${stray} is a setting of a server that is not being installed.`,
-      next: "Name that server too, or leave the setting out.",
-    });
-  }
-  const entry = (name: string, args: string[], served: ServerName[]): StdioEntry => {
-    const own = [...project, ...given].filter(([variable]) => isFor(served, variable));
-    return { name, command: process.execPath, args, env: Object.fromEntries(own) };
-  };
-  if (flags.together) {
-    return [entry(LAUNCHER, [binOf(lastingFolder(LAUNCHER)), "serve", ...servers], servers)];
-  }
-  return servers.map((name) => {
+export function entriesFor(
+  place: Place,
+  servers: ServerName[],
+  given: Variable[],
+  together = false,
+): StdioEntry[] {
+  const entry = (name: ServerName | typeof LAUNCHER, served: ServerName[]): StdioEntry => {
     // context-card alone turns to HTTP when it inherits a PORT.
     const transport = name === "context-card" ? ["--stdio"] : [];
-    return entry(name, [binOf(lastingFolder(name)), ...transport], [name]);
-  });
+    const words = name === LAUNCHER ? ["serve", ...served] : transport;
+    const env = Object.fromEntries(given.filter(([variable]) => isFor(served, variable)));
+    const shared = { name, env, forwardEnv: DATA_FOLDERS };
+    if (place.scope !== "project") {
+      // Absolute paths start under a desktop app's bare PATH, and on Windows without a shell.
+      return { ...shared, command: lastingNode(), args: [binOf(lastingFolder(name)), ...words] };
+    }
+    const args = [...PROJECT_ARGS, ...(name === LAUNCHER ? [] : [name]), ...words];
+    return withPortableFolders(place, served, { ...shared, command: "node", args });
+  };
+  return together ? [entry(LAUNCHER, servers)] : servers.map((name) => entry(name, [name]));
 }
 
-function parseVariable(setting: string): readonly [string, string] {
-  const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(setting) ?? [];
-  if (name === undefined || value === undefined) {
-    const next = "Write it as --env NAME=VALUE.";
-    throw new UsageError({ code: "invalid_variable", message: "--env has no NAME=.", next });
-  }
-  const hasPassword = URL.canParse(value) && new URL(value).password !== "";
-  if (!SECRET_NAME.test(name) && hideTokens(value) === value && !hasPassword) {
-    // The host will start the server in some other folder than this one.
-    const isRelative = FOLDER_VARIABLE.test(name) && /^[^~${%]/.test(value);
-    return [name, isRelative ? resolve(process.cwd(), value) : value];
-  }
-  throw new UsageError({
-    code: "secret_refused",
-    message: `${name} looks like a secret, and config files get shared and committed.`,
-    next: "Leave it out. For the mailbox, run `mcp-cards agent-card login`.",
+/** Rewrites the folders that the entry already names, so that they hold in every clone. */
+function withPortableFolders(
+  { file, host }: Place,
+  servers: ServerName[],
+  entry: StdioEntry,
+): StdioEntry {
+  const found = findEntry(file, entry.name);
+  const old = (found && recognise(found)?.entry.env) ?? {};
+  const folders = Object.entries(old).flatMap(([name, path]): Variable[] => {
+    const route = isFolderVariable(name) && isAbsolute(path) && fromRepositoryRoot(path);
+    return route && !(name === ROOT_VARIABLE && route === ".") ? [[name, route]] : [];
   });
+  const env = { ...Object.fromEntries(folders), ...entry.env };
+  const oldRoot = old[ROOT_VARIABLE];
+  // Cursor may start a server in the home folder, and then fail to name its roots.
+  if (
+    host.id === "cursor" &&
+    servers.includes("context-card") &&
+    (!oldRoot || isAbsolute(oldRoot))
+  ) {
+    env[ROOT_VARIABLE] ??= `\${workspaceFolder}`;
+  }
+  // context-card finds the root by itself, and a path would lead every copy to one project.
+  const dropsRoot = !env[ROOT_VARIABLE] && isAbsolute(oldRoot ?? "");
+  return { ...entry, env, unsetEnv: dropsRoot ? [ROOT_VARIABLE] : [] };
 }

@@ -1,19 +1,31 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "@mcp-cards/core";
-import { addEntry, type Host, knownHosts, listEntries, type StdioEntry } from "@mcp-cards/hosts";
+import { ensureLastingNode } from "@mcp-cards/core/cli";
+import {
+  addEntry,
+  type Host,
+  knownHosts,
+  listEntries,
+  type Scope,
+  type StdioEntry,
+} from "@mcp-cards/hosts";
 import { hostIds, hostsNamed, serversNamed } from "../choices.js";
-import { type Place, projectFile, type Scope } from "../configured.js";
+import { configToAdd, type Place, placeToAdd } from "../configured.js";
 import { say } from "../output.js";
-import { packageFolder } from "../package-folder.js";
 import { recognise } from "../recognise.js";
-import { LAUNCHER, type PackageName, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
+import { LAUNCHER, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
-import { type EntryFlags, entriesFor } from "./entries.js";
-import { isTemporary, lastingFolder, makeLasting } from "./lasting.js";
+import { entriesFor } from "./entries.js";
+import { makeLasting, refuseTemporaryNode } from "./lasting.js";
+import { writeLink } from "./link.js";
+import { givenVariables, machinePaths } from "./variables.js";
 
-export interface InstallFlags extends EntryFlags {
+export interface InstallFlags {
+  scope: Scope;
+  together?: boolean;
+  env?: string[];
   host?: string[];
   dryRun?: boolean;
   force?: boolean;
@@ -23,23 +35,20 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   const { scope, dryRun } = flags;
   const [namedServers, namedHosts] = [serversNamed(words), hostsNamed(flags.host)];
   const servers = namedServers.length > 0 ? namedServers : await askServers();
-  const entries = entriesFor(servers, flags);
-  const places = (namedHosts.length > 0 ? namedHosts : await askHosts(scope)).map(
-    (host): Place => ({
-      host,
-      scope,
-      file: scope === "user" ? host.userConfig() : projectFile(host),
-    }),
-  );
+  const variables = givenVariables(servers, flags);
+  const hosts = namedHosts.length > 0 ? namedHosts : await askHosts(scope);
+  const places = hosts.map((host) => placeToAdd(host, scope));
 
-  const packages: PackageName[] = flags.together ? [LAUNCHER] : servers;
-  for (const name of packages.filter((one) => isTemporary(packageFolder(one)))) {
-    if (!dryRun) await makeLasting(name);
-    say(`${dryRun ? "Would install" : "Installed"} ${name} in ${lastingFolder(name)}`);
+  if (scope === "project") await writeLink(dryRun);
+  else {
+    refuseTemporaryNode();
+    await makeLasting(flags.together ? [LAUNCHER] : servers, dryRun);
+    if (!dryRun) await ensureLastingNode();
   }
   const changed: string[] = [];
   for (const place of places) {
-    const plan = (): Promise<Plan> => planFor(place, servers, entries, flags.force);
+    const plan = (): Promise<Plan> =>
+      planFor(place, servers, entriesFor(place, servers, variables, flags.together), flags.force);
     if (await change(place, plan, dryRun)) changed.push(place.host.title);
   }
 
@@ -52,22 +61,26 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
     say("agent-card needs a relay: run `mcp-cards agent-card login` if you have not yet.");
   }
   if (scope === "project") {
-    say("The entries hold this machine's paths, so they will not work for others if committed.");
+    say(
+      "You can commit these entries. Each teammate installs mcp-cards, and runs `mcp-cards link`.",
+    );
   }
 }
 
 async function planFor(
-  { file }: Place,
+  place: Place,
   servers: ServerName[],
   add: StdioEntry[],
   force = false,
 ): Promise<Plan> {
+  const { file, host, scope } = place;
   const present = listEntries(file);
   const remove: string[] = [];
   const outcomes: string[] = [];
   const notes: string[] = [];
   for (const entry of add) {
-    const found = present.find((one) => one.entry.name === entry.name);
+    const namesakes = present.filter((one) => one.entry.name === entry.name);
+    const found = namesakes.find((one) => !recognise(one)) ?? namesakes[0];
     let outcome = "added";
     if (found?.managed && !recognise(found)) {
       if (!force) throw nameTaken(file.path, entry.name);
@@ -88,6 +101,10 @@ async function planFor(
       if (found.disabled) outcome += ", but switched off in the host";
     }
     outcomes.push(`${entry.name}: ${outcome}`);
+    const obstacle = host.obstacle(process.cwd(), place, entry.name);
+    // The user's entries are for every project, and this folder may be none of them.
+    if (obstacle && scope !== "user") notes.push(`${obstacle.message} ${obstacle.fix}`);
+    if (scope === "project") notes.push(...machinePaths(entry));
   }
   const doubles = present
     .flatMap((one) => recognise(one) ?? [])
@@ -96,7 +113,7 @@ async function planFor(
       const shared = theirs.filter((name) => servers.includes(name)).join(", ");
       return shared ? [`the entry ${entry.name} runs ${shared} too. Delete one of the two.`] : [];
     });
-  return { add, remove, outcomes, notes: [...notes, ...doubles] };
+  return { add, remove, outcomes, notes: [...new Set(notes), ...doubles] };
 }
 
 const nameTaken = (path: string, name: string): UserError =>
@@ -115,7 +132,7 @@ const askServers = (): Promise<ServerName[]> =>
 
 function askHosts(scope: Scope): Promise<Host[]> {
   const folder = process.cwd();
-  const hosts = knownHosts().filter((host) => scope === "user" || host.projectConfig(folder));
+  const hosts = knownHosts().filter((host) => configToAdd(host, scope));
   const isUsedHere = (host: Host): boolean => {
     const path = scope === "project" && host.projectConfig(folder)?.path;
     return !!path && existsSync(dirname(path) === folder ? path : dirname(path));

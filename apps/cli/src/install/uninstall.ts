@@ -1,6 +1,11 @@
+import { existsSync, lstatSync, readdirSync, rmdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { isInside } from "@mcp-cards/core/files";
+import { repositoryRoot } from "@mcp-cards/hosts";
 import { serversNamed } from "../choices.js";
 import { headingOf, type PlaceFlags, type Reading, readConfigs } from "../configured.js";
 import { complain, say } from "../output.js";
+import { PROJECT_ARGS } from "../project-entry.js";
 import type { OurEntry } from "../recognise.js";
 import { isServerName, LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
@@ -13,7 +18,9 @@ export async function uninstall(
   const servers = serversNamed(words.filter((word) => word !== LAUNCHER));
   const isNamed = (one: OurEntry): boolean =>
     words.includes(one.entry.name) || one.servers.some((name) => servers.includes(name));
-  const readings = readConfigs(flags);
+  // Some hosts read the folders above a project too, which are not this project's to change.
+  const top = repositoryRoot(process.cwd()) ?? process.cwd();
+  const readings = readConfigs(flags).filter(({ folder = top }) => isInside(top, folder));
   for (const { error } of readings) if (error) complain(String(error));
   const holding = readings
     .map((reading) => ({ ...reading, entries: reading.entries.filter(isNamed) }))
@@ -27,8 +34,16 @@ export async function uninstall(
     const removed = (one: OurEntry): ServerName[] =>
       words.includes(LAUNCHER) && one.entry.name === LAUNCHER ? SERVER_NAMES : servers;
     await change(reading, async () => planFor(reading, removed), flags.dryRun);
+    if (!flags.dryRun) removeEmptyFolder(reading);
   }
   if (flags.dryRun) say(NOTHING_WRITTEN);
+}
+
+/** A host's folder in a project, such as .codex, once its one file is gone. */
+function removeEmptyFolder({ scope, file, folder }: Reading): void {
+  const parent = dirname(file.path);
+  if (scope !== "project" || parent === folder || existsSync(file.path)) return;
+  if (lstatSync(parent).isDirectory() && readdirSync(parent).length === 0) rmdirSync(parent);
 }
 
 function planFor({ entries, file }: Reading, removed: (one: OurEntry) => ServerName[]): Plan {
@@ -36,7 +51,7 @@ function planFor({ entries, file }: Reading, removed: (one: OurEntry) => ServerN
     // A name that was written by hand may be one that we would refuse to write.
     name: isServerName(name) ? name : LAUNCHER,
     command,
-    args: [script ?? "", "--stdio", "serve", ...servers],
+    args: [script ?? "", ...PROJECT_ARGS, "--stdio", "serve", ...servers],
   }));
   const plan: Required<Plan> = { add: [], remove: [], leaving, outcomes: [], notes: [] };
   for (const one of entries) {

@@ -14,7 +14,7 @@ import { invalidConfig, nest, type Path, type Syntax } from "./syntax.js";
 
 // Claude Code keeps its history in the same file as its servers.
 const MAX_BYTES = 32 * 2 ** 20;
-// JSON may have no comments, so a second space is what says that we added the map of servers.
+// JSON may have no comments, so a second space is what says that we added a map.
 const ADDED_BY_US = ":  ";
 const ONLY_COMMENTS = /^(?:\s|\/\/[^\r\n]*(?![^\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
 
@@ -88,7 +88,7 @@ function set(config: ConfigText, path: Path, value: unknown): string {
 
   const last = target.members.at(-1);
   const indent = (last && indentAt(text, spanOf(last).start)) || outer + unit;
-  const colon = found.length === 0 ? ADDED_BY_US : ": ";
+  const colon = below.length > 0 ? ADDED_BY_US : ": ";
   const member = eol + indent + JSON.stringify(missing) + colon + print(nest(below, value), indent);
   if (!last) return insertAt(text, span.end - 1, member + eol + outer);
   // After any comment that follows the last member, so that it stays beside that member.
@@ -106,6 +106,18 @@ function commaAfter(tokens: Token[], member: MemberNode): Span | undefined {
   return next?.type === "Comma" ? spanOf(next) : undefined;
 }
 
+/** The place in `trail` of a map that we added, and that holds nothing but the trail's end. */
+function addedFor(text: string, trail: MemberNode[]): number | undefined {
+  for (let at = trail.length - 2; at >= 0; at--) {
+    const [holder, inner] = trail.slice(at) as [MemberNode, MemberNode];
+    const [map, member] = [spanOf(holder.value), spanOf(inner)];
+    const around = text.slice(map.start, member.start) + text.slice(member.end, map.end);
+    if (around.replace(/\s/g, "") !== "{}") return undefined;
+    if (text.slice(spanOf(holder.name).end, map.start) === ADDED_BY_US) return at;
+  }
+  return undefined;
+}
+
 function remove(config: ConfigText, path: Path): string {
   const { text } = config;
   const { root, tokens } = parsed(config);
@@ -117,13 +129,8 @@ function remove(config: ConfigText, path: Path): string {
   const isAlone = parent.members.length === 1;
   const span = spanOf(member);
   const comments = tokens.filter(({ type }) => type.endsWith("Comment")).map(spanOf);
-  if (isAlone && holder && path.length === 2) {
-    const { start, end } = spanOf(parent);
-    const around = (text.slice(start, span.start) + text.slice(span.end, end)).replace(/\s/g, "");
-    if (around === "{}" && text.slice(spanOf(holder.name).end, start) === ADDED_BY_US) {
-      return remove(config, path.slice(0, 1));
-    }
-  }
+  const added = addedFor(text, found);
+  if (added !== undefined) return remove(config, path.slice(0, added + 1));
 
   const own = commaAfter(tokens, member);
   const previous = parent.members[parent.members.indexOf(member) - 1];

@@ -5,7 +5,7 @@ export type Path = readonly string[];
 
 /**
  * Edits to one file syntax, made by splicing text so that all other bytes stay. `remove` undoes
- * `set` exactly. Of the path given to `set`, at most the last two steps are missing.
+ * `set` exactly. In TOML and YAML, at most the last two steps of the path given to `set` are missing.
  */
 export interface Syntax {
   maxBytes?: number;

@@ -1,28 +1,47 @@
 // What shows in an entry and its file, without launching it.
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
+import { isInVersionFolder, lastingNode } from "@mcp-cards/core/cli";
 import { readText } from "@mcp-cards/core/files";
 import type { Reading } from "../configured.js";
 import { isTemporary } from "../install/lasting.js";
+import { linkPath } from "../install/link.js";
+import { isProjectEntry } from "../project-entry.js";
 import type { OurEntry } from "../recognise.js";
 import { fault, type Problem, warning } from "./findings.js";
 import type { Launch } from "./launch.js";
+import { findOnPath, isBare } from "./own-program.js";
 
-export function problemsOnPaper(
+export function entryProblems(
   place: Reading,
   ours: OurEntry,
   launch: Launch,
   reinstall: string,
 ): Problem[] {
-  const { entry, script, servers, disabled } = ours;
+  const { entry, script, servers } = ours;
   const paths = [
-    ...(isAbsolute(launch.command) ? [launch.command] : []),
+    ...(isBare(launch.command) ? [] : [resolve(launch.cwd, launch.command)]),
     ...(script ? [resolve(launch.cwd, launch.args[entry.args.indexOf(script)] ?? script)] : []),
   ];
   const problems = paths.flatMap((path) => {
     if (!existsSync(path)) return [fault(`${path} does not exist any more.`, reinstall)];
     return isTemporary(path) ? [warning(`${path} is in a temporary cache.`, reinstall)] : [];
   });
+  if (isBare(launch.command) && !findOnPath(launch)) {
+    problems.push(
+      fault(`${launch.command} is not on the host's PATH (${launch.env.PATH}).`, reinstall),
+    );
+  }
+  if (isInVersionFolder(launch.command) && lastingNode() !== launch.command) {
+    problems.push(warning(`${launch.command} will be gone after an upgrade of Node.`, reinstall));
+  }
+  if (isProjectEntry(entry.args) && !existsSync(linkPath())) {
+    const message = `The project's entries start ${linkPath()}, which does not exist yet.`;
+    problems.push(fault(message, "Run: mcp-cards link"));
+  }
+  if (place.scope === "project" && script && isAbsolute(script)) {
+    problems.push(warning("It holds one machine's paths, so it works for nobody else.", reinstall));
+  }
   if (place.host.plainJson && !isPlainJson(place.file.path)) {
     const message = `${place.host.title} expects plain JSON, and may load nothing from this file.`;
     problems.push(warning(message, "Take the comments and trailing commas out of it."));
@@ -34,14 +53,11 @@ export function problemsOnPaper(
     );
   if (ours.cwd && !place.host.readsCwd) problems.push(unread("cwd"));
   if (ours.envFile && !place.host.readsEnvFile) problems.push(unread("envFile"));
-  if (disabled) {
-    problems.push(warning("It is switched off, so it was not launched.", "Enable it in the host."));
-  }
   const twin = place.entries.find(
     (other) =>
       other !== ours && !other.disabled && other.servers.some((one) => servers.includes(one)),
   );
-  if (twin && !disabled) {
+  if (twin) {
     problems.push(warning(`${twin.entry.name} offers the same tools.`, "Delete one of the two."));
   }
   return problems;

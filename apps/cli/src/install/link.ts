@@ -1,0 +1,33 @@
+// The file through which projects' committed entries reach this person's installation.
+import { mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { writeFileAtomic } from "@mcp-cards/core/files";
+import { say } from "../output.js";
+import { binOf, findPackage } from "../packages.js";
+import { FROM_PROJECT, LINK_FILE } from "../project-entry.js";
+import { LAUNCHER, SERVER_NAMES } from "../servers.js";
+import { lastingFolder, makeLasting } from "./lasting.js";
+
+export const linkPath = (): string => join(homedir(), LINK_FILE);
+
+export const linkTo = (launcher: string): string =>
+  `// Written by "mcp-cards link". The entries that projects commit start their servers here.
+const launcher = ${JSON.stringify(launcher)};
+process.execArgv = [];
+process.argv.splice(1, 0, launcher, "${FROM_PROJECT}");
+import(require("node:url").pathToFileURL(launcher).href);
+`;
+
+export async function writeLink(dryRun = false): Promise<void> {
+  // A project may name any of the servers.
+  await makeLasting([...SERVER_NAMES.filter(findPackage), LAUNCHER], dryRun);
+  if (dryRun) return;
+  mkdirSync(dirname(linkPath()), { recursive: true });
+  await writeFileAtomic(linkPath(), linkTo(binOf(lastingFolder(LAUNCHER))));
+}
+
+export async function link(): Promise<void> {
+  await writeLink();
+  say(`Projects' entries now start ${lastingFolder(LAUNCHER)}, through ${linkPath()}.`);
+}
