@@ -65,10 +65,11 @@ export function removeEntry(
   return editEntries(file, { remove: [name] }, options);
 }
 
-/** What is left of a new file once its one entry is removed. */
-function emptied({ path, format }: ConfigFile): string {
+/** Whether `after` is what is left of a new file once its one entry is removed. */
+function isEmptied({ path, format }: ConfigFile, after: string): boolean {
   const text = format.add({ path, text: "" }, { name: "a", command: "a", args: [] });
-  return format.remove({ path, text }, "a");
+  // OpenCode adds this line to each file that it reads.
+  return after.replace(/\n {2}"\$schema": "[^"]*",/, "") === format.remove({ path, text }, "a");
 }
 
 /** A host's settings as plain values. Empty if there is no such file. */
@@ -97,7 +98,7 @@ async function edit(
   return withFileLock(path, async () => {
     const { text, encoding } = read(file);
     const after = text === seen ? planned.after : change(text);
-    const isEmpty = deleteIfEmpty && after === emptied(file) && lstatSync(path).isFile();
+    const isEmpty = deleteIfEmpty && isEmptied(file, after) && lstatSync(path).isFile();
     if (isEmpty) rmSync(path);
     else await writeFileAtomic(path, encodeText(after, encoding));
     return { before: text, after };

@@ -48,4 +48,4 @@ exit 127
   return path;
 }
 
-export const shellQuoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+const shellQuoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
