@@ -32,6 +32,7 @@ jobs:
         with:
           node-version: "24"
       - run: pnpm install --frozen-lockfile
+      - run: pnpm check:registry
       - name: Open the version pull request, or publish once it is merged
         uses: changesets/action@v1
         with:
