@@ -209,6 +209,15 @@ importers:
         specifier: 'catalog:'
         version: 8.23.1
 
+  apps/bundles:
+    dependencies:
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
+      fflate:
+        specifier: 'catalog:'
+        version: 0.8.4
+
   apps/cli:
     dependencies:
       '@mcp-cards/agent-card':
@@ -245,6 +254,22 @@ importers:
       diff:
         specifier: 'catalog:'
         version: 10.0.1
+
+  apps/host-rig:
+    dependencies:
+      cross-spawn:
+        specifier: 'catalog:'
+        version: 7.1.2
+      env-paths:
+        specifier: 'catalog:'
+        version: 4.0.0
+    devDependencies:
+      '@mcp-cards/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@types/cross-spawn':
+        specifier: 'catalog:'
+        version: 6.0.6
 
   examples:
     dependencies:
