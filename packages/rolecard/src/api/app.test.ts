@@ -62,21 +62,21 @@ test("arguments are read loosely", async () => {
   const chars = async (query) =>
     (await json(`/api/blocks/render?name=小雨&${query}`)).blocks[0].chars;
   expect([
-    await chars("maxChars=abc&mode=x"),
+    await chars("maxChars=&mode="),
     await chars("maxChars=20.9"),
-    await chars("maxChars=-4"),
-  ]).toEqual([3995, 15, 1]);
+    await chars("maxChars=1e30&mode=V1"),
+  ]).toEqual([3995, 15, 5013]);
   expect(await json("/api/role/current", { method: "POST", body: '{"name":7}' })).toEqual({
     current: "7",
   });
-  const body = '{"user":12345,"maxChars":{"toString":1}}';
+  const body = '{"user":12345,"maxChars":"50"}';
   expect(await json("/api/blocks/render", { method: "POST", body })).toMatchObject({
     truncated: false,
   });
   expect(await json("/api/role/clear", { method: "POST" })).toEqual({ current: null });
 });
 
-test("stats need the token, and health does not", async () => {
+test("stats need the token, and without it health says nothing of the roles", async () => {
   const { json, origin } = await api();
   await json("/api/role/current?name=7");
   await json("/api/role/get");
@@ -90,9 +90,9 @@ test("stats need the token, and health does not", async () => {
       pid: process.pid,
       port: Number(new URL(origin).port),
       uptimeMs: expect.any(Number),
-      stats,
     });
   }
+  expect((await json("/api/health")).stats).toEqual(stats);
 });
 
 test.each([
@@ -105,6 +105,11 @@ test.each([
   [405, "/api/roles", { method: "PROPFIND" }, "PROPFIND"],
   [400, "/api/roles", { method: "POST", body: "{" }, "not valid JSON"],
   [400, "/api/roles", { method: "POST", body: "[]" }, "not a JSON object"],
+  [400, "/api/blocks/render?mode=v3", {}, /mode: .*v1.*v2/],
+  [400, "/api/role/sections?mode=1", {}, /mode: .*v1.*v2/],
+  [400, "/api/blocks/render?maxChars=abc", {}, /maxChars: .*number/],
+  [400, "/api/blocks/render?maxChars=-4", {}, /maxChars: .*1/],
+  [400, "/api/blocks/render", { method: "POST", body: '{"maxChars":{"toString":1}}' }, "maxChars"],
   [400, "/api/role/current", {}, "name is empty"],
   [400, "/api/role/current?name=x", {}, "No role card is named"],
 ])("%i for %s (%#)", async (status, path, init, message) => {

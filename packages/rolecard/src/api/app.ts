@@ -40,6 +40,15 @@ export async function createApi(library: Library): Promise<FastifyInstance> {
   return app;
 }
 
+async function hasToken(library: Library, request: FastifyRequest): Promise<boolean> {
+  const offered = [request.headers["x-mcp-token"], bearerToken(request)].filter(
+    (one) => typeof one === "string",
+  );
+  if (offered.length === 0) return false;
+  const token = await apiToken(library.folders.state);
+  return offered.some((one) => isSameSecret(one, token));
+}
+
 /** Answers 403, 401, 404 or 405, in that order, before any body is read. */
 async function guard(
   library: Library,
@@ -57,9 +66,7 @@ async function guard(
   if (route?.startsWith("/api/")) delete request.raw.headers["content-type"];
   if (route === HEALTH_PATH) return undefined;
 
-  const token = await apiToken(library.folders.state);
-  const offered = [request.headers["x-mcp-token"], bearerToken(request)];
-  if (!offered.some((one) => typeof one === "string" && isSameSecret(one, token))) {
+  if (!(await hasToken(library, request))) {
     const english = "The local token is missing or wrong. Send it in the x-mcp-token header.";
     return refuse(
       reply.header("www-authenticate", "Bearer"),
@@ -126,6 +133,6 @@ function apiRoutes(app: FastifyInstance, library: Library): void {
     pid: process.pid,
     port: request.socket.localPort,
     uptimeMs: Math.round(process.uptime() * 1000),
-    stats: stats(),
+    ...((await hasToken(library, request)) && { stats: stats() }),
   }));
 }

@@ -1,21 +1,27 @@
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { FastifyRequest } from "@mcp-cards/core/http";
-import { jsonOf, scalarText } from "../json.js";
+import { jsonOf } from "../json.js";
 import { refusal, say } from "../language.js";
 
-/** A request's tool arguments, read as loosely as the bots written for rolecard-mcp expect. */
+/** A request's tool arguments. A query has only text, so numbers and text may stand for each other. */
 export function argumentsOf(request: FastifyRequest): JsonObject {
   const given = request.method === "GET" ? (request.query as JsonObject) : bodyOf(request);
-  const maxChars = Math.floor(Number(scalarText(given.maxChars) || undefined));
+  const { mode, maxChars } = given;
   return {
     ...given,
     name: numberAsText(given.name),
     user: numberAsText(given.user),
-    mode: given.mode === "v1" ? "v1" : "v2",
-    maxChars: Number.isNaN(maxChars)
-      ? undefined
-      : Math.min(Math.max(maxChars, 1), Number.MAX_SAFE_INTEGER),
+    mode: typeof mode === "string" ? mode.trim().toLowerCase() || undefined : mode,
+    maxChars: maxChars === "" ? undefined : asLength(maxChars),
   };
+}
+
+/** What is no number is passed on as it is, for the tool to refuse. */
+function asLength(value: unknown): unknown {
+  const number = typeof value === "string" ? Number(value) : value;
+  return typeof number === "number" && !Number.isNaN(number)
+    ? Math.min(Math.floor(number), Number.MAX_SAFE_INTEGER)
+    : value;
 }
 
 const numberAsText = (value: unknown): unknown =>

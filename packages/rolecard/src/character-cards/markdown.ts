@@ -1,6 +1,6 @@
 // A character's prompt fields as a Markdown card, and back.
 import { unixLines } from "../persona/filter.js";
-import { escapeMarkers, unescapeMarkers } from "../persona/markers.js";
+import { escapeMarkers, markedMode, unescapeMarkers } from "../persona/markers.js";
 import { type Fields, PROMPT_FIELDS } from "./character.js";
 
 type PromptField = (typeof PROMPT_FIELDS)[number];
@@ -19,12 +19,33 @@ const HEADINGS: Record<PromptField, string> = {
 const FIELD_LINE = `## (?:${Object.values(HEADINGS).join("|")})[ \\t]*$`;
 const TITLE = /^\s*# +(.+)\n?/;
 const HEADING_LINE = /^#.*|^.+(?=\n {0,3}[-=]+[ \t]*$)/gm;
+/** The markers that every import has escaped, so that a bare one is the person's own. */
+const ALWAYS_ESCAPED = /[[〔（(]\s*(?:[一二]代|[12]\s*代|v[12]|reserved2?)\s*[\]〕）)]/i;
 
 /** Keeps a field's own headings from passing for ours, or for mode markers. */
 function escapeText(text: string): string {
   return text
     .replace(new RegExp(`^\\\\*${FIELD_LINE}`, "gim"), "\\$&")
     .replace(HEADING_LINE, escapeMarkers);
+}
+
+/**
+ * A stored import may have a heading such as "Ann【V1】" with no backslash, from when those brackets
+ * marked nothing. While it reads just as in the character's own text, it is still no marker.
+ */
+export function withImportedHeadingsEscaped(
+  markdown: string,
+  imported: () => Fields | undefined,
+): string {
+  const isInDoubt = (line: string): boolean =>
+    markedMode(line) !== undefined && !ALWAYS_ESCAPED.test(line);
+  const text = unixLines(markdown);
+  const fields = text.match(HEADING_LINE)?.some(isInDoubt) && imported();
+  if (!fields) return text;
+  const own = new Set(unescapeMarkers(markdownOf(fields)).match(HEADING_LINE));
+  return text.replace(HEADING_LINE, (line) =>
+    isInDoubt(line) && own.has(unescapeMarkers(line)) ? escapeMarkers(line) : line,
+  );
 }
 
 export function unescapeText(text: string): string {

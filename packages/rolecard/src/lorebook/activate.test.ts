@@ -206,3 +206,49 @@ test("a persona that must be cut still leaves room for lore", async () => {
   expect(text).toMatch(/^【人格】\nlore\n\n# A.*d\n…（已截断）$/s);
   expect(text).toHaveLength(3995);
 });
+
+test.each([
+  [{ enabled: "false" }, false],
+  [{ enabled: " False" }, false],
+  [{ enabled: 0 }, false],
+  [{ enabled: "true" }, true],
+  [{ enabled: null }, true],
+  [{ disable: "true" }, false],
+  [{ disable: "false" }, true],
+  [{ keys: [], constant: "true" }, true],
+  [{ selective: "false", secondary_keys: ["absent"] }, true],
+  [{ case_sensitive: "true" }, false],
+  [{ keys: ["ca"], matchWholeWords: true }, false],
+  [{ keys: "tea，cat" }, true],
+  [{ selective: 1, secondary_keys: ["absent"], extensions: { selectiveLogic: "2" } }, true],
+])("reads %j as it was meant", (settings, fires) => {
+  expect(fired([{ keys: ["cat"], content: "x", ...settings }], "A Cat")).toHaveLength(+fires);
+});
+
+test("reads a book's numbers from text", () => {
+  const entries = [{ keys: ["cat"], content: "x" }];
+  expect(fired(entries, ["cat", "dog"], { scan_depth: "1" })).toEqual([]);
+});
+
+test("leaves out an entry that is not clearly enabled, and names the setting", async () => {
+  const entries = [{ constant: true, enabled: "flase", content: "Lore." }];
+  const { outcome } = await imported(v3({ name: "Ann", character_book: { entries } }));
+  const { text, hints } = await outcome("role_context_render", { name: "Ann" });
+  expect(text).not.toContain("Lore.");
+  expect(hints).toEqual([expect.stringContaining("could not be understood: enabled.")]);
+});
+
+test.each([
+  { keys: ["café"] },
+  { keys: ["café"], case_sensitive: true, extensions: { match_whole_words: true } },
+  { keys: ["/café$/"] },
+  { keys: ["한글"] },
+])("finds %j however its accents are spelt", (entry) => {
+  for (const keyForm of ["NFC", "NFD"]) {
+    for (const textForm of ["NFC", "NFD"]) {
+      const keys = entry.keys.map((key) => key.normalize(keyForm));
+      const said = "한글 at the café".normalize(textForm);
+      expect(fired([{ ...entry, keys, content: "x" }], said)).toEqual(["x"]);
+    }
+  }
+});

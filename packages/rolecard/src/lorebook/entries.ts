@@ -3,6 +3,7 @@ import { scalarText } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_LORE_ENTRIES, MAX_LORE_KEYS } from "../limits.js";
 import { unixLines } from "../persona/filter.js";
+import { Settings } from "./settings.js";
 
 /** How an entry's secondary keys count, in the order of SillyTavern's `selectiveLogic`. */
 const LOGICS = ["any", "notAll", "none", "all"] as const;
@@ -32,6 +33,8 @@ export interface Lorebook {
   scanDepth: number | undefined;
   tokenBudget: number | undefined;
   recursive: boolean;
+  /** The names of settings whose values could not be understood. */
+  unclear: string[];
 }
 
 const DECORATOR = /^@@(@?)(\w+)(.*)\n?/gm;
@@ -40,11 +43,8 @@ const KNOWN_DECORATORS = ["activate", "dont_activate", "additional_keys", "exclu
 export const withoutDecorators = (content: string): string =>
   content.replace(/^@@@?\w.*(?:\r?\n)?/gm, "");
 
-const numberIn = (value: unknown): number | undefined =>
-  typeof value === "number" ? value : undefined;
-
 function keysIn(value: unknown): string[] {
-  const keys: unknown[] = typeof value === "string" ? value.split(",") : [value ?? []].flat();
+  const keys: unknown[] = typeof value === "string" ? value.split(/[,，、]/) : [value ?? []].flat();
   return keys.map((key) => scalarText(key).trim()).filter(Boolean);
 }
 
@@ -55,16 +55,18 @@ export function storedEntries(book: unknown): JsonObject[] {
 }
 
 export function lorebookOf(book: unknown): Lorebook {
-  const settings = isObject(book) ? book : {};
+  const unclear = new Set<string>();
+  const settings = new Settings([isObject(book) ? book : {}], unclear);
   const stored = storedEntries(book);
   if (stored.length > MAX_LORE_ENTRIES) throw tooLarge();
-  const entries = stored.flatMap((one) => entryOf(one) ?? []);
+  const entries = stored.flatMap((one) => entryOf(one, unclear) ?? []);
   if (entries.reduce((total, one) => total + keyCount(one), 0) > MAX_LORE_KEYS) throw tooLarge();
   return {
     entries,
-    scanDepth: numberIn(settings.scan_depth),
-    tokenBudget: numberIn(settings.token_budget) || undefined,
-    recursive: settings.recursive_scanning === true,
+    scanDepth: settings.number(["scan_depth"]),
+    tokenBudget: settings.number(["token_budget"]) || undefined,
+    recursive: settings.flag(["recursive_scanning"]) ?? false,
+    unclear: [...unclear],
   };
 }
 
@@ -85,33 +87,39 @@ function tooLarge(): Error {
   );
 }
 
-function entryOf(stored: JsonObject): LoreEntry | undefined {
+function entryOf(stored: JsonObject, unclear: Set<string>): LoreEntry | undefined {
   const written = typeof stored.content === "string" ? unixLines(stored.content) : "";
   const decorators = decoratorsIn(written);
   const valuesOf = (name: string): string[] =>
     decorators.filter((one) => one.name === name).map(({ value }) => value);
   const forced = valuesOf("activate").length > 0;
-  if (stored.enabled === false || stored.disable === true) return undefined;
+  const standard = new Settings([stored], unclear);
+  // SillyTavern keeps its own settings in `extensions`, and in its own books beside the others.
+  const extensions = isObject(stored.extensions) ? stored.extensions : {};
+  const own = new Settings([extensions, stored], unclear);
+  if (standard.flag(["enabled"], false) === false || standard.flag(["disable"], true))
+    return undefined;
   if (!forced && valuesOf("dont_activate").length > 0) return undefined;
 
-  const own = isObject(stored.extensions) ? stored.extensions : {};
-  const order = numberIn(stored.insertion_order) ?? numberIn(stored.order) ?? 0;
+  const order = standard.number(["insertion_order", "order"]) ?? 0;
+  const secondaryKeys = stored.secondary_keys ?? stored.keysecondary;
+  const caseNames = ["case_sensitive", "caseSensitive"];
   return {
     content: withoutDecorators(written).trim(),
-    constant: forced || stored.constant === true,
+    constant: forced || (standard.flag(["constant"]) ?? false),
     keys: keysIn(stored.keys ?? stored.key),
-    secondaryKeys: stored.selective ? keysIn(stored.secondary_keys ?? stored.keysecondary) : [],
-    logic: LOGICS[numberIn(own.selectiveLogic ?? stored.selectiveLogic) ?? 0] ?? "any",
+    secondaryKeys: standard.flag(["selective"]) ? keysIn(secondaryKeys) : [],
+    logic: LOGICS[own.number(["selectiveLogic"]) ?? 0] ?? "any",
     additionalKeys: valuesOf("additional_keys").map(keysIn),
     excludedKeys: forced ? [] : valuesOf("exclude_keys").flatMap(keysIn),
-    caseSensitive: (stored.case_sensitive ?? own.case_sensitive) === true,
-    wholeWords: own.match_whole_words === true,
-    allowsPatterns: stored.use_regex !== false,
-    firedByLore: own.exclude_recursion !== true,
-    firesLore: own.prevent_recursion !== true,
+    caseSensitive: standard.flag(caseNames) ?? own.flag(caseNames) ?? false,
+    wholeWords: own.flag(["match_whole_words", "matchWholeWords"]) ?? false,
+    allowsPatterns: standard.flag(["use_regex"]) ?? true,
+    firedByLore: !own.flag(["exclude_recursion", "excludeRecursion"]),
+    firesLore: !own.flag(["prevent_recursion", "preventRecursion"]),
     order,
-    priority: numberIn(stored.priority) ?? order,
-    beforeCharacter: /^(?:before_char|0$)/.test(scalarText(stored.position)),
+    priority: standard.number(["priority"]) ?? order,
+    beforeCharacter: /^(?:before_char|0$)/i.test(scalarText(stored.position).trim()),
   };
 }
 

@@ -1,5 +1,6 @@
 import { type Context, createContext, Script } from "node:vm";
 import { scalarText } from "../json.js";
+import { composed, fold } from "../unicode.js";
 import type { LoreEntry } from "./entries.js";
 
 // No `v` flag: SillyTavern has none, and compiling its sets takes seconds and cannot be stopped.
@@ -37,8 +38,8 @@ export class Scanner {
 
   add(text: string): void {
     const added = this.#text ? `\n${text}` : text;
-    this.#text += added;
-    this.#lowerText += added.toLowerCase();
+    this.#text += composed(added);
+    this.#lowerText += fold(added);
   }
 
   has(key: string, entry: LoreEntry): boolean {
@@ -46,11 +47,11 @@ export class Scanner {
     if (this.#hasGivenUp || key.length > MAX_KEY_CHARS) return this.#skip(key);
     // SillyTavern sets `use_regex` on every entry, yet means only /these/ keys as patterns.
     const [, source, flags = ""] = (entry.allowsPatterns && PATTERN_KEY.exec(key)) || [];
-    return source ? this.#matches(key, source, flags) : this.#holds(key, entry);
+    return source ? this.#matches(key, composed(source), flags) : this.#holds(key, entry);
   }
 
   #holds(key: string, { caseSensitive, wholeWords }: LoreEntry): boolean {
-    const [text, word] = caseSensitive ? [this.#text, key] : [this.#lowerText, key.toLowerCase()];
+    const [text, word] = caseSensitive ? [this.#text, composed(key)] : [this.#lowerText, fold(key)];
     const search = `${caseSensitive} ${wholeWords} ${word}`;
     for (let from = this.#searched.get(search) ?? 0; from < text.length; from += SEARCH_CHARS) {
       this.#hasGivenUp = this.#keysAreLate();

@@ -1,8 +1,9 @@
 export const MODES = ["v1", "v2"] as const;
 export type Mode = (typeof MODES)[number];
 
-const OPENER_AND_WORD = String.raw`[\[〔（(]\s*(?:(一代|1\s*代|v1|reserved)|二代|2\s*代|v2|reserved2)\s*`;
-const CLOSER = String.raw`[\]〕）)]`;
+// A Chinese keyboard gives 【】 for the bracket keys, and may give full-width letters and digits.
+const OPENER_AND_WORD = String.raw`[\[［【〖〔（(]\s*(?:([一1１]\s*代|[vｖ][1１]|reserved)|[二2２]\s*代|[vｖ][2２]|reserved2)\s*`;
+const CLOSER = String.raw`[\]］】〗〕）)]`;
 const MARKER = new RegExp(OPENER_AND_WORD + CLOSER, "gi");
 const ESCAPED_MARKER = new RegExp(String.raw`${OPENER_AND_WORD}\\${CLOSER}`, "gi");
 

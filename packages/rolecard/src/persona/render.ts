@@ -52,11 +52,8 @@ export function renderPersona(
   const { persona, expand } = personaOf(card, character, { mode, user });
   if (persona === "") return { text: "", truncated: false, notices: [] };
 
-  const { fired, skippedKeys } = activate(
-    lorebookOf(character?.data.character_book),
-    recent,
-    expand,
-  );
+  const book = lorebookOf(character?.data.character_book);
+  const { fired, skippedKeys } = activate(book, recent, expand);
   const spare = maxChars - HEADER.length - persona.length;
   // Lore never causes a cut. If the persona is cut anyway, lore goes first, in a third of the room.
   const room = spare >= 0 ? spare : (maxChars - HEADER.length - CUT_ROOM) / 3;
@@ -70,7 +67,7 @@ export function renderPersona(
   return {
     text: truncate(whole, maxChars),
     truncated: whole.length > maxChars || leftOut > 0,
-    notices: loreNotices(leftOut, skippedKeys),
+    notices: loreNotices(leftOut, skippedKeys, book.unclear),
   };
 }
 
@@ -79,7 +76,7 @@ function truncate(text: string, maxChars: number): string {
   return maxChars < CUT_MARK.length ? "…" : cutText(text, maxChars - CUT_ROOM) + CUT_MARK;
 }
 
-function loreNotices(leftOut: number, skippedKeys: string[]): string[] {
+function loreNotices(leftOut: number, skippedKeys: string[], unclear: string[]): string[] {
   const notices: string[] = [];
   if (leftOut > 0) {
     notices.push(
@@ -95,6 +92,14 @@ function loreNotices(leftOut: number, skippedKeys: string[]): string[] {
       say(
         `Lorebook keys skipped as invalid or too slow: ${skippedKeys.length}, such as ${quoted(first)}.`,
         `有 ${skippedKeys.length} 个世界书关键词因无效或过慢被跳过，例如 ${quoted(first)}。`,
+      ),
+    );
+  }
+  if (unclear.length > 0) {
+    notices.push(
+      say(
+        `Lorebook settings that could not be understood: ${unclear.join(", ")}. In the card's JSON, make each true, false or a number. An entry that is not clearly enabled is left out.`,
+        `无法理解的世界书设置：${unclear.join("、")}。请在角色卡的 JSON 中改为 true、false 或数字。未明确启用的条目不会使用。`,
       ),
     );
   }

@@ -2,16 +2,17 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { UserError } from "@mcp-cards/core";
 import { readBytes } from "@mcp-cards/core/files";
-import { type Character, characterIn } from "../character-cards/character.js";
+import { type Character, characterIn, type Fields } from "../character-cards/character.js";
 import { refusal } from "../language.js";
 import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import type { Section } from "../persona/sections.js";
 import { defaultRolesFolder, type Folders, foldersOf, type RolecardOptions } from "../settings.js";
+import { composed, fold } from "../unicode.js";
 import { ParseCache } from "./cache.js";
 import { cardText } from "./card-text.js";
 import { EXAMPLE_CARD } from "./example.js";
 import { companionFile, filesIn, isMarkdown, nameOfFile } from "./folder.js";
-import { checkName, fold, isRoleName } from "./names.js";
+import { checkName, isRoleName } from "./names.js";
 
 export interface Card {
   name: string;
@@ -71,9 +72,12 @@ export class Library {
     const found = load(`${name}.md`) ?? load(this.#fileOf(name));
     if (!found) return undefined;
     const { sectionsOf } = await import("../persona/sections.js");
+    const { withImportedHeadingsEscaped } = await import("../character-cards/markdown.js");
     return this.#cards.get(found.path, found.bytes, () => {
       const content = cardText(found.bytes, found.path);
-      return { name: found.name, content, sections: sectionsOf(content) };
+      const imported = (): Fields | undefined => this.character(found)?.fields;
+      const sections = sectionsOf(withImportedHeadingsEscaped(content, imported));
+      return { name: found.name, content, sections };
     });
   }
 
@@ -85,7 +89,7 @@ export class Library {
   }
 
   /** The Character Card that a card was imported from. */
-  character({ name }: Card): Character | undefined {
+  character({ name }: Pick<Card, "name">): Character | undefined {
     const path = join(this.folders.roles, companionFile(name, "json"));
     const bytes = readBytes(path, { maxBytes: MAX_JSON_BYTES });
     return bytes && this.#characters.get(path, bytes, () => characterIn(bytes, path));
@@ -129,7 +133,7 @@ export class Library {
   #fileOf(name: string): string | undefined {
     const files = this.#files();
     if (files.includes(`${name}.md`)) return `${name}.md`;
-    const wanted = name.normalize();
-    return files.find((file) => nameOfFile(file).normalize() === wanted);
+    const wanted = composed(name);
+    return files.find((file) => composed(nameOfFile(file)) === wanted);
   }
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { locked } from "../files.js";
 import { quoted, refusal } from "../language.js";
 import type { Folders } from "../settings.js";
+import { composed, fold } from "../unicode.js";
 import { cardBytes } from "./card-text.js";
 import {
   COMPANIONS,
@@ -12,7 +13,7 @@ import {
   nameOfFile,
 } from "./folder.js";
 import { replaceKeeping } from "./history.js";
-import { checkName, checkNewName, fold } from "./names.js";
+import { checkName, checkNewName } from "./names.js";
 
 export interface NewCard {
   name: string;
@@ -73,7 +74,7 @@ function placeFor(
     return { name: `${wanted}-${number}` };
   }
   const name = nameOfFile(existing);
-  if (ifTaken === "replace" && name.normalize() === wanted.normalize()) return { name, existing };
+  if (ifTaken === "replace" && composed(name) === composed(wanted)) return { name, existing };
   const [english, chinese] = ifTaken === "refuse" ? [" with --force", "并加上 --force"] : ["", ""];
   throw refusal(
     "role_exists",

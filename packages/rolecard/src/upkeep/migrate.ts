@@ -9,9 +9,10 @@ import { cardText } from "../roles/card-text.js";
 import { readChoice, writeChoice } from "../roles/choices.js";
 import { filesIn, isMarkdown, isReadme, nameOfFile, ownerOf } from "../roles/folder.js";
 import { replaceKeeping } from "../roles/history.js";
-import { checkName, fold } from "../roles/names.js";
+import { checkName } from "../roles/names.js";
 import { withCardsLocked } from "../roles/save.js";
 import type { Folders } from "../settings.js";
+import { fold } from "../unicode.js";
 
 export interface MigrateOptions {
   dryRun?: boolean;

@@ -7,6 +7,7 @@ import { replaceKeeping, versionsOf } from "../roles/history.js";
 import { checkName } from "../roles/names.js";
 import { withCardsLocked } from "../roles/save.js";
 import type { Folders } from "../settings.js";
+import { composed } from "../unicode.js";
 import { backupsFolder, listBackups, STATE_FILES } from "./backup.js";
 
 export interface Restored {
@@ -14,6 +15,9 @@ export interface Restored {
   /** The names of the files that differed. */
   changed: string[];
 }
+
+const belongsTo = (file: string, role: string): boolean =>
+  composed(ownerOf(file) ?? "") === composed(role);
 
 /** Brings back a backup, the newest by default, or one role from it. Newer cards stay. */
 export async function restoreBackup(
@@ -24,7 +28,7 @@ export async function restoreBackup(
   const from = join(backupsFolder(folders.state), chooseBackup(folders.state, backup));
   const only = role === undefined ? undefined : checkName(role);
   const all = filesIn(from);
-  const cards = all.filter((file) => (only ? ownerOf(file) === only : ownerOf(file)));
+  const cards = all.filter((file) => (only ? belongsTo(file, only) : ownerOf(file)));
   if (only && !cards.some(isMarkdown)) {
     throw refusal(
       "role_not_found",
@@ -60,8 +64,7 @@ export function restorePrevious(folders: Folders, role: string): Promise<Restore
   const name = checkName(role);
   return withCardsLocked(folders, async () => {
     const file =
-      filesIn(folders.roles).find((one) => isMarkdown(one) && ownerOf(one) === name) ??
-      `${name}.md`;
+      filesIn(folders.roles).find((one) => isMarkdown(one) && belongsTo(one, name)) ?? `${name}.md`;
     const from = versionsOf(folders, file).at(-1);
     if (!from) {
       throw refusal(
