@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { connect } from "@mcp-cards/core/testing";
+import { json } from "node:stream/consumers";
+import { connect, ERAS } from "@mcp-cards/core/testing";
 import { newToken } from "@mcp-cards/mailbox-protocol";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { binOf, freePort, run } from "../../../test/support/commands.js";
 import { httpMailbox } from "../src/client/http-mailbox.js";
 import { agentCardServer } from "../src/index.js";
@@ -13,6 +14,12 @@ const token = newToken("agent");
 const card = { contact: "ben", title: "t", body: "b" };
 const mailboxAt = (url, timeoutMs = 60_000) =>
   httpMailbox(() => ({ url, token }), { timeoutMs, backoffMs: [1, 1] });
+const settingsFor = (url) => ({
+  AGENT_CARD_URL: url,
+  AGENT_CARD_ALLOW_HTTP: "1",
+  AGENT_CARD_TOKEN: token,
+  AGENT_CARD_CONTACTS: JSON.stringify({ ben: newToken("address") }),
+});
 const failureOf = (work) => work.then(() => "no failure", String);
 
 async function mock(answer) {
@@ -45,12 +52,7 @@ it("gives each send_card call its own key, and keeps it for that call's retries"
   const { url, requests } = await mock((response, count) =>
     response.writeHead(count % 2 ? 502 : 201).end('{"id":"card_a"}'),
   );
-  const env = {
-    AGENT_CARD_URL: url,
-    AGENT_CARD_ALLOW_HTTP: "1",
-    AGENT_CARD_TOKEN: token,
-    AGENT_CARD_CONTACTS: JSON.stringify({ ben: newToken("address") }),
-  };
+  const env = settingsFor(url);
   const { call, close } = await connect(agentCardServer({ env }));
   onTestFinished(close);
   const send = async () => (await call("send_card", { to: "ben", title: "t", body: "b" })).text;
@@ -58,6 +60,29 @@ it("gives each send_card call its own key, and keeps it for that call's retries"
   const keys = requests.map(({ headers }) => headers["idempotency-key"]);
   expect(keys).toEqual([keys[0], keys[0], keys[2], keys[2]]);
   expect(keys[0]).not.toBe(keys[2]);
+});
+
+it.each(ERAS)("holds the card when a %s host quits with the question open", async (era) => {
+  const sent = [];
+  const { url } = await mock(async (response) => {
+    const request = await json(response.req);
+    const isSend = "title" in request;
+    if (isSend) sent.push(request);
+    const recipient = { key: "k", web_approval: false, web_url: url };
+    response.end(JSON.stringify(isSend ? { id: "card_a", held: "unanswered", url } : recipient));
+  });
+  const env = settingsFor(url);
+  const quit = () => new Promise(() => host.close());
+  const host = await connect(
+    { script: binOf("agent-card"), env },
+    {
+      era,
+      capabilities: { elicitation: { form: {} } },
+      prepare: (client) => client.setRequestHandler("elicitation/create", quit),
+    },
+  );
+  host.call("send_card", { to: "ben", title: "t", body: "b" }).catch(() => {});
+  await vi.waitFor(() => expect(sent).toMatchObject([{ confirmation: "unanswered" }]), 30_000);
 });
 
 it.each([301, 302, 307, 308])("follows no %i redirect", async (status) => {

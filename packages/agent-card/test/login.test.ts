@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { newToken } from "@mcp-cards/mailbox-protocol";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { login, logout } from "../src/login.js";
@@ -82,4 +82,13 @@ it("reads the file however an editor saved it, and never quotes a damaged one", 
     writeFileSync(loginPath(), damaged);
     expect(() => connectionFrom({})).toThrow(/^(?!.*agc_).*does not hold/);
   }
+});
+
+it("reads the file that release 0.1.0 saved", () => {
+  mkdirSync(dirname(loginPath()), { recursive: true });
+  copyFileSync(join(import.meta.dirname, "fixtures/0.1.0/login.json"), loginPath());
+  expect(connectionFrom({})).toEqual({
+    url: "http://127.0.0.1:42681",
+    token: "agc_agente_TuKL4Y6Vb79fnkURjHBrBplY60VfLXTr",
+  });
 });

@@ -70,7 +70,7 @@ export function checkedUrl(
   }
   if (url.search || url.hash || hideTokens(value) !== value)
     throw refuse("holds more than the relay's location", "Remove the query, fragment or token.");
-  return url.origin + url.pathname.replace(/\/+$/, "");
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, "");
 }
 
 export const allowsHttp = (env: Environment): boolean =>

@@ -36,7 +36,7 @@ function parseObject(json: string): object | string {
     if (isObject(parsed)) return parsed;
     return `is JSON, but not an object of names. Write it as ${EXAMPLE}.`;
   } catch {
-    return /^\{[^"]*:[^"]*\}$/.test(json)
+    return /^\{[^":]*:[^"]*\}$/.test(json)
       ? `is not valid JSON: its double quotes are gone, as happens when PowerShell passes them to a program. Write each as \\" there, or edit the host's settings file to hold ${EXAMPLE}.`
       : `is not valid JSON. Write it as ${EXAMPLE}.`;
   }

@@ -20,7 +20,7 @@ const SPENT_KEPT_MS = 3_600_000;
 const MAX_WATCHED = 1000;
 
 let ownApprovals: Approvals | undefined;
-const watched = new Map<string, NodeJS.Timeout>();
+const watched = new Map<string, { timer: NodeJS.Timeout; giveUp(): void }>();
 
 export function canConfirm({ capabilities: { elicitation } }: Link): boolean {
   // A bare `{}` dates from before there were modes, and means forms.
@@ -62,8 +62,7 @@ async function askByReply(link: Link, question: Question): Promise<Confirmation>
   }
 
   const isFirst = await spend(ticket, approvals);
-  clearTimeout(watched.get(ticket.id));
-  watched.delete(ticket.id);
+  unwatch(ticket.id);
   const given = judge(link.answers[ANSWER_KEY], question, ticket.id);
   if (isFirst && given.outcome === "refused") return given;
   if (Date.now() >= ticket.expiresAt) return { outcome: "unanswered", id: ticket.id };
@@ -72,15 +71,26 @@ async function askByReply(link: Link, question: Question): Promise<Confirmation>
 
 function watch(ticket: Ticket, { onAbandoned }: Question, approvals: Approvals): void {
   if (!onAbandoned || watched.size >= MAX_WATCHED) return;
-  const giveUp = async (): Promise<void> => {
-    watched.delete(ticket.id);
+  const abandon = async (): Promise<void> => {
+    unwatch(ticket.id);
     // Another instance may have taken the answer.
     if (await spend(ticket, approvals)) await onAbandoned(ticket.id);
   };
   const report = (error: unknown): void =>
     console.error(`After a question went unanswered: ${toUserError(error)}`);
-  const timer = setTimeout(() => giveUp().catch(report), ticket.expiresAt - Date.now());
-  watched.set(ticket.id, timer.unref());
+  const giveUp = (): void => void abandon().catch(report);
+  const timer = setTimeout(giveUp, ticket.expiresAt - Date.now());
+  watched.set(ticket.id, { timer: timer.unref(), giveUp });
+}
+
+function unwatch(id: string): void {
+  clearTimeout(watched.get(id)?.timer);
+  watched.delete(id);
+}
+
+/** For when the only client has left, so that no answer can come. */
+export function abandonOpenQuestions(): void {
+  for (const { giveUp } of [...watched.values()]) giveUp();
 }
 
 const spend = async ({ id, expiresAt }: Ticket, approvals: Approvals): Promise<boolean> =>

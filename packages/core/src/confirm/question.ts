@@ -16,7 +16,7 @@ export interface Question {
   approvals?: Approvals;
   /**
    * A 2026-07-28 client that fails or hangs never calls again, so no handler sees "unanswered".
-   * This runs instead when the time is up, if the process is still there.
+   * This runs instead when the time is up, or when a client on stdio leaves.
    */
   onAbandoned?(id: string): Promise<unknown>;
 }

@@ -2,6 +2,7 @@ import {
   StdioServerTransport,
   serveStdio as serveSdkStdio,
 } from "@modelcontextprotocol/server/stdio";
+import { abandonOpenQuestions } from "../confirm/gate.js";
 import { createSdkServer } from "../serving/server.js";
 import type { ServerDefinition } from "../tools/definition.js";
 
@@ -17,7 +18,11 @@ export function serveStdio(definition: ServerDefinition): Promise<void> {
     maxBufferSize: MAX_MESSAGE_BYTES,
   });
   return new Promise((resolve) => {
-    process.stdin.once("end", resolve).once("close", resolve);
+    const ended = (): void => {
+      abandonOpenQuestions();
+      resolve();
+    };
+    process.stdin.once("end", ended).once("close", ended);
     serveSdkStdio(() => createSdkServer(definition, "stdio"), { transport, onerror: report });
   });
 }
