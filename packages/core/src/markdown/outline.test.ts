@@ -100,3 +100,12 @@ it("covers the whole text, and reads the same with a BOM or other line ends", ()
     { numRuns: 500 },
   );
 });
+
+it.each([
+  ["a list", Array.from({ length: 200 }, (_, depth) => `${"  ".repeat(depth)}- a\n`).join("")],
+  ["a list on one line", `${"- ".repeat(5000)}a\n`],
+  ["quotes", `${"> - ".repeat(5000)}a\n`],
+])("finds the headings after %s of any depth", (_what, deep) => {
+  const { sections } = outline(`# One\n\n${deep}\n# Two\n`);
+  expect(sections.map(({ heading }) => heading)).toEqual(["One", "Two"]);
+});

@@ -36,9 +36,18 @@ const LITERAL_KINDS: Record<string, "code" | "html"> = {
   html_block: "html",
 };
 
+const MAX_NESTING = 96;
+
 // HTML is on so that a comment hides what is inside it. Inline parsing is not needed.
 const blockParser = new MarkdownIt({ html: true });
 blockParser.core.ruler.enableOnly(["normalize", "block"]);
+// At its own limit of 100 levels the library drops the rest of the document. Just short of that,
+// a line is passed over, as nothing so deep is one of the document's headings.
+blockParser.block.ruler.before("table", "too_deep", (state, line) => {
+  if (state.level < MAX_NESTING) return false;
+  state.line = line + 1;
+  return true;
+});
 
 /** A document's headings as CommonMark reads them, leaving out those inside quotes and lists. */
 export function outline(text: string): Outline {
