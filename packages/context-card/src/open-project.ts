@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Call, UserError } from "@mcp-cards/core";
+import { type Awaitable, type Call, UserError } from "@mcp-cards/core";
 import type { IdentityReading } from "./identity/identity.js";
 import type { Reader } from "./instructions/document.js";
 import type { Memory } from "./memory/memory.js";
@@ -36,7 +36,7 @@ export interface OpenProject extends Project, Reader {
 
 /** Finds the project that a call is about, and keeps its memory's index between calls. */
 export class ProjectFinder {
-  readonly #memories = recent<Memory>(8);
+  readonly #memories = recent<{ opening?: Promise<Memory> }>(8);
 
   constructor(
     private readonly options: ContextCardOptions,
@@ -82,13 +82,31 @@ export class ProjectFinder {
       });
     }
     const { Memory } = await import("./memory/memory.js");
-    const { fafmStore } = await import("./memory/fafm/locations.js");
+    const { version, open } = await this.#storeFor(project, scope, exposed);
+    const kept = this.#memories(JSON.stringify([scope, project.root, version]), () => ({}));
+    kept.opening ??= (async () => new Memory(await open()))();
+    return kept.opening.catch((error) => {
+      kept.opening = undefined;
+      throw error;
+    });
+  }
+
+  /** A store is kept for as long as its `version` stays the same. */
+  async #storeFor(
+    project: Project,
+    scope: Scope,
+    exposed: boolean,
+  ): Promise<{ version?: unknown; open(): Awaitable<MemoryStore> }> {
     const { root, startFolder } = project;
+    const custom = this.options.memory;
+    if (custom) return { open: () => custom(root, scope) };
+    if (scope === "personal") {
+      const { personalStore, personalVersion } = await import("./memory/personal/store.js");
+      return { version: [startFolder, personalVersion(root)], open: () => personalStore(project) };
+    }
+    const { projectStore } = await import("./memory/fafm/locations.js");
     // Publishing memory is consent for the project's own file only.
-    const store = (): MemoryStore =>
-      this.options.memory?.(root, scope) ?? fafmStore(project, scope, !exposed);
-    const key = this.options.memory ? [scope, root] : [scope, root, startFolder, exposed];
-    return this.#memories(JSON.stringify(key), () => new Memory(store()));
+    return { version: [startFolder, exposed], open: () => projectStore(project, !exposed) };
   }
 }
 

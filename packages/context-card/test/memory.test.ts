@@ -1,13 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { revealInvisible } from "@mcp-cards/core";
 import { encodeText } from "@mcp-cards/core/files";
 import { folderState } from "@mcp-cards/core/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { tempFolder } from "../../../test/support/folders.js";
 import { contextCard } from "../src/index.js";
-import { connected, cursorIn, fafm, idsIn, project, sample } from "./server.js";
+import { connected, cursorIn, fafm, fenced, idsIn, project, sample } from "./server.js";
 
 const withFacts = (texts: Record<string, string>) =>
   project({ "project.fafm": fafm(...Object.entries(texts).map(([id, text]) => ({ text, id }))) });
@@ -35,9 +36,8 @@ describe("by id", () => {
         ],
       },
     });
-    expect((await call("recall", { id: "port" })).content).toEqual([
-      { type: "text", text: "3000" },
-    ]);
+    const recalled = await call("recall", { id: "port" });
+    expect([fenced(recalled.text), recalled.hints]).toEqual(["3000", ""]);
     expect((await call("remember", { id: "port", text: "4000" })).hints).toMatch(
       /It replaced[\s\S]*\[port\] 3000/,
     );
@@ -54,8 +54,8 @@ describe("by id", () => {
       const { call, root } = await project();
       await call("remember", { id: text, text });
       expect(
-        (await (await connected(contextCard({ root }))).call("recall", { id: text })).text,
-      ).toBe(text);
+        fenced((await (await connected(contextCard({ root }))).call("recall", { id: text })).text),
+      ).toBe(revealInvisible(text));
     },
   );
 
@@ -95,7 +95,7 @@ describe("the file", () => {
     await call("recall");
     const edited = `# by hand\n${read("project.fafm").replace("3000", "3001")}      owner: web\n`;
     writeFileSync(join(root, "project.fafm"), edited);
-    expect((await call("recall", { id: "port" })).text).toBe("The port is 3001");
+    expect(fenced((await call("recall", { id: "port" })).text)).toBe("The port is 3001");
     await call("remember", { id: "b", text: "two" });
     expect(
       read("project.fafm")
@@ -267,7 +267,7 @@ describe("remember without an id", () => {
     const id = (await call("remember", { text: "port is 3000" })).text.split(" ")[1];
     await call("remember", { id, text: "port is 4000" });
     await call("remember", { text: "port is 3000" });
-    expect((await call("recall", { id })).text).toBe("port is 4000");
+    expect(fenced((await call("recall", { id })).text)).toBe("port is 4000");
   });
 });
 
@@ -280,7 +280,7 @@ it("leaves expired facts out of lists and the card, but in the file", async () =
   expect((await call("recall")).text).toMatch(/no matching facts.*1 expired/);
   expect((await call("render_context_card")).text).not.toContain("Code freeze");
   expect(await call("recall", { id: "freeze" })).toMatchObject({
-    text: "Code freeze",
+    text: expect.stringContaining("Code freeze"),
     hints: expect.stringContaining("expired"),
   });
   await call("remember", { id: "freeze", text: "Code freeze" });
@@ -323,7 +323,7 @@ it("keeps personal memory outside the repository, shared by its worktrees and of
   const path = /Stored in (.*)\.$/.exec(hints)[1];
   expect(path.startsWith(process.env.HOME)).toBe(true);
   if (process.platform !== "win32") expect(statSync(path).mode & 0o777).toBe(0o600);
-  expect((await call("recall", { id: "me", scope: "personal" })).text).toBe(
+  expect(fenced((await call("recall", { id: "me", scope: "personal" })).text)).toBe(
     "Prefers short answers",
   );
   expect(await call("recall", { query: "answers" })).toMatchObject({

@@ -111,6 +111,23 @@ describe("memory in subfolders", () => {
     expect((await own.call("recall")).text).toMatch(/of 2 [\s\S]*\[port\] Port 3/);
   });
 
+  it("is gathered on request, as it is written, unless an id clashes", async () => {
+    const written = "    - text: Kept # why\n      priority: high\n";
+    const root = tempFolder({
+      ...files,
+      "a/project.fafm": fafm(both) + written,
+      "b/project.fafm": fafm({ id: "b", text: "B" }),
+    });
+    const gather = (...folders) =>
+      run(binOf("context-card"), ["memory", "gather", ...folders], { cwd: root });
+    const read = (name) => readFileSync(join(root, name), "utf8");
+    expect((await gather("a")).status).toBe(0);
+    expect(read("project.fafm")).toBe(files["project.fafm"] + written);
+    expect(read("a/project.fafm.bak")).toContain(written);
+    expect((await gather()).stderr).toMatch(/Moved the facts of b[\s\S]*web.* the id "port"/);
+    expect(read("web/project.fafm")).toBe(files["web/project.fafm"]);
+  });
+
   it("includes personal facts", async () => {
     const root = tempFolder({ ".git/HEAD": "", "a/b/f": "" });
     const inSubfolder = await connected(contextCard({ root: join(root, "a/b") }));

@@ -63,3 +63,7 @@ export const git = (cwd: string, ...args: string[]) =>
     cwd,
     stdio: "pipe",
   });
+
+/** What is inside a reply's fence, or undefined if it has none. */
+export const fenced = (text: string) =>
+  /<<<BEGIN (\w+)>>>\n([\s\S]*)\n<<<END \1>>>/.exec(text)?.[2];

@@ -3,6 +3,7 @@ import { encodeText, withFileLock, writeFileAtomic } from "@mcp-cards/core/files
 import { readInstructionText } from "../instructions/document.js";
 import { damagedFile } from "../project/damage.js";
 import { findFile, placeFor } from "../project/files.js";
+import { refuseIfSaved } from "../project/saved-meanwhile.js";
 import { INSTRUCTIONS_FILE } from "../sources.js";
 import { marked, placement } from "./block.js";
 import { draft } from "./draft.js";
@@ -61,7 +62,10 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
       const text = withBlock(block);
       if (placement(text, name).current !== block)
         throw damagedFile(name, undefined, "it ends inside a code block or a comment");
-      await writeFileAtomic(path, saved ? encodeText(text, saved.encoding) : text);
+      await writeFileAtomic(path, saved ? encodeText(text, saved.encoding) : text, {
+        beforeReplace: () =>
+          refuseIfSaved(file, () => readInstructionText(file)?.text === saved?.text),
+      });
     }
     return { name, state, notices };
   };

@@ -1,10 +1,14 @@
+import { resolve } from "node:path";
 import { counted, formatCount, revealInvisible, UserError } from "@mcp-cards/core";
 import { type Command, Option, repeatable, wholeNumber } from "@mcp-cards/core/cli";
+import { realPathOf } from "@mcp-cards/core/files";
 import { hasExpired } from "../memory/expiry.js";
 import { DEFAULT_PAGE_SIZE } from "../memory/limits.js";
 import { factLine } from "../memory/listing.js";
 import type { Memory } from "../memory/memory.js";
 import { SCOPES, type Scope } from "../memory/store.js";
+import { nameIn } from "../project/files.js";
+import { noting } from "../project/problems.js";
 import { currentProject, print, say } from "./terminal.js";
 
 interface ListFlags {
@@ -40,10 +44,14 @@ export function addMemoryCommands(program: Command): void {
       list(words.join(" "), { limit: DEFAULT_PAGE_SIZE, ...flags }),
   );
   scoped("forget <ids...>", "delete the facts with these ids").action(forget);
-  scoped("import <file>", "add facts from server-memory's JSONL or a Markdown bullet list")
+  scoped("import <file>", "add facts from a Markdown bullet list, a .fafm or server-memory's JSONL")
     .option("--tag <tag>", "give every fact this tag; may be repeated", repeatable)
     .option("--dry-run", "print the facts and store nothing")
     .action(importFile);
+  memory
+    .command("gather [folders...]")
+    .description("move the facts of subfolders' project.fafm files into the project's")
+    .action(gatherFolders);
   memory
     .command("setup-git")
     .description("make git merge project.fafm fact by fact in this clone")
@@ -102,6 +110,24 @@ async function forget(ids: string[], flags: { scope: Scope }): Promise<void> {
     const fact = await memory.store.remove(id);
     if (fact) say(`Forgot ${factLine(fact, Infinity).slice(2)}`);
   }
+}
+
+async function gatherFolders(named: string[]): Promise<void> {
+  const { subfoldersWithFile } = await import("../memory/fafm/locations.js");
+  const { gather } = await import("../memory/merge/gather.js");
+  const project = await currentProject();
+  const found = subfoldersWithFile(project);
+  const folders =
+    named.length > 0 ? named.map((path) => nameIn(project.root, realPathOf(resolve(path)))) : found;
+  const problems: string[] = [];
+  for (const folder of folders) {
+    if (found.includes(folder))
+      await noting(problems, async () => say(await gather(project.root, folder)));
+    else problems.push(`"${folder}" is not a subfolder with a project.fafm.`);
+  }
+  for (const problem of problems) say(problem);
+  if (folders.length === 0) say("No subfolder has a project.fafm.");
+  if (problems.length > 0) process.exitCode = 1;
 }
 
 async function importFile(

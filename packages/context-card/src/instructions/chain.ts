@@ -1,16 +1,17 @@
 // Which instruction files apply to a path, with the files that they import.
 import { dirname, resolve } from "node:path";
-import { UserError } from "@mcp-cards/core";
+import { errorCode, UserError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/files";
 import { confined, findFile, nameIn } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
 import { isFolder } from "../project/root.js";
+import { limitedReader, OVER_TOTAL } from "./allowance.js";
 import {
   type Instructions,
   instructionsOf,
   literalAt,
+  type Parsed,
   type Reader,
-  readInstructions,
 } from "./document.js";
 import { isWithheld } from "./sharing.js";
 
@@ -26,13 +27,24 @@ export interface Chain {
 }
 
 export function chainFor(reader: Reader, path = "."): Chain {
-  return withImports(
-    reader,
-    foldersAbove(reader, path).flatMap((folder) => instructionsOf(reader, folder) ?? []),
-  );
+  const read = limitedReader();
+  const notices: string[] = [];
+  const owners = foldersAbove(reader, path).flatMap((folder) => {
+    try {
+      return instructionsOf(reader, folder, read) ?? [];
+    } catch (error) {
+      if (errorCode(error) !== OVER_TOTAL) throw error;
+      notices.push(problemOf(error));
+      return [];
+    }
+  });
+  const chain = withImports(reader, owners, read);
+  return { ...chain, notices: [...notices, ...chain.notices] };
 }
 
-export function withImports(reader: Reader, owners: readonly Instructions[]): Chain {
+type Read = ReturnType<typeof limitedReader>;
+
+export function withImports(reader: Reader, owners: readonly Instructions[], read: Read): Chain {
   const { exposed } = reader;
   const files: Instructions[] = [];
   const notices = new Set<string>();
@@ -55,7 +67,7 @@ export function withImports(reader: Reader, owners: readonly Instructions[]): Ch
         return;
       }
       try {
-        const imported = readImport(reader, file, target);
+        const imported = readImport(reader, file, target, read);
         if (typeof imported === "string") skip(imported);
         else if ([...trail, file.path].includes(imported.path))
           notices.add(`${file.name} imports ${target} in a loop; it is included once.`);
@@ -64,6 +76,8 @@ export function withImports(reader: Reader, owners: readonly Instructions[]): Ch
         else add({ ...imported, importedBy: file.name }, [...trail, file.path]);
       } catch (error) {
         skip(problemOf(error));
+        if (errorCode(error) === OVER_TOTAL)
+          return void notices.add(`Nor are the later imports of ${file.name}.`);
       }
     }
   };
@@ -71,22 +85,33 @@ export function withImports(reader: Reader, owners: readonly Instructions[]): Ch
   return { files, notices: [...notices] };
 }
 
+const importsByFile = new WeakMap<Parsed, Set<string>>();
+
 function importsIn({ parsed }: Instructions): Set<string> {
+  const known = importsByFile.get(parsed);
+  if (known) return known;
   const lines = [...parsed.text.matchAll(IMPORT_LINE)];
   const inProse = lines.filter(
     ({ index }) => index >= parsed.outline.contentStart && !literalAt(parsed, index),
   );
-  return new Set(inProse.map(([, target = ""]) => target.replaceAll("\\", "/")));
+  const targets = new Set(inProse.map(([, target = ""]) => target.replaceAll("\\", "/")));
+  importsByFile.set(parsed, targets);
+  return targets;
 }
 
 /** The imported file, or the reason why there is none. */
-function readImport(reader: Reader, importer: Instructions, target: string): Instructions | string {
+function readImport(
+  reader: Reader,
+  importer: Instructions,
+  target: string,
+  read: Read,
+): Instructions | string {
   const { root } = reader;
   const path = resolve(dirname(importer.path), target);
   if (target.startsWith("~") || !isInside(root, path)) return "it is outside the project.";
   const file = findFile(root, nameIn(root, path));
   if (file && isWithheld(reader, file)) return "it is private.";
-  return (file && readInstructions(file)) ?? "there is no such file.";
+  return (file && read(file)) ?? "there is no such file.";
 }
 
 /** The folders from `path` up to the project, relative to it. The path need not exist yet. */

@@ -6,7 +6,7 @@ import { recent } from "../project/recent.js";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
 import { isWithheld } from "./sharing.js";
 
-const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
+export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
 const MAX_LINES = 100_000;
 const MAX_HEADINGS = 20_000;
 
@@ -25,6 +25,8 @@ export interface Reader {
 
 export interface Parsed {
   text: string;
+  /** In UTF-8. */
+  bytes: number;
   outline: Outline;
 }
 
@@ -58,7 +60,7 @@ export function parseMarkdown(text: string, name: string): Parsed {
       next: "Split it into several files.",
     });
   if (occursOver(text, /\r\n?|\n/, MAX_LINES)) throw tooMany(`${MAX_LINES} lines`);
-  const parsed = { text, outline: outline(text) };
+  const parsed = { text, bytes: Buffer.byteLength(text), outline: outline(text) };
   if (parsed.outline.sections.length > MAX_HEADINGS) throw tooMany(`${MAX_HEADINGS} headings`);
   return parsed;
 }
@@ -71,12 +73,16 @@ export function readInstructions(file: ProjectFile): Instructions | undefined {
 }
 
 /** The instructions of one folder, given relative to the project. "" is the project itself. */
-export function instructionsOf(reader: Reader, folder: string): Instructions | undefined {
+export function instructionsOf(
+  reader: Reader,
+  folder: string,
+  read: typeof readInstructions,
+): Instructions | undefined {
   const find = (name: string): ProjectFile | undefined =>
     findFile(reader.root, folder ? `${folder}/${name}` : name);
   for (const name of INSTRUCTION_NAMES) {
     const file = find(name);
-    const found = file && !isWithheld(reader, file) && readInstructions(file);
+    const found = file && !isWithheld(reader, file) && read(file);
     if (!found) continue;
     if (name !== OVERRIDE_FILE) return found;
     // An empty override is a placeholder, not an order to have no instructions.

@@ -3,7 +3,7 @@ import { cutText } from "@mcp-cards/core";
 import type { Section } from "@mcp-cards/core/markdown";
 import { best, SearchIndex } from "../search/ranking.js";
 import type { Instructions, Parsed } from "./document.js";
-import { tidy, trailOf } from "./sections.js";
+import { shortHeading, tidy, trailOf } from "./sections.js";
 
 const PASSAGE_LENGTH = 3000;
 // Enough to settle a tie for the nearer file, and too little to beat a better match.
@@ -24,7 +24,7 @@ export interface Hit extends Passage {
 const passagesByFile = new WeakMap<Parsed, Passage[]>();
 // The heading counts twice: it says what the whole passage is about.
 const index = new SearchIndex<Passage>(({ section, text }) =>
-  section ? `${trailOf(section)} ${section.heading} ${text}` : text,
+  section ? `${trailOf(section)} ${shortHeading(section)} ${text}` : text,
 );
 
 /** `files` are nearest first. */

@@ -10,10 +10,11 @@ import { type Instructions, labelOf, type Reader } from "./document.js";
 import { PAGE_BYTES, pageOf } from "./paging.js";
 import { searchInstructions } from "./passages.js";
 import { addressOf, offer, type Place, placesFor, textAt } from "./places.js";
-import { PREAMBLE, repeatedSections, tidy, trailOf } from "./sections.js";
+import { PREAMBLE, repeatedSections, shortHeading, tidy, trailOf } from "./sections.js";
 
 const NO_FILE = "(no AGENTS.md in this project)";
 const MAX_HITS = 5;
+const MAX_OFFERED_HEADINGS = 60;
 
 interface ReadArguments {
   section?: string;
@@ -123,9 +124,14 @@ function wholeReply(main: Instructions, { files }: Chain): Reply {
 }
 
 function miss(files: readonly Instructions[], asked: string): Reply {
-  const headings = files.flatMap(({ parsed }) =>
-    parsed.outline.sections.map(({ heading }) => heading),
+  const sections = files.flatMap(({ parsed }) => parsed.outline.sections);
+  // Of too many, the highest in rank say most about the rest.
+  const kept = new Set(
+    sections.toSorted((one, other) => one.level - other.level).slice(0, MAX_OFFERED_HEADINGS),
   );
+  const headings = sections.filter((section) => kept.has(section)).map(shortHeading);
+  const more = sections.length - kept.size;
+  if (more > 0) headings.push(`and ${more} more: search them with query`);
   return {
     text: `(no section matching "${asked}" — headings: ${headings.join(", ")})`,
     hints: [/^#+\s/.test(asked) ? "Give the heading without its # marks." : undefined],

@@ -1,10 +1,12 @@
+import { cutText } from "@mcp-cards/core";
 import type { Section } from "@mcp-cards/core/markdown";
+import { normalized } from "../project/normalized.js";
 import type { Parsed } from "./document.js";
 
 /** The address of the text before the first heading. No heading's address has brackets. */
 export const PREAMBLE = "(preamble)";
 
-const fold = (text: string): string => text.normalize().toLowerCase().replace(/\s+/g, " ").trim();
+const fold = (text: string): string => normalized(text).toLowerCase().replace(/\s+/g, " ").trim();
 
 export const tidy = (text: string): string => text.replace(/\r\n?/g, "\n").trim();
 
@@ -33,9 +35,16 @@ export function sectionText({ text }: Parsed, { level, heading, bodyStart, end }
   return `${"#".repeat(level)} ${heading}\n\n${tidy(text.slice(bodyStart, end))}`;
 }
 
+const MAX_NAMED_HEADING = 200;
+
+/** A heading where it is only named, which may be once for every passage under it. */
+export const shortHeading = ({ heading }: Section): string =>
+  heading.length > MAX_NAMED_HEADING ? `${cutText(heading, MAX_NAMED_HEADING)}…` : heading;
+
 /** Such as "Web > Test". A title that everything is under says nothing, so it is left out. */
 export function trailOf(section: Section): string {
-  const { parent, heading } = section;
+  const { parent } = section;
+  const heading = shortHeading(section);
   return parent && (parent.level > 1 || parent.parent)
     ? `${trailOf(parent)} > ${heading}`
     : heading;

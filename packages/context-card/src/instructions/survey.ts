@@ -3,6 +3,7 @@ import { formatBytes } from "@mcp-cards/core/files";
 import { sourceFolders } from "../project/folders.js";
 import { problemOf } from "../project/problems.js";
 import { INSTRUCTION_NAMES } from "../sources.js";
+import { limitedReader } from "./allowance.js";
 import { type Chain, withImports } from "./chain.js";
 import { type Instructions, instructionsOf, type Reader } from "./document.js";
 
@@ -22,19 +23,20 @@ export interface Survey extends Chain {
 
 export function survey(reader: Reader): Survey {
   const notices: string[] = [];
+  const read = limitedReader();
   const owners = new Map<string, Instructions>();
   for (const folder of foldersWithInstructions(reader.root, notices)) {
     try {
-      const file = instructionsOf(reader, folder);
+      const file = instructionsOf(reader, folder, read);
       if (file) owners.set(folder, file);
     } catch (error) {
       if (folder === "") throw error;
       notices.push(problemOf(error));
     }
   }
-  // Each file has its own allowance of imports, as it has when it is asked for by path.
+  // Each file has its own count of imports, as it has when it is asked for by path.
   const chains = new Map(
-    [...owners].map(([folder, file]) => [folder, withImports(reader, [file])]),
+    [...owners].map(([folder, file]) => [folder, withImports(reader, [file], read)]),
   );
   return {
     main: owners.get(""),
@@ -70,7 +72,7 @@ function budgetWarnings(chains: Map<string, Chain>): string[] {
     const parts = folder.split("/").filter(Boolean);
     const above = ["", ...parts.map((_part, index) => parts.slice(0, index + 1).join("/"))];
     const files = distinct(above.flatMap((one) => chains.get(one)?.files ?? []));
-    const bytes = files.reduce((sum, { parsed }) => sum + Buffer.byteLength(parsed.text), 0);
+    const bytes = files.reduce((sum, { parsed }) => sum + parsed.bytes, 0);
     if (bytes <= HOST_BUDGET_BYTES) return [];
     const names = files.map(({ name }) => name).join(" + ");
     return `${names}: ${formatBytes(bytes)}, past the ${formatBytes(HOST_BUDGET_BYTES)} at which some hosts drop the rest.`;

@@ -1,4 +1,5 @@
 import { UserError } from "@mcp-cards/core";
+import { endsOf, localDay } from "./dates.js";
 import type { Fact } from "./store.js";
 
 const DAY_MS = 86_400_000;
@@ -8,34 +9,42 @@ const UNIT_MS: Record<string, number> = {
   w: 7 * DAY_MS,
   y: 365 * DAY_MS,
 };
-const ISO_TIME = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/;
+const NEVER = /^(?:never|forever|none)?$/i;
 
-/** In milliseconds since 1970, or NaN. UTC unless it says otherwise, so that a team agrees. */
-function endOf(expires: string): number {
-  const match = ISO_TIME.exec(expires);
-  const day = expires.slice(0, 10);
-  if (!match || new Date(day).toJSON()?.slice(0, 10) !== day) return Number.NaN;
-  if (expires === day) return Date.parse(day) + DAY_MS;
-  return Date.parse(expires.replace(" ", "T") + (match[1] ? "" : "Z"));
+/** The last moment that an expiry can mean. A fact whose expiry cannot be read stays. */
+export function endOf(expires: string | undefined): number {
+  const ends = expires === undefined ? [] : endsOf(expires);
+  return ends.length > 0 ? Math.max(...ends) : Infinity;
 }
 
-/** A fact whose expiry cannot be read stays. */
-export const hasExpired = ({ expires }: Fact, now: number): boolean =>
-  expires !== undefined && endOf(expires) <= now;
+export const hasExpired = ({ expires }: Fact, now: number): boolean => endOf(expires) <= now;
+
+/** What is wrong with an expiry that was written by hand, if anything. */
+export function expiryFault(expires: string): string | undefined {
+  const { length } = endsOf(expires);
+  if (length === 1 || NEVER.test(expires)) return undefined;
+  return length === 0 ? "not a date" : "ambiguous, as its day and month could be swapped";
+}
 
 /** What to store for an expiry as a caller gives it: "30d", a date, a time, or "never". */
 export function parseExpiry(given: string, now: number): string | undefined {
   const written = given.trim();
-  if (/^(never)?$/i.test(written)) return undefined;
+  if (NEVER.test(written)) return undefined;
   const [, count, unit = ""] = /^([1-9]\d{0,2}) ?([hdwy])$/.exec(written) ?? [];
   if (count) {
-    const end = new Date(now + Number(count) * (UNIT_MS[unit] ?? 0)).toISOString();
-    return unit === "h" ? `${end.slice(0, 16)}Z` : end.slice(0, 10);
+    const end = now + Number(count) * (UNIT_MS[unit] ?? 0);
+    return unit === "h" ? `${new Date(end).toISOString().slice(0, 16)}Z` : localDay(end);
   }
-  if (endOf(written) > now) return written;
+  const fault = expiryFault(written);
+  const end = endOf(written);
+  if (!fault && end > now) {
+    // Other tools read the file too, so what is stored is ISO.
+    if (/^\d{4}-\d\d-\d\d(?:$|T[\d:.]+(?:Z|[+-]\d\d:\d\d)?$)/.test(written)) return written;
+    return written.includes(":") ? new Date(end).toISOString() : localDay(end - 1);
+  }
   throw new UserError({
     code: "invalid_expiry",
-    message: `expires: ${JSON.stringify(given)} is ${endOf(written) <= now ? "in the past" : "not a date or a period"}.`,
+    message: `expires: ${JSON.stringify(given)} is ${fault ?? "in the past"}.`,
     next: 'Give a future date as YYYY-MM-DD, a period such as 12h, 30d, 6w or 1y, or "never".',
   });
 }

@@ -1,4 +1,5 @@
 import { cutText } from "@mcp-cards/core";
+import { normalized } from "../project/normalized.js";
 import { shortHash } from "../project/short-hash.js";
 
 const WORDS_IN_ID = 5;
@@ -7,7 +8,7 @@ const MAX_SLUG_LENGTH = 32;
 /** The same for texts that differ only in how a keyboard or an editor spells them. */
 export function plainText(text: string): string {
   const spelt = /[^\0-\x7f]/.test(text)
-    ? text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-")
+    ? normalized(text).replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-")
     : text;
   return spelt.replace(/\s\s+|[^\S ]/g, " ").trim();
 }

@@ -2,7 +2,7 @@ import type { Awaitable } from "@mcp-cards/core";
 import { noting } from "../project/problems.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "./store.js";
 
-export interface NestedStore {
+interface NestedStore {
   /** The subfolder whose memory it is. */
   folder: string;
   store: MemoryStore;
@@ -20,11 +20,14 @@ interface Joined {
   copies: Map<string, Copy[]>;
 }
 
+export const joined = (main: MemoryStore, nested: readonly NestedStore[]): MemoryStore =>
+  nested.length > 0 ? new JoinedStore(main, nested) : main;
+
 /**
  * A project's store and those of its subfolders, as one. New facts go to the project's. The others
  * stay where they are, since a package may keep its file on purpose, and are changed there.
  */
-export class JoinedStore implements MemoryStore {
+class JoinedStore implements MemoryStore {
   readonly #labelled = new WeakMap<Fact, Fact>();
   #last: Joined | undefined;
   #problems: string[] = [];

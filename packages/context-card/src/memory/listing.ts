@@ -1,4 +1,6 @@
 import { counted, cutText, fence } from "@mcp-cards/core";
+import { expiryFault } from "./expiry.js";
+import { MAX_ID_LENGTH } from "./limits.js";
 import type { Page } from "./memory.js";
 import type { Fact } from "./store.js";
 
@@ -8,7 +10,7 @@ const PAGE_LENGTH = 20_000;
 
 /** One fact in a list. Its later lines are indented, so that none can pass for another fact. */
 export function factLine(
-  { id, text, tags = [], verified, expires, folder }: Fact,
+  { id, text, tags = [], verified, expires, folder, comment }: Fact,
   maxLength = LISTED_TEXT_LENGTH,
 ): string {
   const shown = cutText(text, maxLength);
@@ -18,10 +20,22 @@ export function factLine(
     tags.length > 0 && `tags: ${tags.join(", ")}`,
     verified && "verified",
     expires && `expires ${expires}`,
+    ...doubtsAbout({ expires, comment }),
     folder && `kept in ${folder}/`,
   ].filter(Boolean);
-  const line = `[${id}] ${shown.trim()}${cut}${notes.length > 0 ? ` (${cutText(notes.join("; "), LISTED_TEXT_LENGTH)})` : ""}`;
+  const line = `[${cutText(id, MAX_ID_LENGTH)}] ${shown.trim()}${cut}${notes.length > 0 ? ` (${cutText(notes.join("; "), LISTED_TEXT_LENGTH)})` : ""}`;
   return `- ${line.replace(/\r?\n/g, "\n  ")}`;
+}
+
+/** Where the file may not say what its writer meant. These quote it, so they belong in a fence. */
+export function doubtsAbout({ expires, comment }: Pick<Fact, "expires" | "comment">): string[] {
+  const fault = expires && expiryFault(expires);
+  return [
+    ...(fault
+      ? [`its expiry is ${fault}, so it may be out of date: write that as YYYY-MM-DD`]
+      : []),
+    ...(comment ? [`in the file its text is followed by the comment: ${comment}`] : []),
+  ];
 }
 
 /** A teammate or a mailbox card may have put a fact there. */

@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { indexTerms, UserError } from "@mcp-cards/core";
+import { normalized } from "../project/normalized.js";
 import { shortHash } from "../project/short-hash.js";
 import { lineOf } from "../project/values.js";
 import { best, type Matches, SearchIndex } from "../search/ranking.js";
 import { credentialIn } from "./credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
 import { idFor, plainText } from "./ids.js";
+import { MAX_TAGS } from "./limits.js";
 import { nearIds } from "./near-ids.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
 
@@ -51,8 +53,7 @@ export interface Page {
 }
 
 const tagKey = (tag: string): string =>
-  tag
-    .normalize("NFKD")
+  normalized(tag, "NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase()
     .trim();
@@ -115,6 +116,7 @@ export class Memory {
     const tags = tidyTags(
       twin ? [...(twin.tags ?? []), ...(note.tags ?? [])] : (note.tags ?? old?.tags ?? []),
     );
+    if (tags.length > Math.max(MAX_TAGS, old?.tags?.length ?? 0)) throw tooManyTags(id);
     // Remembering a fact again brings it back from expiry.
     const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
     const expires = note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now);
@@ -200,6 +202,13 @@ export function tidyTags(tags: readonly string[]): string[] {
     .flatMap((tag) => lineOf(tag) ?? [])
     .filter((tag) => !seen.has(tagKey(tag)) && seen.add(tagKey(tag)));
 }
+
+const tooManyTags = (id: string): UserError =>
+  new UserError({
+    code: "too_many_tags",
+    message: `This text is remembered already, and with these tags it would have over ${MAX_TAGS}.`,
+    next: `Give its id, ${JSON.stringify(id)}, with the tags that it should keep.`,
+  });
 
 function refuseCredentials({ id = "", text, tags = [] }: Note): void {
   const kind = credentialIn([text, id, ...tags].join("\n"));

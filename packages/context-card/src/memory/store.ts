@@ -5,8 +5,10 @@ export interface Fact {
   readonly text: string;
   readonly tags?: readonly string[];
   readonly verified?: boolean;
-  /** An ISO date or time. A date counts through its end, in UTC. */
+  /** A date or time. A date counts through its end, where the person is. */
   readonly expires?: string;
+  /** A comment that follows the text in its file, and may have been meant as part of it. */
+  readonly comment?: string;
   /** The subfolder whose own memory has the fact, if the project's does not. */
   readonly folder?: string;
 }

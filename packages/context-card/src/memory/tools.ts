@@ -5,7 +5,7 @@ import { projectTool } from "../define-tool.js";
 import { memoryPrivate, type OpenProject } from "../open-project.js";
 import { bounded, filled, MAX_QUERY_LENGTH } from "../project/arguments.js";
 import { noting } from "../project/problems.js";
-import { hasExpired } from "./expiry.js";
+import { endOf, hasExpired } from "./expiry.js";
 import {
   DEFAULT_PAGE_SIZE,
   MAX_ID_LENGTH,
@@ -14,7 +14,7 @@ import {
   MAX_TAGS,
   MAX_TEXT_LENGTH,
 } from "./limits.js";
-import { asStoredData, factLine, pageText } from "./listing.js";
+import { asStoredData, doubtsAbout, factLine, pageText } from "./listing.js";
 import type { Memory } from "./memory.js";
 import { type Fact, SCOPES, type Scope } from "./store.js";
 
@@ -60,7 +60,7 @@ export const remember = projectTool({
       scope === "project" ? `${source} in ${join(project.root, fact.folder ?? "")}` : source;
     const hints = [
       wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
-      fact.expires && `It expires ${fact.expires}.`,
+      endOf(fact.expires) < Infinity ? `It expires ${fact.expires}.` : undefined,
       showing("It replaced this text:", [replaced], MAX_TEXT_LENGTH),
       showing(
         "Another fact says nearly the same. If the new one corrects it, it can be forgotten:",
@@ -101,9 +101,13 @@ export const recall = projectTool({
     if (id) {
       const fact = await memory.get(id);
       if (!fact) return missed(id, project, scope);
+      const doubts = doubtsAbout(fact);
       return {
-        text: fact.text,
-        hints: [hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined],
+        text: asStoredData([fact.text]),
+        hints: [
+          hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined,
+          doubts.length > 0 ? `About this fact:\n${asStoredData(doubts)}` : undefined,
+        ],
       };
     }
     const page = await memory.search({ ...search, limit });

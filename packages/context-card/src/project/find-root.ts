@@ -1,8 +1,8 @@
 // Hosts name the folder that they were started in, which may be anywhere inside the project.
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { findEntry, realPathOf } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/files";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE, MEMORY_FILE } from "../sources.js";
 
 const REPOSITORY_MARKS = [".git", ".hg", ".jj"];
@@ -30,7 +30,7 @@ export function findProjectRoot(startFolder: string): string | undefined {
   for (let at = dirname(start); !holdsManyProjects(at); at = dirname(at)) folders.push(at);
   return (
     folders.find(isRepository) ??
-    folders.findLast((folder) => PROJECT_MARKS.some((name) => has(folder, name))) ??
+    folders.findLast((folder) => has(folder, ...PROJECT_MARKS)) ??
     folders.findLast((folder) => has(folder, MEMORY_FILE)) ??
     start
   );
@@ -54,9 +54,10 @@ export function holdsManyProjects(folder: string): boolean {
   );
 }
 
-function has(folder: string, name: string): boolean {
+function has(folder: string, ...names: string[]): boolean {
   try {
-    return findEntry(folder, name) !== undefined;
+    const entries = new Set(readdirSync(folder).map((entry) => entry.toLowerCase()));
+    return names.some((name) => entries.has(name.toLowerCase()));
   } catch {
     // A folder above the project need not be ours to list.
     return false;

@@ -1,15 +1,46 @@
 import { lineAt, occursOver } from "@mcp-cards/core";
-import { type Document, isScalar, parseDocument, visit } from "yaml";
+import {
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isCollection,
+  isNode,
+  isScalar,
+  Lexer,
+  Parser,
+  visit,
+} from "yaml";
 import { damagedFile, refuseConflictMarkers, unparsable } from "./damage.js";
+import { isProse, restoreProse } from "./prose.js";
 
 const MAX_ALIASES = 100;
+// The library searches all anchors for each alias, and for each key that is a list or a map.
+const MAX_REFERENCES = 2000;
+// The library recurses, and Node can abort when it compiles a pattern on a nearly full stack.
+const MAX_DEPTH = 100;
 // The library needs up to a kilobyte of memory for each.
 const MAX_ELEMENTS = 100_000;
 
-const PLAIN_REASONS: Record<string, string> = {
-  MULTIPLE_DOCS: "a second document starts",
-  RESOURCE_EXHAUSTION: "it nests too deeply",
-};
+// A line of a real file has about ten, spaces included.
+const MAX_TOKENS = 15 * MAX_ELEMENTS;
+
+/** The library's first stage, stopped as soon as a limit is passed or the text is surely no YAML. */
+function* tokensOf(text: string, name: string): Generator<CST.Token> {
+  const parser = new Parser();
+  const fault = (what: string): Error => damagedFile(name, lineAt(text, parser.offset), what);
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return yield* parser.end();
+    }
+    if (parser.stack.length > MAX_DEPTH)
+      throw fault(`it nests too deeply, over ${MAX_DEPTH} levels`);
+    if (++count > MAX_TOKENS) throw fault(`it is over the limit of ${MAX_TOKENS} words and signs`);
+  }
+  yield* parser.end();
+}
 
 /** Parses one document whose every scalar is a string or null: `007`, `no` and `1.10` stay as typed. */
 export function parseYamlDocument(text: string, name: string): Document.Parsed {
@@ -21,21 +52,40 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
       `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`,
     );
   }
-  const document = parseDocument(text, {
+  const composer = new Composer({
     schema: "failsafe",
     customTags: ["null"],
     merge: true,
-    prettyErrors: false,
     logLevel: "error",
     // The library's own check compares every key with every other.
     uniqueKeys: false,
   });
-  const [error] = document.errors;
-  if (error) {
-    const reason = PLAIN_REASONS[error.code] ?? error.message.split(/[:"]/)[0]?.trim();
-    throw unparsable(name, text, "YAML", { offset: error.pos[0], reason });
+  const [document, second] = composer.compose(tokensOf(text, name), true, text.length);
+  const error = document?.errors[0];
+  if (!document || error) {
+    const reason = error?.message.split(/[:"]/)[0]?.trim();
+    throw unparsable(name, text, "YAML", { offset: error?.pos[0], reason });
   }
+  if (second)
+    throw unparsable(name, text, "YAML", {
+      offset: second.range[0],
+      reason: "a second document starts",
+    });
+  let references = 0;
+  visit(document, (key, node) => {
+    const isReference =
+      isAlias(node) || (isNode(node) && node.anchor) || (key === "key" && isCollection(node));
+    if (isReference && ++references > MAX_REFERENCES)
+      throw damagedFile(
+        name,
+        undefined,
+        `it is over the limit of ${MAX_REFERENCES} anchors and aliases`,
+      );
+  });
   visit(document, {
+    Scalar(key, scalar, ancestors) {
+      if (key !== "key" && isProse(ancestors)) restoreProse(scalar, text);
+    },
     Map(_key, map) {
       const seen = new Set<unknown>();
       for (const { key } of map.items) {

@@ -264,6 +264,7 @@ it.each([
   ["- a\n", "must be a map"],
   ["[".repeat(100_001), "over the limit of 100000"],
   [`memory:\n  facts:\n  - text: a${"\n".repeat(8e6)}`, "over the limit of 100000"],
+  ["- &a b\n- *a\n".repeat(1001), "over the limit of 2000 anchors"],
   ["```yaml\nmemory: {}\n```\n", "line 1: not valid YAML (a Markdown code fence"],
   ["a:\u00a0b\nc: d\n", "line 1: not valid YAML (a no-break space"],
   ["memory:\n  facts:\n  - a\n---\nb: c\n", "a second document"],

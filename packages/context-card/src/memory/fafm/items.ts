@@ -2,7 +2,7 @@
 import { type JsonObject, UserError } from "@mcp-cards/core";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
-import { factOf } from "./fact.js";
+import { factAt, factOf } from "./fact.js";
 
 const BATCH_LENGTH = 50_000;
 
@@ -24,17 +24,19 @@ export function readItems(sources: readonly string[]): (Fact | undefined)[] {
       text += sources[hard[from] as number];
     }
     const items = parseList(text);
-    if (items?.length !== batch.length) break;
-    for (const [at, index] of batch.entries()) facts[index] = factOf(items[at]);
+    if (items?.length !== batch.length || items.includes(undefined)) break;
+    for (const [at, index] of batch.entries()) facts[index] = items[at];
   }
   return facts;
 }
 
-function parseList(source: string): unknown[] | undefined {
+function parseList(source: string): (Fact | undefined)[] | undefined {
   try {
     // No aliases: a fact that is kept must not depend on another that may change.
-    const items = plainValueOf(parseYamlDocument(source, ""), "", 0);
-    return Array.isArray(items) ? items : undefined;
+    const document = parseYamlDocument(source, "");
+    const items = plainValueOf(document, "", 0);
+    if (!Array.isArray(items)) return undefined;
+    return items.map((item, index) => factAt(item, document.contents, index, source));
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

@@ -50,8 +50,7 @@ function findList(bytes: Buffer): { start: number; indent: number } | undefined 
     key >= 0;
     key = bytes.indexOf(" facts:", key + 1)
   ) {
-    const lineStart = bytes.lastIndexOf("\n", key) + 1;
-    if (key - lineStart > 16 || bytes.toString("latin1", lineStart, key).trim()) continue;
+    if (!/\n {0,16}$/.test(bytes.toString("latin1", Math.max(key - 17, 0), key))) continue;
     const next = bytes.indexOf("\n", key) + 1;
     const [lead, indent] =
       LIST_START.exec(bytes.toString("latin1", next, next + SEARCHED_BYTES)) ?? [];

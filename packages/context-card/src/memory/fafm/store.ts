@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import { type Awaitable, counted, UserError } from "@mcp-cards/core";
+import { existsSync } from "node:fs";
+import { type Awaitable, counted, errorCode, UserError } from "@mcp-cards/core";
 import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import type { ProjectFile } from "../../project/files.js";
+import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
 import { BufferPool } from "./buffer-pool.js";
@@ -12,13 +12,17 @@ import { type SavedForm, savedForm } from "./saved-form.js";
 import { Snapshot } from "./snapshot.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
+const MAX_TRIES = 10;
 
 interface FafmLocation {
   /** Asked on every use, since the file may be renamed or replaced by a link. */
   locate(): ProjectFile;
   /** The store's address, for a new file's header. */
   namepoint: string;
-  /** Makes the file and its folder, which may not exist yet, readable by their owner alone. */
+  /** Runs before each change. */
+  prepare?(): Promise<void>;
+  warnings?(): readonly string[];
+  /** Makes the file readable by its owner alone. */
   ownerOnly?: boolean;
 }
 
@@ -44,6 +48,10 @@ export class FafmStore implements MemoryStore {
     return this.#read(this.location.locate()).file.facts;
   }
 
+  warnings(): readonly string[] {
+    return this.location.warnings?.() ?? [];
+  }
+
   describe(): StoreDescription | undefined {
     const place = this.location.locate();
     const { file, saved } = this.#read(place);
@@ -63,39 +71,48 @@ export class FafmStore implements MemoryStore {
     return this.exclusively((held) => held.remove(id));
   }
 
+  /** `work` runs again, on the new facts, if an editor saves the file before its change is made. */
   async exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
+    await this.location.prepare?.();
     const place = this.location.locate();
-    const { ownerOnly, namepoint } = this.location;
-    const pool = this.#pool;
-    if (ownerOnly) mkdirSync(dirname(place.path), { recursive: true, mode: 0o700 });
     // The first read is the slow one, and other writers need not wait for it.
     if (!this.#last) this.#read(place);
-    return withFileLock(place.path, () => {
-      let state = this.#read(place, { thorough: true });
-      const save = async (file: FafmFile): Promise<void> => {
-        const old = state.file;
-        if (file === old) return;
-        state = await this.#write(place, file, state);
-        pool.release(old.bytes);
-      };
-      return work({
-        list: () => state.file.facts,
-        async put(facts) {
-          const { file, replaced } = withFacts(state.file, place.name, namepoint, facts, pool);
-          await save(file);
-          return replaced;
-        },
-        async remove(id) {
-          const index = state.file.facts.findIndex((fact) => fact.id === id);
-          const removed = state.file.facts[index];
-          if (removed)
-            await save(
-              changed(state.file, place.name, { kind: "remove", index }, new Date(), pool),
-            );
-          return removed;
-        },
-      });
+    return withFileLock(place.path, async () => {
+      for (let tries = 1; ; tries++) {
+        try {
+          return await work(this.#lend(place));
+        } catch (error) {
+          if (errorCode(error) !== SAVED_MEANWHILE || tries === MAX_TRIES) throw error;
+        }
+      }
     });
+  }
+
+  #lend(place: ProjectFile): FactList {
+    const { namepoint } = this.location;
+    const pool = this.#pool;
+    let state = this.#read(place, { thorough: true });
+    const save = async (file: FafmFile): Promise<void> => {
+      const old = state.file;
+      if (file === old) return;
+      state = await this.#write(place, file, state);
+      pool.release(old.bytes);
+    };
+    return {
+      list: () => state.file.facts,
+      async put(facts) {
+        const { file, replaced } = withFacts(state.file, place.name, namepoint, facts, pool);
+        await save(file);
+        return replaced;
+      },
+      async remove(id) {
+        const index = state.file.facts.findIndex((fact) => fact.id === id);
+        const removed = state.file.facts[index];
+        if (removed)
+          await save(changed(state.file, place.name, { kind: "remove", index }, new Date(), pool));
+        return removed;
+      },
+    };
   }
 
   #read({ path, name }: ProjectFile, how?: { thorough: boolean }): State {
@@ -107,7 +124,11 @@ export class FafmStore implements MemoryStore {
     return this.#last;
   }
 
-  async #write({ path, name }: ProjectFile, file: FafmFile, { restore }: State): Promise<State> {
+  async #write(
+    { path, name }: ProjectFile,
+    file: FafmFile,
+    { restore, saved }: State,
+  ): Promise<State> {
     const content = restore(file.bytes);
     if (content.length > MAX_FILE_BYTES) {
       throw new UserError({
@@ -116,7 +137,14 @@ export class FafmStore implements MemoryStore {
         next: "Forget some facts first. Nothing was stored.",
       });
     }
-    await writeFileAtomic(path, content, this.location.ownerOnly ? { mode: 0o600 } : {});
+    await writeFileAtomic(path, content, {
+      mode: this.location.ownerOnly ? 0o600 : undefined,
+      beforeReplace: () =>
+        refuseIfSaved(
+          { path, name },
+          () => saved?.isCurrent(path, { thorough: true }) ?? !existsSync(path),
+        ),
+    });
     this.#last = { file, saved: new Snapshot(content), restore };
     return this.#last;
   }

@@ -5,7 +5,7 @@ import { damagedFile } from "../../project/damage.js";
 import { field, itemsOf, lineOf } from "../../project/values.js";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
-import { factOf } from "./fact.js";
+import { factAt } from "./fact.js";
 
 const LOOKALIKES = { memory: /^memor(?:ys?|ies)$/i, facts: /^facts?$/i };
 
@@ -45,12 +45,12 @@ export function parseWhole(text: string, name: string): WholeParse {
   const items = child(memory, ["memory"], "facts") ?? [];
   if (!Array.isArray(items)) throw fault(["memory", "facts"], '"facts" must be a list');
 
+  const list = document.getIn(["memory", "facts"], true);
   const facts = items.map((item, index) => {
-    const fact = factOf(item);
+    const fact = factAt(item, list, index, text);
     if (fact) return fact;
-    const isInPlace = isSeq(document.getIn(["memory", "facts"], true));
     throw fault(
-      isInPlace ? ["memory", "facts", index] : ["memory"],
+      isSeq(list) ? ["memory", "facts", index] : ["memory"],
       'this fact has no "text" (quote a bare fact that holds a colon)',
     );
   });

@@ -1,6 +1,8 @@
-/** A fact as another tool's file gives it. */
-export interface Entry {
-  line: number;
+import type { Fact } from "../store.js";
+
+/** A fact as an imported file has it. */
+export interface Entry extends Partial<Fact> {
+  line?: number;
   text: string;
-  tags: string[];
+  tags: readonly string[];
 }

@@ -1,14 +1,18 @@
 import { cutText, UserError } from "@mcp-cards/core";
 import { fileNotFound, readText } from "@mcp-cards/core/files";
+import { damagedFile } from "../../project/damage.js";
 import { credentialIn } from "../credentials.js";
+import { readFafm } from "../fafm/file.js";
 import { plainText } from "../ids.js";
-import { MAX_TAG_LENGTH, MAX_TEXT_LENGTH } from "../limits.js";
+import { MAX_TAG_LENGTH, MAX_TAGS, MAX_TEXT_LENGTH } from "../limits.js";
 import { tidyTags, unusedId } from "../memory.js";
 import type { Fact } from "../store.js";
 import { bulletEntries } from "./bullets.js";
+import type { Entry } from "./entry.js";
 import { graphEntries } from "./server-memory.js";
 
 const MAX_IMPORT_BYTES = 32 * 2 ** 20;
+const MAX_ENTRIES = 200_000;
 
 export interface ImportPlan {
   facts: Fact[];
@@ -26,13 +30,16 @@ export function planImport(
 ): ImportPlan {
   const text = readText(path, { maxBytes: MAX_IMPORT_BYTES })?.text;
   if (text === undefined) throw fileNotFound(path);
-  const isGraph = /\.jsonl?$/i.test(path) || text.trimStart().startsWith("{");
-  const entries = isGraph ? graphEntries(text, path) : bulletEntries(text, path);
+  const entries: Entry[] = [];
+  for (const entry of entriesIn(text, path)) {
+    if (entries.push(entry) > MAX_ENTRIES)
+      throw damagedFile(path, undefined, `it is over the limit of ${MAX_ENTRIES} facts`);
+  }
   if (entries.length === 0) {
     throw new UserError({
       code: "nothing_to_import",
       message: `${path} holds no facts.`,
-      next: "Give a Markdown file with bullets, or server-memory's JSONL file.",
+      next: "Give a Markdown file with bullets, a .fafm file, or server-memory's JSONL file.",
     });
   }
 
@@ -41,22 +48,39 @@ export function planImport(
   const added = new Map<string, Fact>();
   const refused: string[] = [];
   let known = 0;
-  for (const { line, text, tags } of entries) {
+  for (const { line, text, tags: given, ...kept } of entries) {
+    const place = line ? `line ${line}` : `the fact ${JSON.stringify(cutText(kept.id ?? "", 100))}`;
+    if (text.length > MAX_TEXT_LENGTH) {
+      refused.push(`${place} is over ${MAX_TEXT_LENGTH} characters.`);
+      continue;
+    }
     const key = plainText(text);
+    // Twice the limit, so that a credential which the cut would split is still seen.
+    const tags = given.map((tag) => cutText(tag, 2 * MAX_TAG_LENGTH));
     const credential = credentialIn([text, ...tags].join("\n"));
-    if (credential) refused.push(`line ${line} looks like it holds ${credential}.`);
-    else if (text.length > MAX_TEXT_LENGTH)
-      refused.push(`line ${line} is over ${MAX_TEXT_LENGTH} characters.`);
+    if (credential) refused.push(`${place} looks like it holds ${credential}.`);
     else if (stored.has(key)) known++;
     else {
+      const id = kept.id && !ids.has(kept.id) ? kept.id : unusedId(text, (one) => ids.has(one));
       // The same bullet under two headings is one fact with both tags.
-      const fact = added.get(key) ?? { id: unusedId(text, (id) => ids.has(id)), text };
-      const all = [...(fact.tags ?? []), ...tags, ...extraTags].map((tag) =>
-        cutText(tag, MAX_TAG_LENGTH),
+      const fact: Fact = added.get(key) ?? { ...kept, id, text };
+      const all = tidyTags(
+        [...(fact.tags ?? []), ...tags, ...extraTags].map((tag) => cutText(tag, MAX_TAG_LENGTH)),
       );
+      if (all.length > MAX_TAGS)
+        refused.push(`the tags of ${place} that pass its fact's limit of ${MAX_TAGS}.`);
       ids.add(fact.id);
-      added.set(key, { ...fact, tags: tidyTags(all) });
+      added.set(key, { ...fact, tags: all.slice(0, MAX_TAGS) });
     }
   }
   return { facts: [...added.values()], known, refused };
+}
+
+function entriesIn(text: string, path: string): Iterable<Entry> {
+  if (/\.fafm$/i.test(path)) {
+    const { facts } = readFafm(Buffer.from(text.replace(/\r\n?/g, "\n")), path);
+    return facts.map((fact) => ({ tags: [], ...fact }));
+  }
+  const isGraph = /\.jsonl?$/i.test(path) || text.trimStart().startsWith("{");
+  return isGraph ? graphEntries(text, path) : bulletEntries(text, path);
 }

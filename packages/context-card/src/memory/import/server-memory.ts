@@ -3,14 +3,21 @@ import { damagedFile } from "../../project/damage.js";
 import { field, itemsOf, lineOf } from "../../project/values.js";
 import type { Entry } from "./entry.js";
 
-export function graphEntries(text: string, name: string): Entry[] {
-  return text.split(/\r\n?|\n/).flatMap((source, index) => {
-    const line = index + 1;
-    if (!source.trim()) return [];
-    const entries = entriesOf(recordIn(source), line);
-    if (entries) return entries;
-    throw damagedFile(name, line, "not an entity or a relation as one line of JSON");
-  });
+// Each observation repeats its entity's name.
+const MAX_NAME_LENGTH = 1000;
+
+export function* graphEntries(text: string, name: string): Generator<Entry> {
+  let line = 1;
+  for (const [source] of text.matchAll(/\r\n?|\n|[^\r\n]+/g)) {
+    if (/^[\r\n]/.test(source)) line++;
+    if (!source.trim()) continue;
+    const record = recordIn(source);
+    if ((lineOf(field(record, "name"))?.length ?? 0) > MAX_NAME_LENGTH)
+      throw damagedFile(name, line, `a name is over the limit of ${MAX_NAME_LENGTH} characters`);
+    const entries = entriesOf(record, line);
+    if (!entries) throw damagedFile(name, line, "not an entity or a relation as one line of JSON");
+    yield* entries;
+  }
 }
 
 function recordIn(source: string): unknown {
@@ -22,7 +29,7 @@ function recordIn(source: string): unknown {
 }
 
 /** Each observation becomes a fact that names its entity, so that it still makes sense alone. */
-function entriesOf(record: unknown, line: number): Entry[] | undefined {
+function entriesOf(record: unknown, line: number): Iterable<Entry> | undefined {
   const [type, name, kind, from, relation, to] = [
     "type",
     "name",
@@ -38,5 +45,7 @@ function entriesOf(record: unknown, line: number): Entry[] | undefined {
     return undefined;
   const tags = kind ? [name, kind] : [name];
   if (observations.length === 0) return [{ line, text: kind ? `${name} (${kind})` : name, tags }];
-  return observations.map((observation) => ({ line, text: `${name}: ${observation}`, tags }));
+  return (function* () {
+    for (const observation of observations) yield { line, text: `${name}: ${observation}`, tags };
+  })();
 }

@@ -40,12 +40,14 @@ export function partsOf(bytes: Buffer, name: string): Parts | undefined {
   // A comment after a fact, and no deeper than its dash, is about what comes next.
   const trailing = new RegExp(`(?<=\\n)\\n*(?: {0,${indent}}#[^\\n]*\\n+)*$`);
   const items = new Map<string, Item>();
+  const turns = new Map<string, number>();
   let lead = "";
   for (const [index, fact] of file.facts.entries()) {
     const source = file.bytes.toString("utf8", bounds[index], bounds[index + 1]);
     const end = /\|\+|>\+/.test(source) ? source.length : source.search(trailing);
-    let key = fact.id;
-    while (items.has(key)) key += "\0";
+    const turn = turns.get(fact.id) ?? 0;
+    turns.set(fact.id, turn + 1);
+    const key = `${turn} ${fact.id}`;
     if (facts.length > 0) items.set(key, { fact, source: lead + source.slice(0, end) });
     lead = source.slice(end);
   }

@@ -3,9 +3,11 @@ import { isObject } from "@mcp-cards/core";
 import { isSeq } from "yaml";
 import { parseYaml, parseYamlDocument } from "../../project/yaml.js";
 import { MEMORY_FILE } from "../../sources.js";
+import { endOf } from "../expiry.js";
 import { editList } from "../fafm/edits.js";
 import { factOf } from "../fafm/fact.js";
 import { applySplices } from "../fafm/splices.js";
+import { MAX_TAGS } from "../limits.js";
 import { tidyTags } from "../memory.js";
 
 /** Two list items that differ only in tags and expiry, as one: with all the tags, and lasting longest. */
@@ -20,7 +22,8 @@ export function united(mine: string, other: string): string | undefined {
   if (!old || !added || !isSeq(list) || !isDeepStrictEqual(rest(ours), rest(theirs)))
     return undefined;
   const tags = tidyTags([...(old.tags ?? []), ...(added.tags ?? [])]);
-  const expires = old.expires && added.expires && [old.expires, added.expires].sort()[1];
+  if (tags.length > MAX_TAGS) return undefined;
+  const { expires } = endOf(added.expires) > endOf(old.expires) ? added : old;
   const change = { kind: "replace", index: 0, old, fact: { ...old, tags, expires } } as const;
   return applySplices(mine, editList({ text: mine, lineEnd: "\n" }, list, change));
 }

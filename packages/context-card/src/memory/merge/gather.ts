@@ -1,0 +1,53 @@
+// Moves the facts of a subfolder's file into the project's, as they are written.
+import { existsSync, renameSync } from "node:fs";
+import { UserError } from "@mcp-cards/core";
+import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { type ProjectFile, placeFor } from "../../project/files.js";
+import { refuseIfSaved } from "../../project/saved-meanwhile.js";
+import { MEMORY_FILE } from "../../sources.js";
+import { readFafm, withHeader } from "../fafm/file.js";
+import { namepointOf } from "../fafm/locations.js";
+import { savedForm } from "../fafm/saved-form.js";
+import { MAX_FILE_BYTES } from "../fafm/store.js";
+import { mergeMemory } from "./merge.js";
+import { FACTS_MARK, partsOf } from "./parts.js";
+
+const bytesOf = ({ path, name }: ProjectFile): Buffer =>
+  readBytes(path, { maxBytes: MAX_FILE_BYTES, name }) ?? Buffer.alloc(0);
+
+/** The old file is renamed and not deleted, as it may hold more than facts. Says what was done. */
+export function gather(root: string, folder: string): Promise<string> {
+  const [main, nested] = [placeFor(root, MEMORY_FILE), placeFor(root, `${folder}/${MEMORY_FILE}`)];
+  const refusal = (reason: string, next: string): UserError =>
+    new UserError({ code: "cannot_gather", message: `${nested.name} stays: ${reason}.`, next });
+  const move = async (): Promise<string> => {
+    if (existsSync(`${nested.path}.bak`))
+      throw refusal(`${nested.name}.bak exists`, "Move that away.");
+    const saved = bytesOf(main);
+    const { bytes, restore } = savedForm(saved, main.name);
+    const ours = withHeader(readFafm(bytes, main.name), main.name, namepointOf(root), new Date());
+    const theirs = savedForm(bytesOf(nested), nested.name).bytes;
+    const texts = new Map(ours.facts.map(({ id, text }) => [id, text]));
+    const clash = readFafm(theirs, nested.name).facts.find(
+      ({ id, text }) => (texts.get(id) ?? text) !== text,
+    );
+    if (clash)
+      throw refusal(
+        `${main.name} has another fact under the id ${JSON.stringify(clash.id)}`,
+        "Forget one of them, or change its id.",
+      );
+
+    // To a merge whose base is that file without its facts, the facts are all that it adds.
+    const frame = partsOf(theirs, nested.name)?.frame;
+    const merged =
+      frame && mergeMemory(Buffer.from(frame.replace(FACTS_MARK, "")), ours.bytes, theirs);
+    if (!merged || merged.conflicts > 0)
+      throw refusal("the two files cannot be merged fact by fact", "Move its facts by hand.");
+    await writeFileAtomic(main.path, restore(merged.bytes), {
+      beforeReplace: () => refuseIfSaved(main, () => bytesOf(main).equals(saved)),
+    });
+    renameSync(nested.path, `${nested.path}.bak`);
+    return `Moved the facts of ${nested.name} into ${main.name}. Delete ${nested.name}.bak when you have checked.`;
+  };
+  return withFileLock(main.path, () => withFileLock(nested.path, move));
+}
