@@ -24,7 +24,7 @@ it.each([
   expect((await client.listTools()).tools).toHaveLength(count);
   expect((await call("read_agents_md", { section: "test" })).text).toBe("## Test\n\nRun it.");
   await call("remember", { id: "a", text: "Mounted" });
-  expect((await call("recall", { id: "a" })).text).toBe("Mounted");
+  expect((await call("recall", { id: "a" })).text).toContain("\nMounted\n");
   expect((await call("render_context_card", { expanded: "true" })).text).toContain("Mounted");
 });
 

@@ -10,7 +10,7 @@ it("shows every server at work, and leaves nothing behind", async () => {
   expect([status, stderr]).toEqual([0, ""]);
   for (const scene of [
     /> read_agents_md.*\n {2}## Testing/,
-    /> recall.*\n {2}Forecasts are stored in UTC/,
+    /> recall.*\n(?:.*\n){2} {2}Forecasts are stored in UTC/,
     /> whoami\n {2}tidewatch/,
     /ai-catalog\.json\n {2}http.*server-card/,
     /> role_context_render\n.*\n {2}# Harbour pilot/,

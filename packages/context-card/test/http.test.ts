@@ -168,7 +168,7 @@ it("shows published memory on an exposed server", async () => {
   const { get, mcp } = await served({ HOST: "0.0.0.0", ...published });
   const { call } = await mcp();
   expect((await get("/card")).body).toContain(FACT);
-  expect((await call("recall", { id: "port" })).text).toBe(FACT);
+  expect((await call("recall", { id: "port" })).text).toContain(FACT);
   expect((await call("recall", { scope: "personal" })).isError).toBe(true);
   expect((await call("forget", { id: "port" })).isError).toBe(true);
 });
