@@ -42,6 +42,22 @@ function* tokensOf(text: string, name: string): Generator<CST.Token> {
   yield* parser.end();
 }
 
+const notYaml = (name: string, text: string, offset?: number, message?: string): Error =>
+  unparsable(name, text, "YAML", { offset, reason: message?.split(/[:"]/)[0]?.trim() });
+
+/** The library would go on and keep an Error for each fault, and has no option against that. */
+function stopAtFirstError(composer: object, text: string, name: string): void {
+  let first: Error | undefined;
+  type Place = number | number[] | { offset: number };
+  const onError = (at: Place, _code: string, message: string, isWarning?: boolean): void => {
+    if (isWarning) return;
+    const offset = typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset;
+    first ??= notYaml(name, text, offset, message);
+    throw first;
+  };
+  Object.assign(composer, { onError });
+}
+
 /** Parses one document whose every scalar is a string or null: `007`, `no` and `1.10` stay as typed. */
 export function parseYamlDocument(text: string, name: string): Document.Parsed {
   refuseConflictMarkers(text, name);
@@ -60,12 +76,10 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
     // The library's own check compares every key with every other.
     uniqueKeys: false,
   });
+  stopAtFirstError(composer, text, name);
   const [document, second] = composer.compose(tokensOf(text, name), true, text.length);
   const error = document?.errors[0];
-  if (!document || error) {
-    const reason = error?.message.split(/[:"]/)[0]?.trim();
-    throw unparsable(name, text, "YAML", { offset: error?.pos[0], reason });
-  }
+  if (!document || error) throw notYaml(name, text, error?.pos[0], error?.message);
   if (second)
     throw unparsable(name, text, "YAML", {
       offset: second.range[0],
