@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -7,9 +7,10 @@ import { tempFolder } from "../../../test/support/folders.js";
 import { endsOf } from "../src/memory/dates.js";
 import { FafmStore } from "../src/memory/fafm/store.js";
 import { planImport } from "../src/memory/import/import.js";
+import { setUpGit } from "../src/memory/merge/git.js";
 import { mergeMemory } from "../src/memory/merge/merge.js";
 import { normalized } from "../src/project/normalized.js";
-import { connected, fafm, fenced, idsIn, project } from "./server.js";
+import { connected, fafm, fenced, git, idsIn, project } from "./server.js";
 
 const listing = (...items: string[]) =>
   `memory:\n  facts:\n${items.map((item) => `  - ${item}\n`).join("")}`;
@@ -169,4 +170,22 @@ describe("limits", () => {
     fc.assert(fc.property(text, (one) => normalized(one) === one.normalize()));
     expect(normalized(`a${"\u0301\u0323".repeat(100)}`).split("\u034f")).toHaveLength(7);
   });
+});
+
+it("keeps both sides of a merge when the driver's program is gone", async () => {
+  const root = tempFolder({ "project.fafm": listing("base") });
+  const commit = (fact) => {
+    writeFileSync(join(root, "project.fafm"), listing("base", fact));
+    git(root, "add", ".");
+    git(root, "commit", "-m", fact);
+  };
+  git(root, "init");
+  await setUpGit(root, [process.execPath, join(root, "gone.js")]);
+  commit("first");
+  git(root, "branch", "other");
+  commit("left");
+  git(root, "checkout", "other");
+  commit("right");
+  expect(() => git(root, "merge", "-")).toThrow();
+  expect(readFileSync(join(root, "project.fafm"), "utf8")).toMatch(/right\n=+\n.*left/);
 });

@@ -64,7 +64,11 @@ const shellWord = (word: string): string =>
 
 /** Makes git run `program` (this command) to merge the memory file, and says what was done. */
 export async function setUpGit(root: string, program: readonly string[]): Promise<string> {
-  const command = `${program.map((path) => shellWord(realPathOf(path))).join(" ")} memory merge %O %A %B`;
+  const words = program.map((path) => shellWord(realPathOf(path)));
+  // An upgrade may remove the program. A driver that cannot start leaves our side with no conflict
+  // markers, and committing that would drop the other side's facts.
+  const isThere = words.map((word) => `test -f ${word}`).join(" && ");
+  const command = `if ${isThere}; then ${words.join(" ")} memory merge %O %A %B; else git merge-file %A %O %B; fi`;
   git(root, ["config", "--local", `merge.${DRIVER}.name`, "Merges remembered facts by id"]);
   git(root, ["config", "--local", `merge.${DRIVER}.driver`, command]);
 
