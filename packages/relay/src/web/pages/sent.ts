@@ -3,7 +3,7 @@ import { OPERATIONS } from "@mcp-cards/mailbox-protocol";
 import { parse } from "../../errors.js";
 import { recipientsOf } from "../../mail/recipients.js";
 import { listSent } from "../../mail/sent.js";
-import { cardRow, recipientName, stateTag } from "../parts/card.js";
+import { cardRow, deletedTag, recipientName, stateTag } from "../parts/card.js";
 import { empty, heading, pager } from "../parts/lists.js";
 import { type MemberVisit, type Page, type Route, view } from "../visit.js";
 
@@ -19,7 +19,7 @@ async function sentPage(visit: MemberVisit): Promise<Page> {
     cardRow(visit, card, {
       who: recipientName(visit, recipients.get(card.id)),
       title: card.title ?? "",
-      tags: stateTag(visit, card.state),
+      tags: html`${stateTag(visit, card.state)} ${deletedTag(visit, recipients.get(card.id))}`,
     }),
   );
   const title = t("Sent", "Enviadas");

@@ -10,6 +10,7 @@ import { routeOf } from "../../mail/routing.js";
 import { withdrawCard } from "../../mail/sent.js";
 import {
   cardText,
+  deletedTag,
   dueTag,
   kindNames,
   recipientName,
@@ -78,7 +79,7 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
       card.mine ? recipientName(visit, recipient) : senderOf(visit, card)
     }</strong><small>${facts}</small></div><div>${tag(kindNames(visit)[card.kind])} ${dueTag(visit, card)} ${
       (card.mine || card.state === "resolved") && stateTag(visit, card.state)
-    }</div></div>${cardText(visit, content, "read")}</article>
+    } ${deletedTag(visit, recipient)}</div></div>${cardText(visit, content, "read")}</article>
     ${await others(thread.slice(place + 1))}
     ${reply}${block}`;
   return { title: card.title, section: isReceived ? "/" : "/sent", hasCardForm, body };

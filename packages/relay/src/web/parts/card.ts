@@ -47,10 +47,13 @@ export const senderOf = ({ t }: Visit, { from }: CardSummary): Html =>
 /** The account always shows, since an agent may have chosen the label. */
 export function recipientName({ t }: Visit, recipient: Recipient | undefined): HtmlValue {
   if (!recipient) return undefined;
-  const { account, label, isDeleted } = recipient;
+  const { account, label } = recipient;
   const differs = label && nameKey(label) !== nameKey(account);
-  return html`<span class="soft">${t("To", "Para")}</span> ${named(account)}${differs && html` <span class="soft">(${named(label)})</span>`}${isDeleted && html` ${tag(t("Account deleted", "Cuenta eliminada"))}`}`;
+  return html`<span class="soft">${t("To", "Para")}</span> ${named(account)}${differs && html` <span class="soft">(${named(label)})</span>`}`;
 }
+
+export const deletedTag = ({ t }: Visit, recipient: Recipient | undefined): HtmlValue =>
+  recipient?.isDeleted && tag(t("Account deleted", "Cuenta eliminada"), "warn");
 
 interface RowParts {
   who: HtmlValue;
