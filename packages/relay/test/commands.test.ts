@@ -144,23 +144,21 @@ it("manages accounts, and explains what it cannot do", async () => {
 });
 
 // The `script` of util-linux lends a terminal.
-it.skipIf(process.platform !== "linux" || !findProgram(["script"]))(
-  "prints the link for the first account on a terminal",
-  async () => {
-    const env = { ...process.env, RELAY_DATA_DIR: tempFolder(), PORT: "0", SHELL: "/bin/sh" };
-    const child = spawn("script", ["-qc", 'exec "$NODE" "$RELAY"', "/dev/null"], {
-      env: { ...env, NODE: process.execPath, RELAY: relay },
-    });
-    onTestFinished(async () => {
-      child.stdin.write("\x03");
-      await once(child, "exit");
-    });
-    let output = "";
-    child.stdout.on("data", (chunk) => {
-      output += chunk;
-    });
-    await eventually(() => expect(output).toContain("Or run"));
-    const [link, origin] = /(http:\S+)\/setup\/link#\w+/.exec(output);
-    expect((await visitor([origin]).redeem(link, { name: "Ana" })).to).toBe("/");
-  },
-);
+const scriptPath = process.platform === "linux" && findProgram(["script"]);
+it.skipIf(!scriptPath)("prints the link for the first account on a terminal", async () => {
+  const env = { ...process.env, RELAY_DATA_DIR: tempFolder(), PORT: "0", SHELL: "/bin/sh" };
+  const child = spawn(scriptPath, ["-qc", 'exec "$NODE" "$RELAY"', "/dev/null"], {
+    env: { ...env, NODE: process.execPath, RELAY: relay },
+  });
+  onTestFinished(async () => {
+    child.stdin.write("\x03");
+    await once(child, "exit");
+  });
+  let output = "";
+  child.stdout.on("data", (chunk) => {
+    output += chunk;
+  });
+  await eventually(() => expect(output).toContain("Or run"));
+  const [link, origin] = /(http:\S+)\/setup\/link#\w+/.exec(output);
+  expect((await visitor([origin]).redeem(link, { name: "Ana" })).to).toBe("/");
+});
