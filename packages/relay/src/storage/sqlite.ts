@@ -110,8 +110,16 @@ function storeOn(database: Database.Database, requireFiles: () => void): Store {
   // Kysely lends its one connection to one caller at a time, so reads never see an open batch.
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: caching(database) }) });
   const writer = groupCommit(db, "begin immediate", requireFiles);
+  let isChecked = false;
   const read: Store["read"] = async (work) => {
-    requireFiles();
+    // Once for all the reads of one turn of the event loop, since each check is three system calls.
+    if (!isChecked) {
+      requireFiles();
+      isChecked = true;
+      setImmediate(() => {
+        isChecked = false;
+      });
+    }
     return work(db).catch(explain);
   };
   return {
