@@ -49,7 +49,10 @@ export const SendReply = z.object({
   id: CardId,
   held: HoldReason.optional().describe("Why the card was not sent but kept as a draft."),
   url: WebUrl.optional().describe("Where the person sends or discards the draft."),
-  duplicate: z.boolean().optional().describe("The same card was given in the last ten minutes."),
+  duplicate: z
+    .boolean()
+    .optional()
+    .describe("It had no Idempotency-Key, and an equal card of the last ten minutes still waits."),
 });
 
 export const RecipientReply = z.object({

@@ -1,14 +1,15 @@
 import { sql } from "kysely";
 import { expect, it, vi } from "vitest";
-import { mintAddress } from "../src/accounts/addresses.js";
+import { mintAddress, revokeAddress } from "../src/accounts/addresses.js";
 import { revokeAgentToken } from "../src/accounts/agent-tokens.js";
 import { buildApp } from "../src/app.js";
 import { sweep } from "../src/housekeeping.js";
-import { resolveCard } from "../src/mail/reading.js";
+import { readCard, resolveCard } from "../src/mail/reading.js";
 import { sendCard } from "../src/mail/sending.js";
 import { withdrawCard } from "../src/mail/sent.js";
 import { sqlite } from "./databases.js";
-import { eventually, instance, later, world } from "./world.js";
+import { signedIn } from "./visitor.js";
+import { clientOf, eventually, hostedAt, instance, later, world } from "./world.js";
 
 const key = (value) => ({ "idempotency-key": value });
 const titles = ({ cards }) => cards.map(({ title }) => title);
@@ -24,7 +25,7 @@ it("stores one card for one key, for each sender", async () => {
   expect((await inboxOf(ben)).cards.map(({ from }) => from)).toEqual(["Ana", undefined]);
 });
 
-it("merges a token's equal cards for ten minutes, by contact or by address", async () => {
+it("merges a token's equal cards without a key for ten minutes, by contact or by address", async () => {
   const { post, ana, ben, eve } = await world();
   const { id } = (await post(ana, { contact: "BEN", title: "Same" })).json;
   const again = (to) => post(ana, { address: to.address, title: "Same" });
@@ -32,6 +33,67 @@ it("merges a token's equal cards for ten minutes, by contact or by address", asy
   expect((await again(eve)).status).toBe(201);
   later(601_000);
   expect((await again(ben)).status).toBe(201);
+});
+
+it("delivers the same words again under a new key, and without one once they were seen", async () => {
+  const { post, inboxOf, relay, ana, ben } = await world();
+  const send = (headers) => post(ana, { contact: "ben", title: "Deploy is done" }, headers);
+  await resolveCard(relay, ben.person, (await send()).json.id);
+  await readCard(relay, ben.person, (await send()).json.id);
+  const replies = [await send(), await send(key("a")), await send(key("b")), await send(key("a"))];
+  expect(replies.map(({ status }) => status)).toEqual([201, 201, 201, 201]);
+  expect(replies[3].json).toEqual(replies[1].json);
+  expect((await inboxOf(ben, "status=all")).cards).toHaveLength(5);
+});
+
+it("delivers each call of send_card, and a repeated request to /mcp once", async () => {
+  const { agentOf, origin, inboxOf, ana, ben } = await world();
+  const card = { to: "ben", title: "Deploy is done", body: "b" };
+  for (const hosted of [false, true]) {
+    const { call } = await agentOf(ana, { hosted });
+    for (const _ of [1, 2]) expect((await call("send_card", card)).text).toMatch(/^Sent/);
+  }
+  expect((await inboxOf(ben)).unread).toBe(4);
+  const { url, headers } = hostedAt(origin, ana);
+  const { call } = await clientOf({ url, headers: { ...headers, ...key("k") } });
+  expect((await call("send_card", card)).text).toBe((await call("send_card", card)).text);
+  expect((await inboxOf(ben)).unread).toBe(5);
+});
+
+it("delivers the same words from a new web form, and a form that is posted twice once", async () => {
+  const { origin, inboxOf, ana, ben } = await world();
+  const browser = await signedIn([origin], ana);
+  for (const _ of [1, 2]) {
+    const [, key] = /name="key" value="([^"]+)/.exec((await browser.get("/compose")).text);
+    const send = () => browser.post("/compose", { key, to: "ben", title: "Done", body: "b" });
+    expect((await send()).to).toBe((await send()).to);
+  }
+  expect((await inboxOf(ben)).unread).toBe(2);
+});
+
+it("answers a retry with its card after the address was revoked, and refuses all else", async () => {
+  const { post, leave, relay, ana, ben, eve } = await world();
+  const sends = [
+    [undefined, { address: ben.address }],
+    [ana, { address: ben.address }],
+    [ana, { contact: "ben" }],
+    [ana, { reply_to: await leave(ana, ben) }],
+  ];
+  const sendAll = (fields, prefix = "k") =>
+    Promise.all(
+      sends.map(async ([from, target], n) => {
+        const { json, status } = await post(from, { ...target, ...fields }, key(prefix + n));
+        return json.id ?? status;
+      }),
+    );
+  const ids = await sendAll({ title: "Once" });
+  expect(ids).toEqual(sends.map(() => expect.stringMatching(/^card_/)));
+  for (const { person, addressId } of [ben, eve]) await revokeAddress(relay, person, addressId);
+  expect(await sendAll({ title: "Once" })).toEqual(ids);
+  expect(await sendAll({ title: "Other" })).toEqual([403, 403, 403, 403]);
+  expect(await sendAll({ title: "Once" }, "new")).toEqual([403, 403, 403, 403]);
+  expect((await post(ana, { address: eve.address, title: "Once" }, key("k1"))).status).toBe(403);
+  expect((await post(ana, { contact: "none", title: "Once" }, key("k2"))).status).toBe(404);
 });
 
 it("refuses bad input, says why, and stores nothing", async () => {

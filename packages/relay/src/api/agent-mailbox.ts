@@ -8,10 +8,14 @@ import { sendCard } from "../mail/sending.js";
 import { listSent } from "../mail/sent.js";
 import type { Relay } from "../relay.js";
 
-/** All that an agent token can reach, behind both the API and /mcp. */
-export function agentMailbox(relay: Relay, agent: Agent): Mailbox {
+/**
+ * All that an agent token can reach, behind both the API and /mcp. `requestKey` is the caller's own
+ * idempotency key, which wins over one that a tool makes anew for each call.
+ */
+export function agentMailbox(relay: Relay, agent: Agent, requestKey?: string): Mailbox {
   return {
-    send: (request, options) => sendCard(relay, agent, request, options?.idempotencyKey),
+    send: (request, options) =>
+      sendCard(relay, agent, request, requestKey ?? options?.idempotencyKey),
     recipient: (target) => describeRecipient(relay, agent, target),
     inbox: (request, options) => listInbox(relay, agent, request, options?.signal),
     unread: async (request, options) => ({

@@ -6,7 +6,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { approvalsOf, authenticate } from "../accounts/agent-access.js";
 import type { Relay } from "../relay.js";
 import { agentMailbox } from "./agent-mailbox.js";
-import { answerError, tokenIn } from "./requests.js";
+import { answerError, idempotencyKeyIn, tokenIn } from "./requests.js";
 
 const info: ServerInfo = {
   name: `${NAMESPACE}/relay`,
@@ -22,7 +22,8 @@ export function mcpRoutes(app: FastifyInstance, relay: Relay): void {
     mcpRoute(scope, async (request) => {
       const agent = await authenticate(relay, tokenIn(request));
       const approvals = approvalsOf(relay, agent);
-      return { ...info, ...mailboxFeatures(agentMailbox(relay, agent), { approvals }) };
+      const mailbox = agentMailbox(relay, agent, idempotencyKeyIn(request));
+      return { ...info, ...mailboxFeatures(mailbox, { approvals }) };
     });
   });
   discoveryRoutes(app, info, {

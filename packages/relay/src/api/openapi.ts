@@ -13,7 +13,7 @@ import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 
 const SEND_STATUSES = {
-  200: "This token sent the same card in the last ten minutes.",
+  200: "Sent without a key, while this token's equal card of the last ten minutes is unread.",
   201: "The card is delivered and durable.",
   202: "Not sent: held as a draft for the person to approve.",
 };

@@ -7,8 +7,8 @@ import {
   type FastifyReply,
   type FastifyRequest,
 } from "@mcp-cards/core/http";
-import { LIMITS, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
-import { ApiError } from "../errors.js";
+import { IdempotencyKey, LIMITS, TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
+import { ApiError, parse } from "../errors.js";
 import { log, logFault } from "../operations/log.js";
 
 const MAX_DISCARDED_BYTES = 64 * 2 ** 20;
@@ -18,6 +18,11 @@ export const tokenIn = (request: FastifyRequest): string | undefined =>
   request.headers[TOKEN_HEADER]?.toString().trim() ??
   bearerToken(request) ??
   (/^Bearer/i.test(request.headers.authorization ?? "") ? "" : undefined);
+
+export function idempotencyKeyIn({ headers }: FastifyRequest): string | undefined {
+  const header = headers["idempotency-key"];
+  return header === undefined ? header : parse(IdempotencyKey, header, "Idempotency-Key");
+}
 
 const invalid = (detail: string): ApiError => new ApiError("invalid_request", { detail });
 

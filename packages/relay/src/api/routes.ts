@@ -1,7 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "@mcp-cards/core/http";
 import {
   API_PREFIX,
-  IdempotencyKey,
   OPERATIONS,
   type Operation,
   type OperationName,
@@ -13,7 +12,7 @@ import { sendCard } from "../mail/sending.js";
 import type { Relay } from "../relay.js";
 import { agentMailbox } from "./agent-mailbox.js";
 import { openApiDocument } from "./openapi.js";
-import { fieldsIn, speakJson, tokenIn } from "./requests.js";
+import { fieldsIn, idempotencyKeyIn, speakJson, tokenIn } from "./requests.js";
 
 type Method = (input: unknown, options: OperationOptions) => Promise<unknown>;
 
@@ -39,8 +38,7 @@ export function apiRoutes(app: FastifyInstance, relay: Relay): void {
 async function send(relay: Relay, request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
   const token = tokenIn(request);
   const sender = token === undefined ? undefined : await authenticate(relay, token);
-  const header = request.headers["idempotency-key"];
-  const key = header === undefined ? header : parse(IdempotencyKey, header, "Idempotency-Key");
+  const key = idempotencyKeyIn(request);
   const card = parse(OPERATIONS.send.input, fieldsIn(request.body));
   const sent = await sendCard(relay, sender, card, key);
   reply.code(sent.held ? 202 : sent.duplicate ? 200 : 201);

@@ -8,21 +8,25 @@ import {
 } from "@mcp-cards/mailbox-protocol";
 import { record } from "../accounts/activity.js";
 import { type LiveToken, liveToken } from "../accounts/agent-access.js";
-import { type Caller, hashOf } from "../accounts/callers.js";
+import type { Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
 import { useAllowance } from "../rate-limit.js";
 import type { Relay } from "../relay.js";
-import { preparedLookup } from "../storage/prepared.js";
 import type { Db } from "../storage/schema.js";
-import { type Card, DELIVERED, insertCard } from "./cards.js";
+import { insertCard } from "./cards.js";
 import { admit } from "./counts.js";
 import { draftUrl, requireRoomForDraft } from "./drafts.js";
+import {
+  digestOf,
+  type Stored,
+  sentBeforeClosing,
+  sentUnder,
+  stillWaiting,
+  storedKey,
+} from "./retries.js";
 import { activeName, type Route, routeOf } from "./routing.js";
 
-const REPEAT_WINDOW_MS = 10 * 60_000;
-
 type SendRequest = Input<"send">;
-type Stored = Pick<Card, "id" | "state" | "hold_reason" | "recipient_id"> & { duplicate?: true };
 
 /**
  * Delivers a card or holds it as a draft, and resolves once that is durable. `request` must have
@@ -51,10 +55,6 @@ function contentIn({ title, body, context, kind, due, attachments }: SendRequest
   return { title, body, context, kind, due, attachments: ordered };
 }
 
-/** Of the JSON list of recipient, parent and content. It is stored, so it must not change. */
-const digestOf = ({ recipient_id, parent }: Route, json: string): string =>
-  hashOf(`[${JSON.stringify(recipient_id)},${JSON.stringify(parent?.id ?? null)},${json}]`);
-
 async function store(
   { settings }: Relay,
   tx: Db,
@@ -67,13 +67,27 @@ async function store(
   const token = sender?.kind === "agent" ? await liveToken(tx, "id", sender.tokenId) : undefined;
   const senderName = sender && (token?.account_name ?? (await activeName(tx, sender.accountId)));
   if (sender && senderName === undefined) throw new ApiError("token_refused");
-  const route = await routeOf(tx, sender, request);
+  let route: Route;
+  try {
+    route = await routeOf(tx, sender, request);
+  } catch (error) {
+    // To refuse a retry would say that its card was not sent.
+    const isRefusal = error instanceof ApiError && error.statusCode < 500;
+    const sent =
+      isRefusal &&
+      idempotencyKey &&
+      (await sentBeforeClosing(tx, sender, request, json, idempotencyKey));
+    if (sent) return sent;
+    throw error;
+  }
   const { parent } = route;
-  const digest = digestOf(route, json);
+  const digest = digestOf(route.recipient_id, parent?.id, json);
   const senderKey = sender?.accountId ?? route.address_id;
-  const key = idempotencyKey === undefined ? null : `${senderKey}:${idempotencyKey}`;
+  const key = idempotencyKey === undefined ? null : storedKey(senderKey, idempotencyKey);
 
-  const earlier = (key && (await sameKey(tx, key, digest))) || (await repeated(tx, token, digest));
+  const earlier = key
+    ? await sentUnder(tx, key, digest)
+    : token && (await stillWaiting(tx, token.id, digest));
   if (earlier) return earlier;
 
   await useAllowance(tx, `send:${token?.id ?? senderKey}`, settings.sendsPerMinute);
@@ -121,39 +135,4 @@ function holdReasonOf(
   if (confirmation === "unanswered") return "unanswered";
   if (setting === "confirmed") return "unconfirmed";
   return marked_at === null ? null : "marked";
-}
-
-const cardWithKey = preparedLookup((tx, { key }: { key: string }) =>
-  tx
-    .selectFrom("cards")
-    .select(["id", "state", "hold_reason", "recipient_id", "digest"])
-    .where("idempotency_key", "=", key),
-);
-
-async function sameKey(tx: Db, key: string, digest: string): Promise<Stored | undefined> {
-  const card = await cardWithKey(tx, { key });
-  if (card && card.digest !== digest) throw new ApiError("idempotency_conflict");
-  return card;
-}
-
-const equalCard = preparedLookup((tx, wanted: { tokenId: string; digest: string; since: number }) =>
-  tx
-    .selectFrom("cards")
-    .select(["id", "state", "hold_reason", "recipient_id"])
-    .where("token_id", "=", wanted.tokenId)
-    .where("digest", "=", wanted.digest)
-    .where("sent_at", ">", wanted.since)
-    .where("state", "in", [...DELIVERED, "held"]),
-);
-
-/** A model that saw a timeout sends the same card again, under a new key. */
-async function repeated(
-  tx: Db,
-  token: LiveToken | undefined,
-  digest: string,
-): Promise<Stored | undefined> {
-  if (!token) return undefined;
-  const since = Date.now() - REPEAT_WINDOW_MS;
-  const card = await equalCard(tx, { tokenId: token.id, digest, since });
-  return card && { ...card, duplicate: true };
 }
