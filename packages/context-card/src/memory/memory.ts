@@ -1,18 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { indexTerms, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
 import { normalized } from "../project/normalized.js";
 import { shortHash } from "../project/short-hash.js";
 import { lineOf } from "../project/values.js";
-import { best, type Matches, SearchIndex } from "../search/ranking.js";
 import { credentialIn } from "./credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
+import { best, FactSearch, type Matches } from "./fact-search.js";
 import { idFor, plainText } from "./ids.js";
 import { MAX_TAGS } from "./limits.js";
 import { nearIds } from "./near-ids.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
 
-const SIMILARITY_CANDIDATES = 5;
-const SIMILAR_SHARE = 0.6;
 const SUGGESTIONS = 3;
 
 export interface Note {
@@ -63,10 +61,7 @@ const hasTags = ({ tags = [] }: Fact, keys: readonly string[]): boolean =>
 
 /** What can be done with facts, whatever stores them. */
 export class Memory {
-  readonly #index = new SearchIndex<Fact>(({ id, text, tags = [] }) =>
-    // A made-up id only repeats the text.
-    [text, id.endsWith(shortHash(plainText(text))) ? "" : id, ...tags].join(" "),
-  );
+  readonly #search = new FactSearch();
 
   constructor(readonly store: MemoryStore) {}
 
@@ -77,15 +72,14 @@ export class Memory {
   /** Facts that someone asking for the missing `id` may have meant. */
   async suggestions(id: string): Promise<Fact[]> {
     const facts = await this.store.list();
-    return [
-      ...new Set([...nearIds(id, facts, SUGGESTIONS), ...this.#best(facts, id, SUGGESTIONS)]),
-    ].slice(0, SUGGESTIONS);
+    const closest = await this.#search.closest(facts, id, SUGGESTIONS);
+    return [...new Set([...nearIds(id, facts, SUGGESTIONS), ...closest])].slice(0, SUGGESTIONS);
   }
 
   async remember(note: Note): Promise<Remembered> {
     refuseCredentials(note);
     // Indexing every fact can take seconds, and other writers need not wait for it.
-    if (this.#index.isEmpty) this.#index.search(await this.store.list(), "");
+    await this.#search.prepare(() => this.store.list());
     return this.exclusively((list) => this.#rememberIn(list, note));
   }
 
@@ -97,16 +91,11 @@ export class Memory {
   async #rememberIn(list: FactList, note: Note): Promise<Remembered> {
     const now = Date.now();
     const facts = await list.list();
-    let found: Fact[] | undefined;
-    const candidates = (): Fact[] => {
-      found ??= this.#best(facts, note.text, SIMILARITY_CANDIDATES);
-      return found;
-    };
     const key = plainText(note.text);
     const twin = note.id
       ? undefined
       : (facts.find(({ text }) => text === note.text) ??
-        candidates().find(({ text }) => plainText(text) === key));
+        (await this.#search.closest(facts, note.text)).find(({ text }) => plainText(text) === key));
     const id =
       note.id ||
       twin?.id ||
@@ -125,12 +114,14 @@ export class Memory {
       tags,
       expires,
     };
-    const isNearDuplicate = (other: Fact): boolean =>
-      other.id !== id && !hasExpired(other, now) && isSimilar(other.text, note.text);
+    const findSimilar = async (): Promise<Fact | undefined> =>
+      (await this.#search.onSameSubject(facts, note.text)).find(
+        (other) => other.id !== id && !hasExpired(other, now),
+      );
     // The search runs while the store waits for the disk.
     const [[replaced], similar] = await Promise.all([
       list.put([fact]),
-      twin ? undefined : nextTurn().then(() => candidates().find(isNearDuplicate)),
+      twin ? undefined : nextTurn().then(findSimilar),
     ]);
     return {
       fact,
@@ -145,7 +136,7 @@ export class Memory {
     const facts = await this.store.list();
     const now = Date.now();
     const found: Matches = query?.trim()
-      ? this.#matches(facts, query)
+      ? await this.#search.matches(facts, query)
       : { positions: [...facts.keys()], scores: new Float64Array(facts.length) };
     const wanted = tags.map(tagKey);
     let expired = 0;
@@ -168,22 +159,6 @@ export class Memory {
         ? [offset + count, searchMark, shortHash(page[count - 1]?.id ?? "")].join(".")
         : undefined;
     return { facts: page, offset, total: positions.length, expired, cursorAfter };
-  }
-
-  #matches(facts: readonly Fact[], query: string): Matches {
-    const matches = this.#index.search(facts, query);
-    if (indexTerms(query).length > 0) return matches;
-    // A query of symbols alone, such as "=>" or an emoji, has no terms.
-    return {
-      ...matches,
-      positions: [...facts.keys()].filter((position) =>
-        facts[position]?.text.includes(query.trim()),
-      ),
-    };
-  }
-
-  #best(facts: readonly Fact[], query: string, count: number): Fact[] {
-    return best(this.#index.search(facts, query), count).map((position) => facts[position] as Fact);
   }
 }
 
@@ -218,12 +193,6 @@ function refuseCredentials({ id = "", text, tags = [] }: Note): void {
     message: `Not remembered: this looks like it holds ${kind}, and memory is plain text that gets shared.`,
     next: "Remember where the credential is kept, not its value.",
   });
-}
-
-function isSimilar(one: string, other: string): boolean {
-  const [ours, theirs] = [new Set(indexTerms(one)), new Set(indexTerms(other))];
-  const shared = [...ours].filter((term) => theirs.has(term)).length;
-  return (2 * shared) / (ours.size + theirs.size) >= SIMILAR_SHARE;
 }
 
 /** Continues after the last fact shown, wherever writes since then have moved it. */
