@@ -1,4 +1,5 @@
 export type { Approvals } from "./confirm/approvals.js";
+export type { FormSize } from "./confirm/form-size.js";
 export type { Confirmation, Question } from "./confirm/question.js";
 export {
   aiCatalog,
@@ -18,9 +19,10 @@ export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";
 export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";
 export { isObject, type JsonObject, jsonFaultAt } from "./text/json.js";
-export { codeSpan, doubleQuoted } from "./text/quoting.js";
+export { codeSpan, doubleQuoted, shellQuoted } from "./text/quoting.js";
 export { indexTerms, queryTerms } from "./text/terms.js";
 export { TOKEN_FORMS } from "./text/tokens.js";
+export { BRIEFING_VARIABLE, briefingOf, notesOf } from "./tools/briefing.js";
 export {
   APP_MIME_TYPE,
   composeServer,

@@ -55,7 +55,7 @@ const WHY_HELD: Record<HoldReason, string> = {
   web_approval: "this token's cards are all approved on the web",
 };
 
-const TOO_LONG = "the card is too long to show in a confirmation, and is never shortened";
+const TOO_LONG = "the card is too long for this client's confirmation, and is never shortened";
 
 export const sendTool = (setup: Setup): Tool =>
   defineTool({
@@ -109,7 +109,13 @@ async function send(
   // if that setting has just been turned off.
   if (recipient.web_approval) return report(await submit("unanswered"), where);
   const name = contact?.name ?? recipient.name ?? "?";
-  const message = reviewText({ recipient: name, replyTo, content, language });
+  const message = reviewText({
+    recipient: name,
+    replyTo,
+    content,
+    language,
+    formSize: call.formSize,
+  });
   if (message === undefined) return report(await submit("unanswered"), where, TOO_LONG);
   const answer = await call.confirm({
     message,

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { userDataPath } from "../files/paths.js";
 import { writeFileAtomic } from "../files/write.js";
+import { shellQuoted } from "../text/quoting.js";
 
 /** Splits a path around the folder that is named for a version, or for a snap's revision. */
 const VERSION_FOLDER = /^(.*[\\/])(?:[^\\/]*\d\.\d+\.\d[^\\/]*|(?<=\/snap\/node\/)\d+)([\\/].*)$/s;
@@ -47,5 +48,3 @@ exit 127
   await writeFileAtomic(path, script, { mode: 0o755 });
   return path;
 }
-
-const shellQuoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;

@@ -4,6 +4,7 @@ import type {
   InputRequiredResult,
   ReadResourceResult,
 } from "@modelcontextprotocol/server";
+import { formSizeOf } from "../confirm/form-size.js";
 import { canConfirm, confirm } from "../confirm/gate.js";
 import { toUserError, UserError } from "../errors.js";
 import { NAMESPACE } from "../namespace.js";
@@ -24,6 +25,7 @@ export function callOf(link: Link, transport: Call["transport"], roots: Roots): 
     showsApps: Array.isArray(mimeTypes) && mimeTypes.includes(APP_MIME_TYPE),
     roots: () => roots.list(link),
     canConfirm: canConfirm(link),
+    formSize: formSizeOf(link.clientName),
     confirm: (question) => confirm(link, question),
   };
 }

@@ -7,9 +7,13 @@ import type {
 
 // A literal, so that mounting on SDK 1.x loads nothing of 2.x.
 const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
+const CLIENT_KEY = "io.modelcontextprotocol/clientInfo";
 
 /** The part of the low-level server that both SDK lines have. */
-export type SdkServer = Pick<Server, "getClientCapabilities" | "listRoots" | "elicitInput">;
+export type SdkServer = Pick<
+  Server,
+  "getClientCapabilities" | "getClientVersion" | "listRoots" | "elicitInput"
+>;
 
 /** What SDK 1.x hands to a handler. */
 interface V1Context {
@@ -27,6 +31,7 @@ export interface Link {
   signal: AbortSignal;
   overHttp: boolean;
   capabilities: ClientCapabilities;
+  clientName: string | undefined;
   /** A 2026-07-28 client takes no requests: it answers questions by repeating its call. */
   modern: boolean;
   /** What a modern client sent with this call. Unverified. */
@@ -37,6 +42,7 @@ export interface Link {
 
 export function linkOf(server: SdkServer, context: SdkContext): Link {
   const negotiated = server.getClientCapabilities() ?? {};
+  const clientName = server.getClientVersion()?.name;
   if (!("mcpReq" in context)) {
     const { signal, requestId, requestInfo } = context;
     const overHttp = requestInfo !== undefined;
@@ -46,18 +52,21 @@ export function linkOf(server: SdkServer, context: SdkContext): Link {
       signal,
       overHttp,
       capabilities: negotiated,
+      clientName,
       modern: false,
       answers: {},
     };
   }
   const { id, signal, envelope, inputResponses } = context.mcpReq;
   const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CAPABILITIES_KEY];
+  const client = (envelope as Record<string, { name?: string }> | undefined)?.[CLIENT_KEY];
   return {
     server,
     requestId: id,
     signal,
     overHttp: context.http !== undefined,
     capabilities: declared ?? negotiated,
+    clientName: client?.name ?? clientName,
     modern: declared !== undefined,
     answers: inputResponses ?? {},
     state: context.mcpReq.requestState(),

@@ -4,6 +4,7 @@ import {
 } from "@modelcontextprotocol/server/stdio";
 import { abandonOpenQuestions } from "../confirm/gate.js";
 import { createSdkServer } from "../serving/server.js";
+import { BRIEFING_VARIABLE, briefingOf } from "../tools/briefing.js";
 import type { ServerDefinition } from "../tools/definition.js";
 
 const MAX_MESSAGE_MEBIBYTES = 10;
@@ -23,8 +24,17 @@ export function serveStdio(definition: ServerDefinition): Promise<void> {
       resolve();
     };
     process.stdin.once("end", ended).once("close", ended);
-    serveSdkStdio(() => createSdkServer(definition, "stdio"), { transport, onerror: report });
+    serveSdkStdio(async () => createSdkServer(await briefed(definition), "stdio"), {
+      transport,
+      onerror: report,
+    });
   });
+}
+
+async function briefed(definition: ServerDefinition): Promise<ServerDefinition> {
+  if (process.env[BRIEFING_VARIABLE] !== "instructions") return definition;
+  const texts = [definition.instructions, await briefingOf([definition])];
+  return { ...definition, instructions: texts.filter(Boolean).join("\n\n") };
 }
 
 // The SDK's error for this has no code, but it names the limit.

@@ -25,6 +25,8 @@ export type Target =
 export interface ConnectOptions {
   era?: Era;
   capabilities?: ClientCapabilities;
+  /** What the client calls itself. */
+  name?: string;
   /** Runs before connecting: the place to answer roots or elicitation requests. */
   prepare?(client: Client): void;
 }
@@ -46,9 +48,9 @@ export interface Connection {
 
 /** Connects the official client to a server. */
 export async function connect(target: Target, options: ConnectOptions = {}): Promise<Connection> {
-  const { era = "legacy", capabilities = {} } = options;
+  const { era = "legacy", capabilities = {}, name = "mcp-cards-test" } = options;
   const client = new Client(
-    { name: "mcp-cards-test", version: "1.0.0" },
+    { name, version: "1.0.0" },
     {
       capabilities,
       ...(era === "modern" && { versionNegotiation: { mode: { pin: "2026-07-28" } } }),

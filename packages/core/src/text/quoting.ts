@@ -13,3 +13,6 @@ export function doubleQuoted(text: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+/** One word for a POSIX shell. */
+export const shellQuoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;

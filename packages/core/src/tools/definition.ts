@@ -1,4 +1,5 @@
 import { UserError } from "../errors.js";
+import { briefingOf, notesOf } from "./briefing.js";
 import type { Awaitable, Call, Tool } from "./tool.js";
 
 export const APP_MIME_TYPE = "text/html;profile=mcp-app";
@@ -50,6 +51,10 @@ export interface Features {
   needsToken?: boolean;
   resources?: readonly Resource[];
   prompts?: readonly Prompt[];
+  /** What the model should know, unasked, when a conversation starts. Keep it short. */
+  briefing?(): Awaitable<string | undefined>;
+  /** The same for one of the person's prompts. Usually there is nothing. */
+  notesFor?(prompt: string): Awaitable<string | undefined>;
 }
 
 export interface ServerDefinition extends ServerInfo, Features {}
@@ -71,7 +76,19 @@ export function composeServer(info: ServerInfo, parts: readonly Features[]): Ser
   const instructions = parts.flatMap((part) => part.instructions || []).join("\n\n");
   const { name, title, version, description } = info;
   const needsToken = parts.some((part) => part.needsToken);
-  return { name, title, version, description, instructions, needsToken, tools, resources, prompts };
+  return {
+    name,
+    title,
+    version,
+    description,
+    instructions,
+    needsToken,
+    tools,
+    resources,
+    prompts,
+    briefing: () => briefingOf(parts),
+    notesFor: (prompt) => notesOf(parts, prompt),
+  };
 }
 
 function refuseRepeats(kind: string, names: string[]): void {

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { FormSize } from "../confirm/form-size.js";
 import type { Confirmation, Question } from "../confirm/question.js";
 
 /** What a handler may know of the call it serves. It is the same on every SDK and in every era. */
@@ -17,6 +18,8 @@ export interface Call {
   roots(): Promise<string[] | undefined>;
   /** Whether the client says that it can show the person a form. */
   canConfirm: boolean;
+  /** Set if the client is known to show only so much of a form's message. */
+  formSize?: FormSize;
   /**
    * Asks the person, at most once in a call. Act only on "approved". As with `roots`, ask before
    * any side effect, and let what this throws pass. On a server with a `requestState.verify` of
