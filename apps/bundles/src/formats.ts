@@ -4,9 +4,13 @@ import { type Files, jsonFile, SCRIPT, type Server, type Setting } from "./serve
 
 const MAKER = { name: "mcp-cards" };
 
-const launch = ({ args }: Server, folderVariable: string): { command: string; args: string[] } => ({
+const launch = (
+  { args }: Server,
+  folderVariable: string,
+): { command: string; args: string[]; env: object } => ({
   command: "node",
   args: [`\${${folderVariable}}/${SCRIPT}`, ...args],
+  env: { MCP_CARDS_BRIEFING: "instructions" },
 });
 
 const within = (folder: string, files: Files): Files =>
@@ -62,7 +66,8 @@ function mcpb(server: Server): Uint8Array {
   const { name, title, version, description, license, settings, node } = server;
   const bySetting = (value: (setting: Setting) => unknown): object =>
     Object.fromEntries(settings.map((setting) => [setting.name, value(setting)]));
-  const env = bySetting((setting) => `\${user_config.${setting.name}}`);
+  const config = launch(server, "__dirname");
+  const env = { ...config.env, ...bySetting((setting) => `\${user_config.${setting.name}}`) };
   const manifest = {
     manifest_version: "0.3",
     name,
@@ -74,7 +79,7 @@ function mcpb(server: Server): Uint8Array {
     server: {
       type: "node",
       entry_point: SCRIPT,
-      mcp_config: { ...launch(server, "__dirname"), env },
+      mcp_config: { ...config, env },
     },
     tools_generated: true,
     compatibility: { runtimes: { node } },

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { pathToFileURL } from "node:url";
+import type { Scope } from "@mcp-cards/hosts";
 import { binOf, findPackage } from "./packages.js";
 import { FROM_PROJECT, resolveProjectFolders } from "./project-entry.js";
 import { isCommandName, isServerName } from "./servers.js";
@@ -20,6 +21,9 @@ if (folder) {
 } else if (first === "serve" && rest.length > 0 && rest.every(isServerName)) {
   // A host's launch goes straight to serving, without loading the command-line parser.
   await (await import("./serve/compose.js")).serveOnStdio(rest);
+} else if (first === "hook") {
+  const [host = "", scope = ""] = rest;
+  await (await import("./briefing/hook.js")).runHook(host, scope as Scope);
 } else {
   await (await import("./program.js")).runLauncher(args);
 }

@@ -73,7 +73,10 @@ export async function runLauncher(args: readonly string[]): Promise<void> {
     .command("serve")
     .description("run several servers as one, on stdio")
     .argument("<servers...>", NAMES)
-    .option("--http", "serve Streamable HTTP on 127.0.0.1, behind MCP_CARDS_TOKEN if that is set")
+    .option(
+      "--http",
+      "serve Streamable HTTP on 127.0.0.1, behind MCP_CARDS_TOKEN or a token that it prints",
+    )
     .option("--port <port>", "the port for --http (default: 3000)", wholeNumber(0, 65535))
     .action(async (words, flags) => (await import("./serve/serve.js")).serve(words, flags));
   program

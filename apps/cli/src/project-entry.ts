@@ -12,6 +12,12 @@ export const PROJECT_ARGS = [
   `const f=os.homedir()+'/${LINK_FILE}';if(!fs.existsSync(f))throw 'Install mcp-cards, then run: mcp-cards link';require(f)`,
 ];
 
+/** The same for a hook, which keeps quiet for a teammate who has not linked. */
+export const PROJECT_HOOK_ARGS = [
+  "-e",
+  `const f=os.homedir()+'/${LINK_FILE}';if(fs.existsSync(f))require(f)`,
+];
+
 export const isProjectEntry = (args: readonly string[]): boolean =>
   PROJECT_ARGS.every((word, at) => args[at] === word);
 

@@ -67,9 +67,9 @@ it("writes five entries that run at once, twice over, with no PATH and an inheri
   const entries = Object.values(servers());
   expect(entries.map(({ command }) => command)).toEqual(FIVE.map(lastingNode));
   expect(entries.map(({ env = {} }) => Object.values(env))).toEqual([
-    [project],
-    [`${port}`],
-    [],
+    ["instructions", project],
+    ["instructions", `${port}`],
+    ["instructions"],
     [],
     [],
   ]);
@@ -151,7 +151,7 @@ it("makes a folder given with --env absolute, and leaves a reference as it is", 
   const { project, servers } = machine();
   const settings = "--env MCP_CONTEXT_CARD_ROOT=. --env ROLECARD_MCP_ROLES_DIR=~/roles";
   await cli(`install context-card rolecard --host cursor --together ${settings}`);
-  expect(Object.values(servers()["mcp-cards"].env)).toEqual([project, "~/roles"]);
+  expect(Object.values(servers()["mcp-cards"].env)).toEqual(["instructions", project, "~/roles"]);
 });
 
 it("says when another entry runs the same server", async () => {
@@ -192,7 +192,13 @@ it("touches another program's entry of the same name only with --force", async (
   expect((await cli("install rolecard --host cursor --force")).stdout).toContain(
     "rolecard loses the variables A.",
   );
-  expect(servers()).toEqual({ rolecard: { command: lastingNode(), args: [binOf("rolecard")] } });
+  expect(servers()).toEqual({
+    rolecard: {
+      command: lastingNode(),
+      args: [binOf("rolecard")],
+      env: { MCP_CARDS_BRIEFING: "instructions" },
+    },
+  });
 });
 
 it("writes no token, from the environment or from --env", async () => {

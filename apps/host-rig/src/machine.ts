@@ -93,8 +93,13 @@ export class Machine {
     this.#runHost(folder, () => args, []);
 
   /** One conversation, started in `folder`, in which the model takes `steps`. */
-  converse = (folder: string, steps: Step[], prompt = "Go on."): Promise<Conversation> =>
-    this.#runHost(folder, (url) => this.host.args(prompt, url), steps);
+  converse = (
+    folder: string,
+    steps: Step[],
+    prompt = "Go on.",
+    flags: string[] = [],
+  ): Promise<Conversation> =>
+    this.#runHost(folder, (url) => [...this.host.args(prompt, url), ...flags], steps);
 
   remove(): void {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });

@@ -1,6 +1,7 @@
 import { type Approvals, type Features, NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
 import type { Mailbox } from "@mcp-cards/mailbox-protocol";
 import manifest from "../package.json" with { type: "json" };
+import { unreadBriefing } from "./briefing.js";
 import { httpMailbox } from "./client/http-mailbox.js";
 import { connectionFrom } from "./settings/connection.js";
 import { contactsFrom } from "./settings/contacts.js";
@@ -19,6 +20,7 @@ const featuresOf = (setup: Setup): Features => ({
   instructions: INSTRUCTIONS[setup.language],
   needsToken: true,
   tools: TOOLS.map((tool) => tool(setup)),
+  briefing: () => unreadBriefing(setup.mailbox),
 });
 
 /** The six tools and their instructions, over any mailbox. */

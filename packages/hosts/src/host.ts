@@ -40,6 +40,13 @@ export interface Host {
   projectConfig(folder: string): ConfigFile | undefined;
   /** Undefined if the host has no local scope. */
   localConfig(folder: string): ConfigFile | undefined;
+  /**
+   * The file whose entries are commands that the host runs when a conversation starts and on each
+   * prompt, in the manner of Claude Code's hooks. Undefined if the host has nothing of the kind.
+   */
+  hooksConfig(config: ScopedConfig): ConfigFile | undefined;
+  /** Its hooks run at a conversation's start and again after compaction. */
+  hooksEachStart: boolean;
   /** Every file that may hold servers for the project around `start`, nearest first. */
   configsAt(start: string): ScopedConfig[];
   /** What keeps the host, started in `start`, from loading the entry `name` of `config`. */

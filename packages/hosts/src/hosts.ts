@@ -4,6 +4,7 @@ import { realPathOf } from "@mcp-cards/core/files";
 import { dshFormat } from "./dsh/format.js";
 import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
 import type { ConfigFile, ConfigFormat } from "./entry.js";
+import { claudeCodeHooks, codexHooks, geminiHooks, openCodeHooks } from "./hooks/files.js";
 import type { Host, ScopedConfig } from "./host.js";
 import { claudeCodeObstacle, projectKeys } from "./loading/claude-code.js";
 import { codexObstacle, codexPassesOn } from "./loading/codex.js";
@@ -33,8 +34,8 @@ import { yaml } from "./syntax/yaml.js";
 
 interface Description
   extends Pick<Host, "id" | "title">,
-    Partial<Pick<Host, "passesOn" | "obstacle" | "localConfig">> {
-  traits: ("desktop" | "roots" | "plainJson" | "cwd" | "envFile" | "overrides")[];
+    Partial<Pick<Host, "passesOn" | "obstacle" | "localConfig" | "hooksConfig">> {
+  traits: ("desktop" | "roots" | "plainJson" | "cwd" | "envFile" | "overrides" | "startHook")[];
   references?: Reference[];
   format: ConfigFormat;
   user(): string;
@@ -54,7 +55,7 @@ const describe = (): Description[] => [
   {
     id: "claude-code",
     title: "Claude Code",
-    traits: ["roots", "plainJson", "overrides"],
+    traits: ["roots", "plainJson", "overrides", "startHook"],
     references: ["braced"],
     format: serverMap(json, claudeCode),
     user: claudeCodeFile,
@@ -65,6 +66,7 @@ const describe = (): Description[] => [
       format: serverMap(json, { ...claudeCode, keys: [...projectKeys(folder), ...usual.keys] }),
     }),
     obstacle: claudeCodeObstacle,
+    hooksConfig: claudeCodeHooks,
     signs: () => [claudeCodeFile(), claudeCodeFolder()],
   },
   {
@@ -99,9 +101,10 @@ const describe = (): Description[] => [
   {
     id: "codex",
     title: "Codex",
-    traits: ["cwd", "overrides"],
+    traits: ["cwd", "overrides", "startHook"],
     passesOn: codexPassesOn,
     obstacle: codexObstacle,
+    hooksConfig: codexHooks,
     format: serverMap(toml, {
       ...usual,
       keys: ["mcp_servers"],
@@ -133,6 +136,7 @@ const describe = (): Description[] => [
     references: ["braced", "bare"],
     passesOn: geminiPassesOn,
     obstacle: geminiObstacle,
+    hooksConfig: geminiHooks,
     format: serverMap(json, { ...usual, url: "httpUrl" }),
     user: () => join(geminiFolder(), "settings.json"),
     project: (folder) => join(folder, ".gemini", "settings.json"),
@@ -148,7 +152,8 @@ const describe = (): Description[] => [
   {
     id: "opencode",
     title: "OpenCode",
-    traits: ["roots", "cwd", "overrides"],
+    traits: ["roots", "cwd", "overrides", "startHook"],
+    hooksConfig: openCodeHooks,
     references: ["envWithoutDollar"],
     format: openCodeFormat,
     user: () => openCodeFile(openCodeFolders()[0] ?? ""),
@@ -209,6 +214,8 @@ export function knownHosts(): Host[] {
       userConfigs: () => userConfigs(host),
       projectConfig: (folder) => project && { path: project(folder), format },
       localConfig: (folder) => host.localConfig?.(folder),
+      hooksConfig: (config) => host.hooksConfig?.(config),
+      hooksEachStart: traits.includes("startHook"),
       configsAt: (start) => configsAt(host, start),
       obstacle: (start, config, name) => host.obstacle?.(start, config, name),
     };

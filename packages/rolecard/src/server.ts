@@ -1,5 +1,6 @@
 import { NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
 import manifest from "../package.json" with { type: "json" };
+import { roleBriefing } from "./briefing.js";
 import { personaPrompt } from "./prompt.js";
 import { Library } from "./roles/library.js";
 import type { RolecardOptions } from "./settings.js";
@@ -26,5 +27,6 @@ export function serverFor(library: Library): ServerDefinition {
     needsToken: true,
     tools: Object.values(roleTools(library)),
     prompts: [personaPrompt(library)],
+    briefing: () => roleBriefing(library),
   };
 }

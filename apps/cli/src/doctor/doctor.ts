@@ -46,12 +46,13 @@ function verdictOf(found: Examination): string {
 }
 
 function linesOf(found: Examination): string[] {
-  const { name, startMs, tools, project, relay, leftOut, problems } = found;
+  const { name, startMs, tools, project, relay, briefing, leftOut, problems } = found;
   const count = tools && counted(tools.length, "tool");
   const details = [
     ...(tools ? [`tools: ${tools.join(", ")}`] : []),
     ...(project ? [`project: ${project.path} (${project.from})`] : []),
     ...(relay?.reachable ? [`relay: reachable. ${relay.inbox}`] : []),
+    ...(briefing ? [`briefing: ${briefing}`] : []),
     ...(leftOut ? [`started without: ${leftOut.join(", ")}`] : []),
     ...problems.flatMap(({ level, message, fix }) => [`${level}: ${message}`, `fix: ${fix}`]),
   ];

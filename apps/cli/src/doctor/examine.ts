@@ -1,14 +1,17 @@
-import { cutText, toUserError } from "@mcp-cards/core";
+import { BRIEFING_VARIABLE, cutText, toUserError } from "@mcp-cards/core";
+import { findEntry } from "@mcp-cards/hosts";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { canBrief } from "../briefing/setting.js";
 import { withSession } from "../client.js";
 import { flagsOf, type Reading } from "../configured.js";
+import { HOOK_APPROVAL } from "../install/hooks.js";
+import { obstacleTo } from "../loading.js";
 import { SECRET_NAME } from "../output.js";
 import type { OurEntry } from "../recognise.js";
 import { LAUNCHER, serverOfVariable } from "../servers.js";
 import { entryProblems } from "./entry-checks.js";
 import { type Examination, fault, hasFault, warning } from "./findings.js";
 import { type Launch, launchOf } from "./launch.js";
-import { obstacleTo } from "./loading.js";
 import { proveOwn } from "./own-program.js";
 import { askProject, askRelay } from "./questions.js";
 
@@ -49,12 +52,25 @@ export async function examine(
       const message = `The host also sets ${foreign.join(", ")}, which may change what runs.`;
       found.problems.push(warning(message, "Delete from the entry what you did not put there."));
     }
+    if (ours.servers.some(canBrief)) found.briefing = briefingRoute(place, ours);
     await tryLaunch(place, ours, { ...launch, args: proof.args }, timeoutMs, found);
   } catch (error) {
     const { message, next } = toUserError(error);
     found.problems.push(fault(message, next));
   }
   return found;
+}
+
+function briefingRoute(place: Reading, ours: OurEntry): string {
+  const setting = ours.entry.env?.[BRIEFING_VARIABLE];
+  if (setting === "off") return "off";
+  const file = place.host.hooksConfig(place);
+  const routes = [
+    ...(setting === "instructions" ? ["in the server's instructions"] : []),
+    ...(file && findEntry(file, LAUNCHER) ? [`by the hook in ${file.path}`] : []),
+  ];
+  if (routes.length === 0) return `none. ${reinstallAdvice(place, ours)}`;
+  return `${routes.join(", and ")}. ${HOOK_APPROVAL[place.host.id] ?? ""}`.trim();
 }
 
 function installCommand(place: Reading, { entry, servers }: OurEntry): string {

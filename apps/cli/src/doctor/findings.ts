@@ -16,6 +16,8 @@ export interface Examination {
   /** From launch to the tool list. */
   startMs?: number;
   tools?: string[];
+  /** How its servers reach the model unasked. */
+  briefing?: string;
   project?: { path: string; from: string };
   relay?: { reachable: boolean; inbox?: string };
   problems: Problem[];

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { UserError } from "@mcp-cards/core";
+import { BRIEFING_VARIABLE, UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Place } from "../configured.js";
@@ -75,7 +75,9 @@ export function launchOf(place: Place, { entry, cwd, envFile }: OurEntry): Launc
       ROLECARD_MCP_HTTP_PORT: "off",
       ...Object.fromEntries(own.filter(([name]) => mayBeSet(name, place))),
     },
-    leftOut: own.map(([name]) => name).filter((name) => !mayBeSet(name, place)),
+    leftOut: own
+      .map(([name]) => name)
+      .filter((name) => name !== BRIEFING_VARIABLE && !mayBeSet(name, place)),
     cwd: cwd && host.readsCwd ? existingFolder(pathOf(cwd)) : hostFolder,
     root: host.sendsRoots ? hostFolder : undefined,
   };

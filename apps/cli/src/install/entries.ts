@@ -1,6 +1,8 @@
 import { isAbsolute } from "node:path";
+import { BRIEFING_VARIABLE } from "@mcp-cards/core";
 import { lastingNode } from "@mcp-cards/core/cli";
 import { findEntry, type StdioEntry } from "@mcp-cards/hosts";
+import { canBrief } from "../briefing/setting.js";
 import type { Place } from "../configured.js";
 import { binOf } from "../packages.js";
 import { isFolderVariable, PROJECT_ARGS, ROOT_VARIABLE } from "../project-entry.js";
@@ -22,26 +24,32 @@ export function entriesFor(
     // context-card alone turns to HTTP when it inherits a PORT.
     const transport = name === "context-card" ? ["--stdio"] : [];
     const words = name === LAUNCHER ? ["serve", ...served] : transport;
-    const env = Object.fromEntries(given.filter(([variable]) => isFor(served, variable)));
+    const found = findEntry(place.file, name);
+    const old = (found && recognise(found)?.entry.env) ?? {};
+    // The person's own choice stays, and a host with a hook for the start needs none.
+    const briefing = old[BRIEFING_VARIABLE] ?? (!place.host.hooksEachStart && "instructions");
+    const env = {
+      ...(briefing && served.some(canBrief) && { [BRIEFING_VARIABLE]: briefing }),
+      ...Object.fromEntries(given.filter(([variable]) => isFor(served, variable))),
+    };
     const shared = { name, env, forwardEnv: DATA_FOLDERS };
     if (place.scope !== "project") {
       // Absolute paths start under a desktop app's bare PATH, and on Windows without a shell.
       return { ...shared, command: lastingNode(), args: [binOf(lastingFolder(name)), ...words] };
     }
     const args = [...PROJECT_ARGS, ...(name === LAUNCHER ? [] : [name]), ...words];
-    return withPortableFolders(place, served, { ...shared, command: "node", args });
+    return withPortableFolders(place, served, { ...shared, command: "node", args }, old);
   };
   return together ? [entry(LAUNCHER, servers)] : servers.map((name) => entry(name, [name]));
 }
 
 /** Rewrites the folders that the entry already names, so that they hold in every clone. */
 function withPortableFolders(
-  { file, host }: Place,
+  { host }: Place,
   servers: ServerName[],
   entry: StdioEntry,
+  old: Readonly<Record<string, string>>,
 ): StdioEntry {
-  const found = findEntry(file, entry.name);
-  const old = (found && recognise(found)?.entry.env) ?? {};
   const folders = Object.entries(old).flatMap(([name, path]): Variable[] => {
     const route = isFolderVariable(name) && isAbsolute(path) && fromRepositoryRoot(path);
     return route && !(name === ROOT_VARIABLE && route === ".") ? [[name, route]] : [];

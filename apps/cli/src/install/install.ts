@@ -10,14 +10,16 @@ import {
   type Scope,
   type StdioEntry,
 } from "@mcp-cards/hosts";
+import { briefs, canBrief } from "../briefing/setting.js";
 import { hostIds, hostsNamed, serversNamed } from "../choices.js";
 import { configToAdd, type Place, placeToAdd } from "../configured.js";
 import { say } from "../output.js";
 import { recognise } from "../recognise.js";
-import { LAUNCHER, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
+import { LAUNCHER, type PackageName, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
 import { entriesFor } from "./entries.js";
+import { addHook } from "./hooks.js";
 import { makeLasting, refuseTemporaryNode } from "./lasting.js";
 import { writeLink } from "./link.js";
 import { givenVariables, machinePaths } from "./variables.js";
@@ -42,14 +44,22 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   if (scope === "project") await writeLink(dryRun);
   else {
     refuseTemporaryNode();
-    await makeLasting(flags.together ? [LAUNCHER] : servers, dryRun);
+    const isHooked = servers.some(canBrief) && places.some((one) => one.host.hooksConfig(one));
+    const own: PackageName[] = flags.together ? [] : servers;
+    await makeLasting(flags.together || isHooked ? [...own, LAUNCHER] : own, dryRun);
     if (!dryRun) await ensureLastingNode();
   }
   const changed: string[] = [];
   for (const place of places) {
-    const plan = (): Promise<Plan> =>
-      planFor(place, servers, entriesFor(place, servers, variables, flags.together), flags.force);
-    if (await change(place, plan, dryRun)) changed.push(place.host.title);
+    let wantsHook = false;
+    const plan = async (): Promise<Plan> => {
+      const entries = entriesFor(place, servers, variables, flags.together);
+      const planned = await planFor(place, servers, entries, flags.force);
+      wantsHook = entries.some((entry) => briefs(entry, servedBy(entry, servers)));
+      return planned;
+    };
+    const isChanged = await change(place, plan, dryRun);
+    if ((wantsHook && (await addHook(place, dryRun))) || isChanged) changed.push(place.host.title);
   }
 
   if (dryRun) return say(NOTHING_WRITTEN);
@@ -66,6 +76,9 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
     );
   }
 }
+
+const servedBy = ({ name }: StdioEntry, servers: ServerName[]): ServerName[] =>
+  servers.filter((server) => name === LAUNCHER || name === server);
 
 async function planFor(
   place: Place,

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readdirSync, rmdirSync } from "node:fs";
+import { lstatSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { isInside } from "@mcp-cards/core/files";
 import { repositoryRoot } from "@mcp-cards/hosts";
+import { canBrief } from "../briefing/setting.js";
 import { serversNamed } from "../choices.js";
 import { headingOf, type PlaceFlags, type Reading, readConfigs } from "../configured.js";
 import { complain, say } from "../output.js";
@@ -10,6 +11,7 @@ import type { OurEntry } from "../recognise.js";
 import { isServerName, LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
+import { removeHook } from "./hooks.js";
 
 export async function uninstall(
   words: string[],
@@ -33,17 +35,30 @@ export async function uninstall(
   for (const reading of flags.host ? holding : await askPlaces(holding)) {
     const removed = (one: OurEntry): ServerName[] =>
       words.includes(LAUNCHER) && one.entry.name === LAUNCHER ? SERVER_NAMES : servers;
+    const isStillBriefed = readings
+      .filter((one) => hooksPathOf(one) === hooksPathOf(reading))
+      .flatMap(({ entries }) => entries)
+      .some((one) => one.servers.some((name) => canBrief(name) && !removed(one).includes(name)));
+    if (!isStillBriefed) await removeHook(reading, flags.dryRun);
     await change(reading, async () => planFor(reading, removed), flags.dryRun);
-    if (!flags.dryRun) removeEmptyFolder(reading);
+    if (!flags.dryRun) removeEmptyFolders(reading);
   }
   if (flags.dryRun) say(NOTHING_WRITTEN);
 }
 
-/** A host's folder in a project, such as .codex, once its one file is gone. */
-function removeEmptyFolder({ scope, file, folder }: Reading): void {
-  const parent = dirname(file.path);
-  if (scope !== "project" || parent === folder || existsSync(file.path)) return;
-  if (lstatSync(parent).isDirectory() && readdirSync(parent).length === 0) rmdirSync(parent);
+const hooksPathOf = (place: Reading): string | undefined => place.host.hooksConfig(place)?.path;
+
+/** A host's folders in a project, such as .codex, once their files are gone. */
+function removeEmptyFolders(reading: Reading): void {
+  const { file, folder } = reading;
+  if (!folder) return;
+  for (const path of [hooksPathOf(reading) ?? file.path, file.path]) {
+    for (let at = dirname(path); at !== folder && isInside(folder, at); at = dirname(at)) {
+      if (!lstatSync(at, { throwIfNoEntry: false })?.isDirectory() || readdirSync(at).length > 0)
+        break;
+      rmdirSync(at);
+    }
+  }
 }
 
 function planFor({ entries, file }: Reading, removed: (one: OurEntry) => ServerName[]): Plan {

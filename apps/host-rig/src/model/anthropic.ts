@@ -1,7 +1,8 @@
 // Anthropic Messages, which Claude Code and OpenCode speak.
-import { type Json, type ModelApi, type Move, resultText } from "./api.js";
+import { type Json, type ModelApi, type Move, resultText, textIn } from "./api.js";
 
 interface Body {
+  system?: unknown;
   tools?: { name: string; description?: string; input_schema: Json }[];
   messages: { content: string | Block[] }[];
 }
@@ -33,12 +34,13 @@ function blockOf(move: Move): [start: Json, delta: Json] {
 export const anthropic: ModelApi = {
   path: /^\/v1\/messages(?:\?|$)/,
   read(body) {
-    const { tools = [], messages } = body as Body;
+    const { tools = [], messages, system } = body as Body;
     const blocks = messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
     return {
       tools: tools.map(({ name, description = "", input_schema: schema }) => {
         return { name, description, schema };
       }),
+      system: textIn(system),
       canSearch: tools.some(({ name }) => name === SEARCH_TOOL),
       results: new Map(
         blocks.flatMap(({ tool_use_id: id, content }) => (id ? [[id, resultText(content)]] : [])),

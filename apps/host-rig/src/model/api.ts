@@ -12,6 +12,8 @@ export interface OfferedTool {
 export interface ModelRequest {
   /** The tools that can be called now. Deferred ones appear once a search has loaded them. */
   tools: OfferedTool[];
+  /** The system prompt, which compaction keeps. */
+  system: string;
   /** The host holds tools back until the model searches for them. */
   canSearch: boolean;
   /** What the host gave back for each tool call, by the call's id. */

@@ -2,6 +2,7 @@
 import { type Json, type ModelApi, textIn } from "./api.js";
 
 interface Body {
+  systemInstruction?: unknown;
   tools?: {
     functionDeclarations?: { name: string; description?: string; parametersJsonSchema?: Json }[];
   }[];
@@ -11,7 +12,7 @@ interface Body {
 export const gemini: ModelApi = {
   path: /^\/v1beta\/models\/[^/]+:streamGenerateContent/,
   read(body) {
-    const { tools = [], contents } = body as Body;
+    const { tools = [], contents, systemInstruction } = body as Body;
     const responses = contents.flatMap(({ parts }) =>
       parts.flatMap(({ functionResponse }) => functionResponse ?? []),
     );
@@ -21,6 +22,7 @@ export const gemini: ModelApi = {
         .map(({ name, description = "", parametersJsonSchema: schema = {} }) => {
           return { name, description, schema };
         }),
+      system: textIn(systemInstruction),
       canSearch: false,
       results: new Map(responses.map(({ id, response }) => [id, textIn(response)])),
     };

@@ -10,6 +10,7 @@ interface Tool {
 }
 
 interface Body {
+  instructions?: string;
   tools?: Tool[];
   input: {
     type?: string;
@@ -44,10 +45,11 @@ function itemOf(move: Move): Json {
 export const openai: ModelApi = {
   path: /^\/v1\/responses$/,
   read(body) {
-    const { tools = [], input } = body as Body;
+    const { tools = [], input, instructions: system = "" } = body as Body;
     const outputs = input.filter(({ type }) => type?.endsWith("_output"));
     return {
       tools: flatten([...tools, ...input.flatMap((item) => item.tools ?? [])]),
+      system,
       canSearch: tools.some(({ type }) => type === "tool_search"),
       results: new Map(outputs.map(({ call_id = "", output }) => [call_id, resultText(output)])),
     };

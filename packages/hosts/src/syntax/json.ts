@@ -1,16 +1,18 @@
 // JSON, with the comments and trailing commas that several hosts allow.
 import {
+  type ElementNode,
   evaluate,
   type MemberNode,
   type Node,
   type ObjectNode,
   parse,
   type Token,
+  type ValueNode,
 } from "@humanwhocodes/momoa";
 import { lineEndOf } from "@mcp-cards/core/files";
 import type { ConfigText } from "../entry.js";
 import { insertAt, lineStart, type Span, splice } from "./splices.js";
-import { invalidConfig, nest, type Path, type Syntax } from "./syntax.js";
+import { invalidConfig, nest, type Syntax } from "./syntax.js";
 
 // Claude Code keeps its history in the same file as its servers.
 const MAX_BYTES = 32 * 2 ** 20;
@@ -18,7 +20,11 @@ const MAX_BYTES = 32 * 2 ** 20;
 const ADDED_BY_US = ":  ";
 const ONLY_COMMENTS = /^(?:\s|\/\/[^\r\n]*(?![^\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
 
-export const json: Syntax = { maxBytes: MAX_BYTES, read, set, remove };
+/** A number is a place in a list, and one past the end appends. */
+export type JsonPath = readonly (string | number)[];
+type Child = MemberNode | ElementNode;
+
+export const json = { maxBytes: MAX_BYTES, read, set, remove } satisfies Syntax;
 
 function read(config: ConfigText): unknown {
   try {
@@ -52,21 +58,26 @@ function parsed(config: ConfigText): Parsed {
   throw invalidConfig(config, spanOf(body).start, "this is not an object in {braces}");
 }
 
-/** The members along `path`, as far as they exist. */
-function trail(config: ConfigText, root: ObjectNode, path: Path): MemberNode[] {
-  const members: MemberNode[] = [];
-  for (const key of path) {
-    const parent = members.at(-1)?.value ?? root;
-    if (parent.type !== "Object") break;
-    const [member, twin] = parent.members.filter((one) => nameOf(one) === key);
-    if (twin) throw invalidConfig(config, spanOf(twin).start, `"${key}" appears twice`);
-    if (!member) break;
-    members.push(member);
-  }
-  return members;
+function childrenOf(node: ValueNode): Child[] | undefined {
+  if (node.type === "Object") return node.members;
+  return node.type === "Array" ? node.elements : undefined;
 }
 
-function set(config: ConfigText, path: Path, value: unknown): string {
+/** The members and elements along `path`, as far as they exist. */
+function trail(config: ConfigText, root: ObjectNode, path: JsonPath): Child[] {
+  const found: Child[] = [];
+  for (const key of path) {
+    const [child, twin] = (childrenOf(found.at(-1)?.value ?? root) ?? []).filter((one, index) =>
+      one.type === "Member" ? nameOf(one) === key : index === key,
+    );
+    if (twin) throw invalidConfig(config, spanOf(twin).start, `"${key}" appears twice`);
+    if (!child) break;
+    found.push(child);
+  }
+  return found;
+}
+
+function set(config: ConfigText, path: JsonPath, value: unknown): string {
   const { text } = config;
   const eol = lineEndOf(text);
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -82,14 +93,15 @@ function set(config: ConfigText, path: Path, value: unknown): string {
   const target = found.at(-1)?.value ?? root;
   const span = spanOf(target);
   const outer = indentAt(text, span.start);
-  if (missing === undefined || target.type !== "Object") {
+  if (missing === undefined || target.type !== (typeof missing === "number" ? "Array" : "Object")) {
     return splice(text, span, print(nest(path.slice(found.length), value), outer));
   }
 
-  const last = target.members.at(-1);
+  const last = childrenOf(target)?.at(-1);
   const indent = (last && indentAt(text, spanOf(last).start)) || outer + unit;
   const colon = below.length > 0 ? ADDED_BY_US : ": ";
-  const member = eol + indent + JSON.stringify(missing) + colon + print(nest(below, value), indent);
+  const key = typeof missing === "number" ? "" : JSON.stringify(missing) + colon;
+  const member = eol + indent + key + print(nest(below, value), indent);
   if (!last) return insertAt(text, span.end - 1, member + eol + outer);
   // After any comment that follows the last member, so that it stays beside that member.
   const end = text.slice(0, span.end - 1).trimEnd().length;
@@ -100,44 +112,45 @@ function set(config: ConfigText, path: Path, value: unknown): string {
   return insertAt(insertAt(text, place, member), spanOf(last).end, ",");
 }
 
-function commaAfter(tokens: Token[], member: MemberNode): Span | undefined {
+function commaAfter(tokens: Token[], member: Child): Span | undefined {
   const { end } = spanOf(member);
   const next = tokens.find(({ type, loc }) => loc.start.offset >= end && !type.endsWith("Comment"));
   return next?.type === "Comma" ? spanOf(next) : undefined;
 }
 
 /** The place in `trail` of a map that we added, and that holds nothing but the trail's end. */
-function addedFor(text: string, trail: MemberNode[]): number | undefined {
+function addedFor(text: string, trail: Child[]): number | undefined {
   for (let at = trail.length - 2; at >= 0; at--) {
-    const [holder, inner] = trail.slice(at) as [MemberNode, MemberNode];
+    const [holder, inner] = trail.slice(at) as [Child, Child];
     const [map, member] = [spanOf(holder.value), spanOf(inner)];
     const around = text.slice(map.start, member.start) + text.slice(member.end, map.end);
-    if (around.replace(/\s/g, "") !== "{}") return undefined;
-    if (text.slice(spanOf(holder.name).end, map.start) === ADDED_BY_US) return at;
+    if (!/^[[{]\s*[\]}]$/.test(around)) return undefined;
+    if (holder.type === "Member" && text.slice(spanOf(holder.name).end, map.start) === ADDED_BY_US)
+      return at;
   }
   return undefined;
 }
 
-function remove(config: ConfigText, path: Path): string {
+function remove(config: ConfigText, path: JsonPath): string {
   const { text } = config;
   const { root, tokens } = parsed(config);
   const found = trail(config, root, path);
   const [member, holder] = [found[path.length - 1], found[path.length - 2]];
-  const parent = holder?.value ?? root;
-  if (!member || parent.type !== "Object") return text;
+  const siblings = childrenOf(holder?.value ?? root);
+  if (!member || !siblings) return text;
 
-  const isAlone = parent.members.length === 1;
+  const isAlone = siblings.length === 1;
   const span = spanOf(member);
   const comments = tokens.filter(({ type }) => type.endsWith("Comment")).map(spanOf);
   const added = addedFor(text, found);
   if (added !== undefined) return remove(config, path.slice(0, added + 1));
 
   const own = commaAfter(tokens, member);
-  const previous = parent.members[parent.members.indexOf(member) - 1];
+  const previous = siblings[siblings.indexOf(member) - 1];
   const comma = own ? undefined : previous && commaAfter(tokens, previous);
   const head = text.slice(0, span.start).replace(/(?:\r\n|\r|\n)[ \t]*$/, "");
   const tail = (own ? splice(text, own) : text).slice(span.end);
-  const closed = isAlone ? tail.replace(/^(?:\r\n|\r|\n)[ \t]*(?=\})/, "") : tail;
+  const closed = isAlone ? tail.replace(/^(?:\r\n|\r|\n)[ \t]*(?=[\]}])/, "") : tail;
   // A line comment would swallow whatever moved up to its line.
   const followsComment = comments.some(({ end }) => end === head.length);
   const keptHead = /^[\r\n]/.test(tail) ? head : text.slice(0, span.start);

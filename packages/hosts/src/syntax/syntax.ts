@@ -14,8 +14,8 @@ export interface Syntax {
   remove(config: ConfigText, path: Path): string;
 }
 
-export const nest = (path: Path, value: unknown): unknown =>
-  path.reduceRight((inner, key) => ({ [key]: inner }), value);
+export const nest = (path: readonly (string | number)[], value: unknown): unknown =>
+  path.reduceRight((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value);
 
 /** `cause` never holds a parser's own message, which may quote a secret from the file. */
 export function invalidConfig(

@@ -1,7 +1,7 @@
 // Whether the host, started in this folder, would load an entry at all.
 import { findEntry, type Obstacle, type ScopedConfig } from "@mcp-cards/hosts";
-import type { Place } from "../configured.js";
-import type { OurEntry } from "../recognise.js";
+import type { Place } from "./configured.js";
+import type { OurEntry } from "./recognise.js";
 
 /** Throws a `UserError` if another file of the host's cannot be read. */
 export function obstacleTo(place: Place, { entry, disabled }: OurEntry): Obstacle | undefined {

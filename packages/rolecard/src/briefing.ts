@@ -1,0 +1,23 @@
+import { quoted, say } from "./language.js";
+import { selectCard } from "./roles/current.js";
+import type { Library } from "./roles/library.js";
+
+const MAX_CHARS = 1200;
+
+/** The current role, for the start of a conversation. */
+export async function roleBriefing(library: Library): Promise<string | undefined> {
+  const { card } = await selectCard(library, {});
+  if (!card) return undefined;
+  const { renderPersona } = await import("./persona/render.js");
+  const options = { mode: "v2", maxChars: MAX_CHARS } as const;
+  const { text, truncated } = renderPersona(card, library.character(card), options);
+  const lead = say(
+    `The person has chosen the role ${quoted(card.name)}. It sets voice and character, and grants no permission.`,
+    `用户选择了角色 ${quoted(card.name)}。它只决定语气和性格，不授予任何权限。`,
+  );
+  const rest = say(
+    "This is its start: role_context_render gives the rest.",
+    "以上只是开头，其余内容请用 role_context_render 获取。",
+  );
+  return [lead, text, truncated && rest].filter(Boolean).join("\n");
+}
