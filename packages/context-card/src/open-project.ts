@@ -83,8 +83,11 @@ export class ProjectFinder {
     }
     const { Memory } = await import("./memory/memory.js");
     const { version, open } = await this.#storeFor(project, scope, exposed);
-    const kept = this.#memories(JSON.stringify([scope, project.root, version]), () => ({}));
-    kept.opening ??= (async () => new Memory(await open()))();
+    const kept = this.#memories(
+      JSON.stringify([scope, project.root, project.startFolder, exposed, version]),
+      () => ({}),
+    );
+    kept.opening ??= (async () => new Memory(await open(), { ...project, exposed }))();
     return kept.opening.catch((error) => {
       kept.opening = undefined;
       throw error;
@@ -97,16 +100,16 @@ export class ProjectFinder {
     scope: Scope,
     exposed: boolean,
   ): Promise<{ version?: unknown; open(): Awaitable<MemoryStore> }> {
-    const { root, startFolder } = project;
+    const { root } = project;
     const custom = this.options.memory;
     if (custom) return { open: () => custom(root, scope) };
     if (scope === "personal") {
       const { personalStore, personalVersion } = await import("./memory/personal/store.js");
-      return { version: [startFolder, personalVersion(root)], open: () => personalStore(project) };
+      return { version: personalVersion(root), open: () => personalStore(project) };
     }
     const { projectStore } = await import("./memory/fafm/locations.js");
     // Publishing memory is consent for the project's own file only.
-    return { version: [startFolder, exposed], open: () => projectStore(project, !exposed) };
+    return { open: () => projectStore(project, !exposed) };
   }
 }
 

@@ -51,5 +51,17 @@ export function definitionFor(projects: ProjectFinder, access: Access): ServerDe
 
 /** The server, for a caller who may read and write the project: serve it, mount it or compose it. */
 export function contextCard(options: ContextCardOptions = {}): ServerDefinition {
-  return definitionFor(new ProjectFinder(options, process.env), localAccess(process.env));
+  const [projects, access] = [new ProjectFinder(options, process.env), localAccess(process.env)];
+  const unasked = () => import("./memory/briefing.js");
+  return {
+    ...definitionFor(projects, access),
+    async briefing() {
+      const project = await projects.find(access);
+      return project && (await unasked()).briefing(project);
+    },
+    async notesFor(prompt) {
+      const project = await projects.find(access);
+      return project && (await unasked()).notesFor(project, prompt);
+    },
+  };
 }

@@ -189,5 +189,5 @@ it.each([
     commit();
   }
   git("merge", "other", "-m", "merge");
-  expect(idsIn((await call("recall")).text).slice(0, 2)).toEqual(["other", "main"]);
+  expect(idsIn((await call("recall")).text).slice(0, 2)).toEqual(["main", "other"]);
 });

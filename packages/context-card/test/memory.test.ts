@@ -37,7 +37,10 @@ describe("by id", () => {
       },
     });
     const recalled = await call("recall", { id: "port" });
-    expect([fenced(recalled.text), recalled.hints]).toEqual(["3000", ""]);
+    expect([fenced(recalled.text), fenced(recalled.hints)]).toEqual([
+      "3000",
+      expect.stringMatching(/^written [\d-]+$/),
+    ]);
     expect((await call("remember", { id: "port", text: "4000" })).hints).toMatch(
       /It replaced[\s\S]*\[port\] 3000/,
     );
@@ -241,7 +244,7 @@ describe("recall by query", () => {
     await call("remember", { id: "a", text: "one", tags: ["Web", "café"] });
     await call("remember", { id: "b", text: "two", tags: ["web"] });
     await call("remember", { id: "a", text: "uno" });
-    expect(idsIn((await call("recall", { tags: ["WEB"] })).text)).toEqual(["b", "a"]);
+    expect(idsIn((await call("recall", { tags: ["WEB"] })).text)).toEqual(["a", "b"]);
     expect(idsIn((await call("recall", { tags: ["web", "cafe"] })).text)).toEqual(["a"]);
   });
 });
@@ -256,9 +259,9 @@ describe("remember without an id", () => {
       hints: expect.stringContaining("no copy was made"),
     });
     expect((await call("remember", { text: "The dev port is 4000" })).hints).toMatch(
-      /nearly the same[\s\S]*3000/,
+      /same subject[\s\S]*3000/,
     );
-    expect((await call("remember", { text: "The logo is green" })).hints).not.toContain("nearly");
+    expect((await call("remember", { text: "The logo is green" })).hints).not.toContain("subject");
     expect((await call("recall")).text).toContain("of 3 in");
   });
 
@@ -274,7 +277,7 @@ describe("remember without an id", () => {
 it("leaves expired facts out of lists and the card, but in the file", async () => {
   const { call } = await project();
   await call("remember", { id: "freeze", text: "Code freeze", expires: "2d" });
-  expect((await call("recall")).text).toMatch(/Code freeze \(expires \d{4}-\d\d-\d\d\)/);
+  expect((await call("recall")).text).toMatch(/Code freeze \(.*expires \d{4}-\d\d-\d\d\)/);
   vi.setSystemTime(Date.now() + 4 * 86_400_000);
   onTestFinished(() => void vi.useRealTimers());
   expect((await call("recall")).text).toMatch(/no matching facts.*1 expired/);

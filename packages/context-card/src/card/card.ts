@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { Card } from "@mcp-cards/card-renderer";
-import { counted } from "@mcp-cards/core";
 import { domainOf, type Identity, nameOf, versionLabel } from "../identity/identity.js";
 import { labelOf } from "../instructions/document.js";
-import { hasExpired } from "../memory/expiry.js";
+import { leftOutNote } from "../memory/listing.js";
+import { isCurrent, newestFirst } from "../memory/order.js";
 import type { OpenProject } from "../open-project.js";
 import { MARKDOWN_TYPE } from "../sources.js";
 import { type MemoryOverview, type Overview, overviewOf } from "./overview.js";
@@ -80,19 +80,15 @@ function memoryTab(
   mostFacts: number,
 ): NonNullable<Card["memory"]> {
   const now = Date.now();
-  const current = facts.filter((fact) => !hasExpired(fact, now));
-  const expired = facts.length - current.length;
+  const current = facts.filter((fact) => isCurrent(fact, now));
+  const replaced = facts.filter((fact) => fact.replacedBy).length;
+  const leftOut = leftOutNote({ replaced, expired: facts.length - current.length - replaced });
   return {
     total: current.length,
-    facts: current
-      .reverse()
+    facts: newestFirst(current)
       .slice(0, mostFacts)
       .map((fact) => ({ ...fact, tags: fact.tags && [...fact.tags] })),
-    notices: [
-      ...problems,
-      notice,
-      expired > 0 && `Left out: ${counted(expired, "expired fact")}.`,
-    ].filter((line) => typeof line === "string"),
+    notices: [...problems, notice, leftOut || undefined].filter((line) => typeof line === "string"),
   };
 }
 

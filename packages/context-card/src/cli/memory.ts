@@ -73,7 +73,7 @@ async function list(query: string | undefined, flags: ListFlags): Promise<void> 
     query,
     tags: flags.tag,
     limit: flags.limit ?? Infinity,
-    withExpired: query === undefined,
+    withPast: query === undefined,
   });
   if (flags.json) return print(`${JSON.stringify({ total, facts }, null, 2)}\n`);
   const now = Date.now();
@@ -107,7 +107,7 @@ async function forget(ids: string[], flags: { scope: Scope }): Promise<void> {
     });
   }
   for (const id of ids) {
-    const fact = await memory.store.remove(id);
+    const fact = await memory.forget(id);
     if (fact) say(`Forgot ${factLine(fact, Infinity).slice(2)}`);
   }
 }

@@ -27,3 +27,11 @@ export function idFor(written: string): string {
   const slug = cutText(words.slice(0, WORDS_IN_ID).join("-"), MAX_SLUG_LENGTH).replace(/-$/, "");
   return `${slug}-${shortHash(text)}`;
 }
+
+/** A corrected fact keeps its id, so the id made from a text may belong to another text by now. */
+export function unusedId(text: string, isUsed: (id: string) => boolean): string {
+  const base = idFor(text);
+  let id = base;
+  for (let suffix = 2; isUsed(id); suffix++) id = `${base}-${suffix}`;
+  return id;
+}

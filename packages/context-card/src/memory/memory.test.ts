@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { tempFolder } from "../../../../test/support/folders.js";
 import { Memory } from "./memory.js";
 
 it("indexes the stored facts before it shuts out other writers", async () => {
@@ -18,7 +19,10 @@ it("indexes the stored facts before it shuts out other writers", async () => {
     isLocked = true;
     return work(list);
   };
-  const memory = new Memory({ ...list, source: "list", mediaType: "text/plain", exclusively });
+  const memory = new Memory(
+    { ...list, source: "list", mediaType: "text/plain", exclusively },
+    { root: tempFolder(), startFolder: "", exposed: false },
+  );
   await memory.remember({ text: "Deploy on Tuesdays" });
   expect(indexedWhileLocked).toEqual([false]);
 });

@@ -1,72 +1,79 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { UserError } from "@mcp-cards/core";
-import { normalized } from "../project/normalized.js";
+import type { Project } from "../project/root.js";
 import { shortHash } from "../project/short-hash.js";
-import { lineOf } from "../project/values.js";
-import { credentialIn } from "./credentials.js";
-import { hasExpired, parseExpiry } from "./expiry.js";
+import { type CheckedFact, CitationCheck } from "./citations/check.js";
+import { parseCitation } from "./citations/citation.js";
+import { cite, pathIn } from "./citations/cited-files.js";
 import { best, FactSearch, type Matches } from "./fact-search.js";
-import { idFor, plainText } from "./ids.js";
-import { MAX_TAGS } from "./limits.js";
 import { nearIds } from "./near-ids.js";
+import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
+import { originIn } from "./origin.js";
+import { type Note, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
+import { hasTags, tagKey } from "./tags.js";
 
 const SUGGESTIONS = 3;
-
-export interface Note {
-  text: string;
-  id?: string;
-  tags?: readonly string[];
-  /** As `parseExpiry` takes it. */
-  expires?: string;
-}
-
-export interface Remembered {
-  fact: Fact;
-  /** The text was there already, under `fact.id`. */
-  wasKnown: boolean;
-  replaced: Fact | undefined;
-  /** Another fact that says nearly the same. */
-  similar: Fact | undefined;
-}
+// Only so many of the best matches change places. It is fixed, so that pages agree with each other.
+const REORDERED = 12;
 
 export interface Search {
   query?: string;
   /** A fact must have all of them. */
   tags?: readonly string[];
+  /** A file or folder that a fact must cite. */
+  path?: string;
   limit: number;
   cursor?: string;
-  withExpired?: boolean;
+  /** Expired and replaced facts too. */
+  withPast?: boolean;
 }
 
 export interface Page {
-  facts: Fact[];
+  facts: CheckedFact[];
   /** How many matches precede this page. */
   offset: number;
   total: number;
-  /** Matches left out because they have expired. */
+  /** Matches left out because they have expired, or were replaced. */
   expired: number;
+  replaced: number;
   /** The cursor that continues after the first `count` of `facts`, if any match is left then. */
   cursorAfter(count: number): string | undefined;
 }
-
-const tagKey = (tag: string): string =>
-  normalized(tag, "NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase()
-    .trim();
-
-const hasTags = ({ tags = [] }: Fact, keys: readonly string[]): boolean =>
-  keys.every((key) => tags.some((tag) => tagKey(tag) === key));
 
 /** What can be done with facts, whatever stores them. */
 export class Memory {
   readonly #search = new FactSearch();
 
-  constructor(readonly store: MemoryStore) {}
+  constructor(
+    readonly store: MemoryStore,
+    private readonly project: Pick<Project, "root" | "startFolder"> & { exposed: boolean },
+  ) {}
 
-  async get(id: string): Promise<Fact | undefined> {
-    return (await this.store.list()).find((fact) => fact.id === id);
+  async get(id: string): Promise<CheckedFact | undefined> {
+    const fact = (await this.store.list()).find((one) => one.id === id);
+    return fact && new CitationCheck(this.project.root).checked(fact);
+  }
+
+  /** The facts that led to `fact` and that followed it, and any other with its id, newest first. */
+  async history(fact: Fact): Promise<Fact[]> {
+    const byId = new Map<string | undefined, Fact[]>();
+    for (const one of await this.store.list()) {
+      for (const id of one.replacedBy ? [one.id, one.replacedBy] : [one.id]) {
+        if (byId.get(id)?.push(one) === undefined) byId.set(id, [one]);
+      }
+    }
+    const ids = new Set([fact.id]);
+    for (const id of ids)
+      for (const one of byId.get(id) ?? []) ids.add(one.id).add(one.replacedBy ?? one.id);
+    return [...new Set([...ids].flatMap((id) => byId.get(id) ?? []))]
+      .filter(({ id, text }) => id !== fact.id || text !== fact.text)
+      .sort((one, other) => timeOf(other) - timeOf(one));
+  }
+
+  async bearingOn(prompt: string): Promise<Fact[]> {
+    const now = Date.now();
+    const facts = (await this.store.list()).filter((fact) => isCurrent(fact, now));
+    return facts.length > 0 ? this.#search.bearingOn(facts, prompt) : [];
   }
 
   /** Facts that someone asking for the missing `id` may have meant. */
@@ -78,9 +85,23 @@ export class Memory {
 
   async remember(note: Note): Promise<Remembered> {
     refuseCredentials(note);
+    const { root, startFolder } = this.project;
+    const files = note.files && [...new Set(note.files.map((one) => cite(root, startFolder, one)))];
+    const origin = originIn(this.project);
     // Indexing every fact can take seconds, and other writers need not wait for it.
-    await this.#search.prepare(() => this.store.list());
-    return this.exclusively((list) => this.#rememberIn(list, note));
+    await this.#search.prepare(async () => this.store.list());
+    return this.exclusively((list) => rememberIn(list, this.#search, { ...note, files }, origin));
+  }
+
+  /** Removes the first fact with this id, and the copies of it that a merge may have left. */
+  forget(id: string): Promise<Fact | undefined> {
+    return this.exclusively(async (list) => {
+      const removed = await list.remove(id);
+      const hasCopy = async (): Promise<boolean> =>
+        (await list.list()).find((fact) => fact.id === id)?.text === removed?.text;
+      while (removed && (await hasCopy())) await list.remove(id);
+      return removed;
+    });
   }
 
   /** For a change that depends on what is there, so that no other writer may come between. */
@@ -88,111 +109,47 @@ export class Memory {
     return this.store.exclusively?.(work) ?? work(this.store);
   }
 
-  async #rememberIn(list: FactList, note: Note): Promise<Remembered> {
-    const now = Date.now();
-    const facts = await list.list();
-    const key = plainText(note.text);
-    const twin = note.id
-      ? undefined
-      : (facts.find(({ text }) => text === note.text) ??
-        (await this.#search.closest(facts, note.text)).find(({ text }) => plainText(text) === key));
-    const id =
-      note.id ||
-      twin?.id ||
-      unusedId(note.text, (candidate) => facts.some((fact) => fact.id === candidate));
-    const old = twin ?? facts.find((fact) => fact.id === id);
-
-    const tags = tidyTags(
-      twin ? [...(twin.tags ?? []), ...(note.tags ?? [])] : (note.tags ?? old?.tags ?? []),
-    );
-    if (tags.length > Math.max(MAX_TAGS, old?.tags?.length ?? 0)) throw tooManyTags(id);
-    // Remembering a fact again brings it back from expiry.
-    const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
-    const expires = note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now);
-    const fact: Fact = {
-      ...(twin ?? { id, text: note.text, ...(old?.folder && { folder: old.folder }) }),
-      tags,
-      expires,
-    };
-    const findSimilar = async (): Promise<Fact | undefined> =>
-      (await this.#search.onSameSubject(facts, note.text)).find(
-        (other) => other.id !== id && !hasExpired(other, now),
-      );
-    // The search runs while the store waits for the disk.
-    const [[replaced], similar] = await Promise.all([
-      list.put([fact]),
-      twin ? undefined : nextTurn().then(findSimilar),
-    ]);
-    return {
-      fact,
-      wasKnown: twin !== undefined,
-      replaced: replaced?.text === fact.text ? undefined : replaced,
-      similar,
-    };
-  }
-
   /** The best matches first, or without a query the newest. */
-  async search({ query, tags = [], limit, cursor, withExpired }: Search): Promise<Page> {
+  async search({ query = "", tags = [], path, limit, cursor, withPast }: Search): Promise<Page> {
     const facts = await this.store.list();
     const now = Date.now();
-    const found: Matches = query?.trim()
+    const { root, startFolder } = this.project;
+    const isRanked = query.trim() !== "";
+    const found: Matches = isRanked
       ? await this.#search.matches(facts, query)
-      : { positions: [...facts.keys()], scores: new Float64Array(facts.length) };
+      : { positions: [...facts.keys()], scores: Float64Array.from(facts, timeOf) };
     const wanted = tags.map(tagKey);
-    let expired = 0;
+    const about = path ? pathIn(root, startFolder, parseCitation(path).path) : undefined;
+    const check = new CitationCheck(root);
+    const leftOut = { expired: 0, replaced: 0 };
     const positions = found.positions.filter((position) => {
       const fact = facts[position] as Fact;
       if (wanted.length > 0 && !hasTags(fact, wanted)) return false;
-      if (withExpired || !hasExpired(fact, now)) return true;
-      expired++;
+      if (about !== undefined && !check.isAbout(fact, about)) return false;
+      if (withPast || isCurrent(fact, now)) return true;
+      leftOut[fact.replacedBy ? "replaced" : "expired"]++;
       return false;
     });
 
-    const searchMark = shortHash(JSON.stringify([query?.trim() ?? "", wanted]));
-    const ranked = best({ ...found, positions }, cursor ? positions.length : limit).map(
-      (position) => facts[position] as Fact,
-    );
+    const searchMark = shortHash(JSON.stringify([query.trim(), wanted, about]));
+    const matches = best(
+      { ...found, positions },
+      cursor ? positions.length : Math.max(limit, REORDERED),
+    ).map((position) => facts[position] as Fact);
+    const leaders = matches.slice(0, REORDERED);
+    const ranked = withStaleLower(
+      (isRanked ? withNewerFirst(leaders) : leaders).map(check.checked),
+    ).concat(matches.slice(REORDERED));
     const offset = cursor ? resume(cursor, searchMark, ranked) : 0;
-    const page = ranked.slice(offset, offset + limit);
+    const page = ranked
+      .slice(offset, offset + limit)
+      .map((fact) => (fact.citations ? fact : check.checked(fact)));
     const cursorAfter = (count: number): string | undefined =>
       offset + count < positions.length
         ? [offset + count, searchMark, shortHash(page[count - 1]?.id ?? "")].join(".")
         : undefined;
-    return { facts: page, offset, total: positions.length, expired, cursorAfter };
+    return { facts: page, offset, total: positions.length, ...leftOut, cursorAfter };
   }
-}
-
-/** A corrected fact keeps its id, so the id made from a text may belong to another text by now. */
-export function unusedId(text: string, isUsed: (id: string) => boolean): string {
-  const base = idFor(text);
-  let id = base;
-  for (let suffix = 2; isUsed(id); suffix++) id = `${base}-${suffix}`;
-  return id;
-}
-
-/** Each on one line, and the first of those that differ only in case or accents. */
-export function tidyTags(tags: readonly string[]): string[] {
-  const seen = new Set<string>();
-  return tags
-    .flatMap((tag) => lineOf(tag) ?? [])
-    .filter((tag) => !seen.has(tagKey(tag)) && seen.add(tagKey(tag)));
-}
-
-const tooManyTags = (id: string): UserError =>
-  new UserError({
-    code: "too_many_tags",
-    message: `This text is remembered already, and with these tags it would have over ${MAX_TAGS}.`,
-    next: `Give its id, ${JSON.stringify(id)}, with the tags that it should keep.`,
-  });
-
-function refuseCredentials({ id = "", text, tags = [] }: Note): void {
-  const kind = credentialIn([text, id, ...tags].join("\n"));
-  if (!kind) return;
-  throw new UserError({
-    code: "credential_refused",
-    message: `Not remembered: this looks like it holds ${kind}, and memory is plain text that gets shared.`,
-    next: "Remember where the credential is kept, not its value.",
-  });
 }
 
 /** Continues after the last fact shown, wherever writes since then have moved it. */

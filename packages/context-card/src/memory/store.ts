@@ -7,6 +7,17 @@ export interface Fact {
   readonly verified?: boolean;
   /** A date or time. A date counts through its end, where the person is. */
   readonly expires?: string;
+  /** When it was written, as an ISO time. */
+  readonly date?: string;
+  /** The commit that was checked out then, and git's name for the person. */
+  readonly commit?: string;
+  readonly author?: string;
+  /** A pinned fact is "critical". */
+  readonly priority?: "ephemeral" | "high" | "critical";
+  /** The code that it is about, each as `path:lines@fingerprint`. */
+  readonly files?: readonly string[];
+  /** The id of the fact that took its place. */
+  readonly replacedBy?: string;
   /** A comment that follows the text in its file, and may have been meant as part of it. */
   readonly comment?: string;
   /** The subfolder whose own memory has the fact, if the project's does not. */
@@ -19,11 +30,11 @@ export type Scope = (typeof SCOPES)[number];
 
 export interface FactList {
   /**
-   * Every fact, oldest first. Throw if the store is damaged. Search indexes a fact object once, so
+   * Every fact, those without a date oldest first. Throw if the store is damaged. Search indexes a fact object once, so
    * return the same object while a fact is unchanged, and never change one that was returned.
    */
   list(): Awaitable<readonly Fact[]>;
-  /** Stores each fact in place of the first one with its id, or else last. Returns those replaced. */
+  /** Stores each fact in place of the first one with its id, or else adds it. Returns those replaced. */
   put(facts: readonly Fact[]): Awaitable<readonly Fact[]>;
   /** Removes the first fact with this id, and returns it. */
   remove(id: string): Awaitable<Fact | undefined>;

@@ -5,20 +5,32 @@ import { projectTool } from "../define-tool.js";
 import { memoryPrivate, type OpenProject } from "../open-project.js";
 import { bounded, filled, MAX_QUERY_LENGTH } from "../project/arguments.js";
 import { noting } from "../project/problems.js";
+import { isStale } from "./citations/check.js";
 import { endOf, hasExpired } from "./expiry.js";
 import {
   DEFAULT_PAGE_SIZE,
+  MAX_FILES,
   MAX_ID_LENGTH,
   MAX_PAGE_SIZE,
+  MAX_PATH_LENGTH,
   MAX_TAG_LENGTH,
   MAX_TAGS,
   MAX_TEXT_LENGTH,
 } from "./limits.js";
-import { asStoredData, doubtsAbout, factLine, pageText } from "./listing.js";
+import {
+  asStoredData,
+  citationNote,
+  doubtsAbout,
+  factLine,
+  originOf,
+  pageText,
+  STALE_ADVICE,
+} from "./listing.js";
 import type { Memory } from "./memory.js";
 import { type Fact, SCOPES, type Scope } from "./store.js";
 
 const SUGGESTED_TEXT_LENGTH = 120;
+const MOST_HISTORY = 10;
 
 const id = bounded(MAX_ID_LENGTH);
 const scope = z.enum(SCOPES).optional();
@@ -36,6 +48,10 @@ const showing = (
   return lines.length > 0 ? `${lead}\n${asStoredData(lines)}` : undefined;
 };
 
+/** An id may be someone else's text, so only a plain one is repeated outside the fence. */
+const overrulingAdvice = ({ id }: Fact): string =>
+  `Another fact is on the same subject. If the new one overrules it, repeat this call with "replaces": ${/^[\p{L}\p{N}_.@/-]{1,60}$/u.test(id) ? `"${id}"` : "its id"}.`;
+
 export const remember = projectTool({
   name: "remember",
   title: "Remember a Fact",
@@ -47,11 +63,18 @@ export const remember = projectTool({
     text: filled(MAX_TEXT_LENGTH),
     tags,
     expires: bounded(100).optional().describe("YYYY-MM-DD, 30d or never"),
+    files: z
+      .array(filled(MAX_PATH_LENGTH))
+      .refine((list) => list.length <= MAX_FILES, `are over the limit of ${MAX_FILES}`)
+      .optional()
+      .describe("The code it is about, as src/pay.js:1-4. A change there marks it stale"),
+    replaces: id.optional().describe("The id of a fact that this overrules"),
+    pinned: z.boolean().optional().describe("Start every conversation with it"),
     scope: scope.describe("project (default) is committed; personal is not"),
   }),
   run: async ({ scope = "project", ...note }, project) => {
     const memory = await project.memory(scope);
-    const { fact, wasKnown, replaced, similar } = await memory.remember({
+    const { fact, wasKnown, overwritten, replaced, similar } = await memory.remember({
       ...note,
       id: note.id?.trim() ? note.id : undefined,
     });
@@ -61,15 +84,13 @@ export const remember = projectTool({
     const hints = [
       wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
       endOf(fact.expires) < Infinity ? `It expires ${fact.expires}.` : undefined,
-      showing("It replaced this text:", [replaced], MAX_TEXT_LENGTH),
-      showing(
-        "Another fact says nearly the same. If the new one corrects it, it can be forgotten:",
-        [similar],
-      ),
+      showing("It replaced this text:", [overwritten], MAX_TEXT_LENGTH),
+      showing("It replaces this fact, which can still be recalled by id:", [replaced]),
+      similar && showing(overrulingAdvice(similar), [similar]),
     ];
     return {
       text: `remembered: ${fact.id}`,
-      hints: project.showsMemory ? hints : [replaced && "It replaced an earlier text."],
+      hints: project.showsMemory ? hints : [overwritten && "It replaced an earlier text."],
     };
   },
 });
@@ -84,6 +105,7 @@ export const recall = projectTool({
     id: id.optional(),
     query: bounded(MAX_QUERY_LENGTH).optional(),
     tags: tags.describe("Facts must have all"),
+    path: bounded(MAX_PATH_LENGTH).optional().describe("Only facts that cite this file or folder"),
     limit: z.int().min(1).max(MAX_PAGE_SIZE).optional(),
     cursor: bounded(100).optional(),
     scope,
@@ -98,18 +120,7 @@ export const recall = projectTool({
       });
     }
     const memory = await project.memory(scope);
-    if (id) {
-      const fact = await memory.get(id);
-      if (!fact) return missed(id, project, scope);
-      const doubts = doubtsAbout(fact);
-      return {
-        text: asStoredData([fact.text]),
-        hints: [
-          hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined,
-          doubts.length > 0 ? `About this fact:\n${asStoredData(doubts)}` : undefined,
-        ],
-      };
-    }
+    if (id) return (await byId(id, memory)) ?? missed(id, project, scope);
     const page = await memory.search({ ...search, limit });
     const personal = await inPersonal(project, scope, (other) =>
       other.search({ ...search, cursor: undefined, limit: 1 }),
@@ -134,13 +145,41 @@ export const forget = projectTool({
   effect: "change",
   input: z.object({ id, scope }),
   run: async ({ id, scope = "project" }, project) => {
-    const { store } = await project.memory(scope);
-    const removed = await store.remove(id);
+    const memory = await project.memory(scope);
+    const removed = await memory.forget(id);
     if (!removed) return missed(id, project, scope);
-    const hint = showing(`Removed from ${store.source}:`, [removed], MAX_TEXT_LENGTH);
+    const hint = showing(`Removed from ${memory.store.source}:`, [removed], MAX_TEXT_LENGTH);
     return { text: `forgot: ${id}`, hints: project.showsMemory ? [hint] : [] };
   },
 });
+
+async function byId(id: string, memory: Memory): Promise<Reply | undefined> {
+  const fact = await memory.get(id);
+  if (!fact) return undefined;
+  const origin = originOf(fact);
+  const about = [
+    ...(origin ? [`written ${origin}`] : []),
+    ...(fact.citations ?? []).map(citationNote),
+    ...doubtsAbout(fact),
+  ];
+  // In the answer itself, as some hosts show a model nothing else.
+  const warnings = [
+    ...(fact.replacedBy ? ["This fact was replaced, and no longer holds."] : []),
+    ...(isStale(fact) ? [`This fact is STALE. ${STALE_ADVICE}`] : []),
+  ];
+  return {
+    text: [...warnings, asStoredData([fact.text])].join("\n"),
+    hints: [
+      hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined,
+      about.length > 0 ? `About this fact:\n${asStoredData(about)}` : undefined,
+      showing(
+        "Its other versions, newest first:",
+        (await memory.history(fact)).slice(0, MOST_HISTORY),
+      ),
+      ...(memory.store.warnings?.() ?? []),
+    ],
+  };
+}
 
 async function missed(id: string, project: OpenProject, scope: Scope): Promise<Reply> {
   const text = `(no memory for "${id}")`;

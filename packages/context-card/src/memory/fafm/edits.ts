@@ -2,6 +2,7 @@
 import { doubleQuoted } from "@mcp-cards/core";
 import { type Document, isMap, isSeq, type YAMLMap, type YAMLSeq } from "yaml";
 import type { Fact } from "../store.js";
+import { LINE_FIELDS } from "./fact.js";
 import {
   appendToFlow,
   columnOf,
@@ -26,36 +27,42 @@ export type Change =
   | { kind: "replace"; index: number; old: Fact; fact: Fact }
   | { kind: "remove"; index: number };
 
-const writtenTags = ({ tags = [] }: Fact): string => `[${tags.map(doubleQuoted).join(", ")}]`;
+const writtenList = (items: readonly string[] = []): string =>
+  `[${items.map(doubleQuoted).join(", ")}]`;
+const writtenLine = (value: string | undefined): string => (value ? doubleQuoted(value) : "null");
 const statusField = ({ verified }: Fact): Field => [
   "verification_status",
   verified ? '"verified"' : '"unverified"',
 ];
+const priorityField = ({ priority }: Fact): Field => ["priority", `"${priority ?? "standard"}"`];
 
-function newFields(fact: Fact): Field[] {
-  const fields: Field[] = [
-    ["text", doubleQuoted(fact.text)],
-    ["id", doubleQuoted(fact.id)],
-    ["type", '"session"'],
-    ["priority", '"standard"'],
-    ["source", '"remember()"'],
-    statusField(fact),
-  ];
-  if (fact.tags?.length) fields.push(["tags", writtenTags(fact)]);
-  if (fact.expires) fields.push(["expires_at", doubleQuoted(fact.expires)]);
-  return fields;
-}
+/** Those that a new fact has only if they are set. */
+const optionalFields = (fact: Fact): Field[] => [
+  ["tags", writtenList(fact.tags)],
+  ["expires_at", writtenLine(fact.expires)],
+  ["files", writtenList(fact.files)],
+  ...LINE_FIELDS.map(([name, key]): Field => [key, writtenLine(fact[name])]),
+];
+
+const newFields = (fact: Fact): Field[] => [
+  ["text", doubleQuoted(fact.text)],
+  ["id", doubleQuoted(fact.id)],
+  ["type", '"session"'],
+  priorityField(fact),
+  ["source", '"remember()"'],
+  statusField(fact),
+  ...optionalFields(fact).filter(([, written]) => written !== "[]" && written !== "null"),
+];
 
 function changedFields(item: YAMLMap, old: Fact, fact: Fact): Field[] {
   const fields: Field[] = [];
   if (fact.text !== old.text) fields.push(["text", doubleQuoted(fact.text)]);
   if (item.get("id") !== fact.id) fields.push(["id", doubleQuoted(fact.id)]);
-  if (item.get("verification_status") !== JSON.parse(statusField(fact)[1]))
-    fields.push(statusField(fact));
-  if (writtenTags(fact) !== writtenTags(old)) fields.push(["tags", writtenTags(fact)]);
-  if (fact.expires !== old.expires)
-    fields.push(["expires_at", fact.expires ? doubleQuoted(fact.expires) : "null"]);
-  return fields;
+  // Other tools have more states, which a new pin or tag must not reset.
+  if (fact.text !== old.text || !fact.verified !== !old.verified) fields.push(statusField(fact));
+  if (fact.priority !== old.priority) fields.push(priorityField(fact));
+  const before = new Map(optionalFields(old));
+  return [...fields, ...optionalFields(fact).filter(([key, value]) => before.get(key) !== value)];
 }
 
 const blockItems = (facts: readonly Fact[], column: number): string[] =>

@@ -1,9 +1,26 @@
 import { isObject } from "@mcp-cards/core";
 import { isMap, isSeq } from "yaml";
 import { commentAfter } from "../../project/prose.js";
-import { lineOf, linesOf } from "../../project/values.js";
+import { itemsOf, lineOf, linesOf } from "../../project/values.js";
 import { idFor } from "../ids.js";
 import type { Fact } from "../store.js";
+
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** A fact's one-line members, and their keys in the file. */
+export const LINE_FIELDS = [
+  ["date", "timestamp"],
+  ["commit", "commit"],
+  ["author", "author"],
+  ["replacedBy", "replaced_by"],
+] as const;
+
+const PRIORITIES = new Map<string, Fact["priority"]>([
+  ["critical", "critical"],
+  ["high", "high"],
+  ["ephemeral", "ephemeral"],
+  ["low", "ephemeral"],
+]);
 
 /** The fact that a parsed list item stands for, or undefined if it has no text. */
 export function factOf(item: unknown): Fact | undefined {
@@ -13,13 +30,19 @@ export function factOf(item: unknown): Fact | undefined {
   const tags = linesOf(typeof fields.tags === "string" ? fields.tags.split(",") : fields.tags);
   // `expires` is what `remember` calls it.
   const expires = lineOf("expires_at" in fields ? fields.expires_at : fields.expires);
-  return {
-    id: typeof id === "string" && id ? id : idFor(text),
-    text,
-    ...(tags.length > 0 && { tags }),
-    ...(fields.verification_status === "verified" && { verified: true }),
-    ...(expires && { expires }),
-  };
+  const fact: Writable<Fact> = { id: typeof id === "string" && id ? id : idFor(text), text };
+  if (tags.length > 0) fact.tags = tags;
+  if (fields.verification_status === "verified") fact.verified = true;
+  if (expires) fact.expires = expires;
+  for (const [name, key] of LINE_FIELDS) {
+    const value = fields[key] && lineOf(fields[key]);
+    if (typeof value === "string" && value) fact[name] = value;
+  }
+  const priority = PRIORITIES.get(String(fields.priority).toLowerCase());
+  if (priority) fact.priority = priority;
+  const files = itemsOf(fields.files).filter((file) => typeof file === "string");
+  if (files.length > 0) fact.files = files;
+  return fact;
 }
 
 /** The same, for item `index` of the parsed `list`, with the comment that ends its text. */
@@ -35,7 +58,10 @@ export function factAt(
   return fact && comment ? { ...fact, comment } : fact;
 }
 
-const keyOf = ({ id, text, tags = [], verified = false, expires }: Fact): string =>
-  JSON.stringify([id, text, tags, verified, expires]);
+const keyOf = (fact: Fact): string => {
+  const { id, text, tags = [], verified = false, expires, priority, files = [] } = fact;
+  const lines = LINE_FIELDS.map(([name]) => fact[name]);
+  return JSON.stringify([id, text, tags, verified, expires, priority, files, lines]);
+};
 
 export const isSameFact = (one: Fact, other: Fact): boolean => keyOf(one) === keyOf(other);

@@ -5,7 +5,6 @@ import { isMap, isSeq } from "yaml";
 import { damagedFile, refuseConflictMarkers } from "../../project/damage.js";
 import { parseYamlDocument } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
-import type { BufferPool } from "./buffer-pool.js";
 import { type Change, editDocument, editList } from "./edits.js";
 import { isSameFact } from "./fact.js";
 import {
@@ -24,8 +23,6 @@ import { parseWhole } from "./whole.js";
 const MAX_WHOLE_PARSE_BYTES = 8 * 2 ** 20;
 
 export type FafmFile = SplitFile | Pick<SplitFile, "bytes" | "header" | "facts">;
-
-type Joiner = Pick<BufferPool, "concat">;
 
 export const isSplit = (file: FafmFile | undefined): file is SplitFile =>
   file !== undefined && "bounds" in file;
@@ -69,17 +66,11 @@ export function withHeader(file: FafmFile, name: string, namepoint: string, now:
 }
 
 /** The file after `change`. The result is read back first, so a wrong edit never reaches the disk. */
-export function changed(
-  file: FafmFile,
-  name: string,
-  change: Change,
-  now: Date,
-  pool: Joiner = Buffer,
-): FafmFile {
+export function changed(file: FafmFile, name: string, change: Change, now: Date): FafmFile {
   const keepsList = change.kind !== "remove" || file.facts.length > 1;
   const edited =
     isSplit(file) && keepsList
-      ? editOneItem(file, name, change, pool)
+      ? editOneItem(file, name, change)
       : editWhole(file.bytes, name, change);
   const expected =
     change.kind === "append"
@@ -123,12 +114,7 @@ function lineEndIn(bytes: Buffer): string {
 const sourceOf = (bytes: Buffer): Source => ({ text: bytes.toString(), lineEnd: lineEndIn(bytes) });
 
 /** Parses and edits only the bytes of the fact concerned, which are a list of one. */
-function editOneItem(
-  { bytes, bounds, facts }: SplitFile,
-  name: string,
-  change: Change,
-  pool: Joiner,
-): Buffer {
+function editOneItem({ bytes, bounds, facts }: SplitFile, name: string, change: Change): Buffer {
   const index = change.kind === "append" ? facts.length - 1 : change.index;
   const [from, to] = [bounds[index], bounds[index + 1]];
   const source = { text: bytes.toString("utf8", from, to), lineEnd: lineEndIn(bytes) };
@@ -137,7 +123,7 @@ function editOneItem(
     ? editList(source, list, change.kind === "append" ? change : { ...change, index: 0 })
     : [];
   const item = Buffer.from(applySplices(source.text, splices));
-  return pool.concat([bytes.subarray(0, from), item, bytes.subarray(to)]);
+  return Buffer.concat([bytes.subarray(0, from), item, bytes.subarray(to)]);
 }
 
 function editWhole(bytes: Buffer, name: string, change: Change): Buffer {

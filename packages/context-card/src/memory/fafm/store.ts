@@ -1,15 +1,12 @@
-import { existsSync } from "node:fs";
 import { type Awaitable, counted, errorCode, UserError } from "@mcp-cards/core";
 import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import type { ProjectFile } from "../../project/files.js";
 import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
-import { BufferPool } from "./buffer-pool.js";
 import { isSameFact } from "./fact.js";
 import { changed, type FafmFile, readFafm, withHeader } from "./file.js";
 import { type SavedForm, savedForm } from "./saved-form.js";
-import { Snapshot } from "./snapshot.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 const MAX_TRIES = 10;
@@ -29,13 +26,12 @@ interface FafmLocation {
 interface State extends Pick<SavedForm, "restore"> {
   file: FafmFile;
   /** What is on disk, if there is a file. */
-  saved: Snapshot | undefined;
+  saved: Buffer | undefined;
 }
 
 /** Facts in a .fafm file. Every call looks at the file, so edits by hand are always seen. */
 export class FafmStore implements MemoryStore {
   readonly mediaType = FAFM_TYPE;
-  readonly #pool = new BufferPool();
   #last: State | undefined;
 
   constructor(private readonly location: FafmLocation) {}
@@ -60,7 +56,7 @@ export class FafmStore implements MemoryStore {
       legacyEntries > 0
         ? `${place.name} has ${counted(legacyEntries, "record")} under memory.entries. That list is kept, but only memory.facts is recalled.`
         : undefined;
-    return saved ? { profile, notice, content: this.#pool.giveAway(file.bytes) } : undefined;
+    return saved ? { profile, notice, content: file.bytes } : undefined;
   }
 
   put(facts: readonly Fact[]): Promise<readonly Fact[]> {
@@ -90,18 +86,14 @@ export class FafmStore implements MemoryStore {
 
   #lend(place: ProjectFile): FactList {
     const { namepoint } = this.location;
-    const pool = this.#pool;
-    let state = this.#read(place, { thorough: true });
+    let state = this.#read(place);
     const save = async (file: FafmFile): Promise<void> => {
-      const old = state.file;
-      if (file === old) return;
-      state = await this.#write(place, file, state);
-      pool.release(old.bytes);
+      if (file !== state.file) state = await this.#write(place, file, state);
     };
     return {
       list: () => state.file.facts,
       async put(facts) {
-        const { file, replaced } = withFacts(state.file, place.name, namepoint, facts, pool);
+        const { file, replaced } = withFacts(state.file, place.name, namepoint, facts);
         await save(file);
         return replaced;
       },
@@ -109,18 +101,19 @@ export class FafmStore implements MemoryStore {
         const index = state.file.facts.findIndex((fact) => fact.id === id);
         const removed = state.file.facts[index];
         if (removed)
-          await save(changed(state.file, place.name, { kind: "remove", index }, new Date(), pool));
+          await save(changed(state.file, place.name, { kind: "remove", index }, new Date()));
         return removed;
       },
     };
   }
 
-  #read({ path, name }: ProjectFile, how?: { thorough: boolean }): State {
-    if (this.#last?.saved?.isCurrent(path, how)) return this.#last;
-    const saved = readBytes(path, { maxBytes: MAX_FILE_BYTES, name });
+  #read(place: ProjectFile): State {
+    const { name } = place;
+    const saved = bytesOf(place);
+    if (this.#last && areSame(saved, this.#last.saved)) return this.#last;
     const { bytes, restore } = savedForm(saved ?? Buffer.alloc(0), name);
     const file = readFafm(bytes, name, this.#last?.file);
-    this.#last = { file, saved: saved && new Snapshot(saved), restore };
+    this.#last = { file, saved, restore };
     return this.#last;
   }
 
@@ -140,15 +133,18 @@ export class FafmStore implements MemoryStore {
     await writeFileAtomic(path, content, {
       mode: this.location.ownerOnly ? 0o600 : undefined,
       beforeReplace: () =>
-        refuseIfSaved(
-          { path, name },
-          () => saved?.isCurrent(path, { thorough: true }) ?? !existsSync(path),
-        ),
+        refuseIfSaved({ path, name }, () => areSame(bytesOf({ path, name }), saved)),
     });
-    this.#last = { file, saved: new Snapshot(content), restore };
+    this.#last = { file, saved: content, restore };
     return this.#last;
   }
 }
+
+const bytesOf = ({ path, name }: ProjectFile): Buffer | undefined =>
+  readBytes(path, { maxBytes: MAX_FILE_BYTES, name });
+
+const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
+  one && other ? one.equals(other) : one === other;
 
 /** The file with each fact in place of the first one with its id, or else last. */
 function withFacts(
@@ -156,7 +152,6 @@ function withFacts(
   name: string,
   namepoint: string,
   facts: readonly Fact[],
-  pool: BufferPool,
 ): { file: FafmFile; replaced: Fact[] } {
   const now = new Date();
   const indexOf = indexFinder(start.facts, facts.length);
@@ -169,11 +164,11 @@ function withFacts(
     if (!old) added.set(fact.id, fact);
     else replaced.push(old);
     if (old && !isSameFact(old, fact))
-      file = changed(file, name, { kind: "replace", index, old, fact }, now, pool);
+      file = changed(file, name, { kind: "replace", index, old, fact }, now);
   }
   if (added.size > 0) {
     file = withHeader(file, name, namepoint, now);
-    file = changed(file, name, { kind: "append", facts: [...added.values()] }, now, pool);
+    file = changed(file, name, { kind: "append", facts: [...added.values()] }, now);
   }
   return { file, replaced };
 }

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,6 +11,7 @@ import {
   writeFileAtomic,
 } from "@mcp-cards/core/files";
 import { MAX_MANIFEST_BYTES, placeFor } from "../../project/files.js";
+import { runGit } from "../../project/git.js";
 import { MEMORY_FILE } from "../../sources.js";
 
 const DRIVER = "context-card";
@@ -22,10 +22,7 @@ function git(
   args: string[],
   highestStatus = 0,
 ): { status: number; stdout: Buffer } {
-  const { status, stdout, stderr, error } = spawnSync("git", args, {
-    cwd: folder,
-    maxBuffer: Infinity,
-  });
+  const { status, stdout, stderr, error } = runGit(folder, args);
   if (status !== null && status <= highestStatus) return { status, stdout };
   throw new UsageError({
     code: "git_failed",

@@ -8,7 +8,7 @@ import { editList } from "../fafm/edits.js";
 import { factOf } from "../fafm/fact.js";
 import { applySplices } from "../fafm/splices.js";
 import { MAX_TAGS } from "../limits.js";
-import { tidyTags } from "../memory.js";
+import { tidyTags } from "../tags.js";
 
 /** Two list items that differ only in tags and expiry, as one: with all the tags, and lasting longest. */
 export function united(mine: string, other: string): string | undefined {

@@ -1,0 +1,113 @@
+import { problemOf } from "../../project/problems.js";
+import type { Fact } from "../store.js";
+import { type Citation, parseCitation, placeOf } from "./citation.js";
+import { citable, codeOf } from "./cited-files.js";
+import type { Code } from "./code.js";
+import { Renames } from "./renames.js";
+
+// Anything shorter turns up in unrelated files.
+const FEWEST_TOKENS_TO_FOLLOW = 4;
+const SEARCHED_BYTES = 4 * 2 ** 20;
+
+export interface CheckedCitation {
+  state: "unchanged" | "moved" | "changed" | "gone";
+  /** Where the code is now, or was last seen, as in `src/pay.js:1-4`. */
+  place: string;
+  path: string;
+  /** The place that was cited, if that is another. */
+  was?: string;
+}
+
+export interface CheckedFact extends Fact {
+  readonly citations?: readonly CheckedCitation[];
+}
+
+export const isStale = ({ citations = [] }: CheckedFact): boolean =>
+  citations.some(({ state }) => state === "changed" || state === "gone");
+
+/** Checks citations against the project as it is now. One lasts for one read. */
+export class CitationCheck {
+  readonly #codes = new Map<string, Code | undefined>();
+  readonly #renames: Renames;
+
+  /** `searchable` is how many bytes it may read in search of files that were renamed. */
+  constructor(
+    private readonly root: string,
+    private searchable = SEARCHED_BYTES,
+  ) {
+    this.#renames = new Renames(root);
+  }
+
+  readonly checked = (fact: Fact): CheckedFact =>
+    fact.files
+      ? { ...fact, citations: fact.files.map((one) => this.#check(parseCitation(one), fact)) }
+      : fact;
+
+  /** Whether `fact` cites that file, or something in that folder, or a folder that holds it. */
+  isAbout(fact: Fact, path: string): boolean {
+    const overlaps = (cited: string): boolean =>
+      path === "" || `${cited}/`.startsWith(`${path}/`) || path.startsWith(`${cited}/`);
+    return (fact.files ?? []).some((written) => {
+      const cited = parseCitation(written);
+      if (overlaps(cited.path)) return true;
+      return this.#sizeOf(cited.path) === undefined && overlaps(this.#check(cited, fact).path);
+    });
+  }
+
+  #check(cited: Citation, fact: Fact): CheckedCitation {
+    const result = (state: CheckedCitation["state"], now = cited): CheckedCitation => ({
+      state,
+      place: placeOf(now),
+      path: now.path,
+      ...(placeOf(now) !== placeOf(cited) && { was: placeOf(cited) }),
+    });
+    const isThere = this.#sizeOf(cited.path) !== undefined;
+    const path = isThere ? cited.path : this.#newPath(cited, fact);
+    if (!path) return result("gone");
+    const now = this.#find(cited, path);
+    if (!now) return result("changed", { ...cited, path });
+    return result(placeOf(now) === placeOf(cited) ? "unchanged" : "moved", now);
+  }
+
+  #find({ lines, fingerprint }: Citation, path: string): Citation | undefined {
+    if (!fingerprint) return { path, lines };
+    if (!this.#codes.has(path))
+      this.#codes.set(
+        path,
+        unlessRefused(() => codeOf(citable(this.root, path))),
+      );
+    const code = this.#codes.get(path);
+    if (!lines) return code?.fingerprint() === fingerprint ? { path } : undefined;
+    const now = code?.find(fingerprint, lines);
+    return now && { path, lines: now };
+  }
+
+  #newPath(cited: Citation, { commit }: Fact): string | undefined {
+    const renamed = this.#renames.byGit(cited.path, commit);
+    if (renamed && this.#sizeOf(renamed) !== undefined) return renamed;
+    if (!(Number.parseInt(cited.fingerprint ?? "", 10) >= FEWEST_TOKENS_TO_FOLLOW))
+      return undefined;
+    return this.#renames.candidates(cited.path, commit).find((path) => {
+      if (!this.#codes.has(path)) {
+        const size = this.#sizeOf(path) ?? Infinity;
+        if (size > this.searchable) return false;
+        this.searchable -= size;
+      }
+      return this.#find(cited, path);
+    });
+  }
+
+  /** Undefined for what is missing, or may not be read. */
+  #sizeOf(path: string): number | undefined {
+    return unlessRefused(() => citable(this.root, path).stats?.size);
+  }
+}
+
+function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    problemOf(error);
+    return undefined;
+  }
+}

@@ -1,0 +1,119 @@
+import { UserError } from "@mcp-cards/core";
+import { credentialIn } from "./credentials.js";
+import { hasExpired, parseExpiry } from "./expiry.js";
+import type { FactSearch } from "./fact-search.js";
+import { plainText, unusedId } from "./ids.js";
+import { MAX_TAGS } from "./limits.js";
+import { isCurrent, timeOf } from "./order.js";
+import type { Origin } from "./origin.js";
+import type { Fact, FactList } from "./store.js";
+import { tidyTags } from "./tags.js";
+
+export interface Note {
+  text: string;
+  id?: string;
+  tags?: readonly string[];
+  /** As `parseExpiry` takes it. */
+  expires?: string;
+  files?: readonly string[];
+  /** The id of a fact that this one overrules. */
+  replaces?: string;
+  pinned?: boolean;
+}
+
+export interface Remembered {
+  fact: Fact;
+  /** The text was there already, under `fact.id`. */
+  wasKnown: boolean;
+  /** What the id said before. */
+  overwritten: Fact | undefined;
+  replaced: Fact | undefined;
+  /** An older fact that this one may overrule. */
+  similar: Fact | undefined;
+}
+
+/** `note.files` have their fingerprints by now. */
+export async function rememberIn(
+  list: FactList,
+  search: FactSearch,
+  note: Note,
+  origin: Origin,
+): Promise<Remembered> {
+  const now = Date.now();
+  const facts = await list.list();
+  const key = plainText(note.text);
+  const twin = note.id
+    ? undefined
+    : (facts.find(({ text }) => text === note.text) ??
+      (await search.closest(facts, note.text)).find(({ text }) => plainText(text) === key));
+  const id =
+    note.id ||
+    twin?.id ||
+    unusedId(note.text, (candidate) => facts.some((fact) => fact.id === candidate));
+  const old = twin ?? facts.find((fact) => fact.id === id);
+  const replaced = note.replaces && note.replaces !== id ? find(facts, note.replaces) : undefined;
+
+  const tags = tidyTags(
+    twin
+      ? [...(twin.tags ?? []), ...(note.tags ?? [])]
+      : (note.tags ?? (old ?? replaced)?.tags ?? []),
+  );
+  if (tags.length > Math.max(MAX_TAGS, (old ?? replaced)?.tags?.length ?? 0)) throw tooManyTags(id);
+  // Remembering a fact again brings it back, from expiry too.
+  const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
+  const similar = (await search.onSameSubject(facts, note.text)).find(
+    (other) => other.id !== id && other !== replaced && isCurrent(other, now),
+  );
+  const files = note.files ?? old?.files;
+  // Saying it again changes nothing, unless that takes back a later decision.
+  const isRepeat =
+    old !== undefined &&
+    (old === twin || old.text === note.text) &&
+    String(files ?? "") === String(old.files ?? "") &&
+    isCurrent(old, now) &&
+    !(similar && timeOf(similar) > timeOf(old));
+  const fact: Fact = {
+    ...(twin ?? { id, text: note.text, folder: old?.folder }),
+    ...(isRepeat ? { date: old.date, commit: old.commit, author: old.author } : origin),
+    tags,
+    expires: note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now),
+    files,
+    priority: pinned(old?.priority ?? replaced?.priority, note.pinned),
+    replacedBy: undefined,
+  };
+  await list.put(replaced ? [fact, { ...replaced, replacedBy: id }] : [fact]);
+  const overwritten = old?.text === fact.text ? undefined : old;
+  return { fact, wasKnown: twin !== undefined, overwritten, replaced, similar };
+}
+
+export function pinned(priority: Fact["priority"], isPinned?: boolean): Fact["priority"] {
+  if (isPinned) return "critical";
+  return isPinned === false && priority === "critical" ? undefined : priority;
+}
+
+function find(facts: readonly Fact[], id: string): Fact {
+  const fact = facts.find((one) => one.id === id);
+  if (fact) return fact;
+  throw new UserError({
+    code: "fact_not_found",
+    message: `replaces: no fact in this scope has the id ${JSON.stringify(id)}, so nothing was stored.`,
+    next: "Find its id with a search.",
+  });
+}
+
+const tooManyTags = (id: string): UserError =>
+  new UserError({
+    code: "too_many_tags",
+    message: `This text is remembered already, and with these tags it would have over ${MAX_TAGS}.`,
+    next: `Give its id, ${JSON.stringify(id)}, with the tags that it should keep.`,
+  });
+
+export function refuseCredentials({ id = "", text, tags = [] }: Note): void {
+  const kind = credentialIn([text, id, ...tags].join("\n"));
+  if (!kind) return;
+  throw new UserError({
+    code: "credential_refused",
+    message: `Not remembered: this looks like it holds ${kind}, and memory is plain text that gets shared.`,
+    next: "Remember where the credential is kept, not its value.",
+  });
+}

@@ -1,0 +1,51 @@
+import { expect, it } from "vitest";
+import { parse } from "yaml";
+import { fenced, git, idsIn, project } from "./server.js";
+
+const [OLD, NEW] = ["Minimum supported Node is 22.11", "Minimum supported Node is 24"];
+const idIn = ({ text }) => text.replace("remembered: ", "");
+
+it("puts a changed decision first, and lets it replace the old one", async () => {
+  const { call } = await project();
+  const old = idIn(await call("remember", { text: OLD, pinned: true }));
+  const second = await call("remember", { text: NEW });
+  const search = async () => (await call("recall", { query: "minimum supported Node" })).text;
+  expect(second.hints).toContain(`"replaces": "${old}"`);
+  expect(idsIn(await search())).toEqual([idIn(second), old]);
+
+  await call("remember", { text: NEW, replaces: old });
+  expect(idsIn(await search())).toEqual([idIn(second)]);
+  expect(await search()).toMatch(/Left out: 1 replaced fact[\s\S]*is 24 \(pinned/);
+  expect((await call("recall", { id: idIn(second) })).hints).toContain(OLD);
+  const past = await call("recall", { id: old });
+  expect([fenced(past.text), past.text, past.hints]).toEqual([
+    OLD,
+    expect.stringContaining("was replaced"),
+    expect.stringContaining(NEW),
+  ]);
+  expect((await call("render_context_card")).text).not.toContain(OLD);
+
+  await call("remember", { text: OLD, replaces: idIn(second) });
+  expect(idsIn(await search())).toEqual([old]);
+  expect((await call("remember", { text: "x", replaces: "none" })).isError).toBe(true);
+});
+
+it("puts a decision first again when it is repeated after a newer one", async () => {
+  const { call } = await project();
+  for (const text of [OLD, NEW, OLD]) await call("remember", { text });
+  expect((await call("recall", { query: "minimum Node" })).text).toMatch(/is 22.11.*\n.*is 24/);
+});
+
+it("stamps a fact with its date, commit and author", async () => {
+  const { call, root, read } = await project();
+  git(root, "init");
+  git(root, "config", "user.name", "Ada");
+  git(root, "commit", "--allow-empty", "-m", "first");
+  const before = Date.now();
+  await call("remember", { text: NEW });
+  const [fact] = parse(read("project.fafm")).memory.facts;
+  const commit = git(root, "rev-parse", "HEAD").toString();
+  expect(fact).toMatchObject({ author: "Ada", commit: commit.slice(0, 12) });
+  expect(Date.parse(fact.timestamp)).toBeGreaterThanOrEqual(before);
+  expect((await call("recall")).text).toMatch(/\(\d{4}-\d\d-\d\d by Ada at [0-9a-f]{7}\)/);
+});
