@@ -34,7 +34,7 @@ export function textOf(bytes: Uint8Array, name: string): string {
         (error as Error).message,
         "It may be in GBK or another old encoding: save it again as UTF-8.",
       ],
-      [`${name} 不是 UTF-8 或 UTF-16 文本。`, "它可能是 GBK 等旧编码，请另存为 UTF-8。"],
+      [`${name} 不是 UTF-8 或带 BOM 的 UTF-16 文本。`, "它可能是 GBK 等旧编码，请另存为 UTF-8。"],
     );
   }
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { UserError } from "../errors.js";
 import { lineAt } from "../text/count.js";
 
@@ -13,19 +14,22 @@ export interface DecodedText {
   encoding: TextEncoding;
 }
 
-/** Reads UTF-8 and UTF-16. Any other encoding is a guess, so it is refused, naming `name`. */
+const CHARSET_OF_MARK: Record<string, TextEncoding["charset"]> = {
+  fffe: "utf-16le",
+  feff: "utf-16be",
+};
+
+/** Reads UTF-8, or UTF-16 with its byte-order mark. Anything else is refused, naming `name`. */
 export function decodeText(bytes: Uint8Array, name: string): DecodedText {
-  const charset = charsetOf(bytes);
-  // Half an emoji does not stop a UTF-16 file from opening, but half a code unit does.
-  const fatal = charset === "utf-8" || bytes.length % 2 === 1;
-  let text: string;
-  try {
-    text = new TextDecoder(charset, { fatal, ignoreBOM: true }).decode(bytes);
-  } catch {
-    const marked = new TextDecoder(charset).decode(bytes);
-    throw notText(name, `line ${lineAt(marked, marked.indexOf("\ufffd"))}`);
+  const charset = CHARSET_OF_MARK[Buffer.from(bytes.subarray(0, 2)).toString("hex")] ?? "utf-8";
+  const text = new TextDecoder(charset, { ignoreBOM: true }).decode(bytes);
+  const lineOf = (character: string): string => `line ${lineAt(text, text.indexOf(character))}`;
+  if (text.includes("\0")) {
+    throw notText(name, `${lineOf("\0")} holds NUL bytes: UTF-16 needs its byte-order mark`);
   }
-  if (text.includes("\0")) throw notText(name, "it holds NUL bytes");
+  // Half an emoji does not stop a UTF-16 file from opening, but half a code unit does.
+  const isWhole = charset === "utf-8" ? isUtf8(bytes) : bytes.length % 2 === 0;
+  if (!isWhole) throw notText(name, lineOf("\ufffd"));
   return { text: text.replace(/^\ufeff+/, ""), encoding: { charset, bom: text[0] === "\ufeff" } };
 }
 
@@ -37,16 +41,6 @@ export function encodeText(text: string, { charset, bom }: TextEncoding): Buffer
 /** The line end that the text's first line uses. */
 export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-}
-
-/** Stored files may be UTF-16 with no byte-order mark, which shows as a zero in every other byte. */
-function charsetOf(bytes: Uint8Array): TextEncoding["charset"] {
-  const head = bytes.subarray(0, 4096);
-  const zeros = head.reduce((sum, byte, at) => (byte ? sum : sum + (at % 2 ? 1 : -1)), 0);
-  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
-  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
-  if (!zeros || Math.abs(zeros) < 0.15 * head.length) return "utf-8";
-  return zeros > 0 ? "utf-16le" : "utf-16be";
 }
 
 function notText(name: string, detail: string): UserError {

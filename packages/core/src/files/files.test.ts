@@ -21,15 +21,24 @@ import {
 
 describe("encodings", () => {
   it("reads back what it wrote, and knows how it was saved", () => {
-    const encoding = fc.record({
-      charset: fc.constantFrom("utf-8", "utf-16le", "utf-16be"),
-      bom: fc.boolean(),
-    });
+    const encoding = fc.constantFrom(
+      { charset: "utf-8", bom: false },
+      ...["utf-8", "utf-16le", "utf-16be"].map((charset) => ({ charset, bom: true })),
+    );
     fc.assert(
       fc.property(fc.string({ unit: "grapheme", maxLength: 5 }), encoding, (end, saved) => {
         const text = `# A heading, then some text\r\n${end}`;
         expect(decodeText(encodeText(text, saved), "f")).toEqual({ text, encoding: saved });
       }),
+    );
+  });
+
+  it.each(["utf-16le", "utf-16be"])("names the missing byte-order mark of %s", (charset) => {
+    const unmarked = encodeText("café\n", { charset, bom: false });
+    expect(() => decodeText(unmarked, "f")).toThrow(/line 1 .* needs its byte-order mark/);
+    // As PowerShell 5 leaves a file after `>>`.
+    expect(() => decodeText(Buffer.concat([Buffer.from("a\nb\n"), unmarked]), "f")).toThrow(
+      "line 3",
     );
   });
 
