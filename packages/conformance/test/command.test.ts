@@ -185,6 +185,22 @@ describe("the built command", () => {
     expect((await run(bin, args)).status).toBe(2);
   });
 
+  test("exits with 2 if some rules could not be checked, unless a baseline accepts them", async () => {
+    const world = {};
+    const { origin } = await listenOnLoopback(listenerFor(world));
+    Object.assign(world, goodWorld(origin), { catalog: undefined });
+    world.on({ verb: "OPTIONS" }, () => ({ status: 429 }));
+    const check = (...more) =>
+      run(bin, ["check", `${origin}/mcp`, "-H", `Authorization: Bearer ${TOKEN}`, ...more]);
+    expect(await check()).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/cors-methods.*\nIncomplete: 2 not checked/s),
+    });
+    const accepted = [{ id: "hosting/cors-methods" }, { id: "hosting/cors-headers" }];
+    const folder = tempFolder({ "b.json": JSON.stringify({ accepted }) });
+    expect((await check("--baseline", join(folder, "b.json"))).status).toBe(0);
+  });
+
   test("checks a command, and a document on stdin", async () => {
     const launched = await run(bin, [
       "check",

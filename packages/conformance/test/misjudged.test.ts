@@ -76,6 +76,21 @@ describe("over HTTP", () => {
     ]);
   });
 
+  test("a warning in one era does not hide that the other went unchecked", async () => {
+    const accepted = ({ jsonrpc, id }) => ({ jsonrpc, id, result: { tools: [] } });
+    const world = goodWorld();
+    world.on(
+      ({ rpc }) => rpc?.params?.cursor,
+      ({ json }, { modern }) => {
+        if (json.error) return modern ? { status: 503 } : { status: 200, json: accepted(json) };
+      },
+    );
+    const report = await checkWorld(world);
+    const { evidence } = resultFor(report, "rpc/bad-cursor");
+    expect(new Set(evidence.map(({ status }) => status))).toEqual(new Set(["warn", "error"]));
+    expect(report.summary.outcome).toBe("unchecked");
+  });
+
   test("a throttled preflight breaks no rule", async () => {
     const world = goodWorld();
     world.on({ verb: "OPTIONS" }, () => ({ status: 429 }));

@@ -26,7 +26,8 @@ export interface Judging {
 
 type Clean = (text: string) => string;
 
-const ORDER: Finding["status"][] = ["fail", "warn", "error", "note", "pass"];
+// A warning must not hide that part of its rule went unchecked.
+const ORDER: Finding["status"][] = ["fail", "error", "warn", "note", "pass"];
 const PASSES_KEPT = 3;
 
 function resultFor({ test, ...rule }: TestableRule, evidence: Evidence, clean: Clean): Result {
