@@ -6,6 +6,9 @@ settings:
 
 catalogs:
   default:
+    '@actions/expressions':
+      specifier: ^0.3.61
+      version: 0.3.61
     '@clack/prompts':
       specifier: ^1.9.0
       version: 1.9.0
@@ -373,6 +376,9 @@ importers:
 
   packages/context-card:
     dependencies:
+      '@actions/expressions':
+        specifier: 'catalog:'
+        version: 0.3.61
       '@mcp-cards/card-renderer':
         specifier: workspace:^
         version: link:../card-renderer
@@ -532,6 +538,10 @@ importers:
         version: 3.4.0
 
 packages:
+
+  '@actions/expressions@0.3.61':
+    resolution: {integrity: sha512-Ig+tXELvTjlqxQAWBQnLNn2dPpNraLMdSnT+vDzDPmJtbNUhIAH/Z9kVT8pZ8UtJi9vUGs8hwHE8JFJmbOnLEA==}
+    engines: {node: '>= 20'}
 
   '@andrewbranch/untar.js@1.0.4':
     resolution: {integrity: sha512-pVXSwPsLuw8IGLo2Di0EaOfsk+ntVvpkk942J/sHYIkwvtKUakEcPh7HBgZ6tuimgzKSEHgCvO4XgQ05DEbwDw==}
@@ -3548,6 +3558,8 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@actions/expressions@0.3.61': {}
 
   '@andrewbranch/untar.js@1.0.4': {}
 

@@ -6,6 +6,7 @@ packages:
 # Every version lives here, except those of the root package.json, which npm must be able to read.
 # All of them run on Node 20.19, which rules out some newer majors.
 catalog:
+  "@actions/expressions": ^0.3.61
   "@clack/prompts": ^1.9.0
   "@energetic-ai/core": 0.2.0
   "@energetic-ai/embeddings": 0.2.0

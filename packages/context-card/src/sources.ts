@@ -5,8 +5,9 @@ export const FAFA_TYPE = "application/vnd.fafa+yaml";
 
 export const INSTRUCTIONS_FILE = "AGENTS.md";
 export const OVERRIDE_FILE = "AGENTS.override.md";
-/** In order of precedence: a folder's instructions are the first of these that it has. */
-export const INSTRUCTION_NAMES = [OVERRIDE_FILE, INSTRUCTIONS_FILE, "CLAUDE.md"];
+export const CLAUDE_FILES = ["CLAUDE.md", ".claude/CLAUDE.md"];
+/** In order of precedence. */
+export const INSTRUCTION_NAMES = [OVERRIDE_FILE, INSTRUCTIONS_FILE, ...CLAUDE_FILES];
 export const MEMORY_FILE = "project.fafm";
 export const IDENTITY_FILE = "agent.fafa";
 export const PUBLIC_IDENTITY_FILE = ".well-known/fafa";

@@ -18,7 +18,7 @@ async function commandsOf(files) {
 describe("commands", () => {
   const workspace = (extra = {}) => ({
     "package.json": json({
-      scripts: { test: "vitest", mystery: "x" },
+      scripts: { test: "tap", mystery: "x" },
       workspaces: ["packages/*", "!packages/old"],
       ...extra,
     }),
@@ -55,7 +55,7 @@ describe("commands", () => {
         "uv.lock": "",
         "pyproject.toml": '[dependency-groups]\ndev = ["pytest>=8"]\n[tool.ruff]\n',
       },
-      ["uv sync", "uv run pytest", "uv run ruff check ."],
+      ["uv sync", "uv run pytest", "uv run pytest FILE::NAME", "uvx ruff check ."],
     ],
     [
       "poetry",
@@ -65,7 +65,7 @@ describe("commands", () => {
     [
       "extras",
       { "pyproject.toml": '[project.optional-dependencies]\ndev = ["pytest"]\ngpu = ["torch"]\n' },
-      ['pip install -e ".[dev]"', "pytest"],
+      ['pip install -e ".[dev]"', "pytest", "pytest FILE::NAME"],
     ],
     ["Python without tests", { "pyproject.toml": '[project]\nname = "a"\n' }, ["pip install -e ."]],
     [
@@ -76,12 +76,19 @@ describe("commands", () => {
     [
       "Go",
       { "go.mod": "module a.example/b\ngo 1.22\n" },
-      ["go build ./...", "go test ./...", "go vet ./..."],
+      ["go build ./...", "go test ./...", "go test ./... -run NAME", "go vet ./...", "gofmt -w ."],
     ],
     [
       "a Go workspace",
       { "go.work": "use (\n\t./api // main\n)\n", "api/go.mod": "module api" },
-      ["go build ./api/...", "go test ./api/...", "go vet ./api/...", "go test ./api/..."],
+      [
+        "go build ./api/...",
+        "go test ./api/...",
+        "go test ./api/... -run NAME",
+        "go vet ./api/...",
+        "gofmt -w .",
+        "go test ./api/...",
+      ],
     ],
     [
       "a Cargo workspace",
@@ -92,7 +99,7 @@ describe("commands", () => {
       [
         "cargo build --workspace",
         "cargo test --workspace",
-        "cargo clippy --workspace",
+        "cargo test --workspace NAME",
         "cargo test -p alpha",
       ],
     ],
@@ -104,38 +111,77 @@ describe("commands", () => {
       },
       ["make build", "make test"],
     ],
+    [
+      "a test script that watches",
+      { "package.json": json({ scripts: { test: "tsc && vitest" } }) },
+      ["npm install", "npm run test -- --run", 'npm run test -- --run FILE -t "NAME"'],
+    ],
+    [
+      "tox under uv",
+      { "uv.lock": "", "pyproject.toml": '[dependency-groups]\ndev = ["tox"]\n[tool.tox]\n' },
+      ["uv sync", "uv run tox"],
+    ],
+    [
+      "a crate that sets up Clippy and rustfmt",
+      { "Cargo.toml": '[package]\nname = "a"\n[lints.clippy]\n', "rustfmt.toml": "" },
+      ["cargo build", "cargo test", "cargo test NAME", "cargo clippy", "cargo fmt --all"],
+    ],
+    [
+      "Maven's wrapper",
+      { "pom.xml": "<project></project>", mvnw: "" },
+      ["./mvnw package -DskipTests", "./mvnw verify", "./mvnw verify -Dtest=NAME"],
+    ],
+    [
+      "RSpec",
+      { Gemfile: "", ".rspec": "" },
+      ["bundle install", "bundle exec rspec", 'bundle exec rspec FILE -e "NAME"'],
+    ],
     ["nothing", { "README.md": "npm test" }, []],
   ])("for %s", async (_kind, files, expected) => expect(await commandsOf(files)).toEqual(expected));
+});
 
-  it("from CI, leaving out what ships or needs its machine", async () => {
-    const { ci } = await gatherFacts(
-      tempFolder({
-        ".github/workflows/ci.yml": [
-          "on: [pull_request]\njobs:\n  test:\n    steps:\n      - uses: a/b@v1\n      - run: sudo apt-get install x",
-          "      - run: |\n          cargo build \\\n            --release\n          make lint\n        working-directory: core",
-          "      - run: |\n          cd web\n          make wrong\n      - run: tool --key $KEY\n      - run: npm publish",
-          '      - run: |\n          python -c "\n          make test\n          "',
-          ...[
-            "terraform apply",
-            "npx semantic-release",
-            "npx vercel build --prod",
-            "aws s3 sync build s3://a",
-          ].map((run) => `      - run: ${run}`),
-        ].join("\n"),
-        ".github/workflows/tag.yml":
-          "on:\n  push:\n    tags: [v*]\njobs:\n  a:\n    steps:\n      - run: make dist",
-        ".gitlab-ci.yml":
-          "test:\n  script:\n    - !reference [.setup, test]\n    - pytest -q\n.hidden:\n  script: no",
-        ".circleci/config.yml":
-          "jobs:\n  a:\n    steps:\n      - checkout\n      - run: { command: go test ./... }",
-      }),
+describe("the draft", () => {
+  const blockOf = async (files) => (await draftBlock(tempFolder(files))).block;
+
+  it("tells a script that checks formatting from one that fixes it", async () => {
+    const scripts = { format: "prettier --check .", "format:fix": "prettier --write ." };
+    expect(await blockOf({ "package.json": json({ scripts }) })).toContain(
+      "- Check formatting: `npm run format`\n- Fix formatting: `npm run format:fix`",
     );
-    expect(ci.flatMap(({ commands }) => commands)).toEqual([
-      { command: "cargo build --release", folder: "core" },
-      { command: "make lint", folder: "core" },
-      { command: "pytest -q" },
-      { command: "go test ./..." },
-    ]);
+    expect(await blockOf({ Makefile: "fmt:\n\tgofmt -l .\n" })).toContain(
+      "Check formatting: `make fmt`",
+    );
+  });
+
+  it("names the toolchain, the program and each package in its own words", async () => {
+    const block = await blockOf({
+      "Cargo.toml":
+        '[package]\nname = "saw"\nrust-version.workspace = true\n[[bin]]\nname = "sw"\npath = "app/main.rs"\n[workspace]\nmembers = ["blade"]\n[workspace.package]\nrust-version = "1.80"\n',
+      "app/main.rs": "",
+      "blade/Cargo.toml": '[package]\nname = "blade"\ndescription = "Cuts @plan.md up. Quickly."\n',
+      "rust-toolchain.toml": '[toolchain]\nchannel = "1.82.0"\n',
+    });
+    expect(block).toContain("Rust >=1.80");
+    expect(block).toContain("**Toolchain:** `Rust 1.82.0` in `rust-toolchain.toml`");
+    expect(block).toContain(
+      "- `app/main.rs`: the `sw` program\n- `blade/` is `blade`: Cuts \\@plan.md up. (test:",
+    );
+  });
+
+  it("is the same before and after a build", async () => {
+    const files = { "package.json": json({ name: "a", bin: "dist/cli.js" }), "src/cli.ts": "" };
+    expect(await blockOf(files)).toContain("`src/cli.ts`: the `a` program");
+    expect(await blockOf({ ...files, "dist/cli.js": "" })).toBe(await blockOf(files));
+  });
+
+  it.each([
+    [{ "AI_POLICY.md": "", "CONTRIBUTING.md": "No LLM text." }, "AI_POLICY.md"],
+    [{ ".github/CONTRIBUTING.md": "Say so if you used an AI tool." }, ".github/CONTRIBUTING.md"],
+    [{ "CONTRIBUTING.md": "Be kind." }, undefined],
+  ])("points to rules on AI and states none of its own, case %#", async (files, policy) => {
+    const block = await blockOf(files);
+    expect(/## AI contributions\n\n.*`(.*)`/.exec(block)?.[1]).toBe(policy);
+    expect(block).not.toMatch(/Guardrails|Never|Definition of Done/);
   });
 });
 
@@ -206,7 +252,7 @@ describe("the block", () => {
     const root = tempFolder({
       "package.json": json({ name: "<!-- a", description: "<!-- context-card:facts:end -->\n```" }),
     });
-    expect(placement((await draftBlock(root)).block, "f").current).toMatch(/Guardrails/);
+    expect(placement((await draftBlock(root)).block, "f").current).toMatch(/npm install/);
   });
 
   it("sets a name with any number of backticks as code", async () => {

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
-import { cursorIn, project, sample } from "./server.js";
+import { cursorIn, git, project, sample } from "./server.js";
 
 const labelsIn = (text) => [...text.matchAll(/^===== (.*) =====$/gm)].map(([, label]) => label);
 
@@ -208,6 +208,24 @@ describe("other names", () => {
     expect((await call("list_context_sources")).hints).toContain("(replaces AGENTS.md)");
   });
 
+  it(".claude/CLAUDE.md counts, alone or beside CLAUDE.md", async () => {
+    const { read, call } = await reader({
+      ".claude/CLAUDE.md": "root",
+      "a/CLAUDE.md": "one",
+      "a/.claude/CLAUDE.md": "two",
+    });
+    expect(await read()).toMatchObject({ text: "root", hints: "Read from .claude/CLAUDE.md." });
+    expect(labelsIn((await read({ path: "a" })).text)).toEqual([
+      "a/CLAUDE.md",
+      "a/.claude/CLAUDE.md",
+      ".claude/CLAUDE.md",
+    ]);
+    expect(JSON.parse((await call("list_context_sources")).text).context).toMatchObject({
+      source: ".claude/CLAUDE.md",
+      present: true,
+    });
+  });
+
   it("CLAUDE.md counts only without an AGENTS.md, and a linked file only once", async () => {
     const { read, root } = await reader({
       "AGENTS.md": "root",
@@ -226,9 +244,9 @@ describe("other names", () => {
 });
 
 describe("imports", () => {
-  it("are lines of their own, resolved from the importing file's real folder", async () => {
+  it("are not in code or addresses, and are resolved from the importing file's real folder", async () => {
     const main =
-      "@style.md\nMail dev@example.md about @scope/pkg.md\n\n```\n@x.md\n```\n<!--\n@x.md\n-->\n`@x.md`\n";
+      "@style.md\nMail dev@example.md about @scope/pkg\n\n```\n@x.md\n```\n<!--\n@x.md\n-->\n`@x.md`\n";
     const { read, root } = await reader({
       "docs/main.md": main,
       "docs/style.md": "## Naming\nShort.",
@@ -242,6 +260,51 @@ describe("imports", () => {
     ]);
     expect((await read({ section: "naming" })).hints).toContain('"docs/style.md#naming"');
     expect((await read({ section: "docs/style.md#naming" })).text).toBe("## Naming\n\nShort.");
+  });
+
+  it.each([
+    "See @flow.md for more.",
+    "- **@flow.md**",
+    "## Steps in @./flow.md#part",
+    "> @flow.md <!-- @gone.md --> `@gone.md` \\@gone.md [a](@gone.md) @alice",
+  ])("are followed in %s", async (line) => {
+    const { hints } = await (await reader({ "AGENTS.md": line, "flow.md": "Go." })).read();
+    expect(hints).toBe("===== flow.md (imported by AGENTS.md) =====\nGo.");
+  });
+
+  it("take escaped spaces, and say when Claude Code would miss one", async () => {
+    const { hints } = await (
+      await reader({ "AGENTS.md": "Read @my\\ notes.md and @b.md.", "my notes.md": "", "b.md": "" })
+    ).read();
+    expect(labelsIn(hints).map((label) => label.split(" (")[0])).toEqual(["my notes.md", "b.md"]);
+    expect(hints).toContain("Claude Code does not follow @b.md. in AGENTS.md");
+  });
+
+  it("bring in other text files as code, and name those that stay out", async () => {
+    const { read, root } = await reader({
+      "AGENTS.md": "@README @ci.yml @.env @local.json @logo.png @docs @db.toml @~/mine.md",
+      README: "Hello.",
+      "ci.yml": "# comment\na: 1\n",
+      ".env": "SECRET",
+      ".gitignore": "local.json",
+      "local.json": "SECRET",
+      "logo.png": "SECRET",
+      "docs/a.md": "",
+      "db.toml": 'SECRET = "postgres://me:x7k2p9@db"',
+    });
+    git(root, "init");
+    const { text, hints } = await read({ path: "." });
+    expect(text).toContain("README (imported by AGENTS.md) =====\n```\nHello.\n```");
+    expect(text).toContain("```\n# comment\na: 1\n```");
+    expect(text + hints).not.toContain("SECRET");
+    expect(hints.split("\n").map((note) => /imports (\S+), which is not/.exec(note)?.[1])).toEqual([
+      ".env",
+      "local.json",
+      "logo.png",
+      "docs",
+      "db.toml",
+      "~/mine.md",
+    ]);
   });
 
   it("end at a loop, the project's edge and the depth limit, each with a note", async () => {

@@ -71,7 +71,7 @@ it("reports its sources", async () => {
       present: true,
       facts: 1,
     },
-    identity: { source: ".well-known/fafa", mediaType: "application/vnd.fafa+yaml", present: true },
+    identity: { source: "agent.fafa", mediaType: "application/vnd.fafa+yaml", present: true },
     surfaces: { http: { card: "GET /card" } },
   });
 });

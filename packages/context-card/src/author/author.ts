@@ -4,7 +4,7 @@ import { readInstructionText } from "../instructions/document.js";
 import { damagedFile } from "../project/damage.js";
 import { findFile, placeFor } from "../project/files.js";
 import { refuseIfSaved } from "../project/saved-meanwhile.js";
-import { INSTRUCTIONS_FILE } from "../sources.js";
+import { CLAUDE_FILES, INSTRUCTIONS_FILE } from "../sources.js";
 import { marked, placement } from "./block.js";
 import { draft } from "./draft.js";
 import { gatherFacts } from "./facts/gather.js";
@@ -78,6 +78,6 @@ function stateOf(found: string | undefined, wanted: string): Refresh["state"] {
 }
 
 const claudeMdNotice = (root: string): string[] =>
-  findFile(root, "CLAUDE.md")
-    ? ["An AGENTS.md takes the place of CLAUDE.md. To keep both, add the line @CLAUDE.md to it."]
-    : [];
+  CLAUDE_FILES.filter((name) => findFile(root, name)).map(
+    (name) => `An AGENTS.md takes the place of ${name}. To keep both, add the line @${name} to it.`,
+  );

@@ -1,29 +1,75 @@
 // Facts as Markdown. It holds no date, so the same repository always gives the same text.
-import { codeSpan } from "@mcp-cards/core";
+import { codeSpan, cutText } from "@mcp-cards/core";
+import { runsTests } from "./ci/checks.js";
 import { type Purpose, present } from "./facts/facts.js";
 import type { Gathered } from "./facts/gather.js";
 
 const MAX_MEMBERS = 40;
-const MAX_CI_COMMANDS = 15;
+const MAX_PROGRAMS = 10;
+const MAX_CI_COMMANDS = 30;
+const MAX_DESCRIPTION_LENGTH = 160;
 
 const LABELS: Record<Purpose, string> = {
   install: "Install",
   build: "Build",
   run: "Run",
   test: "Test",
+  oneTest: "One test",
   lint: "Lint",
+  lintFix: "Fix lint",
   types: "Check types",
-  format: "Format",
+  formatCheck: "Check formatting",
+  format: "Fix formatting",
   check: "All checks",
 };
 
-/** Text from a manifest, which must not open a heading, a fence or a comment. */
+/** Text from a manifest, which must not open a heading, a fence or a comment, nor import a file. */
 const prose = (text: string): string =>
-  text.replace(/<(?=[!/?a-z])/gi, "\\<").replace(/^(?=[#>@=-]|```|~~~)/, "\\");
+  text.replace(/<(?=[!/?a-z])|(?<![a-z\d])@/gi, "\\$&").replace(/^(?=[#>=-]|```|~~~)/, "\\");
 
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join("\n");
 const atMost = (count: number, items: string[]): string[] =>
   items.length > count ? [...items.slice(0, count), `and ${items.length - count} more`] : items;
+
+function firstSentence(text: string): string {
+  const [sentence = ""] = text.split(/(?<=[a-z)]{2}[.!?]) (?=\p{Lu})/u, 1);
+  return sentence.length > MAX_DESCRIPTION_LENGTH
+    ? `${cutText(sentence, MAX_DESCRIPTION_LENGTH)}…`
+    : sentence;
+}
+
+function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => string[]): string[] {
+  const tests = commandsFor("test");
+  if (ci.length === 0) {
+    const own = [...tests, ...(["lint", "types", "formatCheck"] as const).flatMap(commandsFor)];
+    return present(
+      own.length > 0 && `No check was found in CI. The project has ${own.join(", ")}.`,
+    );
+  }
+  const lists = ci.flatMap(({ name, forSomePaths, checks }) => {
+    if (checks.length === 0) return [];
+    const lines = checks.map(({ command, folder, needs }) =>
+      present(
+        codeSpan(command),
+        folder && `in ${codeSpan(folder)}`,
+        needs.length > 0 && `(needs ${needs.map(codeSpan).join(", ")})`,
+      ).join(" "),
+    );
+    const when = forSomePaths ? ", for changes to the paths that it names" : "";
+    return [`These pass, as in ${codeSpan(name)}${when}:`, bullets(atMost(MAX_CI_COMMANDS, lines))];
+  });
+  const partial = ci.filter(({ leftOut }) => leftOut.length > 0);
+  const lacksTests =
+    tests.length > 0 &&
+    partial.some(({ leftOut }) => leftOut.some(runsTests)) &&
+    !ci.some(({ checks }) => checks.some(({ command }) => runsTests(command)));
+  const names = partial.map(({ name }) => codeSpan(name)).join(", ");
+  return present(
+    ...lists,
+    names &&
+      `Some checks need CI's own setup and are not listed: see ${names}.${lacksTests ? ` For its tests, run ${tests[0]}.` : ""}`,
+  );
+}
 
 export function draft(facts: Gathered, withTitle: boolean): string {
   const { intent, settingsTemplate } = facts;
@@ -36,19 +82,17 @@ export function draft(facts: Gathered, withTitle: boolean): string {
         .map((purpose) => `${LABELS[purpose]}: ${commandsFor(purpose).join(", ")}`),
     );
   const summary = intent?.goal ?? facts.description;
-  const members = facts.members.map(({ folder, name, test }) =>
+  const members = facts.members.map(({ folder, name, description, test }) =>
     present(
       codeSpan(`${folder}/`),
-      name && `is ${codeSpan(name)}`,
-      test && `(test: ${codeSpan(test)})`,
-    ).join(" "),
+      name && ` is ${codeSpan(name)}`,
+      description && `: ${prose(firstSentence(description))}`,
+      test && ` (test: ${codeSpan(test)})`,
+    ).join(""),
   );
-  const gates = [
-    ...commandsFor("test"),
-    ...commandsFor("lint"),
-    ...commandsFor("types"),
-    ...commandsFor("check"),
-  ];
+  const programs = facts.programs.map(
+    ({ path, name }) => `${codeSpan(path)}: the ${name ? codeSpan(name) : "main"} program`,
+  );
 
   const sections: Record<string, (string | false | undefined)[]> = {
     Project: [
@@ -56,38 +100,27 @@ export function draft(facts: Gathered, withTitle: boolean): string {
       intent?.who && `**Who it's for:** ${prose(intent.who)}`,
       intent?.why && `**Why:** ${prose(intent.why)}`,
       facts.stack.length > 0 && `**Stack:** ${prose(facts.stack.join(" · "))}`,
+      facts.pins.length > 0 && `**Toolchain:** ${facts.pins.join(", ")}`,
       intent &&
         intent.keyFiles.length > 0 &&
         `**Start here:**\n\n${bullets(intent.keyFiles.map(codeSpan))}`,
     ],
     "Setup & build": [commandList("install", "build", "run")],
-    "Run the tests": [commandList("test", "lint", "types", "format", "check")],
-    "What CI runs": facts.ci.flatMap(({ name, commands }) => [
-      `From ${codeSpan(name)}:`,
-      bullets(
-        atMost(
-          MAX_CI_COMMANDS,
-          commands.map(
-            ({ command, folder }) => codeSpan(command) + (folder ? ` in ${codeSpan(folder)}` : ""),
-          ),
-        ),
-      ),
-    ]),
+    "Run the tests": [
+      commandList("test", "oneTest", "lint", "lintFix", "types", "formatCheck", "format", "check"),
+    ],
     "Where things live": [
       bullets([
+        ...atMost(MAX_PROGRAMS, programs),
         ...atMost(MAX_MEMBERS, members),
         ...facts.landmarks.map(({ name, role }) => `${codeSpan(name)}: ${role}`),
       ]),
     ],
     Conventions: [bullets(facts.conventions)],
-    Guardrails: [
-      bullets([
-        "Always OK: reading the code, and running its build, tests and checks.",
-        "Ask first: adding a dependency, changing CI, or deleting data.",
-        "Never: committing a secret, or turning off a failing test or check.",
-      ]),
+    "AI contributions": [
+      facts.aiPolicy && `Read the project's rules on them first, in ${codeSpan(facts.aiPolicy)}.`,
     ],
-    "Definition of Done": [gates.length > 0 && `These pass: ${gates.join(", ")}.`],
+    "Definition of Done": definitionOfDone(facts, commandsFor),
     "Security & secrets": [
       settingsTemplate &&
         `${codeSpan(settingsTemplate)} lists the settings. Real values stay out of the repository.`,

@@ -33,6 +33,7 @@ const unreadable = (problems: string[]): object => ({ present: true, error: prob
 export async function sourcesReport(project: OpenProject): Promise<Reply> {
   const { context, memory, identity } = await overviewOf(project);
   const { survey } = context;
+  const read = identity.document ?? identity.manifest;
   const report = {
     project: { path: project.shown(project.root), from: project.from },
     context: {
@@ -55,8 +56,8 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
         : unreadable(memory.problems)),
     },
     identity: {
-      source: PUBLIC_IDENTITY_FILE,
-      mediaType: identity.document?.mediaType ?? FAFA_TYPE,
+      source: read?.source ?? PUBLIC_IDENTITY_FILE,
+      mediaType: read?.mediaType ?? FAFA_TYPE,
       present: identity.document !== undefined,
     },
     surfaces,
@@ -87,6 +88,8 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
       memory.notice,
       personal,
       ...personalProblems,
+      identity.manifest &&
+        `Identity is read from ${identity.manifest.source}. "present" is about agent.fafa, which "context-card init" writes.`,
       ...(identity.problems ?? []),
     ],
   };

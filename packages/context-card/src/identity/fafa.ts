@@ -1,13 +1,14 @@
 import { isObject } from "@mcp-cards/core";
 import { damagedFile } from "../project/damage.js";
-import { readJson, readManifest } from "../project/files.js";
+import { readManifest } from "../project/files.js";
 import { noting } from "../project/problems.js";
 import { field, itemsOf, lineOf, linesOf } from "../project/values.js";
 import { parseYaml } from "../project/yaml.js";
 import { FAFA_TYPE, IDENTITY_FILE, PUBLIC_IDENTITY_FILE } from "../sources.js";
 import type { Identity, IdentityReading } from "./identity.js";
+import { manifestIdentity } from "./manifests.js";
 
-/** From agent.fafa, else .well-known/fafa. Without a usable one, from package.json. */
+/** From agent.fafa, else .well-known/fafa. Without a usable one, from a package manifest. */
 export async function readIdentity(root: string): Promise<IdentityReading> {
   const problems: string[] = [];
   const fromFafa = await noting(problems, () => {
@@ -16,17 +17,12 @@ export async function readIdentity(root: string): Promise<IdentityReading> {
     const identity = parseFafa(file.text, file.name);
     return { identity, document: { source: file.name, mediaType: FAFA_TYPE, text: file.text } };
   });
-  return fromFafa ?? { identity: await noting(problems, () => packageIdentity(root)), problems };
-}
-
-export function packageIdentity(root: string): Identity | undefined {
-  const manifest = readJson(root, "package.json");
-  const text = (...keys: string[]): string | undefined => lineOf(field(manifest, ...keys));
-  const name = text("name");
-  const license = text("license") ?? text("license", "type");
-  return name
-    ? { name, version: text("version"), license, description: text("description") }
-    : undefined;
+  if (fromFafa) return fromFafa;
+  return {
+    identity: undefined,
+    ...(await noting(problems, () => manifestIdentity(root))),
+    problems,
+  };
 }
 
 function parseFafa(source: string, name: string): Identity {

@@ -4,9 +4,9 @@ import { doubleQuoted, UsageError, UserError } from "@mcp-cards/core";
 import { withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { findFile, placeFor } from "../project/files.js";
 import { IDENTITY_FILE, PUBLIC_IDENTITY_FILE } from "../sources.js";
-import { packageIdentity } from "./fafa.js";
+import { manifestIdentity } from "./manifests.js";
 
-/** Writes a first agent.fafa from what package.json says, and returns its path. */
+/** Writes a first agent.fafa from what the package manifest says, and returns its path. */
 export async function writeStarter(root: string, domain: string | undefined): Promise<string> {
   const text = starterText(root, domain === undefined ? undefined : checkedDomain(domain));
   const { path } = placeFor(root, IDENTITY_FILE);
@@ -41,10 +41,12 @@ function starterText(root: string, domain: string | undefined): string {
     version,
     description,
     license,
-  } = packageIdentity(root) ?? {};
+  } = manifestIdentity(root)?.identity ?? {};
   const name =
     displayName
-      .replace(/^@.*\//, "")
+      // A scope, or the host and major version of a Go module.
+      .replace(/\/v\d+$/, "")
+      .replace(/^.*\//, "")
       .toLowerCase()
       .replace(/[^\p{L}\p{N}._]+/gu, "-")
       .replace(/^-|-$/g, "") || "agent";

@@ -12,10 +12,13 @@ import {
 const MAX_TOTAL_BYTES = 2 * MAX_INSTRUCTIONS_BYTES;
 
 /** Reads the files of one reply: each once, and only so much in all. */
-export function limitedReader(): (file: ProjectFile) => Instructions | undefined {
+export function limitedReader(): (
+  file: ProjectFile,
+  open?: typeof readInstructions,
+) => Instructions | undefined {
   const read = new Map<string, Parsed | Error | undefined>();
   let left = MAX_TOTAL_BYTES;
-  const first = (file: ProjectFile): Parsed | Error | undefined => {
+  const first = (file: ProjectFile, open: typeof readInstructions): Parsed | Error | undefined => {
     const size = statSync(file.path, { throwIfNoEntry: false })?.size ?? 0;
     // A file over its own limit is refused unread, in words that say so.
     if (size <= MAX_INSTRUCTIONS_BYTES) {
@@ -23,13 +26,13 @@ export function limitedReader(): (file: ProjectFile) => Instructions | undefined
       left -= size;
     }
     try {
-      return readInstructions(file)?.parsed;
+      return open(file)?.parsed;
     } catch (error) {
       return error as Error;
     }
   };
-  return (file) => {
-    if (!read.has(file.path)) read.set(file.path, first(file));
+  return (file, open = readInstructions) => {
+    if (!read.has(file.path)) read.set(file.path, first(file, open));
     const parsed = read.get(file.path);
     if (parsed instanceof Error) throw parsed;
     return parsed && { ...file, parsed };

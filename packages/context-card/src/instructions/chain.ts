@@ -1,23 +1,16 @@
 // Which instruction files apply to a path, with the files that they import.
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { errorCode, UserError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/files";
-import { confined, findFile, nameIn } from "../project/files.js";
+import { confined, findFile } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
 import { isFolder } from "../project/root.js";
 import { limitedReader, OVER_TOTAL } from "./allowance.js";
-import {
-  type Instructions,
-  instructionsOf,
-  literalAt,
-  type Parsed,
-  type Reader,
-} from "./document.js";
-import { isWithheld } from "./sharing.js";
+import { type Instructions, instructionsOf, type Reader } from "./document.js";
+import { importsIn, readImport } from "./imports.js";
 
 const MAX_IMPORT_DEPTH = 5;
 const MAX_IMPORTS = 100;
-const IMPORT_LINE = /^ {0,3}(?:[-*+] +)?@(\S{1,1000}\.(?:md|markdown))[ \t]*$/gim;
 
 export interface Chain {
   /** Nearest first, each followed by what it imports. No file is there twice. */
@@ -31,7 +24,7 @@ export function chainFor(reader: Reader, path = "."): Chain {
   const notices: string[] = [];
   const owners = foldersAbove(reader, path).flatMap((folder) => {
     try {
-      return instructionsOf(reader, folder, read) ?? [];
+      return instructionsOf(reader, folder, read);
     } catch (error) {
       if (errorCode(error) !== OVER_TOTAL) throw error;
       notices.push(problemOf(error));
@@ -55,7 +48,7 @@ export function withImports(reader: Reader, owners: readonly Instructions[], rea
     if (seen.has(file.path)) return;
     seen.add(file.path);
     files.push(file);
-    for (const target of importsIn(file)) {
+    for (const { target, typedAs } of importsIn(reader, file)) {
       const skip = (reason: string): unknown =>
         notices.add(`${file.name} imports ${target}, which is not included: ${reason}`);
       if (exposed || ++imports > MAX_IMPORTS) {
@@ -68,6 +61,10 @@ export function withImports(reader: Reader, owners: readonly Instructions[], rea
       }
       try {
         const imported = readImport(reader, file, target, read);
+        if (typedAs)
+          notices.add(
+            `Claude Code does not follow ${typedAs} in ${file.name}: put a space after ${target}.`,
+          );
         if (typeof imported === "string") skip(imported);
         else if ([...trail, file.path].includes(imported.path))
           notices.add(`${file.name} imports ${target} in a loop; it is included once.`);
@@ -83,35 +80,6 @@ export function withImports(reader: Reader, owners: readonly Instructions[], rea
   };
   for (const owner of owners) add(owner, []);
   return { files, notices: [...notices] };
-}
-
-const importsByFile = new WeakMap<Parsed, Set<string>>();
-
-function importsIn({ parsed }: Instructions): Set<string> {
-  const known = importsByFile.get(parsed);
-  if (known) return known;
-  const lines = [...parsed.text.matchAll(IMPORT_LINE)];
-  const inProse = lines.filter(
-    ({ index }) => index >= parsed.outline.contentStart && !literalAt(parsed, index),
-  );
-  const targets = new Set(inProse.map(([, target = ""]) => target.replaceAll("\\", "/")));
-  importsByFile.set(parsed, targets);
-  return targets;
-}
-
-/** The imported file, or the reason why there is none. */
-function readImport(
-  reader: Reader,
-  importer: Instructions,
-  target: string,
-  read: Read,
-): Instructions | string {
-  const { root } = reader;
-  const path = resolve(dirname(importer.path), target);
-  if (target.startsWith("~") || !isInside(root, path)) return "it is outside the project.";
-  const file = findFile(root, nameIn(root, path));
-  if (file && isWithheld(reader, file)) return "it is private.";
-  return (file && read(file)) ?? "there is no such file.";
 }
 
 /** The folders from `path` up to the project, relative to it. The path need not exist yet. */

@@ -3,7 +3,7 @@ import { type DecodedText, readText } from "@mcp-cards/core/files";
 import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { findFile, type ProjectFile } from "../project/files.js";
 import { recent } from "../project/recent.js";
-import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
+import { CLAUDE_FILES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
 import { isWithheld } from "./sharing.js";
 
 export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
@@ -11,7 +11,7 @@ const MAX_LINES = 100_000;
 const MAX_HEADINGS = 20_000;
 
 // AGENTS.md is often a link to another tool's rules file. It must not be a way to read `.env`.
-const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
+export const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
 
 export interface Reader {
   root: string;
@@ -35,7 +35,7 @@ export interface Instructions extends ProjectFile {
   parsed: Parsed;
   /** The file that this one stands in for, if it is an override. */
   replaces?: string;
-  /** The file whose `@` line brought this one in. */
+  /** The file whose `@` import brought this one in. */
   importedBy?: string;
 }
 
@@ -77,18 +77,20 @@ export function instructionsOf(
   reader: Reader,
   folder: string,
   read: typeof readInstructions,
-): Instructions | undefined {
+): Instructions[] {
   const find = (name: string): ProjectFile | undefined =>
     findFile(reader.root, folder ? `${folder}/${name}` : name);
-  for (const name of INSTRUCTION_NAMES) {
+  const open = (name: string): Instructions | undefined => {
     const file = find(name);
-    const found = file && !isWithheld(reader, file) && read(file);
-    if (!found) continue;
-    if (name !== OVERRIDE_FILE) return found;
-    // An empty override is a placeholder, not an order to have no instructions.
-    if (found.parsed.text.trim()) return { ...found, replaces: find(INSTRUCTIONS_FILE)?.name };
-  }
-  return undefined;
+    return file && !isWithheld(reader, file) ? read(file) : undefined;
+  };
+  const override = open(OVERRIDE_FILE);
+  // An empty override is a placeholder, not an order to have no instructions.
+  if (override?.parsed.text.trim())
+    return [{ ...override, replaces: find(INSTRUCTIONS_FILE)?.name }];
+  const own = open(INSTRUCTIONS_FILE);
+  // Claude Code reads both of its files.
+  return own ? [own] : CLAUDE_FILES.flatMap((name) => open(name) ?? []);
 }
 
 /** The code or HTML block that `offset` is in, if any. */

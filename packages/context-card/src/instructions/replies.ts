@@ -1,8 +1,8 @@
 // What the two reading tools say. Without `path` and `query`, the first block is about the
 // project's own file alone and has a fixed form; anything else goes in the hints.
-import { join } from "node:path";
 import { counted, type Reply, UserError } from "@mcp-cards/core";
-import { findEntry, formatBytes } from "@mcp-cards/core/files";
+import { formatBytes } from "@mcp-cards/core/files";
+import { findFile } from "../project/files.js";
 import { withParents } from "../project/folders.js";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
 import { type Chain, chainFor } from "./chain.js";
@@ -82,7 +82,7 @@ export function listReply(reader: Reader): Reply {
       hasPreamble && `The text before any heading is the section "${PREAMBLE}".`,
       offer("Repeated headings are reached by address", repeated, main),
       imported.length > 0
-        ? `It imports ${namesOf(imported)}, whose headings are not listed.`
+        ? `It ${imported.every((file) => file.importedBy) ? "imports" : "comes with"} ${namesOf(imported)}, whose headings are not listed.`
         : undefined,
       ...notices,
     ],
@@ -91,7 +91,7 @@ export function listReply(reader: Reader): Reply {
 
 function nearerFilesHint({ root, startFolder }: Reader): string | undefined {
   const hasInstructions = (folder: string): boolean =>
-    INSTRUCTION_NAMES.some((name) => findEntry(join(root, folder), name));
+    INSTRUCTION_NAMES.some((name) => findFile(root, `${folder}/${name}`));
   return withParents(startFolder).some(hasInstructions)
     ? `The start folder has more instructions, which win over the root's: give path ${JSON.stringify(startFolder)}.`
     : undefined;

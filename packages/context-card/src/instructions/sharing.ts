@@ -16,14 +16,19 @@ export function isWithheld(reader: Reader, file: ProjectFile): boolean {
   if (!reader.exposed && !reader.forSharing) return false;
   const names = [file.name, file.path].map((name) => basename(name).toLowerCase());
   if (names.includes(OVERRIDE_FILE.toLowerCase())) return true;
-  if (!listings.has(reader)) listings.set(reader, unignoredFiles(reader.root));
+  if (!listings.has(reader)) listings.set(reader, unignoredFiles(reader.root, PATHSPECS));
   return listings.get(reader)?.has(nameIn(reader.root, file.path).normalize()) === false;
 }
 
-/** The instruction files that git tracks or would add. Undefined outside a repository. */
-function unignoredFiles(root: string): Set<string> | undefined {
+export function isIgnored(root: string, file: ProjectFile): boolean {
+  const name = nameIn(root, file.path);
+  return unignoredFiles(root, [`:(literal)${name}`])?.has(name.normalize()) === false;
+}
+
+/** The matching files that git tracks or would add. Undefined outside a repository. */
+function unignoredFiles(root: string, pathspecs: string[]): Set<string> | undefined {
   if (!isInRepository(root)) return undefined;
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...PATHSPECS];
+  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...pathspecs];
   const listing = askGit(root, ...list);
   if (listing !== undefined) return new Set(listing.normalize().split("\0"));
   throw new UserError({

@@ -12,7 +12,7 @@ const HOST_BUDGET_BYTES = 32 * 1024;
 const MAX_FOLDERS = 50_000;
 const MAX_FILES = 500;
 const MAX_WARNINGS = 10;
-const lowerCaseNames = INSTRUCTION_NAMES.map((name) => name.toLowerCase());
+const lowerCaseNames = INSTRUCTION_NAMES.map((name) => name.toLowerCase().split("/")[0]);
 
 export interface Survey extends Chain {
   /** The project's own file, which is also first among `files`. */
@@ -24,11 +24,11 @@ export interface Survey extends Chain {
 export function survey(reader: Reader): Survey {
   const notices: string[] = [];
   const read = limitedReader();
-  const owners = new Map<string, Instructions>();
+  const owners = new Map<string, Instructions[]>();
   for (const folder of foldersWithInstructions(reader.root, notices)) {
     try {
-      const file = instructionsOf(reader, folder, read);
-      if (file) owners.set(folder, file);
+      const files = instructionsOf(reader, folder, read);
+      if (files.length > 0) owners.set(folder, files);
     } catch (error) {
       if (folder === "") throw error;
       notices.push(problemOf(error));
@@ -36,10 +36,10 @@ export function survey(reader: Reader): Survey {
   }
   // Each file has its own count of imports, as it has when it is asked for by path.
   const chains = new Map(
-    [...owners].map(([folder, file]) => [folder, withImports(reader, [file], read)]),
+    [...owners].map(([folder, files]) => [folder, withImports(reader, files, read)]),
   );
   return {
-    main: owners.get(""),
+    main: owners.get("")?.[0],
     files: distinct([...chains.values()].flatMap(({ files }) => files)),
     notices: [...new Set([...notices, ...[...chains.values()].flatMap((chain) => chain.notices)])],
     warnings: budgetWarnings(chains),

@@ -1,1 +1,2 @@
 export { type Outline, outline, type Section } from "./outline.js";
+export { proseWith } from "./prose.js";

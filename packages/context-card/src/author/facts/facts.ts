@@ -4,8 +4,11 @@ export const PURPOSES = [
   "build",
   "run",
   "test",
+  "oneTest",
   "lint",
+  "lintFix",
   "types",
+  "formatCheck",
   "format",
   "check",
 ] as const;
@@ -22,15 +25,25 @@ export interface Facts {
   description?: string;
   /** Such as "TypeScript" and "pnpm workspace". */
   stack?: string[];
+  /** Exact toolchain versions and where they are set, in Markdown. */
+  pins?: string[];
   commands?: Command[];
+  programs?: Program[];
   members?: Member[];
   /** Sentences, in Markdown. */
   conventions?: string[];
 }
 
+/** Where a program starts. */
+export interface Program {
+  path: string;
+  name?: string;
+}
+
 export interface Member {
   folder: string;
   name?: string;
+  description?: string;
   /** How to test this member alone. */
   test?: string;
 }
@@ -40,21 +53,32 @@ const PURPOSE_OF_NAME: Record<Purpose, string[]> = {
   build: ["build", "compile"],
   run: ["dev", "start", "serve", "run"],
   test: ["test", "tests", "test:unit", "test:integration", "test:e2e", "e2e"],
+  oneTest: [],
   lint: ["lint", "vet"],
-  types: ["typecheck", "type-check", "check-types", "check:types"],
-  format: ["format", "fmt"],
-  check: ["check", "verify"],
+  lintFix: ["lint:fix", "lint-fix", "fix"],
+  types: ["typecheck", "type-check", "check-types", "check:types", "types:check", "test:types"],
+  formatCheck: ["format:check", "format-check", "fmt:check", "fmt-check", "check:format"],
+  format: ["format", "fmt", "format:fix", "format:write", "fmt:fix"],
+  check: ["check", "verify", "check-all", "check:all"],
 };
+
+const ONLY_CHECKS =
+  /--check|--list-different|--diff|gofmt (?:-s )?-[ld]\b|biome (?:check|format|ci)/;
+const WRITES = /--write|--fix|--apply| -w\b/;
 
 /** The commands for those of a project's own scripts or targets whose names say what they do. */
 export function namedCommands(
-  defined: readonly string[],
+  bodies: ReadonlyMap<string, string>,
   commandFor: (name: string) => string,
 ): Command[] {
   return PURPOSES.flatMap((purpose) =>
-    PURPOSE_OF_NAME[purpose]
-      .filter((name) => defined.includes(name))
-      .map((name) => ({ purpose, command: commandFor(name) })),
+    PURPOSE_OF_NAME[purpose].flatMap((name) => {
+      const body = bodies.get(name);
+      if (body === undefined) return [];
+      // "format" is a common name both for checking and for fixing.
+      const onlyChecks = purpose === "format" && ONLY_CHECKS.test(body) && !WRITES.test(body);
+      return { purpose: onlyChecks ? "formatCheck" : purpose, command: commandFor(name) };
+    }),
   );
 }
 

@@ -1,26 +1,49 @@
 import { basename, join } from "node:path";
+import { manifestIdentity } from "../../identity/manifests.js";
 import { noting } from "../../project/problems.js";
 import { isFolder } from "../../project/root.js";
-import { type CiFile, ciFiles } from "./ci.js";
-import { goFacts, otherFacts, rustFacts } from "./compiled.js";
+import { type CiFile, checksIn } from "../ci/checks.js";
+import { pipelinesOf } from "../ci/pipelines.js";
+import type { Pipeline } from "../ci/step.js";
 import { type Facts, present } from "./facts.js";
 import { type Intent, intentOf } from "./faf.js";
+import { goFacts } from "./go.js";
+import { gradleFacts, mavenFacts } from "./jvm.js";
 import { makeFacts } from "./make.js";
 import { nodeFacts } from "./node.js";
+import { runOnce, scriptsOf } from "./node-scripts.js";
+import { otherFacts } from "./other.js";
+import { pinsOf } from "./pins.js";
+import { aiPolicyOf } from "./policy.js";
 import { pythonFacts } from "./python.js";
 import { Repository } from "./repository.js";
+import { rubyFacts } from "./ruby.js";
+import { rustFacts } from "./rust.js";
+
+/** Each also gets the text of CI's scripts, which shows what tools the project really uses. */
+const READERS: ((repository: Repository, ci: string) => Facts)[] = [
+  makeFacts,
+  nodeFacts,
+  pythonFacts,
+  goFacts,
+  rustFacts,
+  mavenFacts,
+  gradleFacts,
+  rubyFacts,
+  otherFacts,
+];
 
 const LANDMARKS: [role: string, ...names: (string | RegExp)[]][] = [
   ["source code", "src"],
   ["commands", "cmd"],
   ["internal packages", "internal"],
-  ["tests", "tests", "test", "__tests__"],
+  ["tests", "tests", "test", "__tests__", "spec"],
   ["examples", "examples"],
   ["scripts", "scripts"],
   ["documentation", "docs", "doc"],
   ["the overview", /^readme(?:\.\w+)?$/i],
   ["how to contribute", /^contributing(?:\.\w+)?$/i],
-  ["the history of releases", /^changelog(?:\.\w+)?$/i],
+  ["the history of releases", /^(?:changelog|changes|history)(?:\.\w+)?$/i],
 ];
 
 export interface Gathered extends Required<Omit<Facts, "description">> {
@@ -28,6 +51,8 @@ export interface Gathered extends Required<Omit<Facts, "description">> {
   intent: Intent | undefined;
   landmarks: { name: string; role: string }[];
   ci: CiFile[];
+  /** The file with rules on AI contributions. */
+  aiPolicy: string | undefined;
   /** Such as `.env.example`. The real file is never opened or named: it differs between clones. */
   settingsTemplate: string | undefined;
   /** Manifests that could not be read, whose facts are missing. */
@@ -40,16 +65,23 @@ export async function gatherFacts(root: string): Promise<Gathered> {
   const repository = new Repository(root);
   const problems: string[] = [];
   const notices: string[] = [];
-  const all: Facts[] = [];
-  for (const read of [makeFacts, nodeFacts, pythonFacts, goFacts, rustFacts, otherFacts]) {
-    all.push((await noting(problems, () => read(repository))) ?? {});
-  }
+  const pipelines = (await noting(problems, () => pipelinesOf(repository))) ?? [];
+  const scripts = pipelines.flatMap(({ steps }) => steps.map(({ script }) => script));
+  const ci = [...new Set(scripts)].join("\n");
+  const all: Facts[] = [(await noting(problems, () => manifestIdentity(root)))?.identity ?? {}];
+  for (const read of READERS) all.push((await noting(problems, () => read(repository, ci))) ?? {});
   const members = all.flatMap((facts) => facts.members ?? []);
   return {
     name: present(...all.map(({ name }) => name))[0] ?? basename(root),
     description: present(...all.map(({ description }) => description))[0],
     stack: [...new Set(all.flatMap(({ stack = [] }) => stack))],
+    pins: [
+      ...((await noting(problems, () => pinsOf(repository))) ?? []),
+      ...all.flatMap(({ pins = [] }) => pins),
+      ...javaInCi(pipelines),
+    ],
     commands: all.flatMap(({ commands = [] }) => commands),
+    programs: all.flatMap(({ programs = [] }) => programs),
     members,
     conventions: [
       ...all.flatMap(({ conventions = [] }) => conventions),
@@ -65,9 +97,27 @@ export async function gatherFacts(root: string): Promise<Gathered> {
         .filter((name) => !members.some(({ folder }) => folder === name))
         .map((name) => ({ name: isFolder(join(root, name)) ? `${name}/` : name, role })),
     ),
-    ci: (await noting(problems, () => ciFiles(repository))) ?? [],
+    ci: (await noting(problems, () => checksOf(repository, pipelines))) ?? [],
+    aiPolicy: await noting(problems, () => aiPolicyOf(repository)),
     settingsTemplate: repository.find(/^\.env\.(?:example|sample|template)$/),
-    problems,
+    problems: [...new Set(problems)],
     notices,
   };
+}
+
+/** A pom names the Java that it compiles for, which may be too old to build with. */
+const javaInCi = (pipelines: Pipeline[]): string[] =>
+  present(...pipelines.map(({ toolchains }) => toolchains?.java))
+    .slice(0, 1)
+    .map((version) => `\`Java ${version}\` in CI`);
+
+/** CI has no terminal, so there a test script that watches ends by itself. */
+function checksOf(repository: Repository, pipelines: Pipeline[]): CiFile[] {
+  return checksIn(pipelines).map((file) => ({
+    ...file,
+    checks: file.checks.map((check) => {
+      const manifest = repository.json(present(check.folder, "package.json").join("/"));
+      return { ...check, command: runOnce(check.command, scriptsOf(manifest)) };
+    }),
+  }));
 }

@@ -1,8 +1,8 @@
 import { type Facts, namedCommands } from "./facts.js";
 import type { Repository } from "./repository.js";
 
-// A rule's targets. `:=` and `::=` assign, and `target: NAME = value` only sets a variable.
-const RULE = /^([\w./-][\w ./-]*)::?(?![:=])(?![^#;\n]*=)/gm;
+// A rule's targets and recipe. `:=` and `::=` assign, and `target: NAME = value` only sets a variable.
+const RULE = /^([\w./-][\w ./-]*)::?(?![:=])(?![^#;\n]*=)(.*(?:\n\t.*)*)/gm;
 
 export function makeFacts(repository: Repository): Facts {
   const name = repository.find("GNUmakefile", "Makefile");
@@ -10,6 +10,10 @@ export function makeFacts(repository: Repository): Facts {
   const rules = text
     .replace(/\\\n/g, " ")
     .replace(/^define\b[\s\S]*?(?:^endef\b|(?![\s\S]))/gm, "");
-  const targets = [...rules.matchAll(RULE)].flatMap(([, names = ""]) => names.trim().split(/ +/));
+  const targets = new Map(
+    [...rules.matchAll(RULE)].flatMap(([, names = "", recipe = ""]) =>
+      names.split(/ +/).map((target): [string, string] => [target, recipe]),
+    ),
+  );
   return { commands: namedCommands(targets, (target) => `make ${target}`) };
 }

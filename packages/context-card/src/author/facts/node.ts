@@ -1,15 +1,25 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { isObject } from "@mcp-cards/core";
+import { join, posix } from "node:path";
+import { codeSpan, isObject } from "@mcp-cards/core";
 import { nameIn } from "../../project/files.js";
 import { findProjectRoot } from "../../project/find-root.js";
 import { withParents } from "../../project/folders.js";
 import { field, lineOf, linesOf } from "../../project/values.js";
-import { type Facts, isPlainWord, type Member, namedCommands, present } from "./facts.js";
+import {
+  commandsWhere,
+  type Facts,
+  isPlainWord,
+  type Member,
+  namedCommands,
+  type Program,
+  present,
+} from "./facts.js";
+import { oneTest, runOnce, scriptsOf } from "./node-scripts.js";
 import type { Repository } from "./repository.js";
 
 interface Manager {
   lockfiles: string[];
+  exec: string;
   run(script: string): string;
   testMember(name: string): string;
 }
@@ -18,26 +28,36 @@ interface Manager {
 const MANAGERS = {
   bun: {
     lockfiles: ["bun.lock", "bun.lockb"],
+    exec: "bunx",
     run: (script) => `bun run ${script}`,
     testMember: (name) => `bun run --filter ${name} test`,
   },
   pnpm: {
     lockfiles: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+    exec: "pnpm exec",
     run: (script) => `pnpm run ${script}`,
     testMember: (name) => `pnpm --filter ${name} run test`,
   },
   yarn: {
     lockfiles: ["yarn.lock", ".yarnrc.yml"],
+    exec: "yarn",
     run: (script) => `yarn run ${script}`,
     testMember: (name) => `yarn workspace ${name} run test`,
   },
   npm: {
     lockfiles: ["package-lock.json"],
+    exec: "npx",
     run: (script) => `npm run ${script}`,
     testMember: (name) => `npm run test --workspace ${name}`,
   },
 } satisfies Record<string, Manager>;
 type ManagerName = keyof typeof MANAGERS;
+
+const FORMATTERS = {
+  "@biomejs/biome": "biome format --write FILE",
+  oxfmt: "oxfmt FILE",
+  prettier: "prettier --write FILE",
+};
 
 export function nodeFacts(repository: Repository): Facts {
   const manifest = repository.json("package.json");
@@ -54,11 +74,15 @@ export function nodeFacts(repository: Repository): Facts {
   const styleTools = present(
     configured("Biome", "@biomejs/biome", /^biome\.jsonc?$/),
     configured("ESLint", "eslint", /^(?:\.eslintrc|eslint\.config\.)/),
+    configured("oxfmt", "oxfmt", /^\.oxfmtrc/),
     configured("Prettier", "prettier", /^(?:\.prettierrc|prettier\.config\.)/),
   );
+  const scripts = scriptsOf(manifest);
+  const named = namedCommands(scripts, (script) => runOnce(manager.run(script), scripts));
+  const formatter = Object.entries(FORMATTERS).find(([dependency]) => uses(dependency))?.[1];
+  const pinned = lineOf(field(manifest, "packageManager"))?.split("+")[0];
   return {
-    name: lineOf(field(manifest, "name")),
-    description: lineOf(field(manifest, "description")),
+    pins: present(pinned && `${codeSpan(pinned)} in \`package.json\``),
     stack: present(
       uses("typescript") || repository.find("tsconfig.json") ? "TypeScript" : "JavaScript",
       runtimeOf(repository, manifest),
@@ -69,13 +93,23 @@ export function nodeFacts(repository: Repository): Facts {
     ),
     commands: [
       { purpose: "install", command: `${name} install` },
-      ...namedCommands(scriptsOf(manifest), manager.run),
+      ...named,
+      ...oneTest(scripts, uses, manager),
+      ...commandsWhere([
+        formatter && !named.some(({ purpose }) => purpose === "format"),
+        "format",
+        `${manager.exec} ${formatter}`,
+      ]),
     ],
+    programs: [".", ...members.map(({ folder }) => folder)].flatMap((folder) =>
+      programsOf(repository, folder),
+    ),
     members,
     conventions: present(
       isStrict(repository) && "TypeScript is in strict mode.",
       manifest.type === "module" && "Code is ES modules: use `import`, not `require`.",
-      styleTools.length > 0 && `Style is checked by ${styleTools.join(" and ")}.`,
+      styleTools.length > 0 &&
+        `Style is checked by ${new Intl.ListFormat("en-GB").format(styleTools)}.`,
       repository.find(".changeset") && "Changes for users get a changeset in `.changeset/`.",
     ),
   };
@@ -110,12 +144,19 @@ function managerOf(root: string, manifest: unknown): ManagerName {
   return names.find((name) => name === declared) ?? locked[0] ?? "npm";
 }
 
-function scriptsOf(manifest: unknown): string[] {
-  const scripts = field(manifest, "scripts");
-  // `npm init` writes a test script that only fails.
-  const isReal = (command: unknown): boolean =>
-    typeof command === "string" && command.trim() !== "" && !command.includes("no test specified");
-  return isObject(scripts) ? Object.keys(scripts).filter((name) => isReal(scripts[name])) : [];
+/** A program's source. Built files are never looked for, as only some clones have them. */
+function programsOf(repository: Repository, folder: string): Program[] {
+  const manifest = repository.json(posix.join(folder, "package.json"));
+  const bin = field(manifest, "bin");
+  const own = lineOf(field(manifest, "name"))?.replace(/^@.*\//, "");
+  return (isObject(bin) ? Object.entries(bin) : [[own, bin] as const]).flatMap(([name, file]) => {
+    if (typeof file !== "string") return [];
+    const stem = /^(?:\.\/)?(?:dist|build|lib|out)\/(.+)\.[cm]?js$/.exec(file)?.[1];
+    const source = ["ts", "tsx", "mts", "js"]
+      .map((extension) => posix.join(folder, `src/${stem}.${extension}`))
+      .find((path) => stem && repository.has(path));
+    return { name, path: source ?? posix.join(folder, file) };
+  });
 }
 
 function membersOf(repository: Repository, manifest: unknown, manager: ManagerName): Member[] {
@@ -126,7 +167,16 @@ function membersOf(repository: Repository, manifest: unknown, manager: ManagerNa
   return repository.members(linesOf(patterns), "package.json").map((folder) => {
     const member = repository.json(`${folder}/package.json`);
     const name = lineOf(field(member, "name"));
-    const isTestable = name && isPlainWord(name) && scriptsOf(member).includes("test");
-    return { folder, name, test: isTestable ? MANAGERS[manager].testMember(name) : undefined };
+    const scripts = scriptsOf(member);
+    const isTestable = name && isPlainWord(name) && scripts.has("test");
+    // Whatever follows the script's own command is what stops it from watching.
+    const { run, testMember } = MANAGERS[manager];
+    const flags = runOnce(run("test"), scripts).slice(run("test").length);
+    return {
+      folder,
+      name,
+      description: lineOf(field(member, "description")),
+      test: isTestable ? testMember(name) + flags : undefined,
+    };
   });
 }

@@ -1,9 +1,9 @@
 import { isObject } from "@mcp-cards/core";
 import { field, lineOf, linesOf } from "../../project/values.js";
-import { commandsWhere, type Facts, present } from "./facts.js";
+import { commandsWhere, type Facts, type Program, present } from "./facts.js";
 import type { Repository } from "./repository.js";
 
-export function pythonFacts(repository: Repository): Facts {
+export function pythonFacts(repository: Repository, ci: string): Facts {
   if (!repository.find("pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "pytest.ini"))
     return {};
   const project = repository.toml("pyproject.toml");
@@ -35,14 +35,23 @@ export function pythonFacts(repository: Repository): Facts {
   };
   const ruff = uses("ruff", "ruff.toml", ".ruff.toml");
   const version = lineOf(field(project, "project", "requires-python"));
-  const about = field(project, "project") ?? field(project, "tool", "poetry");
+  const usesPytest = uses("pytest", "pytest.ini", "conftest.py");
+  const usesTox = hasTable("tox") || /^\[(?:tox|testenv)/m.test(repository.text("tox.ini") ?? "");
+  const hooks = repository.text(".pre-commit-config.yaml") ?? "";
+  const formatsWithRuff =
+    field(project, "tool", "ruff", "format") ||
+    /ruff[ -]format/.test(hooks + ci) ||
+    (declared.has("ruff") && !uses("black"));
+  // A tool that the project configures but does not depend on is not in its environment.
+  const tool = (command: string): string => {
+    if (declared.has(command.split(" ")[0] ?? "")) return run(command);
+    return manager === "uv" ? `uvx ${command}` : command;
+  };
   const members = repository.members(
     linesOf(field(project, "tool", "uv", "workspace", "members")),
     "pyproject.toml",
   );
   return {
-    name: lineOf(field(about, "name")),
-    description: lineOf(field(about, "description")),
     stack: present(version ? `Python ${version}` : "Python", manager),
     commands: commandsWhere(
       [manager, "install", installs[manager ?? ""] ?? ""],
@@ -56,25 +65,39 @@ export function pythonFacts(repository: Repository): Facts {
         "install",
         `pip install -e ${extras.length > 0 ? `".[${extras}]"` : "."}`,
       ],
-      [uses("pytest", "pytest.ini", "conftest.py"), "test", run("pytest")],
-      [
-        hasTable("tox") || /^\[(?:tox|testenv)/m.test(repository.text("tox.ini") ?? ""),
-        "test",
-        "tox",
-      ],
-      [ruff, "lint", run("ruff check .")],
-      [uses("flake8", ".flake8"), "lint", run("flake8")],
+      [usesPytest, "test", run("pytest")],
+      [usesPytest, "oneTest", run("pytest FILE::NAME")],
+      [usesTox, usesPytest ? "check" : "test", tool("tox")],
+      [ruff, "lint", tool("ruff check .")],
+      [uses("flake8", ".flake8"), "lint", tool("flake8")],
       [
         uses("mypy", "mypy.ini", ".mypy.ini"),
         "types",
         run(field(project, "tool", "mypy", "files") ? "mypy" : "mypy ."),
       ],
       [uses("pyright", "pyrightconfig.json"), "types", run("pyright")],
-      [uses("black"), "format", run("black .")],
-      [field(project, "tool", "ruff", "format"), "format", run("ruff format .")],
+      [uses("black"), "format", tool("black .")],
+      [formatsWithRuff, "format", tool("ruff format .")],
     ),
-    members: members.map((folder) => ({ folder })),
+    programs: programsOf(repository, project),
+    members: members.map((folder) => {
+      const member = field(repository.toml(`${folder}/pyproject.toml`), "project");
+      const [name, description] = ["name", "description"].map((key) => lineOf(field(member, key)));
+      return { folder, name, description };
+    }),
   };
+}
+
+function programsOf(repository: Repository, project: unknown): Program[] {
+  const scripts =
+    field(project, "project", "scripts") ?? field(project, "tool", "poetry", "scripts");
+  return Object.entries(isObject(scripts) ? scripts : {}).flatMap(([name, target]) => {
+    const module = lineOf(target)?.split(":")[0]?.replaceAll(".", "/");
+    const path = ["src/", ""]
+      .flatMap((top) => [`${top}${module}.py`, `${top}${module}/__init__.py`])
+      .find((one) => repository.has(one));
+    return path ? [{ path, name }] : [];
+  });
 }
 
 /** In lower case, from every place where some installer keeps them. */

@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
-import { parse, TomlError } from "smol-toml";
 import { globSync } from "tinyglobby";
-import { damagedFile } from "../../project/damage.js";
-import { readJson, readManifest } from "../../project/files.js";
+import { findFile, readJson, readManifest } from "../../project/files.js";
+import { readToml } from "../../project/toml.js";
 import { parseYaml } from "../../project/yaml.js";
 
 const MAX_MEMBER_DEPTH = 6;
@@ -11,6 +10,8 @@ const MAX_MEMBER_DEPTH = 6;
 /** The files that facts are read from. Names are relative to the project, and stay inside it. */
 export class Repository {
   readonly #topNames: string[];
+  // A CI matrix asks for the same action many times.
+  readonly #yamlFiles = new Map<string, unknown>();
 
   constructor(readonly root: string) {
     this.#topNames = readdirSync(root).sort();
@@ -27,6 +28,10 @@ export class Repository {
     return undefined;
   }
 
+  has(name: string): boolean {
+    return !name.split("/").includes("..") && findFile(this.root, name) !== undefined;
+  }
+
   text(name: string): string | undefined {
     return readManifest(this.root, name)?.text.replace(/\r\n?/g, "\n");
   }
@@ -36,16 +41,13 @@ export class Repository {
   }
 
   yaml(name: string): unknown {
-    return parseYaml(this.text(name) ?? "", name);
+    if (!this.#yamlFiles.has(name))
+      this.#yamlFiles.set(name, parseYaml(this.text(name) ?? "", name));
+    return this.#yamlFiles.get(name);
   }
 
   toml(name: string): unknown {
-    const text = this.text(name);
-    try {
-      return text === undefined ? undefined : parse(text, { integersAsBigInt: "asNeeded" });
-    } catch (error) {
-      throw error instanceof TomlError ? damagedFile(name, error.line, "not valid TOML") : error;
-    }
+    return readToml(this.root, name);
   }
 
   glob(patterns: readonly string[]): string[] {

@@ -1,0 +1,143 @@
+// Which of CI's steps are checks that a contributor can run as they are written.
+import { posix } from "node:path";
+import { credentialIn } from "../../memory/credentials.js";
+import type { Pipeline, Step } from "./step.js";
+
+const MAX_COMMAND_LENGTH = 240;
+const MAX_SCRIPT_LENGTH = 20_000;
+// CI also deploys and prepares its machine. So a command is listed only if it is a known tool or a
+// script of the project's, says that it builds or checks, and needs none of CI's variables.
+const KNOWN_PROGRAM =
+  /^(?:[A-Z_]+=\S* )*(?:\.?[\w.-]+\/\S+|npm|npx|pnpm|yarn|bunx?|node|deno|tsc|make|just|task|cargo|go|golangci-lint|staticcheck|python3?|uvx?|poetry|pdm|hatch|pipenv|pytest|tox|nox|ruff|mypy|pyright|black|flake8|pre-commit|typos|mvn|gradle|bundle|rake|composer|mix|dotnet|swift|zig|dart|flutter|bash|sh)(?: |$)/;
+const CHECKS =
+  /(?:test|lint|check)s?(?![a-z])|\b(?:ci|build|compile|e2e|cov|coverage|verify|validate|vet|fmt|format|clippy|doc|docs|types|tsc|tox|nox|ruff|mypy|pyright|black|flake8|pre-commit|typos|rake|rspec|rubocop|jest|mocha|knip)\b/i;
+const TESTS = /(?<!la)tests?(?![a-z])|\b(?:tox|nox|rake|rspec|jest|mocha|verify)\b/i;
+const INSTALLS =
+  /(?<![\w.])(?:install|setup|bootstrap)\b|^(?:npm|pnpm) (?:ci|i)\b|^(?:uv sync|yarn(?: --|$)|go (?:get|mod download)|cargo fetch|corepack|rustup)/;
+// These put something outside the checkout, for later lines to use.
+const INSTALLS_ITSELF = /^(?:make|\S*mvnw?) .*\binstall\b|^make install/;
+const SHIPS = /publish|deploy|upload|\b(?:push|login|prod|production|sudo)\b|(?<!--)release/i;
+const ONLY_IN_CI = /[$`|<>;&]|--target[= ]/;
+const SAYS_NOTHING = /^(?:echo|set|ls|pwd)\b[^>]*$|--version$|^$/;
+const ONLY_REPORTS = /^(?:print|show|output|display|upload|merge)\b/i;
+// The variables that change what a check does. The rest serve CI's machine and its logs.
+const MEANINGFUL_VARIABLE =
+  /^(?:RUST(?:DOC)?FLAGS|TOX_?ENV|NOXSESSION|GOFLAGS|CGO_ENABLED|GOOS|GOARCH|NODE_OPTIONS|SKIP|RAILS_ENV|MIX_ENV|DJANGO_SETTINGS_MODULE|PYTHONPATH)$/;
+
+const SERVES_CI = /^(?:GITHUB|GH|CODECOV|COVERALLS|TURBO|NX)_/;
+
+export interface Check {
+  command: string;
+  folder?: string;
+  needs: string[];
+}
+
+export interface CiFile extends Pick<Pipeline, "name" | "forSomePaths"> {
+  checks: Check[];
+  /** Steps that look like checks and cannot be run as written: their titles and scripts. */
+  leftOut: string[];
+}
+
+export const runsTests = (text: string): boolean => TESTS.test(text);
+
+/** What a change must pass. A check that two files run is listed once. */
+export function checksIn(pipelines: readonly Pipeline[]): CiFile[] {
+  const read = (keep: (pipeline: Pipeline, step: Step) => boolean): CiFile[] => {
+    const seen = new Set<string>();
+    return pipelines
+      .map((pipeline) => {
+        const steps = pipeline.steps.filter((step) => keep(pipeline, step));
+        return fileOf({ ...pipeline, steps }, seen);
+      })
+      .filter(({ checks, leftOut }) => checks.length + leftOut.length > 0);
+  };
+  // Other systems repeat what Linux runs, and what follows a merge mostly ships.
+  for (const keep of [
+    (pipeline: Pipeline, step: Step) => !pipeline.afterMerge && !step.offLinux,
+    (pipeline: Pipeline) => !pipeline.afterMerge,
+  ]) {
+    const files = read(keep);
+    if (files.length > 0) return files;
+  }
+  return read(() => true);
+}
+
+function fileOf({ name, forSomePaths, steps }: Pipeline, seen: Set<string>): CiFile {
+  const file: CiFile = { name, forSomePaths, checks: [], leftOut: [] };
+  for (const step of steps) {
+    if (ONLY_REPORTS.test(step.title ?? "")) continue;
+    const checks = checksOf(step);
+    const words = `${step.title ?? ""} ${step.script}`;
+    if (!checks && /test|lint|check(?!out|sum)/i.test(words)) file.leftOut.push(words);
+    for (const { command, ...rest } of checks ?? []) {
+      // A matrix repeats a command for each version.
+      const key = `${rest.folder} ${command.replace(/\d[\d.]*/g, "0")}`;
+      if (seen.has(key)) continue;
+      seen.add(key);
+      file.checks.push({ command: assignmentsOf(step) + command, ...rest });
+    }
+  }
+  return file;
+}
+
+function assignmentsOf({ variables = {} }: Step): string {
+  return Object.entries(variables)
+    .filter(([name, value]) => MEANINGFUL_VARIABLE.test(name) && /^[\w .,:=/+-]+$/.test(value))
+    .map(([name, value]) => `${name}=${value.includes(" ") ? `"${value}"` : value} `)
+    .join("");
+}
+
+/** Undefined if any line needs CI: the others would then mean something else alone. */
+function checksOf(step: Step): Check[] | undefined {
+  const { title = "", variables = {} } = step;
+  const secrets = Object.keys(variables).filter(
+    (name) => variables[name]?.includes("secrets.") && !SERVES_CI.test(name),
+  );
+  const needs = [...(step.needs ?? []), ...secrets];
+  let folder = step.folder ?? ".";
+  if (step.script.length > MAX_SCRIPT_LENGTH) return undefined;
+  const checks: Check[] = [];
+  for (const command of commandsOf(step)) {
+    const entered = /^cd ([\w./-]+)$/.exec(command)?.[1];
+    if (entered) folder = posix.join(folder, entered);
+    if (INSTALLS_ITSELF.test(command) || hasOpenQuote(command)) return undefined;
+    if (entered || SAYS_NOTHING.test(command) || INSTALLS.test(command)) continue;
+    if (step.needsItsJob || !/^(?!\.\.)[\w.][\w./ -]*$/.test(folder) || !isForADesk(command))
+      return undefined;
+    if (!CHECKS.test(command) && !/test|lint|check/i.test(title)) continue;
+    const inside = posix.normalize(folder).replace(/\/$/, "");
+    checks.push({ command, folder: inside === "." ? undefined : inside, needs });
+  }
+  return checks;
+}
+
+function commandsOf({ script, variables = {} }: Step): string[] {
+  // A later step may change a variable, but its first value is the plain case.
+  const plain = (name: string): string | undefined =>
+    Object.hasOwn(variables, name) && /^[\w .,:=/+-]{0,200}$/.test(variables[name] ?? "")
+      ? variables[name]
+      : undefined;
+  return script
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !line.startsWith("#"))
+    .join("\n")
+    .replace(/ ?\\\n/g, " ")
+    .replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => plain(braced ?? bare) ?? whole)
+    .split(/\n| && /)
+    .map((line) =>
+      line
+        .replace(/ --shard[= ]\S+/, "")
+        .replace(/ +/g, " ")
+        .trim(),
+    );
+}
+
+const hasOpenQuote = (line: string): boolean => /["']/.test(line.replace(/"[^"]*"|'[^']*'/g, ""));
+
+const isForADesk = (line: string): boolean =>
+  line.length <= MAX_COMMAND_LENGTH &&
+  KNOWN_PROGRAM.test(line) &&
+  !ONLY_IN_CI.test(line) &&
+  !SHIPS.test(line) &&
+  !credentialIn(line);

@@ -1,0 +1,103 @@
+// `@path` imports, in Claude Code's syntax.
+import { existsSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { UserError } from "@mcp-cards/core";
+import { isInside, readText } from "@mcp-cards/core/files";
+import { proseWith } from "@mcp-cards/core/markdown";
+import { credentialIn } from "../memory/credentials.js";
+import { findFile, MAX_MANIFEST_BYTES, nameIn, type ProjectFile } from "../project/files.js";
+import { isFolder } from "../project/root.js";
+import type { limitedReader } from "./allowance.js";
+import {
+  INSTRUCTION_TARGET,
+  type Instructions,
+  type Parsed,
+  parseMarkdown,
+  type Reader,
+} from "./document.js";
+import { isIgnored, isWithheld } from "./sharing.js";
+
+const MAX_BARE_NAMES = 1000;
+const MENTION = /(?<!\S)@((?:[\p{L}\p{N}._-]|~\/|\/(?=\S))(?:\\ |\S){0,1000})/gu;
+const CLOSING_PUNCTUATION = /(?<=[^./])[.,;:!?)"'。，]{1,5}$/;
+const TEXT_EXTENSION =
+  /\.(?:txt|rst|adoc|jsonc?|ya?ml|toml|xml|csv|ini|cfg|html?|s?css|[cm]?[jt]sx?|vue|svelte|pyi?|rb|go|mod|rs|java|kts?|gradle|swift|cs|[ch](?:pp)?|php|lua|sh|ps1|sql|graphql|proto|prisma)$/i;
+const LOOKS_LIKE_A_FILE = /^(?:~|\.{0,2})\/|^\.\w|\.(?:md|mdc|mdx|markdown|png|jpe?g|svg|pdf)$/i;
+
+export interface Import {
+  target: string;
+  /** Set when punctuation follows it, which Claude Code takes for part of the name. */
+  typedAs?: string;
+}
+
+const mentionsByFile = new WeakMap<Parsed, Import[]>();
+
+function mentionsIn(parsed: Parsed): Import[] {
+  const known = mentionsByFile.get(parsed);
+  if (known) return known;
+  const typed = proseWith("@", parsed.text.slice(parsed.outline.contentStart)).flatMap((run) =>
+    Array.from(run.matchAll(MENTION), ([, path = ""]) =>
+      path
+        .replace(/#.*/, "")
+        .replace(/\\([ _])/g, "$1")
+        .replaceAll("\\", "/"),
+    ),
+  );
+  const mentions = [...new Set(typed)].map((path) => {
+    const target = path.replace(CLOSING_PUNCTUATION, "");
+    return { target, typedAs: target === path ? undefined : `@${path}` };
+  });
+  mentionsByFile.set(parsed, mentions);
+  return mentions;
+}
+
+/** A word such as `@README`, `@alice` or `@scope/pkg` is an import only if there is such a file. */
+export function importsIn({ root }: Reader, importer: Instructions): Import[] {
+  let lookups = 0;
+  return mentionsIn(importer.parsed).filter(({ target }) => {
+    if (LOOKS_LIKE_A_FILE.test(target) || TEXT_EXTENSION.test(target)) return true;
+    const path = resolve(dirname(importer.path), target);
+    return ++lookups <= MAX_BARE_NAMES && isInside(root, path) && existsSync(path);
+  });
+}
+
+/** The imported file, or the reason why there is none. */
+export function readImport(
+  reader: Reader,
+  importer: Instructions,
+  target: string,
+  read: ReturnType<typeof limitedReader>,
+): Instructions | string {
+  const { root } = reader;
+  const path = resolve(dirname(importer.path), target);
+  if (target.startsWith("~") || !isInside(root, path)) return "it is outside the project.";
+  const file = findFile(root, nameIn(root, path));
+  if (!file) return "there is no such file.";
+  if (isFolder(file.path)) return "it is a folder.";
+  const isMarkdown = [file.name, file.path].some((name) => INSTRUCTION_TARGET.test(name));
+  if (isMarkdown ? isWithheld(reader, file) : isPrivate(root, file)) return "it is private.";
+  if (!isMarkdown && extname(file.path) && !TEXT_EXTENSION.test(file.path))
+    return "it is not a kind of text file that is read.";
+  return read(file, isMarkdown ? undefined : readAsCode) ?? "there is no such file.";
+}
+
+/** A cloned file can name `.env`, `.git/config` or the keys that this clone keeps out of git. */
+const isPrivate = (root: string, file: ProjectFile): boolean =>
+  /(?:^|\/)\.(?:git\/|[^/]*$)/i.test(nameIn(root, file.path)) || isIgnored(root, file);
+
+/** In a code block, where a comment is no heading and a decorator no import. */
+function readAsCode(file: ProjectFile): Instructions | undefined {
+  const text = readText(file.path, { maxBytes: MAX_MANIFEST_BYTES, name: file.name })?.text;
+  if (text === undefined) return undefined;
+  const credential = credentialIn(text);
+  if (credential) {
+    throw new UserError({
+      code: "credential_refused",
+      message: `it seems to hold ${credential}.`,
+      next: "Import a file that has none.",
+    });
+  }
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const ticks = "`".repeat(longest + 1);
+  return { ...file, parsed: parseMarkdown(`${ticks}\n${text.trimEnd()}\n${ticks}\n`, file.name) };
+}

@@ -1,0 +1,12 @@
+import { parse, TomlError } from "smol-toml";
+import { damagedFile } from "./damage.js";
+import { readManifest } from "./files.js";
+
+export function readToml(root: string, name: string): unknown {
+  const text = readManifest(root, name)?.text.replace(/\r\n?/g, "\n");
+  try {
+    return text === undefined ? undefined : parse(text, { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    throw error instanceof TomlError ? damagedFile(name, error.line, "not valid TOML") : error;
+  }
+}
