@@ -111,7 +111,7 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     ],
     "Where things live": [
       bullets([
-        ...atMost(MAX_PROGRAMS, programs),
+        ...atMost(MAX_PROGRAMS, [...new Set(programs)]),
         ...atMost(MAX_MEMBERS, members),
         ...facts.landmarks.map(({ name, role }) => `${codeSpan(name)}: ${role}`),
       ]),

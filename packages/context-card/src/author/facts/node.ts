@@ -151,9 +151,10 @@ function programsOf(repository: Repository, folder: string): Program[] {
   const own = lineOf(field(manifest, "name"))?.replace(/^@.*\//, "");
   return (isObject(bin) ? Object.entries(bin) : [[own, bin] as const]).flatMap(([name, file]) => {
     if (typeof file !== "string") return [];
-    const stem = /^(?:\.\/)?(?:dist|build|lib|out)\/(.+)\.[cm]?js$/.exec(file)?.[1];
+    const [, top, stem] =
+      /^(.*?)(?<![^/])(?:dist|build|lib|out)\/(.+)\.[cm]?js$/.exec(file.slice(0, 500)) ?? [];
     const source = ["ts", "tsx", "mts", "js"]
-      .map((extension) => posix.join(folder, `src/${stem}.${extension}`))
+      .map((extension) => posix.join(folder, `${top}src/${stem}.${extension}`))
       .find((path) => stem && repository.has(path));
     return { name, path: source ?? posix.join(folder, file) };
   });
