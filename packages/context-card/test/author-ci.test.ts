@@ -113,6 +113,30 @@ jobs:
     expect(text).toContain(`not listed: see \`${CI}\`. For its tests, run \`make test\`.`);
   });
 
+  it("has no step that fixes code, swaps dependencies or follows such a swap", async () => {
+    const { lines, text } = await done({
+      [CI]: workflow({
+        a: running("npm run lint:fix", "cargo test", "cargo update -p test-kit", "cargo check"),
+        b: { uses: "other/workflows/.github/workflows/lint.yml@v1" },
+      }),
+    });
+    expect([lines, text.includes("not listed")]).toEqual([["`cargo test`"], true]);
+  });
+
+  it("names an install that a check needs beyond the usual one", async () => {
+    const { lines } = await done({
+      [CI]: workflow({
+        a: running("uv sync --group typing", "uv run mypy"),
+        b: running("uv sync", "uv run pytest", "cd web && npm ci", "cd web && npm test"),
+      }),
+    });
+    expect(lines).toEqual([
+      "`uv run mypy` after `uv sync --group typing`",
+      "`uv run pytest`",
+      "`npm test` in `web` after `npm ci`",
+    ]);
+  });
+
   it("reads GitLab's and CircleCI's files", async () => {
     const { lines } = await done({
       ".gitlab-ci.yml":

@@ -48,10 +48,11 @@ function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => s
   }
   const lists = ci.flatMap(({ name, forSomePaths, checks }) => {
     if (checks.length === 0) return [];
-    const lines = checks.map(({ command, folder, needs }) =>
+    const lines = checks.map(({ command, folder, needs, after }) =>
       present(
         codeSpan(command),
         folder && `in ${codeSpan(folder)}`,
+        after && `after ${codeSpan(after)}`,
         needs.length > 0 && `(needs ${needs.map(codeSpan).join(", ")})`,
       ).join(" "),
     );

@@ -8,16 +8,21 @@ const MAX_SCRIPT_LENGTH = 20_000;
 // CI also deploys and prepares its machine. So a command is listed only if it is a known tool or a
 // script of the project's, says that it builds or checks, and needs none of CI's variables.
 const KNOWN_PROGRAM =
-  /^(?:[A-Z_]+=\S* )*(?:\.?[\w.-]+\/\S+|npm|npx|pnpm|yarn|bunx?|node|deno|tsc|make|just|task|cargo|go|golangci-lint|staticcheck|python3?|uvx?|poetry|pdm|hatch|pipenv|pytest|tox|nox|ruff|mypy|pyright|black|flake8|pre-commit|typos|mvn|gradle|bundle|rake|composer|mix|dotnet|swift|zig|dart|flutter|bash|sh)(?: |$)/;
+  /^(?:env )?(?:[A-Z_]+=\S* )*(?:\.?[\w.-]+\/\S+|npm|npx|pnpm|yarn|bunx?|node|deno|tsc|make|just|task|cargo(?:-\w+)?|go|golangci-lint|staticcheck|python3?|uvx?|poetry|pdm|hatch|pipenv|pytest|tox|nox|ruff|mypy|pyright|black|flake8|pre-commit|typos|mvn|gradle|bundle|rake|composer|mix|dotnet|swift|zig|dart|flutter|bash|sh)(?: |$)/;
 const CHECKS =
   /(?:test|lint|check)s?(?![a-z])|\b(?:ci|build|compile|e2e|cov|coverage|verify|validate|vet|fmt|format|clippy|doc|docs|types|tsc|tox|nox|ruff|mypy|pyright|black|flake8|pre-commit|typos|rake|rspec|rubocop|jest|mocha|knip)\b/i;
 const TESTS = /(?<!la)tests?(?![a-z])|\b(?:tox|nox|rake|rspec|jest|mocha|verify)\b/i;
 const INSTALLS =
   /(?<![\w.])(?:install|setup|bootstrap)\b|^(?:npm|pnpm) (?:ci|i)\b|^(?:uv sync|yarn(?: --|$)|go (?:get|mod download)|cargo fetch|corepack|rustup)/;
+const INSTALLS_DEPENDENCIES =
+  /^(?:uv sync|(?:npm|pnpm|yarn|bun|bundle|poetry|pdm) (?:install|ci))\b/;
+const INSTALLS_EXTRAS = / --(?:(?:all-|only-)?(?:group|extra)s?|with)\b/;
 // These put something outside the checkout, for later lines to use.
 const INSTALLS_ITSELF = /^(?:make|\S*mvnw?) .*\binstall\b|^make install/;
 const SHIPS = /publish|deploy|upload|\b(?:push|login|prod|production|sudo)\b|(?<!--)release/i;
-const ONLY_IN_CI = /[$`|<>;&]|--target[= ]/;
+// Shell syntax, another machine as target, and files that other jobs made.
+const ONLY_IN_CI = /[$`|<>;&]|--target[= ]|dist\/\*|coverage (?:combine|report)/;
+const NO_CHECK = /[:-]fix\b|--write\b|python3? -c /;
 const SAYS_NOTHING = /^(?:echo|set|ls|pwd)\b[^>]*$|--version$|^$/;
 const ONLY_REPORTS = /^(?:print|show|output|display|upload|merge)\b/i;
 // The variables that change what a check does. The rest serve CI's machine and its logs.
@@ -30,6 +35,8 @@ export interface Check {
   command: string;
   folder?: string;
   needs: string[];
+  /** Its job's install command, where the project's usual one would not be enough. */
+  after?: string;
 }
 
 export interface CiFile extends Pick<Pipeline, "name" | "forSomePaths"> {
@@ -44,7 +51,10 @@ export const runsTests = (text: string): boolean => TESTS.test(text);
 export function checksIn(pipelines: readonly Pipeline[]): CiFile[] {
   const read = (keep: (pipeline: Pipeline, step: Step) => boolean): CiFile[] => {
     const seen = new Set<string>();
+    // A command that also runs on an unusual toolchain is listed without it.
+    const isUnusual = ({ steps }: Pipeline): number => +steps.every(({ needs }) => needs?.length);
     return pipelines
+      .toSorted((one, other) => isUnusual(one) - isUnusual(other))
       .map((pipeline) => {
         const steps = pipeline.steps.filter((step) => keep(pipeline, step));
         return fileOf({ ...pipeline, steps }, seen);
@@ -64,9 +74,12 @@ export function checksIn(pipelines: readonly Pipeline[]): CiFile[] {
 
 function fileOf({ name, forSomePaths, steps }: Pipeline, seen: Set<string>): CiFile {
   const file: CiFile = { name, forSomePaths, checks: [], leftOut: [] };
+  const installsByJob = new Map<unknown, Map<string, string>>();
   for (const step of steps) {
+    const installs = installsByJob.get(step.job ?? step) ?? new Map<string, string>();
+    installsByJob.set(step.job ?? step, installs);
     if (ONLY_REPORTS.test(step.title ?? "")) continue;
-    const checks = checksOf(step);
+    const checks = checksOf(step, installs);
     const words = `${step.title ?? ""} ${step.script}`;
     if (!checks && /test|lint|check(?!out|sum)/i.test(words)) file.leftOut.push(words);
     for (const { command, ...rest } of checks ?? []) {
@@ -87,8 +100,11 @@ function assignmentsOf({ variables = {} }: Step): string {
     .join("");
 }
 
-/** Undefined if any line needs CI: the others would then mean something else alone. */
-function checksOf(step: Step): Check[] | undefined {
+/**
+ * Undefined if any line needs CI: the others would then mean something else alone. `installs` keeps
+ * the job's special install commands, by folder.
+ */
+function checksOf(step: Step, installs: Map<string, string>): Check[] | undefined {
   const { title = "", variables = {} } = step;
   const secrets = Object.keys(variables).filter(
     (name) => variables[name]?.includes("secrets.") && !SERVES_CI.test(name),
@@ -101,12 +117,17 @@ function checksOf(step: Step): Check[] | undefined {
     const entered = /^cd ([\w./-]+)$/.exec(command)?.[1];
     if (entered) folder = posix.join(folder, entered);
     if (INSTALLS_ITSELF.test(command) || hasOpenQuote(command)) return undefined;
+    const inside = posix.normalize(folder).replace(/\/$/, "");
+    const isSpecial = inside !== "." || INSTALLS_EXTRAS.test(command);
+    if (isSpecial && INSTALLS_DEPENDENCIES.test(command) && isForADesk(command))
+      installs.set(inside, command);
     if (entered || SAYS_NOTHING.test(command) || INSTALLS.test(command)) continue;
     if (step.needsItsJob || !/^(?!\.\.)[\w.][\w./ -]*$/.test(folder) || !isForADesk(command))
       return undefined;
-    if (!CHECKS.test(command) && !/test|lint|check/i.test(title)) continue;
-    const inside = posix.normalize(folder).replace(/\/$/, "");
-    checks.push({ command, folder: inside === "." ? undefined : inside, needs });
+    if (NO_CHECK.test(command) || !(CHECKS.test(command) || /test|lint|check/i.test(title)))
+      continue;
+    const after = installs.get(inside);
+    checks.push({ command, folder: inside === "." ? undefined : inside, needs, after });
   }
   return checks;
 }

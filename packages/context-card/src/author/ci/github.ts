@@ -21,6 +21,9 @@ const COMMAND_OF_ACTION: Record<string, (input: Input) => string> = {
   "pre-commit/action": (input) => `pre-commit run ${input("extra_args") ?? "--all-files"}`,
   "psf/black": (input) => `black ${input("options") ?? "--check --diff"} ${input("src") ?? "."}`,
 };
+// What follows such a step tests something other than the project as it is checked out.
+const SWAPS_DEPENDENCIES =
+  /\b(?:pip uninstall|uv pip install (?!.*(?:-r|-e) ).*(?:\/|==|--no-index)|uv add|cargo (?:\+\S+ )?update)|--no-save/;
 const USUAL_SETUP = /^(?:node|python|go|java|ruby|dotnet|uv|bun|deno|gradle|pdm|zig|rust.*)$/;
 
 export function gitHubPipeline(repository: Repository, name: string): Pipeline {
@@ -111,14 +114,20 @@ class WorkflowReader {
           : [],
       );
     }
-    const isPortable = !listed.some(checksOutOtherCode);
+    // Another repository's workflow cannot be read, but may be said to hold checks.
+    if (/\b(?:ci|tests?|lint|checks?|quality)\b/.test(actionOf(job)) && chosen.length > 0)
+      return [{ title: "checks", script: actionOf(job), needsItsJob: true }];
+    let isPortable = !listed.some(checksOutOtherCode);
     return listed.flatMap((step) => {
       const found: Step[] = [];
       for (const { scope, isExtra, offLinux } of chosen) {
         if (isExtra && found.length > 0) break;
-        for (const one of this.#step(step, scope, folder, depth))
-          found.push({ ...one, needs, offLinux, needsItsJob: !isPortable });
+        for (const one of this.#step(step, scope, folder, depth)) {
+          const needsItsJob = !isPortable || SWAPS_DEPENDENCIES.test(one.script);
+          found.push({ ...one, job, needs, offLinux, needsItsJob });
+        }
       }
+      isPortable &&= !found.some(({ needsItsJob }) => needsItsJob);
       return found;
     });
   }

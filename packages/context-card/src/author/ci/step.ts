@@ -6,11 +6,13 @@ export interface Step {
   script: string;
   folder?: string;
   variables?: Record<string, string>;
+  /** The same value for all steps of one job. */
+  job?: unknown;
   /** Services and unusual toolchains that its job starts with. */
   needs?: string[];
   /** Whether it runs only on macOS or Windows. */
   offLinux?: boolean;
-  /** Whether it works on something that earlier steps fetched. */
+  /** Whether it works on something that its job fetched or changed. */
   needsItsJob?: boolean;
 }
 

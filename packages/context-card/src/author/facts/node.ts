@@ -84,7 +84,10 @@ export function nodeFacts(repository: Repository): Facts {
   return {
     pins: present(pinned && `${codeSpan(pinned)} in \`package.json\``),
     stack: present(
-      uses("typescript") || repository.find("tsconfig.json") ? "TypeScript" : "JavaScript",
+      repository.find("tsconfig.json", "tsconfig.base.json") ||
+        (uses("typescript") && members.length > 0)
+        ? "TypeScript"
+        : "JavaScript",
       runtimeOf(repository, manifest),
       members.length > 0 ? `${name} workspace` : name,
       ["@modelcontextprotocol/sdk", "@modelcontextprotocol/server"].some(uses)

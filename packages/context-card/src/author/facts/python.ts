@@ -71,7 +71,8 @@ export function pythonFacts(repository: Repository, ci: string): Facts {
       [ruff, "lint", tool("ruff check .")],
       [uses("flake8", ".flake8"), "lint", tool("flake8")],
       [
-        uses("mypy", "mypy.ini", ".mypy.ini"),
+        // With no `files`, which folders it should check is a guess that CI does not need.
+        uses("mypy", "mypy.ini", ".mypy.ini") && (!ci || field(project, "tool", "mypy", "files")),
         "types",
         run(field(project, "tool", "mypy", "files") ? "mypy" : "mypy ."),
       ],
