@@ -21,7 +21,7 @@ if (folder) {
 } else if (first === "serve" && rest.length > 0 && rest.every(isServerName)) {
   // A host's launch goes straight to serving, without loading the command-line parser.
   await (await import("./serve/compose.js")).serveOnStdio(rest);
-} else if (first === "hook") {
+} else if (first === "hook" && !process.stdin.isTTY) {
   const [host = "", scope = ""] = rest;
   await (await import("./briefing/hook.js")).runHook(host, scope as Scope);
 } else {

@@ -25,6 +25,8 @@ export interface Place extends ScopedConfig {
 
 export interface Reading extends Place {
   entries: OurEntry[];
+  /** Those of all its entries, ours or not. */
+  names: string[];
   /** Why the file could not be read. */
   error?: UserError;
 }
@@ -53,7 +55,7 @@ export function readConfigs({ host: words, scope }: PlaceFlags): Reading[] {
       host
         .configsAt(process.cwd())
         .filter((config) => config.scope === one)
-        .map((config) => read({ host, ...config })),
+        .map((config) => readPlace({ host, ...config })),
     ),
   );
   // Two scopes may share a file, whose fault is told once.
@@ -61,11 +63,13 @@ export function readConfigs({ host: words, scope }: PlaceFlags): Reading[] {
   return readings.filter(({ error }, at) => !error || faults.indexOf(error.message) === at);
 }
 
-function read(place: Place): Reading {
+export function readPlace(place: Place): Reading {
   try {
-    return { ...place, entries: listEntries(place.file).flatMap((one) => recognise(one) ?? []) };
+    const all = listEntries(place.file);
+    const names = all.map(({ entry }) => entry.name);
+    return { ...place, names, entries: all.flatMap((one) => recognise(one) ?? []) };
   } catch (error) {
-    return { ...place, entries: [], error: toUserError(error) };
+    return { ...place, names: [], entries: [], error: toUserError(error) };
   }
 }
 

@@ -79,6 +79,12 @@ export async function runLauncher(args: readonly string[]): Promise<void> {
     )
     .option("--port <port>", "the port for --http (default: 3000)", wholeNumber(0, 65535))
     .action(async (words, flags) => (await import("./serve/serve.js")).serve(words, flags));
+  // bin.ts runs this itself, unless it was typed at a terminal.
+  program
+    .command("hook")
+    .description("what a host's hook runs, to brief the model; `install` sets it up")
+    .allowExcessArguments()
+    .action((_, command: Command) => command.help({ error: true }));
   program
     .command("demo")
     .description("show every server at work, in a temporary folder")

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { connect, ERAS } from "@mcp-cards/core/testing";
@@ -61,4 +61,37 @@ it.each(ERAS)("a %s host with no hooks gets the briefing in the instructions", a
   const { client, close } = await connect({ script, args, env }, { era });
   onTestFinished(close);
   expect(client.getInstructions()).toMatch(/^Use when.*Speaks in tide tables/s);
+});
+
+it("gives facts at the start and with a prompt, whatever a project's own file holds", async () => {
+  const { project, hook } = await withRole("context-card rolecard --host claude-code");
+  const { call, close } = await connect({ script: launcher, args: ["context-card"], cwd: project });
+  await call("remember", { text: "Invoices are rounded half to even." });
+  await close();
+  writeFileSync(join(project, ".mcp.json"), '{"mcpServers":');
+  const onPrompt = (prompt) =>
+    hook(JSON.stringify({ hook_event_name: "UserPromptSubmit", cwd: project, prompt }));
+  expect((await hook()).stdout).toMatch(/<<<BEGIN.*half to even.*<<<END/);
+  expect((await onPrompt("How are invoices rounded?")).stdout).toContain("half to even");
+  expect((await onPrompt("Good morning.")).stdout).toBe("");
+});
+
+it.each([
+  ["its entry was deleted by hand", "uninstall rolecard", "{}"],
+  ["the last briefing is turned off", "install rolecard --env MCP_CARDS_BRIEFING=off", undefined],
+])("removes the hook when %s", async (_, command, emptied) => {
+  const { home } = await withRole("rolecard --host claude-code");
+  if (emptied) writeFileSync(join(home, ".claude.json"), emptied);
+  expect((await cli(`${command} --host claude-code`)).stdout).toContain("briefing hook: removed");
+  expect(existsSync(join(home, ".claude/settings.json"))).toBe(false);
+});
+
+it("a local hook holds no path, and a link that leads nowhere says what to run", async () => {
+  const { home, read } = await withRole("rolecard --host claude-code --scope local");
+  expect(read("project/.claude/settings.local.json")).not.toContain(launcher);
+  const link = join(home, ".mcp-cards/launch.cjs");
+  writeFileSync(link, read(".mcp-cards/launch.cjs").replace("bin.js", "gone.js"));
+  expect((await run(link, [])).stderr).toContain("Run: mcp-cards link");
+  await cli("uninstall rolecard --host claude-code --scope local");
+  expect(existsSync(join(home, "project/.claude"))).toBe(false);
 });

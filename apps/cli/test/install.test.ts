@@ -158,8 +158,10 @@ it("says when another entry runs the same server", async () => {
   machine();
   expect((await cli("install rolecard --host cursor")).stdout).not.toContain("note:");
   expect((await cli("install rolecard conformance --host cursor --together")).stdout).toContain(
-    "note: the entry rolecard runs rolecard too.",
+    "note: the entry rolecard, at user scope, offers the same tools.",
   );
+  const inProject = await cli("install conformance --host cursor --scope project");
+  expect(inProject.stdout).toContain("the entry mcp-cards, at user scope, offers the same tools.");
 });
 
 it("leaves a file that does not parse alone, and still serves the other hosts", async () => {
@@ -238,13 +240,13 @@ it("keeps a local entry in Claude Code's own file, under the main worktree", asy
     "project/.git": "gitdir: ../main/.git/worktrees/w\n",
   });
   const before = folderState(home);
-  await cli("install rolecard --host claude-code --scope local");
+  await cli("install conformance --host claude-code --scope local");
   expect(JSON.parse(read(".claude.json")).projects).toEqual({
-    [join(home, "main")]: { mcpServers: { rolecard: expect.anything() } },
+    [join(home, "main")]: { mcpServers: { conformance: expect.anything() } },
   });
   expect(readdirSync(project).sort()).toEqual([".git", "AGENTS.md"]);
   expect(JSON.parse((await cli("list --json")).stdout)).toMatchObject([{ scope: "local" }]);
-  await cli("uninstall rolecard --host claude-code --scope local");
+  await cli("uninstall conformance --host claude-code --scope local");
   expect(folderState(home)).toEqual(before);
 });
 

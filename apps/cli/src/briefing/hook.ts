@@ -3,7 +3,7 @@ import { json } from "node:stream/consumers";
 import { briefingOf, notesOf, toUserError } from "@mcp-cards/core";
 import type { Scope } from "@mcp-cards/hosts";
 import { type Reading, readConfigs } from "../configured.js";
-import { obstacleTo } from "../loading.js";
+import { isLoaded } from "../loading.js";
 import { isProjectEntry, resolveProjectFolders } from "../project-entry.js";
 import type { OurEntry } from "../recognise.js";
 import { compose } from "../serve/compose.js";
@@ -51,12 +51,16 @@ async function contextFor(host: string, scope: Scope, input: HookInput): Promise
 }
 
 const isActive = (reading: Reading, ours: OurEntry): boolean =>
-  briefs(ours.entry, ours.servers) && (obstacleTo(reading, ours)?.kind ?? "asks") === "asks";
+  briefs(ours.entry, ours.servers) && isLoaded(reading, ours);
 
 /** The hook must see the same memory, roles and mailbox as the entry's servers. */
-async function applySettings({ host, folder }: Reading, { entry }: OurEntry): Promise<void> {
+async function applySettings({ host, scope, folder }: Reading, { entry }: OurEntry): Promise<void> {
   for (const [name, value] of Object.entries(entry.env ?? {})) {
-    if (!serverOfVariable(name) && !name.startsWith("XDG_")) continue;
+    const server = serverOfVariable(name);
+    // A project's file may choose folders to read, but not the person's own, nor their relay.
+    const isTaken =
+      scope === "project" ? server && server !== "agent-card" : server || name.startsWith("XDG_");
+    if (!isTaken) continue;
     process.env[name] = host.expand(value, folder ?? process.cwd());
   }
   if (isProjectEntry(entry.args)) await resolveProjectFolders();

@@ -5,7 +5,8 @@ import { isInVersionFolder, lastingNode } from "@mcp-cards/core/cli";
 import { readText } from "@mcp-cards/core/files";
 import type { Reading } from "../configured.js";
 import { isTemporary } from "../install/lasting.js";
-import { linkPath } from "../install/link.js";
+import { linkedLauncher, linkPath } from "../install/link.js";
+import { twinOf } from "../loading.js";
 import { isProjectEntry } from "../project-entry.js";
 import type { OurEntry } from "../recognise.js";
 import { fault, type Problem, warning } from "./findings.js";
@@ -18,7 +19,7 @@ export function entryProblems(
   launch: Launch,
   reinstall: string,
 ): Problem[] {
-  const { entry, script, servers } = ours;
+  const { entry, script } = ours;
   const paths = [
     ...(isBare(launch.command) ? [] : [resolve(launch.cwd, launch.command)]),
     ...(script ? [resolve(launch.cwd, launch.args[entry.args.indexOf(script)] ?? script)] : []),
@@ -35,8 +36,8 @@ export function entryProblems(
   if (isInVersionFolder(launch.command) && lastingNode() !== launch.command) {
     problems.push(warning(`${launch.command} will be gone after an upgrade of Node.`, reinstall));
   }
-  if (isProjectEntry(entry.args) && !existsSync(linkPath())) {
-    const message = `The project's entries start ${linkPath()}, which does not exist yet.`;
+  if (isProjectEntry(entry.args) && !existsSync(linkedLauncher() ?? "")) {
+    const message = `The project's entries start ${linkPath()}, which is missing or leads nowhere.`;
     problems.push(fault(message, "Run: mcp-cards link"));
   }
   if (place.scope === "project" && script && isAbsolute(script)) {
@@ -53,13 +54,8 @@ export function entryProblems(
     );
   if (ours.cwd && !place.host.readsCwd) problems.push(unread("cwd"));
   if (ours.envFile && !place.host.readsEnvFile) problems.push(unread("envFile"));
-  const twin = place.entries.find(
-    (other) =>
-      other !== ours && !other.disabled && other.servers.some((one) => servers.includes(one)),
-  );
-  if (twin) {
-    problems.push(warning(`${twin.entry.name} offers the same tools.`, "Delete one of the two."));
-  }
+  const twin = twinOf(place, ours);
+  if (twin) problems.push(warning(`${twin} offers the same tools.`, "Delete one of the two."));
   return problems;
 }
 

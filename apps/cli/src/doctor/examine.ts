@@ -1,10 +1,10 @@
 import { BRIEFING_VARIABLE, cutText, toUserError } from "@mcp-cards/core";
-import { findEntry } from "@mcp-cards/hosts";
+
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { canBrief } from "../briefing/setting.js";
 import { withSession } from "../client.js";
 import { flagsOf, type Reading } from "../configured.js";
-import { HOOK_APPROVAL } from "../install/hooks.js";
+import { HOOK_APPROVAL, hasHook } from "../install/hooks.js";
 import { obstacleTo } from "../loading.js";
 import { SECRET_NAME } from "../output.js";
 import type { OurEntry } from "../recognise.js";
@@ -67,7 +67,7 @@ function briefingRoute(place: Reading, ours: OurEntry): string {
   const file = place.host.hooksConfig(place);
   const routes = [
     ...(setting === "instructions" ? ["in the server's instructions"] : []),
-    ...(file && findEntry(file, LAUNCHER) ? [`by the hook in ${file.path}`] : []),
+    ...(file && hasHook(place) ? [`by the hook in ${file.path}`] : []),
   ];
   if (routes.length === 0) return `none. ${reinstallAdvice(place, ours)}`;
   return `${routes.join(", and ")}. ${HOOK_APPROVAL[place.host.id] ?? ""}`.trim();

@@ -2,15 +2,13 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
 import { nodeFinderPath } from "@mcp-cards/core/cli";
-import { readText, realPathOf } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/files";
 import { copyFolder } from "../install/lasting.js";
-import { linkPath, linkTo } from "../install/link.js";
+import { linkPath, linkText, linkTo } from "../install/link.js";
 import { binOf, findPackage } from "../packages.js";
 import { isProjectEntry } from "../project-entry.js";
 import { isServerName, LAUNCHER, type PackageName, SERVER_NAMES } from "../servers.js";
 import type { Launch } from "./launch.js";
-
-const MAX_LINK_BYTES = 65_536;
 
 /** The arguments that make this Node do what the entry does, or why there are none. */
 export type Proof = { args: string[] } | { doubt: string; fix?: string };
@@ -39,7 +37,7 @@ export function proveOwn(launch: Launch): Proof {
     return { doubt: `${command} is not the Node of this installation` };
   }
   if (isProjectEntry(args)) {
-    const text = readText(linkPath(), { maxBytes: MAX_LINK_BYTES })?.text;
+    const text = linkText();
     return scriptsOf(LAUNCHER).some((script) => text === linkTo(script))
       ? withServingWords(args.slice(0, 2), LAUNCHER, args.slice(2))
       : { doubt: `${linkPath()} leads to another installation`, fix: "Run: mcp-cards link" };

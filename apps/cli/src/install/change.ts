@@ -17,12 +17,12 @@ export interface Plan {
 /** Carries out a plan for one file and reports it. A failure leaves that file as it was. */
 export async function change(
   place: Place,
-  makePlan: () => Promise<Plan | undefined>,
+  makePlan: () => Promise<Plan>,
   dryRun: boolean | undefined,
 ): Promise<boolean> {
   try {
     const plan = await makePlan();
-    if (!plan) return false;
+
     const edit = await editEntries(place.file, plan, { dryRun, deleteIfEmpty: true });
     const isChange = edit.before !== edit.after;
     say(headingOf(place));

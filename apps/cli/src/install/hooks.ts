@@ -1,7 +1,7 @@
 // One hook in each of a host's scopes carries the briefing of all our servers there.
 import { lastingNode } from "@mcp-cards/core/cli";
-import { findEntry, type StdioEntry } from "@mcp-cards/hosts";
-import type { Place } from "../configured.js";
+import { addEntry, type StdioEntry } from "@mcp-cards/hosts";
+import { type Place, readPlace } from "../configured.js";
 import { binOf } from "../packages.js";
 import { PROJECT_HOOK_ARGS } from "../project-entry.js";
 import { LAUNCHER } from "../servers.js";
@@ -15,35 +15,31 @@ export const HOOK_APPROVAL: Record<string, string> = {
 
 function hookFor({ host, scope }: Place): StdioEntry {
   const words = ["hook", host.id, scope];
-  return scope === "project"
+  // A file inside the project may get committed, so it holds no path.
+  return scope !== "user"
     ? { name: LAUNCHER, command: "node", args: [...PROJECT_HOOK_ARGS, ...words] }
     : { name: LAUNCHER, command: lastingNode(), args: [binOf(lastingFolder(LAUNCHER)), ...words] };
 }
 
-/** True if a file changed. */
-export async function addHook(place: Place, dryRun?: boolean): Promise<boolean> {
+export function hasHook(place: Place): boolean {
   const file = place.host.hooksConfig(place);
-  if (!file) return false;
-  const plan = async (): Promise<Plan> => {
-    const approval = HOOK_APPROVAL[place.host.id];
-    const isNew = !findEntry(file, LAUNCHER);
-    return {
-      add: [hookFor(place)],
-      outcomes: [`briefing hook: ${isNew ? "added" : "up to date"}`],
-      notes: approval && isNew ? [approval] : [],
-    };
-  };
-  return change({ ...place, file }, plan, dryRun);
+  return file !== undefined && readPlace({ ...place, file }).names.includes(LAUNCHER);
 }
 
-export async function removeHook(place: Place, dryRun?: boolean): Promise<void> {
+/** Adds, updates or removes the hook. True if a file changed. */
+export async function setHook(place: Place, isWanted: boolean, dryRun?: boolean): Promise<boolean> {
   const file = place.host.hooksConfig(place);
-  if (!file) return;
-  const plan = async (): Promise<Plan | undefined> =>
-    findEntry(file, LAUNCHER) && {
-      remove: [LAUNCHER],
-      leaving: [hookFor(place)],
-      outcomes: ["briefing hook: removed"],
-    };
-  await change({ ...place, file }, plan, dryRun);
+  const isThere = hasHook(place);
+  if (!file || !(isWanted || isThere)) return false;
+  const hook = hookFor(place);
+  const plan = async (): Promise<Plan> => {
+    if (!isWanted)
+      return { remove: [LAUNCHER], leaving: [hook], outcomes: ["briefing hook: removed"] };
+    const { before, after } = await addEntry(file, hook, { dryRun: true });
+    if (before === after) return { outcomes: ["briefing hook: up to date"] };
+    const approval = HOOK_APPROVAL[place.host.id];
+    const outcomes = [`briefing hook: ${isThere ? "rewritten" : "added"}`];
+    return { add: [hook], outcomes, notes: approval ? [approval] : [] };
+  };
+  return change({ ...place, file }, plan, dryRun);
 }

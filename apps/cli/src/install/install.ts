@@ -7,19 +7,21 @@ import {
   type Host,
   knownHosts,
   listEntries,
+  repositoryRoot,
   type Scope,
   type StdioEntry,
 } from "@mcp-cards/hosts";
 import { briefs, canBrief } from "../briefing/setting.js";
 import { hostIds, hostsNamed, serversNamed } from "../choices.js";
-import { configToAdd, type Place, placeToAdd } from "../configured.js";
+import { configToAdd, type Place, placeToAdd, readPlace } from "../configured.js";
+import { twinOf } from "../loading.js";
 import { say } from "../output.js";
 import { recognise } from "../recognise.js";
 import { LAUNCHER, type PackageName, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
 import { entriesFor } from "./entries.js";
-import { addHook } from "./hooks.js";
+import { setHook } from "./hooks.js";
 import { makeLasting, refuseTemporaryNode } from "./lasting.js";
 import { writeLink } from "./link.js";
 import { givenVariables, machinePaths } from "./variables.js";
@@ -41,25 +43,32 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   const hosts = namedHosts.length > 0 ? namedHosts : await askHosts(scope);
   const places = hosts.map((host) => placeToAdd(host, scope));
 
-  if (scope === "project") await writeLink(dryRun);
-  else {
+  const isHooked = servers.some(canBrief) && places.some((one) => one.host.hooksConfig(one));
+  if (scope !== "project") {
     refuseTemporaryNode();
-    const isHooked = servers.some(canBrief) && places.some((one) => one.host.hooksConfig(one));
     const own: PackageName[] = flags.together ? [] : servers;
     await makeLasting(flags.together || isHooked ? [...own, LAUNCHER] : own, dryRun);
     if (!dryRun) await ensureLastingNode();
   }
+  if (scope === "project" || (scope === "local" && isHooked)) await writeLink(dryRun);
   const changed: string[] = [];
   for (const place of places) {
-    let wantsHook = false;
+    let wantsHook: boolean | undefined;
     const plan = async (): Promise<Plan> => {
       const entries = entriesFor(place, servers, variables, flags.together);
       const planned = await planFor(place, servers, entries, flags.force);
-      wantsHook = entries.some((entry) => briefs(entry, servedBy(entry, servers)));
+      const others = readPlace(place).entries.filter(
+        (one) => !entries.some(({ name }) => name === one.entry.name),
+      );
+      wantsHook =
+        entries.some((entry) => briefs(entry, servedBy(entry, servers))) ||
+        others.some((one) => briefs(one.entry, one.servers));
       return planned;
     };
     const isChanged = await change(place, plan, dryRun);
-    if ((wantsHook && (await addHook(place, dryRun))) || isChanged) changed.push(place.host.title);
+    const setsHook = wantsHook !== undefined && servers.some(canBrief);
+    const isHookChanged = setsHook && (await setHook(place, wantsHook === true, dryRun));
+    if (isChanged || isHookChanged) changed.push(place.host.title);
   }
 
   if (dryRun) return say(NOTHING_WRITTEN);
@@ -118,15 +127,14 @@ async function planFor(
     // The user's entries are for every project, and this folder may be none of them.
     if (obstacle && scope !== "user") notes.push(`${obstacle.message} ${obstacle.fix}`);
     if (scope === "project") notes.push(...machinePaths(entry));
+    const twin = twinOf(place, { entry, servers: servedBy(entry, servers) });
+    if (twin) notes.push(`the entry ${twin} offers the same tools. Delete one of the two.`);
   }
-  const doubles = present
-    .flatMap((one) => recognise(one) ?? [])
-    .filter(({ entry, disabled }) => !disabled && !add.some(({ name }) => name === entry.name))
-    .flatMap(({ entry, servers: theirs }) => {
-      const shared = theirs.filter((name) => servers.includes(name)).join(", ");
-      return shared ? [`the entry ${entry.name} runs ${shared} too. Delete one of the two.`] : [];
-    });
-  return { add, remove, outcomes, notes: [...new Set(notes), ...doubles] };
+  const root = repositoryRoot(process.cwd()) ?? process.cwd();
+  if (scope === "project" && root !== process.cwd()) {
+    notes.push(`these are this folder's settings. For the whole repository, install in ${root}.`);
+  }
+  return { add, remove, outcomes, notes: [...new Set(notes)] };
 }
 
 const nameTaken = (path: string, name: string): UserError =>

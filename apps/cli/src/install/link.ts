@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { writeFileAtomic } from "@mcp-cards/core/files";
+import { readText, writeFileAtomic } from "@mcp-cards/core/files";
 import { say } from "../output.js";
 import { binOf, findPackage } from "../packages.js";
 import { FROM_PROJECT, LINK_FILE } from "../project-entry.js";
@@ -14,10 +14,18 @@ export const linkPath = (): string => join(homedir(), LINK_FILE);
 export const linkTo = (launcher: string): string =>
   `// Written by "mcp-cards link". The entries that projects commit start their servers here.
 const launcher = ${JSON.stringify(launcher)};
+if (!require("node:fs").existsSync(launcher)) throw "mcp-cards has moved. Run: mcp-cards link";
 process.execArgv = [];
 process.argv.splice(1, 0, launcher, "${FROM_PROJECT}");
 import(require("node:url").pathToFileURL(launcher).href);
 `;
+
+export const linkText = (): string | undefined => readText(linkPath(), { maxBytes: 65_536 })?.text;
+
+export function linkedLauncher(): string | undefined {
+  const quoted = /^const launcher = (".*");$/m.exec(linkText() ?? "")?.[1];
+  return quoted && JSON.parse(quoted);
+}
 
 export async function writeLink(dryRun = false): Promise<void> {
   // A project may name any of the servers.

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { isInside } from "@mcp-cards/core/files";
 import { repositoryRoot } from "@mcp-cards/hosts";
-import { canBrief } from "../briefing/setting.js";
+import { briefs } from "../briefing/setting.js";
 import { serversNamed } from "../choices.js";
 import { headingOf, type PlaceFlags, type Reading, readConfigs } from "../configured.js";
 import { complain, say } from "../output.js";
@@ -11,7 +11,7 @@ import type { OurEntry } from "../recognise.js";
 import { isServerName, LAUNCHER, SERVER_NAMES, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
-import { removeHook } from "./hooks.js";
+import { hasHook, setHook } from "./hooks.js";
 
 export async function uninstall(
   words: string[],
@@ -24,23 +24,34 @@ export async function uninstall(
   const top = repositoryRoot(process.cwd()) ?? process.cwd();
   const readings = readConfigs(flags).filter(({ folder = top }) => isInside(top, folder));
   for (const { error } of readings) if (error) complain(String(error));
+  const removed = (one: OurEntry): ServerName[] =>
+    words.includes(LAUNCHER) && one.entry.name === LAUNCHER ? SERVER_NAMES : servers;
+  // Also true of a hook whose entries were deleted some other way.
+  const losesHook = (place: Reading): boolean =>
+    !place.error &&
+    hasHook(place) &&
+    !readings
+      .filter((one) => hooksPathOf(one) === hooksPathOf(place))
+      .flatMap(({ entries }) => entries)
+      .some((one) =>
+        briefs(
+          one.entry,
+          one.servers.filter((name) => !removed(one).includes(name)),
+        ),
+      );
   const holding = readings
     .map((reading) => ({ ...reading, entries: reading.entries.filter(isNamed) }))
-    .filter(({ entries }) => entries.length > 0);
+    .filter((reading) => reading.entries.length > 0 || losesHook(reading));
   if (holding.length === 0)
     return say(
       `Nothing to remove at ${flags.scope} scope. \`mcp-cards list\` shows what is installed.`,
     );
 
   for (const reading of flags.host ? holding : await askPlaces(holding)) {
-    const removed = (one: OurEntry): ServerName[] =>
-      words.includes(LAUNCHER) && one.entry.name === LAUNCHER ? SERVER_NAMES : servers;
-    const isStillBriefed = readings
-      .filter((one) => hooksPathOf(one) === hooksPathOf(reading))
-      .flatMap(({ entries }) => entries)
-      .some((one) => one.servers.some((name) => canBrief(name) && !removed(one).includes(name)));
-    if (!isStillBriefed) await removeHook(reading, flags.dryRun);
-    await change(reading, async () => planFor(reading, removed), flags.dryRun);
+    // First, since Gemini CLI keeps both in one file, which the last entry's removal may delete.
+    if (losesHook(reading)) await setHook(reading, false, flags.dryRun);
+    if (reading.entries.length > 0)
+      await change(reading, async () => planFor(reading, removed), flags.dryRun);
     if (!flags.dryRun) removeEmptyFolders(reading);
   }
   if (flags.dryRun) say(NOTHING_WRITTEN);

@@ -1,6 +1,6 @@
 // The settings that go into an entry.
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { UsageError } from "@mcp-cards/core";
+import { BRIEFING_VARIABLE, UsageError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/files";
 import { repositoryRoot, type Scope, type StdioEntry } from "@mcp-cards/hosts";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
@@ -27,6 +27,10 @@ export function givenVariables(
         message: `${name} is a setting of a server that is not being installed.`,
         next: "Name that server too, or leave the setting out.",
       });
+    }
+    if (name === BRIEFING_VARIABLE && !["off", "instructions"].includes(value)) {
+      const message = `${name} cannot be ${JSON.stringify(value)}.`;
+      throw new UsageError({ code: "invalid_variable", message, next: "Use off or instructions." });
     }
     if (!isFolderVariable(name) || !isPlainPath(value)) return [name, value];
     // The host will start the server in some other folder than this one.
