@@ -24,7 +24,20 @@ function cardFullOf(text) {
       documents: [0, 1].map(() => ({ source: text, markdown: `## ${text}\n\n${text}` })),
       notices: [text],
     },
-    memory: { total: 1, facts: [{ text, id: text, tags: [text], expires: text }], notices: [text] },
+    memory: {
+      total: 1,
+      facts: [
+        {
+          text,
+          id: text,
+          tags: [text],
+          expires: text,
+          written: text,
+          citations: [{ place: `a ${text}`.replace(/[^ -~]/g, ""), state: "moved" }],
+        },
+      ],
+      notices: [text],
+    },
     discovery: [{ concern: text, source: text, mediaType: text }],
   };
 }
@@ -54,6 +67,27 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
       page.locator(selector).evaluate((node) => getComputedStyle(node).backgroundColor);
     return { page, noise, press, shown, ground };
   }
+
+  test("facts can be searched, by their citations and marks too", async () => {
+    const facts = [
+      { text: "Café opens at nine", citations: [{ place: "src/hours.js:3", state: "changed" }] },
+      ...Array.from({ length: 150 }, (_, n) => ({ text: `Fact ${n}` })),
+    ];
+    const card = { name: "Shop", memory: { total: facts.length, facts } };
+    const { page, noise, shown } = await open({ card, hash: "#tab=memory" });
+    for (const [words, count] of [
+      ["CAFE nine", 1],
+      ["stale hours.js", 1],
+      ["fact 149", 1],
+      ["none", 0],
+    ]) {
+      await page.getByRole("searchbox").fill(words);
+      expect(await shown(".memory li")).toBe(count);
+      expect(await page.locator(".search output").textContent()).toBe(`${count} of 151`);
+    }
+    await page.getByRole("searchbox").fill("");
+    expect([await page.locator("li[hidden]").count(), noise]).toEqual([0, []]);
+  });
 
   test("the keyboard works everything with scripts off", async () => {
     const { page, press, shown, ground } = await open({ javaScriptEnabled: false });

@@ -104,6 +104,8 @@ it("ranks a stale fact lower, warns by id, and takes it back when it is cited ag
   expect(idsIn(await listed({ query: "fee" }))).toEqual(["other", "fee"]);
   await call("remember", { id: "fee", text: "The fee is five" });
   expect(await listed({ id: "fee" })).toMatch(/^This fact is STALE/);
+  expect((await call("render_context_card")).text).toMatch(/Stale<.*pay.js:1-4<\/code> changed/);
+  expect((await call("save_context_card", { open: false })).text).toContain("**Stale:** The fee");
   await call("remember", { id: "fee", text: "The fee is six", files: ["src/pay.js:1-4"] });
   expect(await listed()).not.toContain("STALE");
 });

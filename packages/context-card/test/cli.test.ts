@@ -158,7 +158,7 @@ it("imports, lists, searches and forgets", async () => {
   expect((await cli("memory", "import", "notes.md")).stderr).toContain("Imported 2");
   expect((await cli("memory", "import", "notes.md")).stderr).toContain("Imported 0");
   const { stdout } = await cli("memory", "search", "when", "to", "deploy");
-  expect(stdout).toMatch(/^- \[\S+\] Deploy on Tuesdays<U\+001B>\[2J \(tags: Ops\)\n$/);
+  expect(stdout).toMatch(/^- \[\S+\] Deploy on Tuesdays<U\+001B>\[2J \(tags: Ops; [\d-]+\)\n$/);
   expect((await cli("memory", "forget", idsIn(stdout)[0], "nope")).status).toBe(1);
   expect((await cli("memory", "forget", idsIn(stdout)[0])).status).toBe(0);
   expect(JSON.parse((await cli("memory", "list", "--json", "--tag", "ops")).stdout)).toMatchObject({

@@ -161,7 +161,7 @@ describe("limits", () => {
     const sides = [fafm({ id: "b", text: "B" }), fafm(tagged("x")), fafm(tagged("y"))];
     expect(mergeMemory(...sides.map((side) => Buffer.from(side))).conflicts).toBe(1);
     const notes = Array.from({ length: 21 }, (_, n) => `## h${n}\n- A\n`).join("");
-    const { facts, refused } = planImport(join(tempFolder({ "n.md": notes }), "n.md"), [], []);
+    const { facts, refused } = planImport([join(tempFolder({ "n.md": notes }), "n.md")], [], []);
     expect([facts[0].tags.length, refused]).toEqual([20, [expect.stringContaining("line 42")]]);
   });
 

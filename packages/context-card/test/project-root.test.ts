@@ -7,7 +7,12 @@ import { tempFolder } from "../../../test/support/folders.js";
 import { contextCard, findProjectRoot } from "../src/index.js";
 import { connected, fafm, git, idsIn } from "./server.js";
 
-const empty = (names: string) => Object.fromEntries(names.split(" ").map((name) => [name, ""]));
+const empty = (names: string) =>
+  Object.fromEntries(
+    names
+      .split(" ")
+      .map((name) => [name, name.endsWith("p/package.json") ? '{"workspaces": []}' : ""]),
+  );
 const startedIn = (cwd) => connected({ script: binOf("context-card"), cwd });
 const rootedAt = (folder) =>
   connected(
@@ -26,9 +31,15 @@ it.each([
   ["a nested AGENTS.md", "p/.git/HEAD p/a/AGENTS.md p/a/project.fafm", "p/a", "p"],
   ["instructions above a repository", "w/AGENTS.md w/p/.git/HEAD w/p/a/f", "w/p/a", "w/p"],
   ["a submodule", "p/.git/HEAD p/AGENTS.md p/s/.git p/s/a/f", "p/s/a", "p/s"],
-  ["no repository", "p/agents.md p/a/AGENTS.md p/a/b/f", "p/a/b", "p"],
-  ["only manifests", "p/package.json p/a/package.json", "p/a", "p"],
-  ["only memory", "p/project.fafm p/a/project.fafm", "p/a", "p"],
+  ["no repository", "p/agents.md p/a/project.fafm p/a/b/f", "p/a/b", "p"],
+  ["a manifest above instructions", "p/go.mod p/a/AGENTS.md", "p/a", "p"],
+  ["a workspace", "p/package.json p/a/package.json", "p/a", "p"],
+  ["a stray manifest above", "w/go.mod w/p/go.mod w/p/a/f", "w/p/a", "w/p"],
+  ["only memory", "p/project.fafm p/a/f", "p/a", "p"],
+  ["instructions for all of ~/code", "code/AGENTS.md code/p/f", "code/p", "code/p"],
+  ["instructions above a project's own", "w/AGENTS.md w/p/AGENTS.md", "w/p", "w/p"],
+  ["instructions above a manifest", "w/AGENTS.md w/p/go.mod w/p/a/f", "w/p/a", "w/p"],
+  ["a neighbour that is a project", "w/AGENTS.md w/project.fafm w/q/.git w/p/f", "w/p", "w/p"],
   ["memory above a project", "w/project.fafm w/p/go.mod w/p/a/f", "w/p/a", "w/p"],
   ["a home that is a repository", ".git/HEAD AGENTS.md p/CLAUDE.md p/a/f", "p/a", "p"],
   ["a downloaded AGENTS.md", "Downloads/AGENTS.md Downloads/p/f", "Downloads/p", "Downloads/p"],
@@ -126,6 +137,18 @@ describe("memory in subfolders", () => {
     expect(read("a/project.fafm.bak")).toContain(written);
     expect((await gather()).stderr).toMatch(/Moved the facts of b[\s\S]*web.* the id "port"/);
     expect(read("web/project.fafm")).toBe(files["web/project.fafm"]);
+  });
+
+  it("keeps citations true from the package, from the root and once gathered", async () => {
+    const root = tempFolder({ ".git/HEAD": "", "web/a.js": "a\n" });
+    const inWeb = await connected(contextCard({ root: join(root, "web") }));
+    await inWeb.call("remember", { id: "a", text: "A", files: ["a.js:1"] });
+    const { call } = await connected(contextCard({ root }));
+    await call("remember", { id: "a", text: "B" });
+    expect((await inWeb.call("recall")).text).toContain("cites a.js:1)");
+    expect((await call("recall")).text).toContain("cites web/a.js:1;");
+    await run(binOf("context-card"), ["memory", "gather"], { cwd: root });
+    expect((await call("recall")).text).toContain("cites web/a.js:1)");
   });
 
   it("includes personal facts", async () => {

@@ -25,7 +25,18 @@ export interface Card {
   memory?: {
     total: number;
     /** Newest first. When there are fewer than `total`, the card says how many are not shown. */
-    facts: { text: string; id?: string; tags?: string[]; verified?: boolean; expires?: string }[];
+    facts: {
+      text: string;
+      id?: string;
+      tags?: string[];
+      verified?: boolean;
+      pinned?: boolean;
+      /** When it was written, and by whom. */
+      written?: string;
+      expires?: string;
+      /** The code that it is about. One that is "changed" or "gone" marks the fact as stale. */
+      citations?: { place: string; state: "unchanged" | "moved" | "changed" | "gone" }[];
+    }[];
     notices?: string[];
   };
   discovery?: { concern: string; source: string; mediaType: string }[];

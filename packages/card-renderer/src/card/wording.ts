@@ -60,3 +60,8 @@ export const NO_DISCOVERY = "Nothing is published yet.";
 
 /** Splits `text` so that the odd parts are what stood between single backticks. */
 export const splitCode = (text: string): string[] => text.split(/(?<!`)`([^`\n]+)`(?!`)/);
+
+export type CardFact = NonNullable<Card["memory"]>["facts"][number];
+
+export const isStale = ({ citations = [] }: CardFact): boolean =>
+  citations.some(({ state }) => state === "changed" || state === "gone");

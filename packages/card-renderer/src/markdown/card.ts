@@ -3,7 +3,7 @@ import { outline } from "@mcp-cards/core/markdown";
 import * as z from "zod";
 import type { Card } from "../card/model.js";
 import { checkOptions } from "../card/options.js";
-import { clip, factsLeftOut, NO_CONTEXT, nameOf } from "../card/wording.js";
+import { clip, factsLeftOut, isStale, NO_CONTEXT, nameOf } from "../card/wording.js";
 import { inert, inertCell } from "./escape.js";
 
 const markdownOptions = z.object({ detail: z.enum(["tldr", "full"]).default("tldr") });
@@ -60,8 +60,13 @@ function context({ context }: Card, limits: Limits): Block[] {
 function memory({ memory }: Card, limits: Limits): Block[] {
   if (!memory) return [];
   const total = Math.max(memory.total, memory.facts.length);
-  const lines = memory.facts.slice(0, limits.facts).map(({ text, verified }) => {
-    return `${short(text, limits)}${verified ? " ✓" : ""}`;
+  const lines = memory.facts.slice(0, limits.facts).map((fact) => {
+    const places = (fact.citations ?? []).map(({ place, state }) =>
+      state === "unchanged" ? place : `${place} ${state}`,
+    );
+    const text = short(fact.text, limits);
+    const marked = isStale(fact) ? `**Stale:** ${text}` : `${text}${fact.verified ? " ✓" : ""}`;
+    return places.length > 0 ? `${marked} (${short(places.join(", "), limits)})` : marked;
   });
   return [
     `**Memory** (${counted(total, "fact")})`,

@@ -1,6 +1,6 @@
 import { formatCount, type Html, type HtmlValue, html } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
-import { factsLeftOut, NO_DISCOVERY, nameOf } from "../card/wording.js";
+import { type CardFact, factsLeftOut, isStale, NO_DISCOVERY, nameOf } from "../card/wording.js";
 import { contextPanel } from "./context.js";
 import { turnOver } from "./front.js";
 import { emptyState, linked, notices, prose } from "./parts.js";
@@ -42,22 +42,35 @@ function skills(list: NonNullable<Card["skills"]>): Html {
   return html`<ul class="entries">\n${items}</ul>`;
 }
 
+function fact(one: CardFact): Html {
+  const { text, id, tags, verified, pinned, written, expires, citations = [] } = one;
+  const notes = [
+    id && html`<bdi class="key">${id}</bdi>`,
+    pinned && html`<bdi class="verified">pinned</bdi>`,
+    verified && !isStale(one) && html`<bdi class="verified">✓ verified</bdi>`,
+    written && html`<bdi>${written}</bdi>`,
+    expires && html`<bdi>expires ${expires}</bdi>`,
+  ];
+  const places = citations.map(
+    ({ place, state }) =>
+      html`<bdi><code>${place}</code>${state !== "unchanged" && ` ${state}`}</bdi>`,
+  );
+  const mark = isStale(one) && html`<bdi class="stale">Stale</bdi> `;
+  return html`<li dir="auto"><p class="fact">${mark}${prose(text.trim())}</p> ${footnote(places)}${footnote(notes, tags)}</li>\n`;
+}
+
+// Hidden until the script that it needs has run.
+const SEARCH = html`<p class="search" hidden><input type="search" aria-label="Search facts" placeholder="Search facts"> <output></output></p>\n`;
+
 function memory({ facts, total, notices: texts }: NonNullable<Card["memory"]>): HtmlValue {
-  const items = facts.map(({ text, id, tags, verified, expires }) => {
-    const notes = [
-      id && html`<bdi class="key">${id}</bdi>`,
-      verified && html`<bdi class="verified">✓ verified</bdi>`,
-      expires && html`<bdi>expires ${expires}</bdi>`,
-    ];
-    return html`<li dir="auto"><p class="fact">${prose(text.trim())}</p>${footnote(notes, tags)}</li>\n`;
-  });
+  const items = facts.map(fact);
   const batches: Html[] = [];
   for (let start = 0; start < items.length; start += FACTS_PER_BATCH) {
     const batch = items.slice(start, start + FACTS_PER_BATCH);
     batches.push(html`<ul class="entries${start > 0 && " later"}">\n${batch}</ul>`);
   }
   const rest = factsLeftOut(facts.length, total);
-  return [notices(texts), batches, rest && emptyState(rest)];
+  return [facts.length > 1 && SEARCH, notices(texts), batches, rest && emptyState(rest)];
 }
 
 function discovery(sources: NonNullable<Card["discovery"]>): Html {

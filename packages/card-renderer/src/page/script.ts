@@ -34,6 +34,20 @@ const card = (() => {
       panel.scrollTop = top;
     }
   };
+  const plain = (text) => text.toLowerCase().replace(/\\P{M}\\p{M}{0,9}/gu, (one) => one.normalize("NFKD")).replace(/[\\u0300-\\u036f]/g, "");
+  const texts = new WeakMap();
+  addEventListener("input", ({ target }) => {
+    if (!target.matches(".search input")) return;
+    const words = plain(target.value).match(/\\S+/g) ?? [];
+    const facts = [...document.querySelectorAll(".memory li")];
+    for (const fact of facts) {
+      if (!texts.has(fact)) texts.set(fact, plain(fact.textContent));
+      fact.hidden = !words.every((word) => texts.get(fact).includes(word));
+    }
+    for (const batch of document.querySelectorAll(".memory ul")) batch.hidden = !batch.querySelector("li:not([hidden])");
+    const count = (list) => list.length.toLocaleString("en");
+    one(".search output").value = words.length ? count(facts.filter((fact) => !fact.hidden)) + " of " + count(facts) : "";
+  });
   addEventListener("click", ({ target }) => {
     if (target.closest(".unfold")) setOpen(folds(), Boolean(one("details:not([open])")));
     if (target.matches("[name=expanded]")) setOpen(folds(), target.checked);
@@ -48,7 +62,7 @@ const card = (() => {
   let closed = [];
   addEventListener("beforeprint", () => setOpen((closed = folds(":not([open])")), true));
   addEventListener("afterprint", () => setOpen(closed, false));
-  return { start() { relabel(); reveal(location.hash); } };
+  return { start() { one(".search")?.removeAttribute("hidden"); relabel(); reveal(location.hash); } };
 })();
 card.start();
 `;

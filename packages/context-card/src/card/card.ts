@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import type { Card } from "@mcp-cards/card-renderer";
 import { domainOf, type Identity, nameOf, versionLabel } from "../identity/identity.js";
 import { labelOf } from "../instructions/document.js";
-import { leftOutNote } from "../memory/listing.js";
+import { CitationCheck } from "../memory/citations/check.js";
+import { leftOutNote, originOf } from "../memory/listing.js";
 import { isCurrent, newestFirst } from "../memory/order.js";
 import type { OpenProject } from "../open-project.js";
 import { MARKDOWN_TYPE } from "../sources.js";
@@ -30,7 +31,7 @@ export async function cardOf(
   const { survey, problems } = overview.context;
   const identity = overview.identity.identity ?? {};
   const identityProblems = overview.identity.problems ?? [];
-  const memory = memoryTab(overview.memory, project.showsMemory ? mostFacts : 0);
+  const memory = memoryTab(overview.memory, project.root, project.showsMemory ? mostFacts : 0);
   const details = {
     Id: identity.id,
     Homepage: identity.homepage,
@@ -76,7 +77,8 @@ function titleOf(identity: Identity): string | undefined {
 }
 
 function memoryTab(
-  { facts = [], problems, notice }: MemoryOverview,
+  { facts = [], problems, notice, warnings = [] }: MemoryOverview,
+  root: string,
   mostFacts: number,
 ): NonNullable<Card["memory"]> {
   const now = Date.now();
@@ -87,8 +89,17 @@ function memoryTab(
     total: current.length,
     facts: newestFirst(current)
       .slice(0, mostFacts)
-      .map((fact) => ({ ...fact, tags: fact.tags && [...fact.tags] })),
-    notices: [...problems, notice, leftOut || undefined].filter((line) => typeof line === "string"),
+      .map(new CitationCheck(root).checked)
+      .map((fact) => ({
+        ...fact,
+        tags: fact.tags && [...fact.tags],
+        citations: fact.citations && [...fact.citations],
+        pinned: fact.priority === "critical",
+        written: originOf(fact),
+      })),
+    notices: [...problems, ...warnings, notice, leftOut || undefined].filter(
+      (line) => typeof line === "string",
+    ),
   };
 }
 

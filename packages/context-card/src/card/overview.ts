@@ -14,6 +14,7 @@ export interface Overview {
 export interface MemoryOverview extends StoreDescription {
   store: Pick<MemoryStore, "source" | "mediaType"> | undefined;
   facts: readonly Fact[] | undefined;
+  warnings?: readonly string[];
   problems: string[];
 }
 
@@ -27,13 +28,19 @@ export async function memoryOverview(project: OpenProject): Promise<MemoryOvervi
     return {
       store: { source, mediaType },
       facts: await store.list(),
+      warnings: store.warnings?.(),
       ...(await store.describe?.()),
     };
   });
   const overview = { store: undefined, facts: undefined, ...read, problems };
   if (project.showsMemory) return overview;
   // What is said about a file may quote it.
-  return { ...overview, notice: undefined, problems: problems.length > 0 ? [UNREADABLE] : [] };
+  return {
+    ...overview,
+    notice: undefined,
+    warnings: [],
+    problems: problems.length > 0 ? [UNREADABLE] : [],
+  };
 }
 
 export async function overviewOf(project: OpenProject): Promise<Overview> {

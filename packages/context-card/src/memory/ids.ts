@@ -35,3 +35,6 @@ export function unusedId(text: string, isUsed: (id: string) => boolean): string 
   for (let suffix = 2; isUsed(id); suffix++) id = `${base}-${suffix}`;
   return id;
 }
+
+/** Whether an id, which may be someone else's text, can be repeated in advice or in a command. */
+export const isPlainId = (id: string): boolean => /^[\p{L}\p{N}][\p{L}\p{N}_.@/-]{0,60}$/u.test(id);

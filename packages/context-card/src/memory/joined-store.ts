@@ -1,5 +1,6 @@
 import type { Awaitable } from "@mcp-cards/core";
 import { noting } from "../project/problems.js";
+import { rebased } from "./citations/citation.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "./store.js";
 
 interface NestedStore {
@@ -8,8 +9,7 @@ interface NestedStore {
   store: MemoryStore;
 }
 
-interface Copy {
-  store: MemoryStore;
+interface Copy extends NestedStore {
   id: string;
 }
 
@@ -50,7 +50,8 @@ class JoinedStore implements MemoryStore {
   }
 
   warnings(): readonly string[] {
-    return [...(this.main.warnings?.() ?? []), ...this.#problems];
+    const stores = [this.main, ...this.nested.map(({ store }) => store)];
+    return [...stores.flatMap((store) => store.warnings?.() ?? []), ...this.#problems];
   }
 
   async list(): Promise<readonly Fact[]> {
@@ -82,8 +83,8 @@ class JoinedStore implements MemoryStore {
       ...(await main.put(facts.filter(({ id }) => inMain.has(id) || !copies.has(id)))),
     ];
     for (const fact of facts) {
-      for (const { store, id } of copies.get(fact.id) ?? [])
-        replaced.push(...(await store.put([{ ...fact, id }])));
+      for (const { store, folder, id } of copies.get(fact.id) ?? [])
+        replaced.push(...(await store.put([{ ...rebased(fact, "", folder), id }])));
     }
     return replaced;
   }
@@ -118,7 +119,8 @@ class JoinedStore implements MemoryStore {
         if (!texts.has(id)) facts.push(this.#label(fact, id, folder));
         texts.set(id, fact.text);
         const known = copies.get(id) ?? [];
-        if (known.at(-1)?.store !== store) copies.set(id, [...known, { store, id: fact.id }]);
+        if (known.at(-1)?.store !== store)
+          copies.set(id, [...known, { store, folder, id: fact.id }]);
       }
     }
     this.#last = { lists, facts: facts.concat(own), copies };
@@ -127,7 +129,7 @@ class JoinedStore implements MemoryStore {
 
   #label(fact: Fact, id: string, folder: string): Fact {
     const kept = this.#labelled.get(fact);
-    const labelled = kept?.id === id ? kept : { ...fact, id, folder };
+    const labelled = kept?.id === id ? kept : { ...rebased(fact, folder, ""), id, folder };
     this.#labelled.set(fact, labelled);
     return labelled;
   }

@@ -8,7 +8,7 @@ import { best, FactSearch, type Matches } from "./fact-search.js";
 import { nearIds } from "./near-ids.js";
 import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
 import { originIn } from "./origin.js";
-import { type Note, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
+import { type Note, pinned, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
 import { hasTags, tagKey } from "./tags.js";
 
@@ -50,7 +50,10 @@ export class Memory {
   ) {}
 
   async get(id: string): Promise<CheckedFact | undefined> {
-    const fact = (await this.store.list()).find((one) => one.id === id);
+    // Two branches can give one id to different facts, and merge without a conflict.
+    const [fact] = (await this.store.list())
+      .filter((one) => one.id === id)
+      .sort((one, other) => timeOf(other) - timeOf(one));
     return fact && new CitationCheck(this.project.root).checked(fact);
   }
 
@@ -91,6 +94,18 @@ export class Memory {
     // Indexing every fact can take seconds, and other writers need not wait for it.
     await this.#search.prepare(async () => this.store.list());
     return this.exclusively((list) => rememberIn(list, this.#search, { ...note, files }, origin));
+  }
+
+  /** Changes nothing else about them, not even their date. */
+  pin(ids: readonly string[], isPinned: boolean): Promise<Fact[]> {
+    return this.exclusively(async (list) => {
+      const all = await list.list();
+      const facts = [...new Set(ids)]
+        .flatMap((id) => all.find((fact) => fact.id === id) ?? [])
+        .map((fact) => ({ ...fact, priority: pinned(fact.priority, isPinned) }));
+      await list.put(facts);
+      return facts;
+    });
   }
 
   /** Removes the first fact with this id, and the copies of it that a merge may have left. */

@@ -3,20 +3,12 @@ import { counted, type Reply, UserError } from "@mcp-cards/core";
 import * as z from "zod";
 import { projectTool } from "../define-tool.js";
 import { memoryPrivate, type OpenProject } from "../open-project.js";
-import { bounded, filled, MAX_QUERY_LENGTH } from "../project/arguments.js";
+import { bounded, MAX_QUERY_LENGTH } from "../project/arguments.js";
 import { noting } from "../project/problems.js";
 import { isStale } from "./citations/check.js";
 import { endOf, hasExpired } from "./expiry.js";
-import {
-  DEFAULT_PAGE_SIZE,
-  MAX_FILES,
-  MAX_ID_LENGTH,
-  MAX_PAGE_SIZE,
-  MAX_PATH_LENGTH,
-  MAX_TAG_LENGTH,
-  MAX_TAGS,
-  MAX_TEXT_LENGTH,
-} from "./limits.js";
+import { isPlainId } from "./ids.js";
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, MAX_PATH_LENGTH, MAX_TEXT_LENGTH } from "./limits.js";
 import {
   asStoredData,
   citationNote,
@@ -27,17 +19,14 @@ import {
   STALE_ADVICE,
 } from "./listing.js";
 import type { Memory } from "./memory.js";
+import { id, NoteFields } from "./note-fields.js";
 import { type Fact, SCOPES, type Scope } from "./store.js";
 
 const SUGGESTED_TEXT_LENGTH = 120;
 const MOST_HISTORY = 10;
 
-const id = bounded(MAX_ID_LENGTH);
 const scope = z.enum(SCOPES).optional();
-const tags = z
-  .array(bounded(MAX_TAG_LENGTH))
-  .refine((list) => list.length <= MAX_TAGS, `are over the limit of ${MAX_TAGS}`)
-  .optional();
+const { tags } = NoteFields.shape;
 
 const showing = (
   lead: string,
@@ -48,9 +37,8 @@ const showing = (
   return lines.length > 0 ? `${lead}\n${asStoredData(lines)}` : undefined;
 };
 
-/** An id may be someone else's text, so only a plain one is repeated outside the fence. */
 const overrulingAdvice = ({ id }: Fact): string =>
-  `Another fact is on the same subject. If the new one overrules it, repeat this call with "replaces": ${/^[\p{L}\p{N}_.@/-]{1,60}$/u.test(id) ? `"${id}"` : "its id"}.`;
+  `Another fact is on the same subject. If the new one overrules it, repeat this call with "replaces": ${isPlainId(id) ? `"${id}"` : "its id"}.`;
 
 export const remember = projectTool({
   name: "remember",
@@ -58,18 +46,7 @@ export const remember = projectTool({
   description:
     "Store a decision or finding for later conversations. To correct a fact, give its id. No credentials.",
   effect: "change",
-  input: z.object({
-    id: id.optional().describe("Made up if omitted"),
-    text: filled(MAX_TEXT_LENGTH),
-    tags,
-    expires: bounded(100).optional().describe("YYYY-MM-DD, 30d or never"),
-    files: z
-      .array(filled(MAX_PATH_LENGTH))
-      .refine((list) => list.length <= MAX_FILES, `are over the limit of ${MAX_FILES}`)
-      .optional()
-      .describe("The code it is about, as src/pay.js:1-4. A change there marks it stale"),
-    replaces: id.optional().describe("The id of a fact that this overrules"),
-    pinned: z.boolean().optional().describe("Start every conversation with it"),
+  input: NoteFields.extend({
     scope: scope.describe("project (default) is committed; personal is not"),
   }),
   run: async ({ scope = "project", ...note }, project) => {

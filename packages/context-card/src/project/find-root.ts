@@ -1,13 +1,13 @@
 // Hosts name the folder that they were started in, which may be anywhere inside the project.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { realPathOf } from "@mcp-cards/core/files";
+import { basename, dirname, join, resolve } from "node:path";
+import { readText, realPathOf } from "@mcp-cards/core/files";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE, MEMORY_FILE } from "../sources.js";
+import { MAX_MANIFEST_BYTES } from "./files.js";
 
 const REPOSITORY_MARKS = [".git", ".hg", ".jj"];
-const PROJECT_MARKS = [
-  ...INSTRUCTION_NAMES,
+const MANIFESTS = [
   "package.json",
   "pyproject.toml",
   "go.mod",
@@ -16,24 +16,57 @@ const PROJECT_MARKS = [
   "pom.xml",
   "project.faf",
 ];
+/** Manifests that make the packages below them one project, by what they say. */
+const WORKSPACES = {
+  "pnpm-workspace.yaml": /^packages:/m,
+  "package.json": /"workspaces"\s*:/,
+  "go.work": /^use\b/m,
+  "Cargo.toml": /^\[workspace\]/m,
+  "pyproject.toml": /^\[tool\.uv\.workspace\]/m,
+  "pom.xml": /<modules>/,
+};
+const USUAL_SHELF = /^(?:code|dev|git|github|projects|repos|sources?|src|work|workspaces?)$/i;
 const STICKY = 0o1000;
 
 /**
- * The root of the project that `startFolder` is in: its repository's, or outside one the outermost
- * folder that looks like a project, or else the folder itself. Undefined for the home folder and
- * the top of the disk, where hosts with no project open start their servers.
+ * The root of the project that `startFolder` is in: its repository's, or outside one the nearest
+ * folder that looks like a project, or else the folder itself. In doubt it takes the smaller, since
+ * one project's memory must not reach another. Undefined for the home folder and the top of the
+ * disk, where hosts with no project open start their servers.
  */
 export function findProjectRoot(startFolder: string): string | undefined {
   const start = realPathOf(resolve(startFolder));
   if (isHomeOrTop(start)) return has(start, INSTRUCTIONS_FILE) ? start : undefined;
   const folders = [start];
   for (let at = dirname(start); !holdsManyProjects(at); at = dirname(at)) folders.push(at);
+  const nearest = (names: readonly string[]): string | undefined =>
+    folders.find((folder) => has(folder, ...names) && (folder === start || !isShelf(folder)));
   return (
     folders.find(isRepository) ??
-    folders.findLast((folder) => has(folder, ...PROJECT_MARKS)) ??
-    folders.findLast((folder) => has(folder, MEMORY_FILE)) ??
+    folders.find(isWorkspace) ??
+    nearest(MANIFESTS) ??
+    nearest(INSTRUCTION_NAMES) ??
+    nearest([MEMORY_FILE]) ??
     start
   );
+}
+
+const isWorkspace = (folder: string): boolean =>
+  Object.entries(WORKSPACES).some(([name, sign]) => {
+    try {
+      return sign.test(readText(join(folder, name), { maxBytes: MAX_MANIFEST_BYTES })?.text ?? "");
+    } catch {
+      return false;
+    }
+  });
+
+/** A folder such as ~/code, whose own AGENTS.md is meant for several projects. */
+function isShelf(folder: string): boolean {
+  if (dirname(folder) === realPathOf(homedir()) && USUAL_SHELF.test(basename(folder))) return true;
+  if (has(folder, ...MANIFESTS)) return false;
+  return readdirSync(folder)
+    .map((name) => join(folder, name))
+    .some((child) => isRepository(child) || has(child, ...MANIFESTS));
 }
 
 /** A submodule and a linked worktree count: each commits its own files. */

@@ -1,7 +1,7 @@
 import { lineAt, occursOver } from "@mcp-cards/core";
 import {
   Composer,
-  type CST,
+  CST,
   type Document,
   isAlias,
   isCollection,
@@ -22,40 +22,47 @@ const MAX_DEPTH = 100;
 // The library needs up to a kilobyte of memory for each.
 const MAX_ELEMENTS = 100_000;
 
-// A line of a real file has about ten, spaces included.
-const MAX_TOKENS = 15 * MAX_ELEMENTS;
+// A line of a real file has up to four: a dash, a key, a colon and a value.
+const MAX_TOKENS = 4 * MAX_ELEMENTS;
+const RARE_ESCAPE = /\\(?![nt"\\]|u[\dA-Fa-f]{4})/;
+const NOT_COUNTED = new Set(["space", "newline", "scalar", "flow-error-end", "doc-mode"]);
 
-/** The library's first stage, stopped as soon as a limit is passed or the text is surely no YAML. */
+/** Lexing alone is many times quicker than parsing, so this refuses before the work starts. */
+function refuseManyTokens(text: string, name: string): void {
+  if (text.length <= MAX_TOKENS) return;
+  // Each of these may be a fault of its own, inside one value.
+  let count = occursOver(text, RARE_ESCAPE, MAX_TOKENS) ? MAX_TOKENS : 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (!NOT_COUNTED.has(CST.tokenType(lexeme) ?? "") && ++count > MAX_TOKENS)
+      throw damagedFile(name, undefined, `it is over the limit of ${MAX_TOKENS} values and signs`);
+  }
+}
+
+/** The library's first stage, stopped as soon as the text nests too deeply or is surely no YAML. */
 function* tokensOf(text: string, name: string): Generator<CST.Token> {
   const parser = new Parser();
-  const fault = (what: string): Error => damagedFile(name, lineAt(text, parser.offset), what);
-  let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === "error") return yield* parser.end();
     }
-    if (parser.stack.length > MAX_DEPTH)
-      throw fault(`it nests too deeply, over ${MAX_DEPTH} levels`);
-    if (++count > MAX_TOKENS) throw fault(`it is over the limit of ${MAX_TOKENS} words and signs`);
+    if (parser.stack.length > MAX_DEPTH) {
+      const line = lineAt(text, parser.offset);
+      throw damagedFile(name, line, `it nests too deeply, over ${MAX_DEPTH} levels`);
+    }
   }
   yield* parser.end();
 }
 
-const notYaml = (name: string, text: string, offset?: number, message?: string): Error =>
-  unparsable(name, text, "YAML", { offset, reason: message?.split(/[:"]/)[0]?.trim() });
-
-/** The library would go on and keep an Error for each fault, and has no option against that. */
-function stopAtFirstError(composer: object, text: string, name: string): void {
-  let first: Error | undefined;
-  type Place = number | number[] | { offset: number };
-  const onError = (at: Place, _code: string, message: string, isWarning?: boolean): void => {
-    if (isWarning) return;
-    const offset = typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset;
-    first ??= notYaml(name, text, offset, message);
-    throw first;
-  };
-  Object.assign(composer, { onError });
+/** The library makes an Error for every fault, and most of that cost is the stack trace. */
+function withoutStackTraces<T>(work: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Parses one document whose every scalar is a string or null: `007`, `no` and `1.10` stay as typed. */
@@ -68,6 +75,7 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
       `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`,
     );
   }
+  refuseManyTokens(text, name);
   const composer = new Composer({
     schema: "failsafe",
     customTags: ["null"],
@@ -76,10 +84,15 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
     // The library's own check compares every key with every other.
     uniqueKeys: false,
   });
-  stopAtFirstError(composer, text, name);
-  const [document, second] = composer.compose(tokensOf(text, name), true, text.length);
+  const [document, second] = withoutStackTraces(() => {
+    const [first, next] = composer.compose(tokensOf(text, name), true, text.length);
+    return [first, next];
+  });
   const error = document?.errors[0];
-  if (!document || error) throw notYaml(name, text, error?.pos[0], error?.message);
+  if (!document || error) {
+    const reason = error?.message.split(/[:"]/)[0]?.trim();
+    throw unparsable(name, text, "YAML", { offset: error?.pos[0], reason });
+  }
   if (second)
     throw unparsable(name, text, "YAML", {
       offset: second.range[0],

@@ -24,7 +24,7 @@ code{padding:.1em .3em;border-radius:.25rem;background:var(--tint);font-size:.9e
 .lead{margin:.75rem 0 .25rem;font:400 1.0625rem/1.55 var(--serif);text-wrap:pretty}
 .lead+.rows{margin-top:.75rem}
 .rows div{display:grid;grid-template-columns:var(--label,8.5rem) 1fr;gap:1rem;padding:.5rem 0}
-.rows div+div,.entries li+li,.later{border-top:1px solid var(--rule)}
+.rows div+div,.entries li:not([hidden])~li,.later{border-top:1px solid var(--rule)}
 dt{color:var(--soft)}
 .sources div{padding:.75rem 0}
 .sources .key{display:block}
@@ -38,6 +38,12 @@ dt{color:var(--soft)}
 .fact{white-space:pre-wrap}
 .footnote{display:flex;flex-wrap:wrap;gap:0 .75rem;margin-top:.1875rem;color:var(--soft);font-size:.75rem}
 .verified{color:var(--accent);white-space:nowrap}
+.stale{margin-inline-end:.125rem;padding:.0625rem .375rem;border-radius:.25rem;background:var(--ink);color:var(--paper);font-size:.6875rem;font-weight:600;letter-spacing:.04em;text-transform:uppercase;vertical-align:.0625rem}
+.search:not([hidden]){display:flex;align-items:baseline;gap:.75rem;margin-top:.25rem}
+.search input{flex:1;min-width:0;padding:.375rem .625rem;border:1px solid var(--soft);border-radius:.375rem;background:none;color:inherit;font:inherit}
+.search input::placeholder,.search output{color:var(--soft)}
+.search output{font-size:.75rem}
+.search output:empty{margin-inline-start:-.75rem}
 .empty{margin:auto;padding:1.5rem 0;color:var(--soft);font:400 1rem var(--serif);text-align:center}
 .entries+.empty{margin:0;padding:.75rem 0;border-top:1px solid var(--rule);font:inherit;text-align:start}
 .notice{margin:.5rem 0;padding:.5rem .75rem;border-radius:.375rem;background:var(--tint);font-size:.8125rem}

@@ -19,7 +19,7 @@ body{background:none}
 .face{box-shadow:none;print-color-adjust:exact;-webkit-print-color-adjust:exact}
 .front{border:1px solid var(--rule);break-inside:avoid}
 .back{background:none}
-.switches,.unfold,summary::after{display:none}
+.switches,.search:has(:placeholder-shown),.unfold,summary::after{display:none}
 .later,details{content-visibility:visible!important}
 ::details-content{content-visibility:visible}
 table{display:table;overflow-wrap:anywhere}

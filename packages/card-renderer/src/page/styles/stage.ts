@@ -11,7 +11,7 @@ body{background:light-dark(#ebe9e3,#0f1012);color:var(--ink);font:400 .875rem/1.
 .embedded body{background:none}
 .embedded .stage{min-height:0;gap:1rem;padding:1rem 1rem .75rem;overflow:clip}
 label{position:relative;cursor:pointer;-webkit-user-select:none;user-select:none}
-input{position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0;cursor:pointer}
+input:where(:not([type=search])){position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0;cursor:pointer}
 .flip{inset:50% auto auto 50%;width:1px;height:1px;pointer-events:none}
 :where(:focus-visible,label:has(:focus-visible),.flip:focus-visible+.card .turn){outline:2px solid var(--accent);outline-offset:2px}
 .card{--pad:3rem;position:relative;width:min(100%,46rem);color:var(--ink);perspective:140rem;overflow-wrap:anywhere}

@@ -28,6 +28,7 @@ export const isStale = ({ citations = [] }: CheckedFact): boolean =>
 /** Checks citations against the project as it is now. One lasts for one read. */
 export class CitationCheck {
   readonly #codes = new Map<string, Code | undefined>();
+  readonly #sizes = new Map<string, number | undefined>();
   readonly #renames: Renames;
 
   /** `searchable` is how many bytes it may read in search of files that were renamed. */
@@ -99,7 +100,12 @@ export class CitationCheck {
 
   /** Undefined for what is missing, or may not be read. */
   #sizeOf(path: string): number | undefined {
-    return unlessRefused(() => citable(this.root, path).stats?.size);
+    if (!this.#sizes.has(path))
+      this.#sizes.set(
+        path,
+        unlessRefused(() => citable(this.root, path).stats?.size),
+      );
+    return this.#sizes.get(path);
   }
 }
 

@@ -1,5 +1,6 @@
 // A citation as it is written: `src/pay.js:1-4`, and in a file with `@` and a fingerprint after it.
 import { posix } from "node:path";
+import type { Fact } from "../store.js";
 
 export interface Citation {
   /** Relative to the project, with forward slashes. */
@@ -28,6 +29,12 @@ export function parseCitation(written: string): Citation {
 
 export const placeOf = ({ path, lines }: Citation): string =>
   lines ? `${path}:${[...new Set(lines)].join("-")}` : path;
+
+/** The fact with its citations, which start at folder `from`, starting at `to`. "" is the project. */
+export function rebased(fact: Fact, from: string, to: string): Fact {
+  const files = fact.files?.map((file) => posix.relative(`/${to}`, posix.join("/", from, file)));
+  return files ? { ...fact, files } : fact;
+}
 
 export const formatCitation = (citation: Citation): string =>
   citation.fingerprint ? `${placeOf(citation)}@${citation.fingerprint}` : placeOf(citation);

@@ -7,7 +7,7 @@ import { recent } from "../../project/recent.js";
 import { type Citation, formatCitation, parseCitation } from "./citation.js";
 import { Code } from "./code.js";
 
-export const MAX_CITED_BYTES = 2 * 2 ** 20;
+const MAX_CITED_BYTES = 2 * 2 ** 20;
 // A short secret could be guessed from its fingerprint.
 const SECRET = /(?:^|\/)(?:\.git(?:\/|$)|\.env(?:\.(?!example$|sample$|template$)[^/]*)?$)/i;
 

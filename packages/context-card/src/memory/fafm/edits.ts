@@ -65,7 +65,7 @@ function changedFields(item: YAMLMap, old: Fact, fact: Fact): Field[] {
   return [...fields, ...optionalFields(fact).filter(([key, value]) => before.get(key) !== value)];
 }
 
-const blockItems = (facts: readonly Fact[], column: number): string[] =>
+export const blockItems = (facts: readonly Fact[], column: number): string[] =>
   facts.flatMap((fact) =>
     newFields(fact).map(
       ([key, written], index) =>

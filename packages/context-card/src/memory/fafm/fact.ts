@@ -5,7 +5,7 @@ import { itemsOf, lineOf, linesOf } from "../../project/values.js";
 import { idFor } from "../ids.js";
 import type { Fact } from "../store.js";
 
-type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 /** A fact's one-line members, and their keys in the file. */
 export const LINE_FIELDS = [

@@ -5,8 +5,10 @@ import { isMap, isSeq } from "yaml";
 import { damagedFile, refuseConflictMarkers } from "../../project/damage.js";
 import { parseYamlDocument } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
-import { type Change, editDocument, editList } from "./edits.js";
+import { factsOfBoth, sidesOf } from "./conflict.js";
+import { blockItems, type Change, editDocument, editList } from "./edits.js";
 import { isSameFact } from "./fact.js";
+import { gapFor, spacerLines, spacerPattern } from "./gaps.js";
 import {
   applySplices,
   insertLines,
@@ -22,7 +24,10 @@ import { parseWhole } from "./whole.js";
 // The library needs about 100 times a file's size in memory.
 const MAX_WHOLE_PARSE_BYTES = 8 * 2 ** 20;
 
-export type FafmFile = SplitFile | Pick<SplitFile, "bytes" | "header" | "facts">;
+export type FafmFile = (SplitFile | Pick<SplitFile, "bytes" | "header" | "facts">) & {
+  /** It holds conflict markers, and `facts` are those of both sides. */
+  isConflicted?: boolean;
+};
 
 export const isSplit = (file: FafmFile | undefined): file is SplitFile =>
   file !== undefined && "bounds" in file;
@@ -46,6 +51,56 @@ export function readFafm(bytes: Buffer, name: string, previous?: FafmFile): Fafm
   return { bytes, header, facts };
 }
 
+/** The same, but a file that git left in conflict is read too. */
+export function readBothSides(bytes: Buffer, name: string, previous?: FafmFile): FafmFile {
+  try {
+    return readFafm(bytes, name, previous);
+  } catch (error) {
+    const sides = error instanceof UserError ? sidesOf(bytes) : undefined;
+    if (!sides) throw error;
+    try {
+      const ours = readFafm(sides[0], name);
+      const facts = factsOfBoth(ours.facts, readFafm(sides[1], name, ours).facts);
+      return { bytes, header: ours.header, facts, isConflicted: true };
+    } catch {
+      // Only the first error has the file's own line numbers.
+      throw error;
+    }
+  }
+}
+
+/** The file with the lines that let git merge it, unless it has them or its list cannot. */
+export function withSpacers(file: FafmFile, name: string): FafmFile {
+  if (!isSplit(file) || spacerPattern(file.indent).test(file.bytes.toString("latin1"))) return file;
+  const bytes = withLines(file.bytes, file.bounds.at(-1) as number, spacerLines(file.indent));
+  return readEdited(bytes, name, file, file.facts);
+}
+
+function withLines(bytes: Buffer, at: number, lines: readonly string[]): Buffer {
+  const lineEnd = lineEndIn(bytes);
+  const text = `${bytes[at - 1] === 0x0a ? "" : lineEnd}${lines.join(lineEnd)}${lineEnd}`;
+  return Buffer.concat([bytes.subarray(0, at), Buffer.from(text), bytes.subarray(at)]);
+}
+
+/** The file with more facts, at the place that `writer` has in it. See gaps.ts. */
+export function withAdded(
+  file: FafmFile,
+  name: string,
+  facts: readonly Fact[],
+  writer: string,
+): FafmFile {
+  const at = isSplit(file) ? gapFor(file, writer) : undefined;
+  if (!isSplit(file) || !at) return changed(file, name, { kind: "append", facts });
+  const index = file.bounds.findIndex((bound) => bound >= at);
+  const expected = file.facts.slice(0, index).concat(facts, file.facts.slice(index));
+  return readEdited(
+    withLines(file.bytes, at, blockItems(facts, file.indent)),
+    name,
+    file,
+    expected,
+  );
+}
+
 /** The file with a header, if it holds nothing yet but comments. */
 export function withHeader(file: FafmFile, name: string, namepoint: string, now: Date): FafmFile {
   if (file.facts.length > 0) return file;
@@ -65,8 +120,11 @@ export function withHeader(file: FafmFile, name: string, namepoint: string, now:
   return readEdited(Buffer.from(applySplices(source.text, [header])), name, file, []);
 }
 
-/** The file after `change`. The result is read back first, so a wrong edit never reaches the disk. */
-export function changed(file: FafmFile, name: string, change: Change, now: Date): FafmFile {
+/**
+ * The file after `change`, with `last_etched` set if `now` is given. The result is read back first,
+ * so a wrong edit never reaches the disk.
+ */
+export function changed(file: FafmFile, name: string, change: Change, now?: Date): FafmFile {
   const keepsList = change.kind !== "remove" || file.facts.length > 1;
   const edited =
     isSplit(file) && keepsList
@@ -77,7 +135,7 @@ export function changed(file: FafmFile, name: string, change: Change, now: Date)
       ? file.facts.concat(change.facts)
       : file.facts.toSpliced(change.index, 1, ...(change.kind === "replace" ? [change.fact] : []));
   try {
-    return readEdited(stamped(edited, name, now), name, file, expected);
+    return readEdited(now ? stamped(edited, name, now) : edited, name, file, expected);
   } catch (error) {
     throw error instanceof UserError ? cannotEdit(name) : error;
   }

@@ -2,7 +2,7 @@
 import { type JsonObject, UserError } from "@mcp-cards/core";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
-import { factAt, factOf } from "./fact.js";
+import { factAt, factOf, type Writable } from "./fact.js";
 
 const BATCH_LENGTH = 50_000;
 
@@ -12,9 +12,30 @@ const PLAIN = /^[\p{L}\p{N}](?:[^\p{C}:#]|:(?=[^\p{C}\s])|(?<=\S)#)*(?<=\S)$/u;
 const SINGLE_QUOTED = /^'(?:[^\p{C}']|'')*'$/u;
 const MAX_SIMPLE_VALUE = 4096;
 
+const WORDS = /"([^\s"\\\0-\x1f]+(?: [^\s"\\\0-\x1f]+){0,20})"/.source;
+const NEXT = /\r?\n\1 {2}/.source;
+// Free text is taken with its quotes, since it may have escapes.
+const REMEMBERED = new RegExp(
+  `^( *)- text: (".*")${NEXT}id: ${WORDS}${NEXT}type: "session"${NEXT}priority: "standard"` +
+    `${NEXT}source: "remember\\(\\)"${NEXT}verification_status: "unverified"` +
+    `(?:${NEXT}timestamp: ${WORDS})?(?:${NEXT}commit: ${WORDS})?(?:${NEXT}author: ${WORDS})?\\r?\\n$`,
+);
+
+/** Most items are exactly as `remember` wrote them, and one match reads such an item. */
+function rememberedFact(source: string): Fact | undefined {
+  const match = REMEMBERED.exec(source);
+  const text = match && jsonValue(match[2] as string);
+  if (typeof text !== "string" || !match) return undefined;
+  const fact: Writable<Fact> = { id: match[3] as string, text };
+  if (match[4]) fact.date = match[4];
+  if (match[5]) fact.commit = match[5];
+  if (match[6]) fact.author = match[6];
+  return fact;
+}
+
 /** The facts in `sources`, each one item of a block list; undefined where one cannot be read alone. */
 export function readItems(sources: readonly string[]): (Fact | undefined)[] {
-  const facts = sources.map((source) => factOf(simpleFields(source)));
+  const facts = sources.map((source) => rememberedFact(source) ?? factOf(simpleFields(source)));
   const hard = [...facts.keys()].filter((index) => !facts[index]);
   for (let from = 0; from < hard.length; ) {
     const batch: number[] = [];

@@ -1,12 +1,16 @@
 import { existsSync } from "node:fs";
+import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { placeFor } from "../../project/files.js";
+import { askGit, isInRepository } from "../../project/git.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { joined } from "../joined-store.js";
 import type { MemoryStore } from "../store.js";
 import { FafmStore } from "./store.js";
 import { subfoldersWithMemory } from "./subfolders.js";
+
+const WEEK_MS = 7 * 86_400_000;
 
 /** With `joinsSubfolders`, the memory that the project's subfolders have is part of it. */
 export function projectStore(project: Project, joinsSubfolders: boolean): MemoryStore {
@@ -26,7 +30,15 @@ const storeIn = (root: string, folder: string): MemoryStore =>
   new FafmStore({
     locate: () => placeFor(root, folder ? `${folder}/${MEMORY_FILE}` : MEMORY_FILE),
     namepoint: namepointOf(join(root, folder)),
+    writer: () => writerIn(root),
   });
+
+/** It changes each week, so that two clones whose places happen to meet do not meet for long. */
+function writerIn(root: string): string | undefined {
+  if (!isInRepository(root)) return undefined;
+  const branch = askGit(root, "symbolic-ref", "-q", "HEAD");
+  return [hostname(), root, branch, Math.floor(Date.now() / WEEK_MS)].join();
+}
 
 /** A link is another name for a file, which must not be locked twice. */
 function hasOwnFile(root: string, folder: string): boolean {

@@ -94,10 +94,16 @@ function readList(
   const from = (bounds[first] ?? 0) + shiftBefore;
   const to = keepsEnd ? (bounds[last] ?? 0) + shiftAfter : bytes.length;
 
-  const sources = itemSources(bytes.toString("utf8", from, to), indent);
+  const text = bytes.toString("utf8", from, to);
+  const sources = itemSources(text, indent);
+  const isAscii = text.length === to - from;
   const ends: number[] = [];
-  for (const source of sources) ends.push((ends.at(-1) ?? from) + Buffer.byteLength(source));
-  if (keepsEnd && (ends.at(-1) ?? from) !== to) return readList(bytes, start, indent);
+  let end = from;
+  for (const source of sources) {
+    end += isAscii ? source.length : Buffer.byteLength(source);
+    ends.push(end);
+  }
+  if (keepsEnd && end !== to) return readList(bytes, start, indent);
 
   // Between two changes that lie far apart, most facts are still the same.
   const known = new Map<string, Fact | undefined>();
@@ -107,13 +113,7 @@ function readList(
       facts[index],
     );
   }
-  const kept = sources.map((source) => {
-    const fact = known.size > 0 ? known.get(source) : undefined;
-    if (fact) known.delete(source);
-    return fact;
-  });
-  const parsed = readItems(sources.filter((_source, index) => !kept[index])).values();
-  const middle = kept.map((fact) => fact ?? parsed.next().value);
+  const middle = known.size > 0 ? readUnknown(sources, known) : readItems(sources);
   if (!middle.every((fact) => fact !== undefined)) return undefined;
 
   return {
@@ -123,6 +123,19 @@ function readList(
       shifted(bounds.slice(last + 1), shiftAfter),
     ),
   };
+}
+
+function readUnknown(
+  sources: string[],
+  known: Map<string, Fact | undefined>,
+): (Fact | undefined)[] {
+  const kept = sources.map((source) => {
+    const fact = known.get(source);
+    if (fact) known.delete(source);
+    return fact;
+  });
+  const parsed = readItems(sources.filter((_source, index) => !kept[index])).values();
+  return kept.map((fact) => fact ?? parsed.next().value);
 }
 
 const shifted = (offsets: number[], by: number): number[] =>

@@ -4,8 +4,16 @@ import type { ProjectFile } from "../../project/files.js";
 import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
+import { RESOLVE_ADVICE, unresolved } from "./conflict.js";
 import { isSameFact } from "./fact.js";
-import { changed, type FafmFile, readFafm, withHeader } from "./file.js";
+import {
+  changed,
+  type FafmFile,
+  readBothSides,
+  withAdded,
+  withHeader,
+  withSpacers,
+} from "./file.js";
 import { type SavedForm, savedForm } from "./saved-form.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
@@ -16,6 +24,8 @@ interface FafmLocation {
   locate(): ProjectFile;
   /** The store's address, for a new file's header. */
   namepoint: string;
+  /** For a file that git merges: a name that no other branch or clone has. */
+  writer?(): string | undefined;
   /** Runs before each change. */
   prepare?(): Promise<void>;
   warnings?(): readonly string[];
@@ -45,7 +55,10 @@ export class FafmStore implements MemoryStore {
   }
 
   warnings(): readonly string[] {
-    return this.location.warnings?.() ?? [];
+    const conflicts = this.#last?.file.isConflicted
+      ? [`${this.source} has a merge conflict, and both sides are shown. ${RESOLVE_ADVICE}`]
+      : [];
+    return [...conflicts, ...(this.location.warnings?.() ?? [])];
   }
 
   describe(): StoreDescription | undefined {
@@ -87,21 +100,28 @@ export class FafmStore implements MemoryStore {
   #lend(place: ProjectFile): FactList {
     const { namepoint } = this.location;
     let state = this.#read(place);
+    if (state.file.isConflicted) throw unresolved(place.name);
+    const writer = this.location.writer?.();
+    // Two branches that both set `last_etched` would always conflict.
+    const now = writer ? undefined : new Date();
     const save = async (file: FafmFile): Promise<void> => {
       if (file !== state.file) state = await this.#write(place, file, state);
     };
     return {
       list: () => state.file.facts,
       async put(facts) {
-        const { file, replaced } = withFacts(state.file, place.name, namepoint, facts);
+        const { file, replaced } = withFacts(state.file, place.name, facts, {
+          namepoint,
+          writer,
+          now,
+        });
         await save(file);
         return replaced;
       },
       async remove(id) {
         const index = state.file.facts.findIndex((fact) => fact.id === id);
         const removed = state.file.facts[index];
-        if (removed)
-          await save(changed(state.file, place.name, { kind: "remove", index }, new Date()));
+        if (removed) await save(changed(state.file, place.name, { kind: "remove", index }, now));
         return removed;
       },
     };
@@ -112,7 +132,7 @@ export class FafmStore implements MemoryStore {
     const saved = bytesOf(place);
     if (this.#last && areSame(saved, this.#last.saved)) return this.#last;
     const { bytes, restore } = savedForm(saved ?? Buffer.alloc(0), name);
-    const file = readFafm(bytes, name, this.#last?.file);
+    const file = readBothSides(bytes, name, this.#last?.file);
     this.#last = { file, saved, restore };
     return this.#last;
   }
@@ -146,14 +166,13 @@ const bytesOf = ({ path, name }: ProjectFile): Buffer | undefined =>
 const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
   one && other ? one.equals(other) : one === other;
 
-/** The file with each fact in place of the first one with its id, or else last. */
+/** The file with each fact in place of the first one with its id, or else added. */
 function withFacts(
   start: FafmFile,
   name: string,
-  namepoint: string,
   facts: readonly Fact[],
+  { namepoint, writer, now }: { namepoint: string; writer?: string; now?: Date },
 ): { file: FafmFile; replaced: Fact[] } {
-  const now = new Date();
   const indexOf = indexFinder(start.facts, facts.length);
   const added = new Map<string, Fact>();
   const replaced: Fact[] = [];
@@ -167,8 +186,12 @@ function withFacts(
       file = changed(file, name, { kind: "replace", index, old, fact }, now);
   }
   if (added.size > 0) {
-    file = withHeader(file, name, namepoint, now);
-    file = changed(file, name, { kind: "append", facts: [...added.values()] }, now);
+    const all = [...added.values()];
+    file = withHeader(file, name, namepoint, new Date());
+    if (!writer) file = changed(file, name, { kind: "append", facts: all }, now);
+    else file = withAdded(file, name, all, writer);
+    // Added to a file that other branches have, the spacers would themselves conflict.
+    if (writer && start.bytes.length === 0) file = withSpacers(file, name);
   }
   return { file, replaced };
 }

@@ -6,7 +6,7 @@ import { bulletEntries } from "./bullets.js";
 import { planImport } from "./import.js";
 
 const plan = (content, existing = []) =>
-  planImport(join(tempFolder({ file: content }), "file"), existing, []);
+  planImport([join(tempFolder({ file: content }), "file")], existing, []);
 const summary = ({ facts }) => facts.map(({ text, tags }) => [text, ...tags]);
 
 it("reads bullets with what is nested under them, and nothing else", () => {

@@ -1,17 +1,13 @@
 import { cutText, UserError } from "@mcp-cards/core";
-import { fileNotFound, readText } from "@mcp-cards/core/files";
 import { damagedFile } from "../../project/damage.js";
 import { credentialIn } from "../credentials.js";
-import { readFafm } from "../fafm/file.js";
 import { plainText, unusedId } from "../ids.js";
 import { MAX_TAG_LENGTH, MAX_TAGS, MAX_TEXT_LENGTH } from "../limits.js";
 import type { Fact } from "../store.js";
 import { tidyTags } from "../tags.js";
-import { bulletEntries } from "./bullets.js";
 import type { Entry } from "./entry.js";
-import { graphEntries } from "./server-memory.js";
+import { entriesAt } from "./sources.js";
 
-const MAX_IMPORT_BYTES = 32 * 2 ** 20;
 const MAX_ENTRIES = 200_000;
 
 export interface ImportPlan {
@@ -22,16 +18,15 @@ export interface ImportPlan {
   refused: string[];
 }
 
-/** What importing the file at `path` would add to `existing`. Its content tells its kind. */
+/** What importing these files or folders would add to `existing`. */
 export function planImport(
-  path: string,
+  paths: readonly string[],
   existing: readonly Fact[],
   extraTags: readonly string[],
 ): ImportPlan {
-  const text = readText(path, { maxBytes: MAX_IMPORT_BYTES })?.text;
-  if (text === undefined) throw fileNotFound(path);
+  const path = paths.join(" with ");
   const entries: Entry[] = [];
-  for (const entry of entriesIn(text, path)) {
+  for (const entry of entriesAt(paths)) {
     if (entries.push(entry) > MAX_ENTRIES)
       throw damagedFile(path, undefined, `it is over the limit of ${MAX_ENTRIES} facts`);
   }
@@ -39,7 +34,7 @@ export function planImport(
     throw new UserError({
       code: "nothing_to_import",
       message: `${path} holds no facts.`,
-      next: "Give a Markdown file with bullets, a .fafm file, or server-memory's JSONL file.",
+      next: "Give a Markdown file with bullets, a host's memory folder, a .fafm file, or server-memory's JSONL file.",
     });
   }
 
@@ -48,8 +43,9 @@ export function planImport(
   const added = new Map<string, Fact>();
   const refused: string[] = [];
   let known = 0;
-  for (const { line, text, tags: given, ...kept } of entries) {
-    const place = line ? `line ${line}` : `the fact ${JSON.stringify(cutText(kept.id ?? "", 100))}`;
+  for (const { file, line, text, tags: given, ...kept } of entries) {
+    const where = [line && `line ${line}`, file].filter(Boolean).join(" of ");
+    const place = where || `the fact ${JSON.stringify(cutText(kept.id ?? "", 100))}`;
     if (text.length > MAX_TEXT_LENGTH) {
       refused.push(`${place} is over ${MAX_TEXT_LENGTH} characters.`);
       continue;
@@ -74,13 +70,4 @@ export function planImport(
     }
   }
   return { facts: [...added.values()], known, refused };
-}
-
-function entriesIn(text: string, path: string): Iterable<Entry> {
-  if (/\.fafm$/i.test(path)) {
-    const { facts } = readFafm(Buffer.from(text.replace(/\r\n?/g, "\n")), path);
-    return facts.map((fact) => ({ tags: [], ...fact }));
-  }
-  const isGraph = /\.jsonl?$/i.test(path) || text.trimStart().startsWith("{");
-  return isGraph ? graphEntries(text, path) : bulletEntries(text, path);
 }

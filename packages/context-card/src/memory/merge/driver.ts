@@ -1,6 +1,7 @@
 import { counted, UserError } from "@mcp-cards/core";
 import { fileNotFound, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { MEMORY_FILE } from "../../sources.js";
+import { RESOLVE_ADVICE } from "../fafm/conflict.js";
 import { type SavedForm, savedForm } from "../fafm/saved-form.js";
 import { MAX_FILE_BYTES } from "../fafm/store.js";
 import { mergeMemory } from "./merge.js";
@@ -22,7 +23,7 @@ export async function mergeFiles(
   throw new UserError({
     code: "merge_conflict",
     message: `Both sides changed ${counted(conflicts, "place")} in ${MEMORY_FILE}.`,
-    next: "Keep the right lines between the conflict markers, and delete the markers.",
+    next: RESOLVE_ADVICE,
   });
 }
 

@@ -5,7 +5,8 @@ import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files"
 import { type ProjectFile, placeFor } from "../../project/files.js";
 import { refuseIfSaved } from "../../project/saved-meanwhile.js";
 import { MEMORY_FILE } from "../../sources.js";
-import { readFafm, withHeader } from "../fafm/file.js";
+import { rebased } from "../citations/citation.js";
+import { changed, readFafm, withHeader } from "../fafm/file.js";
 import { namepointOf } from "../fafm/locations.js";
 import { savedForm } from "../fafm/saved-form.js";
 import { MAX_FILE_BYTES } from "../fafm/store.js";
@@ -26,11 +27,14 @@ export function gather(root: string, folder: string): Promise<string> {
     const saved = bytesOf(main);
     const { bytes, restore } = savedForm(saved, main.name);
     const ours = withHeader(readFafm(bytes, main.name), main.name, namepointOf(root), new Date());
-    const theirs = savedForm(bytesOf(nested), nested.name).bytes;
+    let file = readFafm(savedForm(bytesOf(nested), nested.name).bytes, nested.name);
+    for (const [index, old] of file.facts.entries()) {
+      const fact = rebased(old, folder, "");
+      if (fact !== old) file = changed(file, nested.name, { kind: "replace", index, old, fact });
+    }
+    const theirs = file.bytes;
     const texts = new Map(ours.facts.map(({ id, text }) => [id, text]));
-    const clash = readFafm(theirs, nested.name).facts.find(
-      ({ id, text }) => (texts.get(id) ?? text) !== text,
-    );
+    const clash = file.facts.find(({ id, text }) => (texts.get(id) ?? text) !== text);
     if (clash)
       throw refusal(
         `${main.name} has another fact under the id ${JSON.stringify(clash.id)}`,

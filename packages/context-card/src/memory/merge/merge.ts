@@ -11,15 +11,18 @@ interface MergedText {
   conflicts: number;
 }
 
+/** Gives the text for a fact that the sides disagree on. "" is a side that forgot it. */
+type Settle = (mine: string, other: string) => string;
+
 /**
  * A three-way merge by fact id, of UTF-8 files. Two sides conflict only when they change one fact
  * in different ways. Files that cannot be taken apart get git's usual merge.
  */
-export function mergeMemory(base: Buffer, ours: Buffer, theirs: Buffer): Merged {
+export function mergeMemory(base: Buffer, ours: Buffer, theirs: Buffer, settle?: Settle): Merged {
   try {
     const [old, mine, other] = [base, ours, theirs].map((bytes) => partsOf(bytes, MEMORY_FILE));
     const merged =
-      old && mine && other && mergeParts(base.length > 0 ? old : undefined, mine, other);
+      old && mine && other && mergeParts(base.length > 0 ? old : undefined, mine, other, settle);
     if (merged) {
       const bytes = Buffer.from(
         ours.includes("\r\n") ? merged.text.replaceAll("\n", "\r\n") : merged.text,
@@ -34,7 +37,12 @@ export function mergeMemory(base: Buffer, ours: Buffer, theirs: Buffer): Merged 
 }
 
 /** `base` is undefined when both sides created the file. */
-function mergeParts(base: Parts | undefined, ours: Parts, theirs: Parts): MergedText | undefined {
+function mergeParts(
+  base: Parts | undefined,
+  ours: Parts,
+  theirs: Parts,
+  settle?: Settle,
+): MergedText | undefined {
   const frame = mergeFrames(base, ours, theirs);
   const [head, tail, ...more] = frame.bytes.toString().split(FACTS_MARK);
   if (head === undefined || tail === undefined || more.length > 0) return undefined;
@@ -46,19 +54,43 @@ function mergeParts(base: Parts | undefined, ours: Parts, theirs: Parts): Merged
 
   let { conflicts } = frame;
   let list = "";
-  for (const key of new Set([...ours.items.keys(), ...theirs.items.keys()])) {
-    const merged = mergeItem(sourceIn(base, key), sourceIn(ours, key), sourceIn(theirs, key));
+  let hasFacts = false;
+  for (const key of inOrder([...ours.items.keys()], [...theirs.items.keys()])) {
+    const [old, mine, other] = [sourceIn(base, key), sourceIn(ours, key), sourceIn(theirs, key)];
+    if (!(ours.items.get(key) ?? theirs.items.get(key))?.fact) {
+      list += mine === old ? other : mine;
+      continue;
+    }
+    const merged = mergeItem(old, mine, other, settle);
     conflicts += merged.conflicts;
     list += merged.text;
+    hasFacts ||= merged.text !== "";
   }
-  return { text: (list ? head : head.replace(/^( +facts:)/m, "$1 []")) + list + tail, conflicts };
+  const opening = hasFacts ? head : head.replace(/^( +facts:)/m, "$1 []");
+  return { text: opening + list + tail, conflicts };
+}
+
+/** Ours, with each of theirs alone before the next that both have, as git would place it. */
+function inOrder(ours: readonly string[], theirs: readonly string[]): string[] {
+  const isOurs = new Set(ours);
+  const before = new Map<string, string[]>();
+  let waiting: string[] = [];
+  for (const key of theirs) {
+    if (!isOurs.has(key)) waiting.push(key);
+    else {
+      before.set(key, waiting);
+      waiting = [];
+    }
+  }
+  return ours.flatMap((key) => (before.get(key) ?? []).concat(key)).concat(waiting);
 }
 
 /** One fact as each side has it written, or "" where a side lacks it. */
-function mergeItem(old: string, mine: string, other: string): MergedText {
+function mergeItem(old: string, mine: string, other: string, settle?: Settle): MergedText {
   if (!mine || !other) {
     if (!old) return { text: mine || other, conflicts: 0 };
     if (bodyOf(mine || other) === bodyOf(old)) return { text: "", conflicts: 0 };
+    if (settle) return { text: settle(mine, other), conflicts: 0 };
     return { text: `<<<<<<< ours\n${mine}=======\n${other}>>>>>>> theirs\n`, conflicts: 1 };
   }
   // Merged apart from the fact, since forgetting a neighbour moves comments and blank lines.
@@ -67,7 +99,8 @@ function mergeItem(old: string, mine: string, other: string): MergedText {
   const lead = myLead === oldLead ? otherLead : isMineEnough ? myLead : myLead + otherLead;
   const body = (source: string): Buffer => Buffer.from(bodyOf(source));
   const { bytes, conflicts } = mergeLines(body(old), body(mine), body(other));
-  const both = conflicts > 0 ? united(bodyOf(mine), bodyOf(other)) : undefined;
+  const sides = [bodyOf(mine), bodyOf(other)] as const;
+  const both = conflicts > 0 ? (united(...sides) ?? settle?.(...sides)) : undefined;
   if (both) return { text: lead + both, conflicts: 0 };
   return { text: lead + bytes.toString(), conflicts };
 }

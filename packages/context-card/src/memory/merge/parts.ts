@@ -1,12 +1,14 @@
 // A memory file taken apart for merging: its facts as written, and the frame around them.
 import { changed, isSplit, readFafm, withHeader } from "../fafm/file.js";
+import { spacerPattern } from "../fafm/gaps.js";
 import type { Fact } from "../store.js";
 
 /** The line that stands for all the facts in a frame. */
 export const FACTS_MARK = "# facts, merged by context-card\n";
 
 export interface Item {
-  fact: Fact;
+  /** Undefined for a spacer line, which merges as a fact does. */
+  fact?: Fact;
   /** With the comments above it and the blank lines around it. */
   source: string;
 }
@@ -49,7 +51,13 @@ export function partsOf(bytes: Buffer, name: string): Parts | undefined {
     turns.set(fact.id, turn + 1);
     const key = `${turn} ${fact.id}`;
     if (facts.length > 0) items.set(key, { fact, source: lead + source.slice(0, end) });
-    lead = source.slice(end);
+    let from = end;
+    for (const spacer of source.slice(end - 1).matchAll(spacerPattern(indent))) {
+      const to = end + spacer.index + spacer[0].length;
+      items.set(`spacer ${spacer[1]}`, { source: source.slice(from, to) });
+      from = to;
+    }
+    lead = source.slice(from);
   }
   const frame =
     file.bytes.toString("utf8", 0, bounds[0]) +

@@ -1,3 +1,4 @@
+// What becomes of a fact that both sides changed. Each side is one list item, as it is written.
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "@mcp-cards/core";
 import { isSeq } from "yaml";
@@ -7,23 +8,47 @@ import { endOf } from "../expiry.js";
 import { editList } from "../fafm/edits.js";
 import { factOf } from "../fafm/fact.js";
 import { applySplices } from "../fafm/splices.js";
+import { idFor } from "../ids.js";
 import { MAX_TAGS } from "../limits.js";
+import { timeOf } from "../order.js";
+import type { Fact } from "../store.js";
 import { tidyTags } from "../tags.js";
 
-/** Two list items that differ only in tags and expiry, as one: with all the tags, and lasting longest. */
+const itemIn = (source: string): unknown => (parseYaml(source, MEMORY_FILE) as unknown[])[0];
+const factIn = (source: string): Fact => factOf(itemIn(source)) as Fact;
+
+function edited(source: string, changes: Partial<Fact>): string {
+  const [old, list] = [factIn(source), parseYamlDocument(source, MEMORY_FILE).contents];
+  const change = { kind: "replace", index: 0, old, fact: { ...old, ...changes } } as const;
+  const splices = isSeq(list) ? editList({ text: source, lineEnd: "\n" }, list, change) : [];
+  return applySplices(source, splices);
+}
+
+/** Two that differ only in tags, expiry and origin, as one: with all the tags, and lasting longest. */
 export function united(mine: string, other: string): string | undefined {
-  const [ours, theirs] = [mine, other].map(
-    (source) => (parseYaml(source, MEMORY_FILE) as unknown[])[0],
-  );
   const rest = (item: unknown): unknown =>
-    isObject(item) ? { ...item, tags: 0, expires_at: 0 } : item;
-  const [old, added] = [factOf(ours), factOf(theirs)];
-  const list = parseYamlDocument(mine, MEMORY_FILE).contents;
-  if (!old || !added || !isSeq(list) || !isDeepStrictEqual(rest(ours), rest(theirs)))
-    return undefined;
+    isObject(item) ? { ...item, tags: 0, expires_at: 0, timestamp: 0, commit: 0, author: 0 } : item;
+  if (!isDeepStrictEqual(rest(itemIn(mine)), rest(itemIn(other)))) return undefined;
+  const [old, added] = [factIn(mine), factIn(other)];
   const tags = tidyTags([...(old.tags ?? []), ...(added.tags ?? [])]);
   if (tags.length > MAX_TAGS) return undefined;
   const { expires } = endOf(added.expires) > endOf(old.expires) ? added : old;
-  const change = { kind: "replace", index: 0, old, fact: { ...old, tags, expires } } as const;
-  return applySplices(mine, editList({ text: mine, lineEnd: "\n" }, list, change));
+  return edited(mine, { tags, expires });
+}
+
+/** An answer to any disagreement, which loses no text. "" is a side that forgot the fact. */
+export function settled(mine: string, other: string): { text: string; note?: string } {
+  if (!mine || !other) {
+    const { id } = factIn(mine || other);
+    return { text: mine || other, note: `Kept [${id}], which one side changed and one forgot.` };
+  }
+  const isMineNewer = timeOf(factIn(mine)) >= timeOf(factIn(other));
+  const [newer, older] = isMineNewer ? [mine, other] : [other, mine];
+  const [kept, { text }] = [factIn(newer), factIn(older)];
+  if (kept.text === text) return { text: newer };
+  const id = idFor(text) === kept.id ? `${kept.id}-2` : idFor(text);
+  return {
+    text: edited(older, { id }) + newer,
+    note: `Both sides wrote [${kept.id}]. The newer text keeps that id, and the other is now [${id}]: forget the one that is wrong.`,
+  };
 }

@@ -1,0 +1,57 @@
+// Where a new fact goes in a file that git will merge. git sees a conflict when two branches add
+// lines at one place, so each branch has a place of its own, among as many as the file can offer.
+import { shortHash } from "../../project/short-hash.js";
+import type { SplitFile } from "./split.js";
+
+const SPACERS = 64;
+
+/** Comment lines that give a small file enough places. git needs them all to differ. */
+export const spacerLines = (indent: number): string[] =>
+  [
+    "# New facts go between the lines below, so that git can merge branches. Leave them in.",
+    ...Array.from({ length: SPACERS }, (_, at) => `# -- ${at + 1}`),
+  ].map((line) => " ".repeat(indent) + line);
+
+/** Finds each, from the line end before it. Deeper than the list's dashes, one could be part of a fact's text. */
+export const spacerPattern = (indent: number): RegExp =>
+  new RegExp(`\\n {0,${indent}}# -- (\\d{1,3})(?=\\r?\\n)`, "g");
+
+/**
+ * The offset at which `writer` adds facts, or undefined for the list's end. It is before the fact or
+ * spacer that scores highest for this writer, so it stays the same while other facts come and go.
+ */
+export function gapFor(file: SplitFile, writer: string): number | undefined {
+  const { bytes, bounds, facts, indent } = file;
+  const seed = Number.parseInt(shortHash(writer), 36);
+  let best: { score: number; at?: number } = { score: scoreOf("", seed) };
+  const offer = (key: string, at: number): void => {
+    const score = scoreOf(key, seed);
+    if (score > best.score) best = { score, at };
+  };
+  for (const [index, { id }] of facts.entries()) offer(id, bounds[index] as number);
+  const list = bytes.toString("latin1", 0, bounds.at(-1));
+  const [start = 0, spacers] = [bounds[0], spacerPattern(indent)];
+  for (const { 1: number, index } of list.slice(start - 1).matchAll(spacers))
+    offer(`# ${number}`, start + index);
+  return best.at && aboveComments(list, best.at, indent);
+}
+
+function scoreOf(key: string, seed: number): number {
+  let hash = seed;
+  for (let at = 0; at < key.length; at++) {
+    hash = Math.imul(hash ^ key.charCodeAt(at), 0x85ebca6b);
+    hash ^= hash >>> 15;
+  }
+  return Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35) >>> 0;
+}
+
+/** A comment right above a fact is about that fact, and stays with it. */
+function aboveComments(text: string, from: number, indent: number): number {
+  const comment = new RegExp(`^ {0,${indent}}#(?! -- \\d)`);
+  let at = from;
+  for (;;) {
+    const above = text.lastIndexOf("\n", at - 2) + 1;
+    if (above === 0 || !comment.test(text.slice(above, at))) return at;
+    at = above;
+  }
+}

@@ -1,0 +1,44 @@
+import { UserError } from "@mcp-cards/core";
+import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { nameIn, type ProjectFile } from "../../project/files.js";
+import { askGit } from "../../project/git.js";
+import { refuseIfSaved } from "../../project/saved-meanwhile.js";
+import { sidesOf } from "../fafm/conflict.js";
+import { readFafm, withSpacers } from "../fafm/file.js";
+import { savedForm } from "../fafm/saved-form.js";
+import { MAX_FILE_BYTES } from "../fafm/store.js";
+import { mergeMemory } from "./merge.js";
+import { settled } from "./unite.js";
+
+/** Takes the conflict markers out of `file`, and says what was done. Undefined if it has none. */
+export function resolveConflict(root: string, file: ProjectFile): Promise<string[] | undefined> {
+  const { path, name } = file;
+  const read = (): Buffer => readBytes(path, { maxBytes: MAX_FILE_BYTES, name }) ?? Buffer.alloc(0);
+  return withFileLock(path, async () => {
+    const saved = read();
+    const { bytes, restore } = savedForm(saved, name);
+    const sides = sidesOf(bytes);
+    for (const side of sides ?? [bytes]) readFafm(side, name);
+    if (!sides) return undefined;
+    // Only the common ancestor tells a fact that one side forgot from one that the other added.
+    const base = askGit(root, "cat-file", "blob", `:1:./${nameIn(root, path)}`) ?? "";
+    const notes: string[] = [];
+    const merged = mergeMemory(Buffer.from(base), ...sides, (mine, other) => {
+      const { text, note } = settled(mine, other);
+      if (note) notes.push(note);
+      return text;
+    });
+    if (merged.conflicts > 0) {
+      throw new UserError({
+        code: "merge_conflict",
+        message: `Both sides changed ${name} outside its list of facts, so it was left as it is.`,
+        next: "Keep the right lines between the conflict markers, and delete the markers.",
+      });
+    }
+    // Both sides have this commit from now on, so it can add what spares them the next conflict.
+    await writeFileAtomic(path, restore(withSpacers(readFafm(merged.bytes, name), name).bytes), {
+      beforeReplace: () => refuseIfSaved(file, () => read().equals(saved)),
+    });
+    return [...notes, `Resolved ${name}. Now run: git add ${name}`];
+  });
+}

@@ -1,0 +1,31 @@
+// What `remember` and `memory add` accept.
+import * as z from "zod";
+import { bounded, filled } from "../project/arguments.js";
+import {
+  MAX_FILES,
+  MAX_ID_LENGTH,
+  MAX_PATH_LENGTH,
+  MAX_TAG_LENGTH,
+  MAX_TAGS,
+  MAX_TEXT_LENGTH,
+} from "./limits.js";
+
+export const id = bounded(MAX_ID_LENGTH);
+
+const listOf = (item: z.ZodString, most: number): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z
+    .array(item)
+    .refine((list) => list.length <= most, `are over the limit of ${most}`)
+    .optional();
+
+export const NoteFields = z.object({
+  id: id.optional().describe("Made up if omitted"),
+  text: filled(MAX_TEXT_LENGTH),
+  tags: listOf(bounded(MAX_TAG_LENGTH), MAX_TAGS),
+  expires: bounded(100).optional().describe("YYYY-MM-DD, 30d or never"),
+  files: listOf(filled(MAX_PATH_LENGTH), MAX_FILES).describe(
+    "The code it is about, as src/pay.js:1-4. A change there marks it stale",
+  ),
+  replaces: id.optional().describe("The id of a fact that this overrules"),
+  pinned: z.boolean().optional().describe("Start every conversation with it"),
+});
