@@ -34,7 +34,7 @@ it("lists ten tools in few bytes, and two resources", async () => {
   const { client } = await project();
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(Object.keys(calls));
-  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThanOrEqual(7000);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThanOrEqual(5500);
   const view = "ui://mcp-context-card/card.html";
   expect(tools[8]._meta).toMatchObject({ ui: { resourceUri: view }, "ui/resourceUri": view });
   const card = JSON.parse(

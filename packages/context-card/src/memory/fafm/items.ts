@@ -12,8 +12,8 @@ const PLAIN = /^[\p{L}\p{N}](?:[^\p{C}:#]|:(?=[^\p{C}\s])|(?<=\S)#)*(?<=\S)$/u;
 const SINGLE_QUOTED = /^'(?:[^\p{C}']|'')*'$/u;
 const MAX_SIMPLE_VALUE = 4096;
 
-const WORDS = /"([^\s"\\\0-\x1f]+(?: [^\s"\\\0-\x1f]+){0,20})"/.source;
-const NEXT = /\r?\n\1 {2}/.source;
+const WORDS = String.raw`"([^\s"\\]+(?: [^\s"\\]+){0,20})"`;
+const NEXT = String.raw`\r?\n\1 {2}`;
 // Free text is taken with its quotes, since it may have escapes.
 const REMEMBERED = new RegExp(
   `^( *)- text: (".*")${NEXT}id: ${WORDS}${NEXT}type: "session"${NEXT}priority: "standard"` +
