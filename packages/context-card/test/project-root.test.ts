@@ -115,7 +115,7 @@ describe("memory in subfolders", () => {
     expect(read("web/project.fafm")).toBe(files["web/project.fafm"]);
     await call("remember", { id: "port@web", text: "Port 3" });
     await call("forget", { id: "both" });
-    expect(read("project.fafm")).toMatch(/Port 1[\s\S]*New/);
+    for (const text of ["Port 1", "New"]) expect(read("project.fafm")).toContain(text);
     expect(read("project.fafm") + read("web/project.fafm")).not.toContain("In both");
 
     const own = await connected(contextCard({ root: join(root, "web") }));

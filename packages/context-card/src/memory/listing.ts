@@ -51,7 +51,7 @@ export function briefLine(fact: CheckedFact, isPersonal: boolean): string {
   return `- [${brief(fact.id, 60)}] ${brief(fact.text.trim(), BRIEF_TEXT_LENGTH)}${about}`;
 }
 
-export const dayOf = ({ date }: Fact): string | undefined =>
+const dayOf = ({ date }: Fact): string | undefined =>
   date && /^\d{4}-\d\d-\d\dT/.test(date) && Date.parse(date) ? localDay(Date.parse(date)) : date;
 
 /** As in "2026-01-02 by Ada at 1a2b3c4". */
