@@ -8,6 +8,8 @@ import { Renames } from "./renames.js";
 // Anything shorter turns up in unrelated files.
 const FEWEST_TOKENS_TO_FOLLOW = 4;
 const SEARCHED_BYTES = 4 * 2 ** 20;
+// What searching a file again costs, beside reading it.
+const SECOND_LOOK = 0.02;
 
 export interface CheckedCitation {
   state: "unchanged" | "moved" | "changed" | "gone";
@@ -89,11 +91,9 @@ export class CitationCheck {
     if (!(Number.parseInt(cited.fingerprint ?? "", 10) >= FEWEST_TOKENS_TO_FOLLOW))
       return undefined;
     return this.#renames.candidates(cited.path, commit).find((path) => {
-      if (!this.#codes.has(path)) {
-        const size = this.#sizeOf(path) ?? Infinity;
-        if (size > this.searchable) return false;
-        this.searchable -= size;
-      }
+      const cost = (this.#sizeOf(path) ?? Infinity) * (this.#codes.has(path) ? SECOND_LOOK : 1);
+      if (cost > this.searchable) return false;
+      this.searchable -= cost;
       return this.#find(cited, path);
     });
   }

@@ -33,8 +33,8 @@ export class Renames {
     const changes = this.#changesSince(commit);
     const files = changes ? [...this.#untrackedFiles(), ...changes.added] : this.#allFiles();
     return [
-      ...files.filter((file) => posix.parse(file).name === name),
-      ...(changes ? files.filter((file) => posix.extname(file) === ext) : this.#newest(ext)),
+      ...files.filter((file) => file.includes(name) && posix.parse(file).name === name),
+      ...(changes ? files.filter((file) => file.endsWith(ext)) : this.#newest(ext)),
     ].slice(0, MAX_CANDIDATES);
   }
 

@@ -190,8 +190,8 @@ function withFacts(
     file = withHeader(file, name, namepoint, new Date());
     if (!writer) file = changed(file, name, { kind: "append", facts: all }, now);
     else file = withAdded(file, name, all, writer);
-    // Added to a file that other branches have, the spacers would themselves conflict.
-    if (writer && start.bytes.length === 0) file = withSpacers(file, name);
+    // Added to a list that other branches add to, the spacers would themselves conflict.
+    if (writer && start.facts.length === 0) file = withSpacers(file, name);
   }
   return { file, replaced };
 }
