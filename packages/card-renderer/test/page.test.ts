@@ -85,6 +85,9 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
       expect(await shown(".memory li")).toBe(count);
       expect(await page.locator(".search output").textContent()).toBe(`${count} of 151`);
     }
+    expect(await page.getByRole("searchbox").evaluate((box) => getComputedStyle(box).opacity)).toBe(
+      "1",
+    );
     await page.getByRole("searchbox").fill("");
     expect([await page.locator("li[hidden]").count(), noise]).toEqual([0, []]);
   });

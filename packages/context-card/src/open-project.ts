@@ -30,7 +30,7 @@ export interface OpenProject extends Project, Reader {
   notice: string | undefined;
   /** A message with the root as the caller may see it. */
   shown(message: string): string;
-  memory(scope: Scope): Promise<Memory>;
+  memory(scope: Scope, how?: Pick<Project, "isHurried">): Promise<Memory>;
   identity(): Promise<IdentityReading>;
 }
 
@@ -61,7 +61,7 @@ export class ProjectFinder {
       notice: fellBack
         ? `The client named no usable root, so the project is ${project.root}, found from the start directory.`
         : undefined,
-      memory: (scope) => this.#memory(project, scope, access),
+      memory: (scope, how) => this.#memory({ ...project, ...how }, scope, access),
       identity: async () =>
         (this.options.identity ?? (await import("./identity/fafa.js")).readIdentity)(project.root),
     };
@@ -83,10 +83,7 @@ export class ProjectFinder {
     }
     const { Memory } = await import("./memory/memory.js");
     const { version, open } = await this.#storeFor(project, scope, exposed);
-    const kept = this.#memories(
-      JSON.stringify([scope, project.root, project.startFolder, exposed, version]),
-      () => ({}),
-    );
+    const kept = this.#memories(JSON.stringify([scope, project, exposed, version]), () => ({}));
     kept.opening ??= (async () => new Memory(await open(), { ...project, exposed }))();
     return kept.opening.catch((error) => {
       kept.opening = undefined;

@@ -19,7 +19,7 @@ const RANKS = { critical: 0, high: 1, standard: 2, ephemeral: 3 };
 
 export async function briefing(project: OpenProject): Promise<string | undefined> {
   const now = Date.now();
-  const { facts, personal, problems } = await fromBothScopes(project, async ({ store }) =>
+  const { facts, personal, problems } = await fromBothScopes(project, {}, async ({ store }) =>
     (await store.list()).filter((fact) => isCurrent(fact, now)),
   );
   const unread = problems.length > 0 ? "Some memory cannot be read: recall says why." : undefined;
@@ -44,7 +44,7 @@ export async function briefing(project: OpenProject): Promise<string | undefined
 }
 
 export async function notesFor(project: OpenProject, prompt: string): Promise<string | undefined> {
-  const { facts, personal } = await fromBothScopes(project, (memory) =>
+  const { facts, personal } = await fromBothScopes(project, { isHurried: true }, (memory) =>
     memory.bearingOn(cutText(prompt, MAX_QUERY_LENGTH)),
   );
   const { checked } = new CitationCheck(project.root, SEARCHED_BYTES);
@@ -60,11 +60,12 @@ export async function notesFor(project: OpenProject, prompt: string): Promise<st
 /** The scopes take turns, so that neither crowds out the other. */
 async function fromBothScopes(
   project: OpenProject,
+  how: { isHurried?: boolean },
   pick: (memory: Memory) => Promise<Fact[]>,
 ): Promise<{ facts: Fact[]; personal: Set<string>; problems: string[] }> {
   const problems: string[] = [];
   const [shared = [], own = []] = await Promise.all(
-    SCOPES.map((scope) => noting(problems, async () => pick(await project.memory(scope)))),
+    SCOPES.map((scope) => noting(problems, async () => pick(await project.memory(scope, how)))),
   );
   const facts = Array.from({ length: Math.max(shared.length, own.length) }, (_, at) => [
     shared[at],

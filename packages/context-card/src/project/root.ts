@@ -12,6 +12,8 @@ export interface Project {
   /** Where the host was started, relative to the root. "" is the root itself. */
   startFolder: string;
   from: "configured" | "client roots" | "start directory";
+  /** A prompt is waiting, so only the shallowest folders are searched for memory. */
+  isHurried?: boolean;
 }
 
 export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";

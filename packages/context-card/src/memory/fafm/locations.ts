@@ -19,12 +19,8 @@ export function projectStore(project: Project, joinsSubfolders: boolean): Memory
   return joined(storeIn(project.root, ""), nested);
 }
 
-export const subfoldersWithFile = ({ root, startFolder }: Project): string[] =>
-  subfoldersWithMemory(
-    root,
-    startFolder,
-    (folder, isListed) => isListed && hasOwnFile(root, folder),
-  );
+export const subfoldersWithFile = (project: Project): string[] =>
+  subfoldersWithMemory(project, (folder, isListed) => isListed && hasOwnFile(project.root, folder));
 
 const storeIn = (root: string, folder: string): MemoryStore =>
   new FafmStore({

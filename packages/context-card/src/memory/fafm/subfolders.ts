@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { findProjectRoot, holdsManyProjects } from "../../project/find-root.js";
 import { sourceFolders, withParents } from "../../project/folders.js";
+import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
 
-const MAX_FOLDERS = 10_000;
+const MAX_FOLDERS = { usual: 10_000, hurried: 200 };
 const MAX_STORES = 100;
 const TEST_DATA = /(?:^|\/)(?:fixtures?|__fixtures__|testdata)(?:\/|$)/;
 
@@ -13,15 +14,14 @@ const TEST_DATA = /(?:^|\/)(?:fixtures?|__fixtures__|testdata)(?:\/|$)/;
  * where the search does not go. `isListed` is false when a folder surely has no project.fafm.
  */
 export function subfoldersWithMemory(
-  root: string,
-  startFolder: string,
+  { root, startFolder, isHurried }: Project,
   hasMemory: (folder: string, isListed: boolean) => boolean,
 ): string[] {
   if (holdsManyProjects(root)) return [];
   const found = new Set(withParents(startFolder).filter((folder) => hasMemory(folder, true)));
   let visited = 0;
   for (const { name, entries } of sourceFolders(root)) {
-    if (++visited > MAX_FOLDERS || found.size >= MAX_STORES) break;
+    if (++visited > MAX_FOLDERS[isHurried ? "hurried" : "usual"] || found.size >= MAX_STORES) break;
     if (!name || TEST_DATA.test(name)) continue;
     const isListed = entries.some((entry) => entry.name.toLowerCase() === MEMORY_FILE);
     if (hasMemory(name, isListed) && findProjectRoot(join(root, name)) === root) found.add(name);

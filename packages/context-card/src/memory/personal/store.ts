@@ -60,14 +60,13 @@ class PersonalFiles {
   }
 
   #subfolders(): string[] {
-    const { root, startFolder } = this.project;
     const entry = this.#repository && this.register.find(this.#repository);
     const known = entry?.path === this.#home ? entry.files.map(({ folder }) => folder) : [];
     const mayBeMore =
       this.#unregistered.size > 0 ||
       this.register.entries.some(({ mark, path }) => !mark && path !== this.#home);
     const found = mayBeMore
-      ? subfoldersWithMemory(root, startFolder, (folder) => this.#fileOf(folder) !== undefined)
+      ? subfoldersWithMemory(this.project, (folder) => this.#fileOf(folder) !== undefined)
       : [];
     return [...new Set([...known, ...found])].filter(Boolean).sort();
   }
