@@ -286,6 +286,22 @@ importers:
         specifier: 'catalog:'
         version: 6.0.6
 
+  apps/server-corpus:
+    dependencies:
+      cross-spawn:
+        specifier: 'catalog:'
+        version: 7.1.2
+      env-paths:
+        specifier: 'catalog:'
+        version: 4.0.0
+    devDependencies:
+      '@mcp-cards/conformance':
+        specifier: workspace:^
+        version: link:../../packages/conformance
+      '@types/cross-spawn':
+        specifier: 'catalog:'
+        version: 6.0.6
+
   examples:
     dependencies:
       '@mcp-cards/context-card':
@@ -336,6 +352,9 @@ importers:
       '@mcp-cards/core':
         specifier: workspace:^
         version: link:../core
+      '@mcp-cards/hosts':
+        specifier: workspace:^
+        version: link:../hosts
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0

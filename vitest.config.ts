@@ -22,7 +22,7 @@ export default defineConfig({
     coverage: {
       enabled: Boolean(process.env.CI),
       include: ["{packages,apps}/*/src/**/*.ts"],
-      exclude: ["**/*.test.ts", "apps/{bench,bundles,host-rig}/**"],
+      exclude: ["**/*.test.ts", "apps/{bench,bundles,host-rig,server-corpus}/**"],
       reporter: ["text-summary", "html"],
       // Code that runs only inside a built command is tested but not counted.
       thresholds: { lines: 80, functions: 80, branches: 70 },

@@ -12,7 +12,7 @@ const mayImport = {
   "mailbox-protocol": [],
   "agent-card": ["core", "mailbox-protocol"],
   relay: ["core", "mailbox-protocol", "agent-card"],
-  conformance: ["core"],
+  conformance: ["core", "hosts"],
 };
 
 function* faultsOf(folder, name) {

@@ -10,7 +10,7 @@ export interface Advice {
 
 export const COMMAND_ADVICE: Advice = {
   kind: "To check it anyway, give --kind card, catalog or a2a.",
-  credentials: "Give valid credentials with --header.",
+  credentials: "Give valid credentials with --token-env or --header.",
   timeout: "To wait longer, raise --timeout.",
 };
 

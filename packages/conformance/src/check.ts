@@ -3,10 +3,12 @@ import { UsageError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { type Advice, COMMAND_ADVICE } from "./advice.js";
 import { Crawler } from "./evidence/crawler.js";
-import { type Evidence, type Kind, noEvidence } from "./evidence/evidence.js";
+import { type Asked, type Evidence, type Kind, noEvidence } from "./evidence/evidence.js";
 import { gatherFromCommand, gatherFromUrl } from "./evidence/gather.js";
 import { readDocument } from "./evidence/kinds.js";
+import { offerOf } from "./evidence/offer.js";
 import type { Command } from "./evidence/stdio-channel.js";
+import { HOST_PROFILES } from "./hosts/profiles.js";
 import { Allowance } from "./json/parse.js";
 import { LIMITS } from "./limits.js";
 import { Guard } from "./network/guard.js";
@@ -17,6 +19,7 @@ import { type Judging, judge } from "./report/judge.js";
 import { printable } from "./report/printable.js";
 import type { Report } from "./report/report.js";
 import { rules } from "./rules/all.js";
+import { type Snapshot, snapshotOf } from "./snapshot/snapshot.js";
 
 export interface CheckOptions extends Judging {
   /** For one request. Defaults to 10,000. */
@@ -27,7 +30,9 @@ export interface CheckOptions extends Judging {
   advice?: Advice;
 }
 
-interface ServerOptions extends CheckOptions {
+interface ServerOptions extends CheckOptions, Asked {
+  /** Is given the server's tools as they are now, if all could be listed. */
+  onSnapshot?(snapshot: Snapshot): void;
   /** Tools to call once each, with their arguments. No other tool is ever called. */
   calls?: Record<string, Record<string, unknown>>;
 }
@@ -81,10 +86,15 @@ export async function checkUrl(href: string, options: UrlOptions = {}): Promise<
   );
 }
 
+const SECRET_NAME = /key|token|secret|pass|auth|credential|dsn/i;
+
 /** Launches a server on stdio, a few times in turn, and checks it. */
 export async function checkCommand(command: Command, options: ServerOptions = {}): Promise<Report> {
   const { calls = {}, onProgress = () => {}, advice = COMMAND_ADVICE } = options;
-  return run(titleOf(command), [], options, (patience) =>
+  // A server that fails to start may print what it was given.
+  const variables = Object.entries(command.env ?? {}).filter(([name]) => SECRET_NAME.test(name));
+  const secrets = variables.flatMap(([, value = ""]) => (value.length >= 8 ? value : []));
+  return run(titleOf(command), secrets, options, (patience) =>
     gatherFromCommand(command, patience, { calls, advice, progress: onProgress }),
   );
 }
@@ -145,7 +155,7 @@ function webFor(
 async function run(
   target: string,
   secrets: string[],
-  options: CheckOptions,
+  options: ServerOptions,
   gather: (patience: Patience) => Promise<Evidence>,
 ): Promise<Report> {
   const { timeoutMs = LIMITS.timeoutMs, signal, accept = [], advice = COMMAND_ADVICE } = options;
@@ -153,6 +163,17 @@ async function run(
   if (stranger !== undefined) {
     const message = `The baseline accepts ${JSON.stringify(stranger)}, which is not a rule.`;
     throw new UsageError({ code: "unknown_rule", message, next: "Correct the id, or remove it." });
+  }
+  const { hosts, entryName, snapshot } = options;
+  const known = HOST_PROFILES.map(({ id }) => id);
+  const unknownHost = hosts?.find((id) => !known.includes(id));
+  if (unknownHost !== undefined) {
+    const message = `Nothing is known of what the host ${JSON.stringify(unknownHost)} does to a server.`;
+    throw new UsageError({
+      code: "unknown_host",
+      message,
+      next: `Choose from ${known.join(", ")}.`,
+    });
   }
   signal?.throwIfAborted();
   const whole = new AbortController();
@@ -168,6 +189,9 @@ async function run(
     signal?.throwIfAborted();
     if (whole.signal.aborted)
       evidence.unchecked ??= `Not everything was checked: ${overdue.message}. ${advice.timeout}`;
+    evidence.asked = { hosts, entryName, snapshot };
+    const offer = evidence.server && offerOf(evidence.server);
+    if (offer) options.onSnapshot?.(snapshotOf(offer));
     return judge(target, evidence, printable(secrets), options, { limitMs: totalMs, advice });
   } finally {
     clearTimeout(timer);

@@ -13,3 +13,4 @@ export type { Finding, Report, Result, Status, Summary } from "./report/report.j
 export { rules } from "./rules/all.js";
 export type { Rule } from "./rules/toolkit/rule.js";
 export { type ConformanceSettings, conformanceServer } from "./server.js";
+export type { Snapshot } from "./snapshot/snapshot.js";

@@ -21,6 +21,8 @@ export const LIMITS = {
   catalogDepth: 4,
   pages: 50,
   views: 20,
+  /** Authorization servers whose metadata is read. */
+  issuers: 5,
   /** Characters of one string that a rule passes on to the report. */
   quoted: 1000,
   findingsPerRule: 50,

@@ -64,7 +64,7 @@ test("the report says what was seen, what is due and how to fix it", async () =>
 
       ✗ Server Card           21 passed, 1 failed, 1 warned
 
-    Failed: 1 failure, 1 warning, 21 passed, 117 not applicable.
+    Failed: 1 failure, 1 warning, 21 passed, 137 not applicable.
     "
   `);
 });
@@ -74,7 +74,7 @@ test("a warning fails only under --strict, in JUnit too", async () => {
   const lenient = await conformance("check", file, "--format", "junit");
   const strict = await conformance("check", "--strict", file, "--format", "junit");
   expect([lenient.status, strict.status]).toEqual([0, 1]);
-  expect(lenient.stdout).toContain('<testsuites tests="140" failures="0" errors="0">');
+  expect(lenient.stdout).toContain('<testsuites tests="160" failures="0" errors="0">');
   expect(strict.stdout).toContain(
     'name="card/version-semver"><failure message="version is &quot;1.4&quot;.">',
   );
@@ -155,7 +155,7 @@ test.each([
 
 test("rules explains one rule, or lists all", async () => {
   expect((await conformance("rules", "legacy/ping")).stdout).toContain("Fix   Handle `ping`");
-  expect(JSON.parse((await conformance("rules", "-f", "json")).stdout)).toHaveLength(140);
+  expect(JSON.parse((await conformance("rules", "-f", "json")).stdout)).toHaveLength(160);
 });
 
 describe("the built command", () => {

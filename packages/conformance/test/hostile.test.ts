@@ -58,7 +58,7 @@ describe("a broken endpoint is not checked, and never passes", () => {
     ["compresses unasked", always(200, { ...JSON_TYPE, "content-encoding": "gzip" }), /compressed/],
     ["drops the connection", (request) => request.socket.destroy(), /connection was closed/],
     ["does not speak HTTP", (request) => request.socket.end("hello\r\n\r\n"), /not valid HTTP/],
-    ["wants credentials", always(401, {}), /HTTP 401.*--header/],
+    ["refuses access", always(403, {}), /HTTP 403.*--header/],
     ["is overloaded", always(503, {}), /initialize got HTTP 503/],
     ["answers everything with JSON", always(200, JSON_TYPE, '{"status":"ok"}'), /not JSON-RPC/],
     [

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { TOOL_ADVICE } from "../src/advice.js";
 import { checkCommand, checkDocument } from "../src/index.js";
 import { CARD_TYPE, CATALOG_TYPE, digestOf, goodCard, nestedCatalog } from "./mock/documents.js";
+import { errorReply, resultReply } from "./mock/endpoint.js";
 import { scripted } from "./mock/programs.js";
 import {
   CARD_PATH,
@@ -77,16 +78,13 @@ describe("over HTTP", () => {
   });
 
   test("a warning in one era does not hide that the other went unchecked", async () => {
-    const accepted = ({ jsonrpc, id }) => ({ jsonrpc, id, result: { tools: [] } });
-    const world = goodWorld();
+    const world = goodWorld("http://localhost");
     world.on(
-      ({ rpc }) => rpc?.params?.cursor,
-      ({ json }, { modern }) => {
-        if (json.error) return modern ? { status: 503 } : { status: 200, json: accepted(json) };
-      },
+      ({ path, headers }) => path === "/mcp" && headers.host !== "localhost",
+      (_, { modern, rpc }) => (modern ? { status: 503 } : resultReply(rpc.id, {})),
     );
     const report = await checkWorld(world);
-    const { evidence } = resultFor(report, "rpc/bad-cursor");
+    const { evidence } = resultFor(report, "http/host");
     expect(new Set(evidence.map(({ status }) => status))).toEqual(new Set(["warn", "error"]));
     expect(report.summary.outcome).toBe("unchecked");
   });
@@ -247,6 +245,17 @@ describe("parts that are each within their limit", () => {
     const report = await checkDocument(crowded, { timeoutMs: 1, advice: TOOL_ADVICE });
     expect(report.summary.reason).toContain("judging ran past its limit");
     expect(report.summary.reason).toContain(TOOL_ADVICE.timeout);
-    expect([report.results.length, report.results.at(-1).status]).toEqual([140, "error"]);
+    expect([report.results.length, report.results.at(-1).status]).toEqual([160, "error"]);
   });
+});
+
+test("a server that answers discovery only to list older versions is not judged as modern", async () => {
+  const world = goodWorld();
+  world.onResult({ method: "server/discover" }, (result) => {
+    result.supportedVersions = ["2025-11-25"];
+  });
+  world.on({ modern: true, method: "tools/list" }, (_, { rpc }) => errorReply(400, rpc.id, -32022));
+  world.card.remotes[0].supportedProtocolVersions = ["2025-11-25"];
+  const report = await checkWorld(world);
+  expect([report.server.eras, troubles(report)]).toEqual([["legacy"], []]);
 });

@@ -7,13 +7,11 @@ import { checkCommand, checkUrl } from "../src/index.js";
 import { nodeCommand, programPath } from "./mock/programs.js";
 import { resultFor } from "./mock/world.js";
 
-const options = { timeoutMs: 60_000, calls: { add: { a: 1, b: 2 } } };
+const options = { strict: true, timeoutMs: 60_000, calls: { add: { a: 1, b: 2 } } };
 const findings = (report) =>
   report.results
     .filter(({ status }) => !["pass", "skip"].includes(status))
-    .map(({ id, status, message }) =>
-      id === "rpc/bad-cursor" ? id : `${id} ${status}: ${message}`,
-    );
+    .map(({ id, status, message }) => `${id} ${status}: ${message}`);
 
 async function checkPlain(...args) {
   const script = programPath("sdk-server");
@@ -22,7 +20,6 @@ async function checkPlain(...args) {
   return checkUrl(match[0], { ...options, followLinks: false });
 }
 
-// The one warning is true: both SDKs' McpServer ignores cursors.
 test.each([
   ["1", "stdio", ["legacy"]],
   ["1", "http", ["legacy"]],
@@ -30,9 +27,10 @@ test.each([
   ["2", "stdio", ["legacy", "modern"]],
   ["2", "http", ["legacy", "modern"]],
   ["2", "modern", ["modern"]],
-])("a plain server on SDK %s.x (%s) gets no failure", async (line, transport, eras) => {
+])("a plain server on SDK %s.x (%s) passes --strict", async (line, transport, eras) => {
   const report = await checkPlain(line, transport);
-  expect(findings(report)).toEqual(["rpc/bad-cursor"]);
+  expect(findings(report)).toEqual([]);
+  expect(resultFor(report, "rpc/bad-cursor").evidence[0].status).toBe("note");
   expect(report.server).toMatchObject({ name: "plain", eras });
   expect(resultFor(report, "tools/output").status).toBe("pass");
   expect(report.summary.outcome).toBe("passed");
@@ -43,7 +41,6 @@ test.each(["1", "2"])("SDK %s.x without guards lets any web page in, and fails",
   expect(findings(report)).toEqual([
     "http/origin fail: ping with a foreign Origin got HTTP 200 with a result.",
     "http/host warn: ping with a foreign Host got HTTP 200 with a result.",
-    "rpc/bad-cursor",
   ]);
 });
 
@@ -55,6 +52,6 @@ test("the reference memory server gets no failure", async () => {
     { ...nodeCommand(script), env },
     { ...options, calls: { read_graph: {} } },
   );
-  expect(findings(report)).toEqual(["rpc/bad-cursor"]);
+  expect(findings(report)).toEqual([]);
   expect(resultFor(report, "tools/schemas").status).toBe("pass");
 });

@@ -1,34 +1,45 @@
 import { describe, expect, test } from "vitest";
 import { checkCommand, rules } from "../src/index.js";
+import { askedCases } from "./cases/asked.js";
+import { authorizationCases } from "./cases/authorization.js";
 import { cardCases } from "./cases/cards.js";
 import { catalogCases } from "./cases/catalogs.js";
 import { protocolCases, stdioCases } from "./cases/protocol.js";
 import { scripted } from "./mock/programs.js";
 import { checkWorld, goodWorld, idsWith, resultFor } from "./mock/world.js";
 
-const cases = { ...cardCases, ...catalogCases, ...protocolCases };
+const cases = {
+  ...cardCases,
+  ...catalogCases,
+  ...protocolCases,
+  ...authorizationCases,
+  ...askedCases,
+};
 
 function expectPass(report, id) {
   expect(report.results.filter(({ status }) => !["pass", "skip"].includes(status))).toEqual([]);
-  expect(resultFor(report, id).status).toBe("pass");
+  const { status, advisory, evidence } = resultFor(report, id);
+  expect(advisory ? evidence[0].status : status).toBe("pass");
 }
 
-function expectTrip(report, id, also = []) {
-  const { level, heuristic, status } = resultFor(report, id);
-  expect(idsWith(report, "fail", "warn", "error").sort()).toEqual([id, ...also].sort());
-  expect(status).toBe(level === "MUST" && !heuristic ? "fail" : "warn");
+function expectTrip(report, id, { also = [], breach } = {}) {
+  const { level, heuristic, advisory, evidence } = resultFor(report, id);
+  const tripped = advisory ? also : [id, ...also];
+  expect(idsWith(report, "fail", "warn", "error").sort()).toEqual(tripped.sort());
+  const due = level === "MUST" && !heuristic ? "fail" : "warn";
+  expect(evidence[0].status).toBe(breach ?? (advisory ? "note" : due));
 }
 
-test("each of the 140 rules has a case, which pins its id", () => {
+test("each of the 160 rules has a case, which pins its id", () => {
   const ids = rules.map(({ id }) => id);
   expect(Object.keys({ ...cases, ...stdioCases }).sort()).toEqual(ids.toSorted());
-  expect(ids).toHaveLength(140);
+  expect(ids).toHaveLength(160);
 });
 
 let plainReport;
 
 describe.each(Object.entries(cases))("%s", (id, entry) => {
-  const { given, origin, fault, also, options } = entry.fault ? entry : { fault: entry };
+  const { given, origin, fault, options } = entry.fault ? entry : { fault: entry };
   const world = () => {
     const made = goodWorld(origin);
     given?.(made);
@@ -43,7 +54,7 @@ describe.each(Object.entries(cases))("%s", (id, entry) => {
   test("trips on its fault, and nothing else does", async () => {
     const broken = world();
     fault(broken);
-    expectTrip(await checkWorld(broken, options), id, also);
+    expectTrip(await checkWorld(broken, options), id, entry);
   });
 });
 

@@ -48,7 +48,7 @@ test.each(ERAS)(
     expect((await call("check_document", { text: "{}", kind: "catalog" })).text).toMatch(
       /^Failed: 2 failures/,
     );
-    expect((await call("list_rules")).text.split("\n")).toHaveLength(140);
+    expect((await call("list_rules")).text.split("\n")).toHaveLength(160);
     expect((await call("list_rules", { prefix: "hosting/etag" })).text).toContain(
       "Fix: Send a hash",
     );

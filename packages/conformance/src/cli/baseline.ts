@@ -19,7 +19,7 @@ export function readBaseline(path: string): Baseline | undefined {
   throw new UsageError({
     code: "invalid_baseline",
     message: `${path} is not a baseline: ${invalid ?? overLimit ?? describeIssues(parsed.error)}.`,
-    next: 'Write it as {"accepted": [{"id": "rpc/bad-cursor", "reason": "Why it is fine"}]}.',
+    next: 'Write it as {"accepted": [{"id": "http/auth", "reason": "Why it is fine"}]}.',
   });
 }
 

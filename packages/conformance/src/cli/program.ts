@@ -1,5 +1,4 @@
-import { constants } from "node:os";
-import { UsageError, UserError } from "@mcp-cards/core";
+import { counted, UsageError, UserError } from "@mcp-cards/core";
 import {
   createProgram,
   InvalidArgumentError,
@@ -9,14 +8,18 @@ import {
   runProgram,
 } from "@mcp-cards/core/cli";
 import { KINDS } from "../evidence/evidence.js";
+import { HOST_PROFILES } from "../hosts/profiles.js";
 import { INFO } from "../info.js";
 import { LIMITS } from "../limits.js";
 import { FORMATS, type Format, formatReport } from "../report/formats.js";
 import { withBaseline } from "../report/judge.js";
 import { type TerminalOptions, terminalRules } from "../report/terminal.js";
 import { rulesMatching } from "../rules/all.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
 import { readBaseline, updateBaseline } from "./baseline.js";
-import { showProgress } from "./progress.js";
+import type { ConfigFlags } from "./config.js";
+import { whileShowingProgress } from "./progress.js";
+import { readSnapshot, writeSnapshot } from "./snapshot-file.js";
 import { checkTarget, type TargetFlags, wrongUsage } from "./target.js";
 
 interface CheckFlags extends TargetFlags {
@@ -25,6 +28,7 @@ interface CheckFlags extends TargetFlags {
   verbose?: boolean;
   baseline?: string;
   updateBaseline?: boolean;
+  updateSnapshot?: boolean;
   timeout: number;
 }
 
@@ -36,6 +40,8 @@ Examples:
   conformance check http://localhost:3000/mcp
   conformance check server-card.json
   conformance check -- node server.js
+  conformance check --host all -- node server.js
+  conformance config claude-code
 
 Exit status: 0 passed, 1 failed, 2 could not check.`;
 
@@ -43,6 +49,11 @@ function seconds(text: string): number {
   if (Number(text) > 0 && Number(text) <= MAX_TIMEOUT) return Number(text);
   throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${MAX_TIMEOUT}.`);
 }
+
+const timeoutOption = (): Option =>
+  new Option("--timeout <seconds>", "how long to wait for one answer")
+    .argParser(seconds)
+    .default(LIMITS.timeoutMs / 1000);
 
 function terminal(): TerminalOptions {
   const { stdout, env } = process;
@@ -63,26 +74,34 @@ function acceptedIds({ baseline, updateBaseline: updating }: CheckFlags): string
   return file?.accepted.map(({ id }) => id) ?? [];
 }
 
+function snapshotToCompare({ snapshot, updateSnapshot }: CheckFlags): Snapshot | undefined {
+  if (snapshot === undefined) {
+    if (updateSnapshot)
+      throw wrongUsage("--update-snapshot has no file to write.", "Add --snapshot FILE.");
+    return undefined;
+  }
+  const saved = readSnapshot(snapshot);
+  if (!saved && !updateSnapshot)
+    throw wrongUsage(`There is no snapshot ${snapshot}.`, "Add --update-snapshot to create it.");
+  return updateSnapshot ? undefined : saved;
+}
+
+const hostIds = ({ host = [] }: CheckFlags): string[] =>
+  host.flatMap((ids) => (ids === "all" ? HOST_PROFILES.map(({ id }) => id) : ids.split(",")));
+
 async function check(words: string[], command: string[], flags: CheckFlags): Promise<void> {
-  const accept = acceptedIds(flags);
-  const progress = showProgress(process.stderr);
-  // A launched server has its own process group, and is stopped when this process exits.
-  const leave = (signal: NodeJS.Signals): void => {
-    progress.stop();
-    process.exit(128 + constants.signals[signal]);
-  };
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  for (const signal of signals) process.on(signal, leave);
+  const taken: Snapshot[] = [];
   const options = {
-    accept,
+    accept: acceptedIds(flags),
+    snapshot: snapshotToCompare(flags),
+    onSnapshot: (snapshot: Snapshot) => taken.push(snapshot),
+    hosts: hostIds(flags),
     strict: flags.strict,
     timeoutMs: flags.timeout * 1000,
-    onProgress: progress.step,
   };
-  let report = await checkTarget(words, command, flags, options).finally(() => {
-    progress.stop();
-    for (const signal of signals) process.off(signal, leave);
-  });
+  let report = await whileShowingProgress((onProgress) =>
+    checkTarget(words, command, flags, { ...options, onProgress }),
+  );
   if (flags.baseline && flags.updateBaseline && !report.summary.reason) {
     await updateBaseline(flags.baseline, report);
     report = withBaseline(report, acceptedIds(flags));
@@ -91,6 +110,12 @@ async function check(words: string[], command: string[], flags: CheckFlags): Pro
     formatReport(report, flags.format, { ...terminal(), verbose: flags.verbose }),
   );
   process.exitCode = EXIT_STATUS[report.summary.outcome];
+  if (!flags.snapshot || !flags.updateSnapshot) return;
+  const [snapshot] = taken;
+  if (!snapshot)
+    throw wrongUsage("No snapshot was saved, as the tools could not be listed.", "See the report.");
+  await writeSnapshot(flags.snapshot, snapshot);
+  process.stderr.write(`Saved ${counted(snapshot.tools.length, "tool")} in ${flags.snapshot}.\n`);
 }
 
 // Status 1 is kept for a target that was judged and failed.
@@ -129,6 +154,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
       '"Name: value" for the URL\'s own origin; repeatable',
       repeatable,
     )
+    .option("--token-env <variable>", "the variable that holds a bearer token for the URL")
     .option(
       "--call <tool>",
       "call NAME or NAME=JSON once and check its result; repeatable",
@@ -140,15 +166,34 @@ export async function runCommandLine(args: string[]): Promise<void> {
     .option("--baseline <file>", "a JSON file of accepted findings")
     .option("--update-baseline", "accept what is found now, and write the baseline")
     .option(
-      "--timeout <seconds>",
-      "how long to wait for one answer",
-      seconds,
-      LIMITS.timeoutMs / 1000,
+      "--host <host>",
+      `say what a host does to the server: ${HOST_PROFILES.map(({ id }) => id).join(", ")} or all; repeatable`,
+      repeatable,
     )
+    .option("--snapshot <file>", "compare the server's tools with a saved snapshot")
+    .option("--update-snapshot", "save the tools as they are now, in place of comparing")
+    .addOption(timeoutOption())
     .addHelpText("after", EXAMPLES)
     .action((words: string[], flags: CheckFlags) =>
       check(words, args.slice(split + 1), flags).catch(asUsageError),
     );
+  program
+    .command("config")
+    .description("check every server that a host would load in this folder")
+    .argument("<host>", "such as claude-code, codex, cursor, gemini-cli, opencode or vscode")
+    .addOption(
+      new Option("-f, --format <format>", "the report's format")
+        .choices(["text", "json"])
+        .default("text"),
+    )
+    .option("--trust-project", "start the servers in the project's own files without asking")
+    .option("--strict", "fail on warnings, and on rules that could not be checked")
+    .option("-v, --verbose", "list every finding")
+    .addOption(timeoutOption())
+    .action(async (host: string, flags: ConfigFlags) => {
+      const { runConfig } = await import("./config.js");
+      process.exitCode = EXIT_STATUS[await runConfig(host, flags, terminal()).catch(asUsageError)];
+    });
   program
     .command("rules")
     .description("explain the rules")

@@ -9,6 +9,9 @@ import type { Report } from "../report/report.js";
 
 export interface TargetFlags {
   header?: string[];
+  tokenEnv?: string;
+  host?: string[];
+  snapshot?: string;
   call?: string[];
   kind?: Kind;
   followLinks?: boolean;
@@ -26,6 +29,15 @@ function parseHeader(header: string): [string, string] {
   throw wrongUsage(
     "A --header lacks its name or its value.",
     'Write it in quotes, as in --header "Authorization: Bearer TOKEN".',
+  );
+}
+
+function bearerFrom(variable: string): [string, string] {
+  const token = process.env[variable]?.trim().replace(/^bearer +/i, "");
+  if (token) return ["Authorization", `Bearer ${token}`];
+  throw wrongUsage(
+    "The variable that --token-env names is empty or not set.",
+    "Give the variable's name, without a $, and not the token itself.",
   );
 }
 
@@ -61,7 +73,7 @@ export async function checkTarget(
   flags: TargetFlags,
   options: CheckOptions,
 ): Promise<Report> {
-  const { header, call, kind, followLinks } = flags;
+  const { header, tokenEnv, call, kind, followLinks } = flags;
   const calls = Object.fromEntries((call ?? []).map(parseCall));
   const [program, ...args] = command;
   const [target] = words;
@@ -69,7 +81,12 @@ export async function checkTarget(
     throw wrongUsage("There is more than one target.", TARGETS);
   if (program) {
     refuse(
-      { "--header": header, "--kind": kind, "--follow-links": followLinks || undefined },
+      {
+        "--header": header,
+        "--token-env": tokenEnv,
+        "--kind": kind,
+        "--follow-links": followLinks || undefined,
+      },
       "a command",
     );
     return checkCommand({ command: program, args }, { ...options, calls });
@@ -77,12 +94,22 @@ export async function checkTarget(
   if (!target) throw wrongUsage("There is nothing to check.", TARGETS);
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(target)) {
     const pairs = (header ?? []).map(parseHeader);
+    if (tokenEnv !== undefined) pairs.push(bearerFrom(tokenEnv));
     if (new Set(pairs.map(([name]) => name.toLowerCase())).size < pairs.length)
-      throw wrongUsage("Two --header flags name the same header.", "Join their values in one.");
+      throw wrongUsage("Two flags give the same header.", "Leave one out, or join their values.");
     const headers = Object.fromEntries(pairs);
     return checkUrl(target, { ...options, headers, calls, kind, followLinks });
   }
-  refuse({ "--header": header, "--call": call }, "a file");
+  refuse(
+    {
+      "--header": header,
+      "--token-env": tokenEnv,
+      "--call": call,
+      "--host": flags.host,
+      "--snapshot": flags.snapshot,
+    },
+    "a file",
+  );
   const [name, text] =
     target === "-"
       ? ["standard input", (await readStdin({ maxBytes: LIMITS.bytes })).text]

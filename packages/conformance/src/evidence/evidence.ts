@@ -1,6 +1,7 @@
 // What a check saw. Gathering fills these in and judges nothing; rules read them and fetch nothing.
 import type { JsonNode } from "../json/node.js";
 import type { HttpReply } from "../network/request.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
 
 export const KINDS = ["card", "catalog", "a2a"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -60,6 +61,7 @@ export type Probe =
   | "foreign-origin"
   | "foreign-host"
   | "anonymous"
+  | "bad-token"
   | "made-up-version"
   | "offered-version"
   | "listed-version"
@@ -130,7 +132,41 @@ export interface Server {
   named: string[];
 }
 
+/** An OAuth metadata document, or why there is none. */
+export interface Metadata {
+  found?: { where: string; root: JsonNode };
+  /** Each place that lacked it, and what came from there. */
+  tried: string[];
+  /** A place gave no answer, so there may be one. */
+  failed?: boolean;
+  /** Why it was not fetched, when that is a setting and no fault. */
+  unfollowed?: string;
+}
+
+/** How a server that answered 401 tells a client to sign in. */
+export interface Authorization {
+  endpoint: URL;
+  /** `WWW-Authenticate`, and its parameters. */
+  header?: string;
+  parameters: Map<string, string>;
+  /** It names or publishes resource metadata. */
+  usesOAuth: boolean;
+  resource: Metadata;
+  issuers: (Metadata & { issuer: string })[];
+}
+
+/** What the person wants a server held against, besides the specifications. */
+export interface Asked {
+  /** Ids of hosts, to be told what each does to the server. */
+  hosts?: readonly string[];
+  /** The server's name in the host's settings. Defaults to the last part of its own name. */
+  entryName?: string;
+  /** The tools as they were. */
+  snapshot?: Snapshot;
+}
+
 export interface Evidence {
+  asked?: Asked;
   /** Where the named target is. A private network is neither. */
   place?: "loopback" | "private" | "public";
   documents: Document[];
@@ -140,6 +176,7 @@ export interface Evidence {
   /** By signer. */
   didDocuments: Map<string, { root?: JsonNode; failure?: string }>;
   server?: Server;
+  authorization?: Authorization;
   /** Why the thing that the person named could not be checked. */
   unchecked?: string;
 }

@@ -1,15 +1,9 @@
 import { addressKind } from "../network/addresses.js";
 import { causeOf } from "../network/request.js";
 import type { Patience, Web } from "../network/web.js";
+import { gatherAuthorization } from "./authorization.js";
 import { Crawler } from "./crawler.js";
-import {
-  type Evidence,
-  KINDS,
-  type Kind,
-  LEGACY_VERSION,
-  MODERN_VERSION,
-  noEvidence,
-} from "./evidence.js";
+import { type Evidence, KINDS, type Kind, MODERN_VERSION, noEvidence } from "./evidence.js";
 import { httpChannel } from "./http-channel.js";
 import { MEDIA_TYPES } from "./kinds.js";
 import { whyAbandoned } from "./obstacles.js";
@@ -110,12 +104,7 @@ export async function gatherFromUrl(
   visit.listedVersions = listedLegacyVersions(evidence, endpoint);
   for (const one of opened) await visit.probe(one);
   if (!isServer(greeted)) await visit.open("legacy").bare("GET");
-  else if (evidence.place === "public" && Object.keys(web.credentials).length > 0) {
-    const stranger = visit.open("legacy");
-    const twist = { how: "without credentials", anonymous: true };
-    await stranger.initialize("anonymous", LEGACY_VERSION, twist);
-    await stranger.close();
-  }
+  else evidence.authorization = await gatherAuthorization(visit, web);
   evidence.server = visit.conclude();
   if (!isDocument)
     evidence.unchecked = evidence.server.unreachable ?? whyAbandoned(evidence.server);

@@ -71,11 +71,22 @@ export const signedPartsOf = (catalog: JsonNode): JsonNode[] =>
     (part) => part.get("signature").present,
   );
 
-/** 1 is a list, 2 names its host, and 3 has a signed manifest on every entry. */
+export const publisherOf = (entry: JsonNode): string | undefined =>
+  /^urn:air:([^:]+):/.exec(entry.get("identifier").text ?? "")?.[1];
+
+export const signersOf = (entry: JsonNode): string[] =>
+  manifestsOf(entry).flatMap(
+    (manifest) => didWebDomain(manifest.get("signature", "signer").text) ?? [],
+  );
+
+export const isSignedByPublisher = (entry: JsonNode): boolean =>
+  signersOf(entry).includes(publisherOf(entry) ?? "");
+
+/** 1 is a list, 2 names its host, and at 3 every entry is signed by its own publisher. */
 export function catalogLevel(catalog: JsonNode): 1 | 2 | 3 {
   if (!isObject(catalog.get("host").value)) return 1;
   const entries = entriesOf(catalog);
-  return entries.length > 0 && entries.every(isSigned) ? 3 : 2;
+  return entries.length > 0 && entries.every(isSignedByPublisher) ? 3 : 2;
 }
 
 /** The domain of a signer that is a plain lowercase `did:web`. */

@@ -3,7 +3,6 @@ import { callNamed, declares, LISTS, listAll, probeFeatures, probeGuards } from 
 import {
   base64Header,
   CAPABILITIES_KEY,
-  MADE_UP_VERSION,
   type Session,
   type Twist,
   VERSION_KEY,
@@ -11,6 +10,8 @@ import {
 import type { Visit } from "./visit.js";
 
 const DISCOVER = "server/discover";
+/** A server of both eras may rightly take a request with an early date for a legacy one. */
+const FUTURE_VERSION = "2999-01-01";
 
 /** Everything that is asked of a 2026-07-28 server. Each probe is wrong in one way only. */
 export async function probeModern(
@@ -25,6 +26,9 @@ export async function probeModern(
     [VERSION_KEY, "version"],
     [CAPABILITIES_KEY, "capabilities"],
   ] as const) {
+    // On stdio the version is all that tells the eras apart, so without it a request is legacy.
+    const { transport, eras } = session.server;
+    if (key === VERSION_KEY && transport === "stdio" && eras.includes("legacy")) continue;
     const twist = { how: `without the ${what} in _meta`, meta: { [key]: undefined } };
     await session.ask("bad-meta", DISCOVER, undefined, twist);
   }
@@ -36,8 +40,8 @@ export async function probeModern(
   const other = visit.open("modern");
   await other.ask("made-up-version", DISCOVER, undefined, {
     how: "for a made-up version",
-    headers: { "MCP-Protocol-Version": MADE_UP_VERSION },
-    meta: { [VERSION_KEY]: MADE_UP_VERSION },
+    headers: { "MCP-Protocol-Version": FUTURE_VERSION },
+    meta: { [VERSION_KEY]: FUTURE_VERSION },
   });
   for (const what of listed) await listAll(other, "list-elsewhere", what);
   await callNamed(other, tools, visit.takeCalls());

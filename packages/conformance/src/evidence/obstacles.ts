@@ -7,7 +7,7 @@ import { type Exchange, type Probe, type Server, VALID_PROBES } from "./evidence
 import { describeReply, isOldSse } from "./replies.js";
 
 /** These find out whether the server can be reached, so every status is an answer. */
-const GREETINGS: Probe[] = ["open", "anonymous"];
+const GREETINGS: Probe[] = ["open", "anonymous", "bad-token"];
 
 export const wantsCredentials = ({ http }: Exchange): boolean =>
   http?.status === 401 || http?.status === 403;

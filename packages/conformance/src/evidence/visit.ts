@@ -1,7 +1,14 @@
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { Advice } from "../advice.js";
 import type { Channel } from "./channel.js";
-import { type Era, type Evidence, type Exchange, LEGACY_VERSION, type Server } from "./evidence.js";
+import {
+  type Era,
+  type Evidence,
+  type Exchange,
+  LEGACY_VERSION,
+  MODERN_VERSION,
+  type Server,
+} from "./evidence.js";
 import { probeLegacy } from "./legacy.js";
 import { probeModern } from "./modern.js";
 import { whyUnreachable } from "./obstacles.js";
@@ -80,6 +87,12 @@ export class Visit {
 
 // A modern server that lacks server/discover still gives itself away by the form of its results.
 async function isModern(session: Session, opening: Exchange): Promise<boolean> {
+  // The Go SDK answers discovery even where it serves only the older revisions.
+  const versions = resultOf(opening).get("supportedVersions").items();
+  if (versions.length > 0 && !versions.some(({ text }) => text === MODERN_VERSION)) {
+    const { response } = await session.ask("list-again", "tools/list");
+    if (response.get("error", "code").value === -32022) return false;
+  }
   const marks = ["supportedVersions", "resultType"];
   if (marks.some((mark) => resultOf(opening).get(mark).present)) return true;
   if (opening.response.get("error", "code").value !== -32601) return false;

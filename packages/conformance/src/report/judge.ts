@@ -10,6 +10,7 @@ import { type Observation, type TestableRule, unknown } from "../rules/toolkit/r
 import {
   type Finding,
   failsCheck,
+  isNote,
   type Report,
   type Result,
   STATUSES,
@@ -32,7 +33,11 @@ const PASSES_KEPT = 3;
 
 function resultFor({ test, ...rule }: TestableRule, evidence: Evidence, clean: Clean): Result {
   const observations = test(evidence);
-  const breach = rule.level === "MUST" && !rule.heuristic ? "fail" : "warn";
+  const breach = rule.advisory
+    ? "note"
+    : rule.level === "MUST" && !rule.heuristic
+      ? "fail"
+      : "warn";
   const findings = distinct(observations)
     .flatMap(({ outcome, message, where }): Finding[] =>
       outcome === "skip"
@@ -92,8 +97,10 @@ export function withBaseline(report: Report, accept: readonly string[]): Report 
   });
   const stale = results
     .filter(
-      ({ id, status }) =>
-        !reason && accept.includes(id) && (status === "pass" || status === "skip"),
+      (result) =>
+        !reason &&
+        accept.includes(result.id) &&
+        (result.status === "skip" || (result.status === "pass" && !isNote(result))),
     )
     .map(({ id }) => id);
   const failed =

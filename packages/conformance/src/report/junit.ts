@@ -1,5 +1,5 @@
 import { type Html, html } from "@mcp-cards/core";
-import { failsCheck, type Report, type Result } from "./report.js";
+import { failsCheck, isNote, type Report, type Result } from "./report.js";
 import { evidenceLines, staleNotice } from "./wording.js";
 
 interface Case {
@@ -14,7 +14,7 @@ function caseOf(result: Result, strict: boolean): Case {
   const { id, status, message, requires, fix, clause } = result;
   const details = [requires, ...evidenceLines(result), `Fix: ${fix}`, clause].join("\n");
   const base = { group: id.split("/")[0] ?? "", name: id, message };
-  if (status === "pass") return base;
+  if (status === "pass" && !isNote(result)) return base;
   if (status === "skip") return { ...base, ending: "skipped" };
   if (status === "error") return { ...base, ending: result.accepted ? "skipped" : "error" };
   // JUnit has no warnings, so one that does not fail the check is a pass with output.

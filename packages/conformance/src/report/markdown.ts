@@ -12,7 +12,7 @@ import {
   verdictOf,
 } from "./wording.js";
 
-const HEADINGS = { fail: "Failure", warn: "Warning", error: "Not checked", pass: "", skip: "" };
+const HEADINGS = { fail: "Failure", warn: "Warning", error: "Not checked", pass: "Note", skip: "" };
 
 function problem(result: Problem, maxFindings: number): string[] {
   const { status, id, level, accepted, requires, clause, fix } = result;

@@ -50,6 +50,9 @@ export interface Report {
   summary: Summary;
 }
 
+/** Whether the rule passed with something worth knowing. */
+export const isNote = ({ evidence }: Result): boolean => evidence[0]?.status === "note";
+
 /** Whether this result by itself fails the check. */
 export const failsCheck = ({ status, accepted }: Result, strict: boolean): boolean =>
   !accepted && (status === "fail" || (strict && (status === "warn" || status === "error")));

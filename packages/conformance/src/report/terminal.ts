@@ -32,7 +32,7 @@ const LOOKS: Record<Status, { mark: string; style: Style; count: string }> = {
 const FINDINGS_SHOWN = 4;
 const MAX_WIDTH = 100;
 
-class Page {
+export class Page {
   readonly lines: string[] = [];
 
   constructor(private readonly options: TerminalOptions) {}
@@ -88,7 +88,9 @@ class Page {
 const levelOf = ({ level, heuristic }: Rule): string => (heuristic ? `${level}, heuristic` : level);
 
 function addFindings(page: Page, report: Report, result: Result, verbose = false): void {
-  const shown = verbose ? result.evidence : result.evidence.slice(0, FINDINGS_SHOWN);
+  // These were asked for by a flag, and each finding is a different matter.
+  const whole = verbose || /^(?:host|snapshot)\//.test(result.id);
+  const shown = whole ? result.evidence : result.evidence.slice(0, FINDINGS_SHOWN);
   // With one document, or one era, the place goes without saying.
   const isObvious = (where: string): boolean =>
     where === report.target || (where.endsWith(" era") && report.server?.eras.length === 1);
@@ -104,12 +106,18 @@ function addFindings(page: Page, report: Report, result: Result, verbose = false
   }
   const more = result.evidence.length - shown.length + (result.omitted ?? 0);
   if (more > 0)
-    page.beside("          ", `and ${more} more${verbose ? "" : " (--verbose)"}`, (line) =>
+    page.beside("          ", `and ${more} more${whole ? "" : " (--verbose)"}`, (line) =>
       page.paint("dim", line),
     );
 }
 
 function addProblem(page: Page, report: Report, result: Problem, verbose?: boolean): void {
+  if (result.status === "pass") {
+    page.gap();
+    page.lines.push(`  ${page.paint("cyan", "i")} ${result.id}  ${page.paint("dim", "note")}`);
+    addFindings(page, report, result, verbose);
+    return;
+  }
   const details = `${levelOf(result)}${result.status === "error" ? ", not checked" : ""}`;
   page.gap();
   page.lines.push(
@@ -121,6 +129,11 @@ function addProblem(page: Page, report: Report, result: Problem, verbose?: boole
   if (result.status === "error") return;
   page.prose("    Fix   ", result.fix);
   page.beside("    Spec  ", result.clause, (line) => page.paint("dim", line));
+}
+
+export function addProblems(page: Page, report: Report, verbose?: boolean): void {
+  for (const result of problemsOf(report))
+    if (!result.accepted || verbose) addProblem(page, report, result, verbose);
 }
 
 function addSections(page: Page, { results }: Report, verbose?: boolean): void {
@@ -168,8 +181,7 @@ export function terminalReport(report: Report, options: TerminalOptions = {}): s
   const subjects = subjectsOf(report);
   const width = Math.max(0, ...subjects.map(([label]) => label.length)) + 2;
   for (const [label, value] of subjects) page.beside(`  ${label.padEnd(width)}`, value);
-  for (const result of problemsOf(report))
-    if (!result.accepted || options.verbose) addProblem(page, report, result, options.verbose);
+  addProblems(page, report, options.verbose);
   for (const id of summary.stale) {
     page.gap();
     page.lines.push(`  ${page.mark("fail")} ${page.paint("bold", "Stale baseline")}`);

@@ -1,7 +1,7 @@
 // Phrases that the report's formats share.
 import { counted } from "@mcp-cards/core";
 import { KIND_NAMES } from "../evidence/kinds.js";
-import type { Report, Result, Summary } from "./report.js";
+import { isNote, type Report, type Result, type Summary } from "./report.js";
 
 export function verdictOf({ outcome, reason, strict }: Summary): string {
   if (outcome === "unchecked") return reason ? "Could not check" : "Incomplete";
@@ -46,7 +46,7 @@ export interface Problem extends Result {
   alike: string[];
 }
 
-/** The results that need reading, worst first. Those that share the summary's reason do not. */
+/** The results that need reading, worst first and notes last. Those that share the summary's reason do not. */
 export function problemsOf({ results, summary }: Report): Problem[] {
   const problems: Problem[] = [];
   for (const status of ["fail", "warn", "error"]) {
@@ -57,7 +57,7 @@ export function problemsOf({ results, summary }: Report): Problem[] {
       else problems.push({ ...result, alike: [] });
     }
   }
-  return problems;
+  return [...problems, ...results.filter(isNote).map((result) => ({ ...result, alike: [] }))];
 }
 
 export const staleNotice = (id: string): string =>

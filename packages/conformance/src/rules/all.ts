@@ -1,11 +1,13 @@
 import { UsageError } from "@mcp-cards/core";
 import { a2aRules } from "./a2a.js";
 import { appRules } from "./apps.js";
+import { authorizationRules } from "./authorization.js";
 import { cardRules } from "./card.js";
 import { cardRemoteRules } from "./card-remotes.js";
 import { catalogRules } from "./catalog.js";
 import { entryRules } from "./entry.js";
 import { hostingRules } from "./hosting.js";
+import { hostRules } from "./hosts.js";
 import { httpRules } from "./http.js";
 import { legacyRules } from "./legacy.js";
 import { linkRules } from "./link.js";
@@ -14,6 +16,7 @@ import { modernListRules } from "./modern-lists.js";
 import { modernRequestRules } from "./modern-requests.js";
 import { rpcRules } from "./rpc.js";
 import { signatureRules } from "./signature.js";
+import { snapshotRules } from "./snapshot.js";
 import { stdioRules } from "./stdio.js";
 import type { Rule, TestableRule } from "./toolkit/rule.js";
 import { toolRules } from "./tools.js";
@@ -36,8 +39,11 @@ export const SECTIONS: Section[] = [
     title: "Transport and basics",
     rules: [...httpRules, ...rpcRules, ...toolRules, ...stdioRules, ...appRules],
   },
+  { title: "Authorization", rules: authorizationRules },
   { title: "Legacy era", rules: legacyRules },
   { title: "Modern era", rules: [...modernRequestRules, ...modernListRules] },
+  { title: "Hosts", rules: hostRules },
+  { title: "Snapshots", rules: snapshotRules },
 ];
 
 export const testableRules: TestableRule[] = SECTIONS.flatMap((section) => section.rules);

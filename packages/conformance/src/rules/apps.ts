@@ -13,7 +13,7 @@ import {
   sentIn,
   spoken,
 } from "./toolkit/exchanges.js";
-import { broken, type Observed, quote, rulesOver, unknown, verdict } from "./toolkit/rule.js";
+import { broken, note, type Observed, quote, rulesOver, verdict } from "./toolkit/rule.js";
 
 function viewOf(server: Spoken, tool: JsonNode): Observed {
   const { present, text, value } = viewUriOf(tool);
@@ -23,7 +23,7 @@ function viewOf(server: Spoken, tool: JsonNode): Observed {
   const reads = sentIn(server, "read-view").filter(
     ({ params }) => params.get("uri").value === text,
   );
-  if (reads.length === 0) return unknown(`Only the first ${LIMITS.views} views are read.`);
+  if (reads.length === 0) return note(`Only the first ${LIMITS.views} views were read.`);
   return judging(reads, (read) => {
     const [content] = resultOf(read).get("contents").items();
     if (!content) return seen(read, false);

@@ -53,6 +53,8 @@ const Manifest = optionally({
 
 const allManifests = (root: JsonNode): JsonNode[] => entriesOf(root).flatMap(manifestsOf);
 
+const POLICY_URLS = "https://ai-catalog.org/extensions/policy-urls";
+
 function extensionsOf(root: JsonNode): JsonNode[] {
   const entries = entriesOf(root);
   const publishers = entries.map((entry) => entry.get("publisher"));
@@ -140,11 +142,12 @@ export const catalogRules = [
       id: "catalog/policy-urls",
       level: "MUST",
       clause: aiCatalog("Policy URLs Extension"),
-      requires: "The Policy URLs extension is an object that gives its policies as URLs.",
+      requires: "An entry's Policy URLs extension is an object that gives its policies as URLs.",
       fix: "Give `privacyPolicyUrl` and `termsOfServiceUrl` as absolute URLs, inside an object.",
       test: ({ root }) =>
-        extensionsOf(root)
-          .filter(({ key }) => /ai-?catalog.{0,40}[./]policy-?urls(?:\/v?\d+)?$/i.test(key))
+        entriesOf(root)
+          .map((entry) => entry.get("extensions", POLICY_URLS))
+          .filter(({ present }) => present)
           .map((policies) => [
             required(policies, isObject),
             ["privacyPolicyUrl", "termsOfServiceUrl"].map((key) =>

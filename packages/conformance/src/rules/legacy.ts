@@ -171,6 +171,7 @@ export const legacyRules = [
     {
       id: "legacy/session-required",
       level: "SHOULD",
+      advisory: true,
       clause: SESSIONS,
       requires: "A server that needs its session id answers 400 when it is missing.",
       fix: "Answer 400 to a request without `Mcp-Session-Id`, and keep 404 for an id that has ended.",

@@ -230,6 +230,7 @@ export const modernRequestRules = [
     {
       id: "modern/no-buffering",
       level: "SHOULD",
+      advisory: true,
       clause: RECEIVING,
       requires: "Event streams tell proxies not to hold them back.",
       fix: "Send `X-Accel-Buffering: no` with every event stream.",

@@ -143,6 +143,7 @@ export const rpcRules = rulesOver(spoken(), [
   {
     id: "rpc/bad-cursor",
     level: "SHOULD",
+    advisory: true,
     clause: modernMcp("Pagination"),
     requires: "A cursor that the server never issued gets error -32602.",
     fix: "Refuse unknown cursors. A server that never pages can refuse every cursor; the TypeScript SDK's `McpServer` ignores them.",

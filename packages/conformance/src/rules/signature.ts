@@ -4,8 +4,10 @@ import {
   catalogLevel,
   didWebDomain,
   entriesOf,
-  manifestsOf,
+  isSignedByPublisher,
+  publisherOf,
   signedPartsOf,
+  signersOf,
 } from "../evidence/kinds.js";
 import { isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
@@ -150,7 +152,7 @@ export const signatureRules = [
     {
       id: "signature/verifies",
       level: "MUST",
-      clause: aiCatalog("DID Document Resolution and Key Selection"),
+      clause: aiCatalog("Signed Payload and JWS Construction; DID Document Resolution"),
       requires:
         "The signature is current, and verifies with a key that the signer's DID document allows.",
       fix: "List the key under `assertionMethod` in `/.well-known/did.json`, and sign the JCS form again after every edit.",
@@ -169,28 +171,27 @@ export const signatureRules = [
       },
     },
   ]),
-  ...rulesOver(levelThree, [
+  ...rulesOver(catalogs, [
     {
       id: "signature/publisher",
       level: "MUST",
-      clause: aiCatalog("The did:web Publisher Profile"),
-      requires: "At level 3, each entry is signed by the domain that its identifier names.",
+      // It binds only a catalog that claims level 3, and the format has no member for that claim.
+      advisory: true,
+      clause: aiCatalog("Level 3; The did:web Publisher Profile"),
+      requires: "For level 3, an entry is signed by the domain that its identifier names.",
       fix: "Add a manifest signed as `did:web:` and the publisher's domain.",
       test: ({ root }) =>
-        entriesOf(root).map((entry) => {
-          const publisher = /^urn:air:([^:]+):/i
-            .exec(entry.get("identifier").text ?? "")?.[1]
-            ?.toLowerCase();
-          const signers = manifestsOf(entry).flatMap(
-            (manifest) => didWebDomain(manifest.get("signature", "signer").text) ?? [],
-          );
-          if (!publisher || signers.length === 0) return undefined;
-          return verdict(
-            signers.includes(publisher),
-            `${entry.path} is published by ${quote(publisher)} and signed by ${signers.join(", ")}.`,
-          );
-        }),
+        entriesOf(root).map(
+          (entry) =>
+            signersOf(entry).length > 0 &&
+            verdict(
+              isSignedByPublisher(entry),
+              `${entry.path} is published by ${quote(publisherOf(entry))} and signed by ${signersOf(entry).join(", ")}.`,
+            ),
+        ),
     },
+  ]),
+  ...rulesOver(levelThree, [
     {
       id: "signature/catalog",
       level: "SHOULD",

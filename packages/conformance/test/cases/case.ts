@@ -10,6 +10,8 @@ export interface Case {
   fault(world: World): unknown;
   /** Other rules that this fault cannot help tripping. */
   also?: string[];
+  /** The status of the broken rule, where its level does not say. */
+  breach?: string;
   /** Options for the check of the broken world. */
   options?: object;
 }

@@ -23,7 +23,7 @@ export const catalogCases: Cases = {
   "catalog/member-types": set(`${NOTES_ENTRY}.tags`, "rain"),
   "catalog/extension-keys": set(`${NOTES_ENTRY}.extensions`, { pricing: {} }),
   "catalog/policy-urls": (world) => {
-    Object.values(world.catalog.extensions)[0].privacyPolicyUrl = "see our site";
+    Object.values(world.catalog.entries[1].extensions)[0].privacyPolicyUrl = "see our site";
   },
   "catalog/reserved-member": set("catalog.additionalSignatures", []),
   "catalog/logo-inline": set("catalog.host.logoUrl", "https://weather.test/logo.png"),

@@ -62,11 +62,6 @@ export const nestedCatalog = (entries = []) => ({ specVersion: "0.9", entries })
 export const goodCatalog = (origin = "https://weather.test") => ({
   specVersion: "0.9",
   host: { displayName: "Weather", logoUrl: "data:image/png;base64,AA==" },
-  extensions: {
-    "https://ai-catalog.test/extensions/policy-urls": {
-      privacyPolicyUrl: "https://weather.test/privacy",
-    },
-  },
   entries: [
     {
       identifier: "urn:air:weather.test:forecast:mcp",
@@ -79,6 +74,11 @@ export const goodCatalog = (origin = "https://weather.test") => ({
       url: "https://files.test/notes.md",
       version: "1.0.0",
       updatedAt: "2026-03-01T12:00:00Z",
+      extensions: {
+        "https://ai-catalog.org/extensions/policy-urls": {
+          privacyPolicyUrl: "https://weather.test/privacy",
+        },
+      },
       publisher: { identifier: SIGNER, displayName: "Weather" },
       digest: digestOf(NOTES),
       trustManifests: [
@@ -134,10 +134,10 @@ export const didDocument = () => ({
 });
 
 /** Signs with a JOSE library, which the checker does not use. `header` changes the root's. */
-export async function signAll(catalog, header = {}) {
+export async function signAll(catalog, header = {}, payloadOf = (part) => part) {
   const sign = async (part, extra) => {
     if (!part.signature || part.signature.jws) return;
-    const jws = await new FlattenedSign(Buffer.from(canonicalize(part)))
+    const jws = await new FlattenedSign(Buffer.from(canonicalize(payloadOf(part))))
       .setProtectedHeader({ alg: "ES256", kid: `${SIGNER}#one`, ...extra })
       .sign(keys.privateKey);
     part.signature.jws = `${jws.protected}..${jws.signature}`;

@@ -108,7 +108,8 @@ function answerLegacy(world, { verb, headers, rpc }) {
 export function answerMcp(world, request) {
   const { verb, headers, rpc } = request;
   if (headers.origin || headers.host !== new URL(world.origin).host) return bare(403);
-  if (world.token && headers.authorization !== `Bearer ${world.token}`) return bare(401);
+  if (world.token && headers.authorization !== `Bearer ${world.token}`)
+    return { status: 401, headers: { "www-authenticate": world.challenge ?? "Bearer" } };
   if (request.modern && verb === "POST") return answerModern(world, request);
   if (!world.modernOnly) return answerLegacy(world, request);
   return verb === "POST" ? errorReply(400, rpc.id, -32022, { supported: [MODERN] }) : bare(405);

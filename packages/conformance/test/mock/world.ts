@@ -119,7 +119,8 @@ export const listenerFor = (world) => async (incoming, outgoing) => {
 };
 
 export async function checkWorld(world, { path = "/mcp", names = {}, ...options } = {}) {
-  if (world.catalog?.signature || world.signs) await signAll(world.catalog, world.jwsHeader);
+  if (world.catalog?.signature || world.signs)
+    await signAll(world.catalog, world.jwsHeader, world.payloadOf);
   world.afterSigning?.();
   world.network = await mockNetwork(listenerFor(world), names);
   return checkUrl(world.origin + path, {
@@ -127,6 +128,7 @@ export async function checkWorld(world, { path = "/mcp", names = {}, ...options 
     headers: { Authorization: `Bearer ${TOKEN}` },
     calls: { forecast: { city: "Oslo" } },
     timeoutMs: 30_000,
+    ...world.asked,
     ...options,
   });
 }

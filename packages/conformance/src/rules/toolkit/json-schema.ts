@@ -82,7 +82,11 @@ function danglingReference(schema: JsonNode): string | undefined {
   )?.text;
 }
 
-export function isValidSchema(schema: JsonNode, name: string): Observation {
+export function isValidSchema(
+  schema: JsonNode,
+  name: string,
+  { references = true } = {},
+): Observation {
   if (!isObject(schema.value)) return broken(`${name} is not a schema object.`);
   const Dialect = dialectOf(schema);
   if (!Dialect)
@@ -93,7 +97,7 @@ export function isValidSchema(schema: JsonNode, name: string): Observation {
   metaValidators.set(Dialect, ajv);
   if (!ajv.validateSchema(withoutDialect(schema)))
     return broken(`In ${name}, ${firstOf(ajv.errors)}.`);
-  const dangling = danglingReference(schema);
+  const dangling = references && danglingReference(schema);
   return dangling
     ? broken(`In ${name}, the reference ${quote(dangling)} leads nowhere.`)
     : pass(`${name} is valid.`);

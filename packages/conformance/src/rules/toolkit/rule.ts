@@ -11,6 +11,8 @@ export interface Rule {
   inferred?: boolean;
   /** The test is a guess, so it warns whatever the level. */
   heuristic?: boolean;
+  /** A breach is only a note: the official SDKs skip the rule, or it is not clear that it binds. */
+  advisory?: boolean;
   /** The specification and its section. */
   clause: string;
   /** What has to hold. */

@@ -1,0 +1,51 @@
+import { counted } from "@mcp-cards/core";
+import { addProblems, Page, type TerminalOptions } from "../report/terminal.js";
+import type { ConfigReport, EntryReport } from "./check.js";
+
+const LOOKS = {
+  passed: ["pass", "passed"],
+  failed: ["fail", "failed"],
+  unchecked: ["error", "not fully checked"],
+  unloaded: ["skip", "not loaded by the host"],
+} as const;
+
+function addEntry(page: Page, entry: EntryReport, verbose?: boolean): void {
+  const { name, scope, file, report } = entry;
+  page.gap();
+  page.lines.push(`${page.paint("bold", name)}  ${page.paint("dim", `${scope}, ${file}`)}`);
+  const reason = entry.reason ?? report?.summary.reason;
+  if (reason) page.beside("  ", reason);
+  if (!report) return;
+  // The notes on the specification are for a server's author.
+  const results = report.results.filter(
+    ({ id, status }) => verbose || status !== "pass" || id.startsWith("host/"),
+  );
+  addProblems(page, { ...report, results }, verbose);
+}
+
+/** Each entry's findings, then a line for each entry, what they do together, and the verdict. */
+export function terminalConfigReport(
+  title: string,
+  { entries, together, outcome }: ConfigReport,
+  options: TerminalOptions,
+): string {
+  const page = new Page(options);
+  page.lines.push(`${page.paint("bold", "Servers of")} ${title}`);
+  for (const entry of entries) addEntry(page, entry, options.verbose);
+  page.gap();
+  const width = Math.max(0, ...entries.map(({ name }) => name.length)) + 2;
+  for (const { name, tools, outcome } of entries) {
+    const [status, words] = LOOKS[outcome];
+    const count = tools === undefined ? "" : `, ${counted(tools, "tool")}`;
+    page.lines.push(`  ${page.mark(status)} ${name.padEnd(width)}${words}${count}`);
+  }
+  page.gap();
+  for (const { status, message } of together)
+    page.beside(status === "fail" ? "  ✗ " : "  ! ", message);
+  page.gap();
+  const checked = entries.filter(({ tools }) => tools !== undefined).length;
+  const verdict = { passed: "Passed", failed: "Failed", unchecked: "Incomplete" }[outcome];
+  const tally = `${checked} of ${counted(entries.length, "server")} listed their tools`;
+  page.lines.push(`${page.paint("bold", `${verdict}:`)} ${tally}.`);
+  return `${page.lines.join("\n")}\n`;
+}
