@@ -25,9 +25,9 @@ async function settled(host, flags = "") {
     cwd: machine.path("tides"),
     env: machine.env,
   });
-  await call("remember", { text: BURIED, priority: "ephemeral" });
-  await call("remember", { text: PINNED, priority: "critical" });
-  for (let at = 0; at < 40; at++) {
+  await call("remember", { text: BURIED });
+  await call("remember", { text: PINNED, pinned: true });
+  for (let at = 0; at < 20; at++) {
     await call("remember", {
       id: `buoy-${at}`,
       text: `Buoy ${at} is painted and moored by the harbour crew each spring.`,
@@ -75,7 +75,7 @@ const afterCompaction = {
     return requests[0].text;
   },
   async codex(machine) {
-    const flags = [...approved(machine.host), "-c", "model_auto_compact_token_limit=1"];
+    const flags = [...approved(machine.host), "-c", "model_auto_compact_token_limit=40000"];
     const { requests, output } = await succeeds(
       machine.converse("tides", [["role_list"]], "Go on.", flags),
     );

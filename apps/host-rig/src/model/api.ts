@@ -28,7 +28,7 @@ export interface ModelApi {
   path: RegExp;
   read(body: unknown): ModelRequest;
   /** Server-sent events. One with a `type` is sent under that event name. */
-  events(move: Move): Json[];
+  events(move: Move, isFirst: boolean): Json[];
 }
 
 /** Every string in a value, which is all that a model could read in it. */

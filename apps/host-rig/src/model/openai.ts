@@ -54,9 +54,11 @@ export const openai: ModelApi = {
       results: new Map(outputs.map(({ call_id = "", output }) => [call_id, resultText(output)])),
     };
   },
-  events(move) {
+  events(move, isFirst) {
     const response = { id: `resp_${crypto.randomUUID()}` };
-    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+    // Large once, so that a journey which lowers Codex's limit gets exactly one compaction.
+    const tokens = isFirst ? 50_000 : 1;
+    const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens };
     return [
       { type: "response.created", response },
       { type: "response.output_item.done", item: itemOf(move) },

@@ -28,7 +28,8 @@ export async function startStandIn(api: ModelApi, steps: Step[]): Promise<StandI
     const isErrand = request.tools.length === 0;
     if (!isErrand) requests.push({ ...request, text: textIn(body) });
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of api.events(nextMove(request, isErrand ? [] : steps))) {
+    const move = nextMove(request, isErrand ? [] : steps);
+    for (const event of api.events(move, !isErrand && requests.length === 1)) {
       const name = event.type ? `event: ${event.type}\n` : "";
       response.write(`${name}data: ${JSON.stringify(event)}\n\n`);
     }
