@@ -9,17 +9,30 @@ interface PackageBuild {
   bin?: string;
   /** Dependencies that cannot be bundled, such as native ones. */
   unbundled?: string[];
+  /** Data beside the command's chunks: what writes it, and the folder of the package it is from. */
+  data?: { write(): Promise<void>; packageFolder: string };
 }
 
 // Bundled CommonJS dependencies still call `require` for Node's own modules.
 const provideRequire =
   'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
-export function packageBuild({ library, bin, unbundled = [] }: PackageBuild): Options[] {
+export function packageBuild({ library, bin, unbundled = [], data }: PackageBuild): Options[] {
   // tsup's own `clean` would race between the two builds.
   rmSync("dist", { recursive: true, force: true });
   const shared: Options = { format: "esm", target: "node20", removeNodeProtocol: false };
-  const builds: Options[] = library ? [{ ...shared, entry: library, dts: true }] : [];
+  const builds: Options[] = [];
+  if (library) {
+    builds.push({
+      ...shared,
+      entry: library,
+      dts: true,
+      // As deep as the command's chunks, so that one relative path leads both to the data.
+      esbuildOptions: (options) => {
+        if (data) options.chunkNames = "lib/[name]-[hash]";
+      },
+    });
+  }
   if (bin) {
     builds.push({
       ...shared,
@@ -28,7 +41,8 @@ export function packageBuild({ library, bin, unbundled = [] }: PackageBuild): Op
       external: unbundled,
       minify: true,
       banner: { js: provideRequire },
-      esbuildPlugins: [writeNotices],
+      esbuildPlugins: [writeNotices(data ? [data.packageFolder] : [])],
+      onSuccess: data?.write,
       esbuildOptions: (options) => {
         options.chunkNames = "bin/[name]-[hash]";
       },

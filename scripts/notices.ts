@@ -9,7 +9,8 @@ const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const APACHE_LICENCE = "../../node_modules/typescript/LICENSE.txt";
 const LEGAL_FILE = /^(?:licen[cs]e|copying|notice)/i;
 
-export const writeNotices: Plugin = {
+/** `dataFolders` are packages whose data ships beside the code. */
+export const writeNotices = (dataFolders: string[]): Plugin => ({
   name: "notices",
   setup(build) {
     build.initialOptions.metafile = true;
@@ -18,7 +19,7 @@ export const writeNotices: Plugin = {
         .flatMap(({ inputs }) => Object.entries(inputs))
         .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
         .flatMap(([path]) => PACKAGE_FOLDER.exec(path) ?? []);
-      const notices = new Set([...new Set(folders)].map(noticeOf).sort());
+      const notices = new Set([...new Set([...folders, ...dataFolders])].map(noticeOf).sort());
       const heading = "The command in this folder (bin.js and bin/) bundles these packages.";
       mkdirSync("dist", { recursive: true });
       writeFileSync(
@@ -27,7 +28,7 @@ export const writeNotices: Plugin = {
       );
     });
   },
-};
+});
 
 function noticeOf(folder: string): string {
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));

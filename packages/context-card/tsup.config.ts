@@ -1,3 +1,8 @@
 import { packageBuild } from "../../tsup.base.js";
+import { modelPackage, packModel } from "./scripts/pack-model.js";
 
-export default packageBuild({ library: ["src/index.ts"], bin: "src/bin.ts" });
+export default packageBuild({
+  library: ["src/index.ts"],
+  bin: "src/bin.ts",
+  data: { write: packModel, packageFolder: modelPackage(".") },
+});

@@ -1,64 +1,79 @@
-import { indexTerms } from "@mcp-cards/core";
 import { shortHash } from "../project/short-hash.js";
-import { best, type Matches, SearchIndex } from "../search/ranking.js";
+import { answers } from "../search/answers.js";
+import { bearingOn } from "../search/bearing.js";
+import type { Meanings } from "../search/meaning/meanings.js";
+import { parseQuery, type Query } from "../search/query.js";
+import { best, type Matches, matchWords } from "../search/ranking.js";
+import { type Relation, relationsOf } from "../search/related-words.js";
+import { haveSameSubject } from "../search/same-subject.js";
+import { TermIndex } from "../search/term-index.js";
 import { plainText } from "./ids.js";
 import type { Fact } from "./store.js";
 
-export { best, type Matches };
+export { best, haveSameSubject, type Matches };
 
 const CANDIDATES = 5;
-const SAME_SUBJECT_SHARE = 0.6;
-const BEARING_SHARE = 0.4;
 
 /** Searches a list of facts that changes a little between calls. It knows nothing of expiry. */
 export class FactSearch {
-  readonly #index = new SearchIndex<Fact>(({ id, text, tags = [] }) =>
-    // A made-up id only repeats the text.
-    [text, id.endsWith(shortHash(plainText(text))) ? "" : id, ...tags].join(" "),
-  );
+  readonly #index = new TermIndex<Fact>(searchedText);
+  #meanings: Meanings | undefined;
 
   /** Does the slow part of a first search, for a caller that is about to take a lock. */
-  async prepare(list: () => Promise<readonly Fact[]>): Promise<void> {
-    if (this.#index.isEmpty) this.#index.search(await list(), "");
+  async prepare(list: () => Promise<readonly Fact[]> | readonly Fact[]): Promise<void> {
+    this.#meanings?.putOff();
+    if (this.#index.size === 0) this.#index.follow(await list());
   }
 
-  /** The facts that may answer `query`. Scores are positive, and compare only within one search. */
-  async matches(facts: readonly Fact[], query: string): Promise<Matches> {
-    const matches = this.#index.search(facts, query);
-    if (indexTerms(query).length > 0) return matches;
-    // A query of symbols alone, such as "=>" or an emoji, has no terms.
-    return {
-      ...matches,
-      positions: [...facts.keys()].filter((position) =>
-        facts[position]?.text.includes(query.trim()),
-      ),
-    };
+  /** The facts that may answer `text`. Scores are positive, and compare only within one search. */
+  async matches(facts: readonly Fact[], text: string): Promise<Matches> {
+    const query = parseQuery(text);
+    if (query.words.length + query.identifiers.length === 0) {
+      // A query of symbols alone, such as "=>", has no terms. One of common words asks nothing.
+      const has = (position: number): boolean =>
+        query.terms.length === 0 && (facts[position] as Fact).text.includes(text.trim());
+      return { positions: [...facts.keys()].filter(has), scores: new Float64Array(facts.length) };
+    }
+    const byWords = this.#byWords(facts, query, query.isName ? [] : relationsOf(query.terms));
+    if (facts.length === 0 || !query.mayBeEnglish || query.isName) return byWords;
+    const { Meanings } = await import("../search/meaning/meanings.js");
+    this.#meanings ??= new Meanings();
+    return answers(query, byWords, await this.#meanings.similarities(facts, text));
   }
 
   /** The facts that share most words with `text`, best first. */
   async closest(facts: readonly Fact[], text: string, count = CANDIDATES): Promise<Fact[]> {
-    return best(this.#index.search(facts, text), count).map((position) => facts[position] as Fact);
+    const query = parseQuery(text);
+    const words = query.words.length > 0 ? query.words : query.terms;
+    return factsAt(facts, best(this.#byWords(facts, { ...query, words }), count));
   }
 
   /** The few facts that clearly bear on a prompt, best first. Most often there are none. */
   async bearingOn(facts: readonly Fact[], prompt: string): Promise<Fact[]> {
-    const closest = await this.closest(facts, prompt);
-    return closest.filter(({ text }) => sharedShare(text, prompt) >= BEARING_SHARE);
+    this.#index.follow(facts);
+    return factsAt(facts, bearingOn(this.#index, prompt));
   }
 
   /** The facts that `text` may repeat or overrule, best first. */
   async onSameSubject(facts: readonly Fact[], text: string): Promise<Fact[]> {
-    return (await this.closest(facts, text)).filter((fact) => haveSameSubject(fact.text, text));
+    const query = parseQuery(text);
+    const matches = this.#byWords(facts, query, relationsOf(query.terms));
+    return factsAt(facts, best(matches, CANDIDATES)).filter((fact) =>
+      haveSameSubject(fact.text, text),
+    );
+  }
+
+  #byWords(facts: readonly Fact[], query: Query, relations?: Relation[]): Matches {
+    this.#index.follow(facts);
+    return matchWords(this.#index, query, relations);
   }
 }
 
-/** Whether one text may repeat or overrule the other. */
-export function haveSameSubject(one: string, other: string): boolean {
-  return sharedShare(one, other) >= SAME_SUBJECT_SHARE;
-}
+const factsAt = (facts: readonly Fact[], positions: number[]): Fact[] =>
+  positions.map((position) => facts[position] as Fact);
 
-function sharedShare(one: string, other: string): number {
-  const [ours, theirs] = [new Set(indexTerms(one)), new Set(indexTerms(other))];
-  const shared = [...ours].filter((term) => theirs.has(term)).length;
-  return (2 * shared) / (ours.size + theirs.size);
+function searchedText({ id, text, tags = [] }: Fact): string {
+  // A made-up id only repeats the text.
+  const isMadeUp = /-\w{6}$/.test(id) && id.endsWith(shortHash(plainText(text)));
+  return [text, ...(isMadeUp ? [] : [id]), ...tags].join(" ");
 }

@@ -1,8 +1,10 @@
 const STEM_LENGTH = 6;
+/** A stem keeps at least this many first letters of its word. */
+export const STEM_PREFIX = 3;
 const INFLECTED = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u;
 const ENDING = /(?<=.{3})(?:ing|ed|ies|[aeo]s|(?<![su])s|[aeoy]|[аеийоуыьюя]{1,2})$/;
 
-export const hasStem = (term: string): boolean => INFLECTED.test(term);
+const hasStem = (term: string): boolean => INFLECTED.test(term);
 
 /**
  * A rough root that forms of one word share in most European languages: a common ending goes, and

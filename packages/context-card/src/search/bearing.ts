@@ -1,0 +1,104 @@
+// Which texts clearly bear on a prompt. A hook asks on every prompt, so no model is loaded for it.
+import { parseQuery, type Query } from "./query.js";
+import { best, matchWords, rarity } from "./ranking.js";
+import { basesOf, type Relation, relationsOf } from "./related-words.js";
+import { stemOf } from "./stem.js";
+import type { TermIndex } from "./term-index.js";
+
+const MOST = 3;
+const CANDIDATES = 12;
+/** Of a longer prompt, this much of each end is read. The middle is most often pasted material. */
+const END_LENGTH = 1000;
+const WORDS_IN_A_SENTENCE = 40;
+
+// What a shared word is worth, times its rarity.
+const IDENTIFIER = 1;
+const PRODUCT = 1;
+const TOPIC = 0.55;
+const ORDINARY = 0.3;
+/** For two words that follow each other in both. */
+const PHRASE = 0.35;
+/** For the share of the text's words that the sentence has, and of the sentence's that it has. */
+const SHARE_OF_TEXT = 0.6;
+const SHARE_OF_SENTENCE = 0.6;
+const ENOUGH = 1.1;
+/** More sentences give chance more tries. */
+const MORE_PER_DOUBLING = 0.08;
+
+interface Sentence extends Query {
+  relations: Relation[];
+}
+
+/** Positions in `index`, best first. */
+export function bearingOn<Item extends object>(index: TermIndex<Item>, prompt: string): number[] {
+  const read =
+    prompt.length > 2 * END_LENGTH
+      ? `${prompt.slice(0, END_LENGTH)}\n${prompt.slice(-END_LENGTH)}`
+      : prompt;
+  const sentences = read
+    .split(/[.!?]\s|[\n。！？]/)
+    .flatMap((text) => text.match(new RegExp(`(?:\\S+\\s*){1,${WORDS_IN_A_SENTENCE}}`, "g")) ?? [])
+    .map((text): Sentence => {
+      const query = parseQuery(text);
+      return { ...query, relations: relationsOf(query.terms) };
+    });
+  const whole = parseQuery(read);
+  const relations = new Map(
+    sentences.flatMap((one) => one.relations).map((one) => [one.terms.join(" "), one]),
+  );
+  const candidates = best(matchWords(index, whole, [...relations.values()]), CANDIDATES);
+  const enough = ENOUGH + MORE_PER_DOUBLING * Math.log2(sentences.length);
+  const rarities = new Map<string, number>();
+  const rarityOf = (term: string): number => {
+    if (!rarities.has(term))
+      rarities.set(term, rarity(Math.max(1, index.find([term]).positions.length), index.size));
+    return rarities.get(term) as number;
+  };
+  return candidates
+    .map((position) => {
+      const text = parseQuery(index.textAt(position));
+      const worth = Math.max(...sentences.map((one) => evidence(one, text, rarityOf)));
+      return { position, worth };
+    })
+    .filter(({ worth }) => worth >= enough)
+    .sort((one, other) => other.worth - one.worth)
+    .slice(0, MOST)
+    .map(({ position }) => position);
+}
+
+function evidence(sentence: Sentence, text: Query, rarityOf: (term: string) => number): number {
+  const byStem = new Map(text.words.map((word) => [stemOf(word), word]));
+  const byBase = new Map(text.words.flatMap((word) => basesOf(word).map((base) => [base, word])));
+  // The text's words that the sentence has or means, and what each is worth.
+  const shared = new Map<string, number>();
+  const share = (word: string | undefined, worth: number): void => {
+    if (word) shared.set(word, Math.max(shared.get(word) ?? 0, worth * rarityOf(word)));
+  };
+  for (const name of sentence.identifiers)
+    if (text.identifiers.includes(name)) share(name, name.includes("-") ? TOPIC : IDENTIFIER);
+  for (const word of sentence.words) if (/\D/.test(word)) share(byStem.get(stemOf(word)), ORDINARY);
+  let meant: [word: string | undefined, nearness: number] = [undefined, 0];
+  for (const { terms, related, isSpecific } of sentence.relations) {
+    const own = terms.map((term) => basesOf(term).flatMap((base) => byBase.get(base) ?? [])[0]);
+    if (own.every(Boolean)) share(own[0], isSpecific ? PRODUCT : TOPIC);
+    else
+      for (const [base, word] of byBase) {
+        const nearness = related.get(base) ?? 0;
+        if (nearness > meant[1]) meant = [word, nearness];
+      }
+  }
+  // Related words meet by chance too often for more than one to count.
+  share(meant[0], TOPIC * meant[1]);
+  const worth = [...shared.values()].reduce((sum, one) => sum + one, 0);
+  const shareOf = ({ words }: Query): number => Math.min(1, shared.size / words.length || 0);
+  const pairs = new Set(pairsIn(text));
+  const phrase = pairsIn(sentence).some((pair) => pairs.has(pair)) ? PHRASE : 0;
+  return worth + phrase + SHARE_OF_TEXT * shareOf(text) + SHARE_OF_SENTENCE * shareOf(sentence);
+}
+
+function pairsIn({ terms, words }: Query): string[] {
+  return terms.flatMap((term, at) => {
+    const next = terms[at + 1] ?? "";
+    return words.includes(term) && words.includes(next) ? `${term} ${next}` : [];
+  });
+}

@@ -1,0 +1,155 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { MODEL_URL } from "../model-url.js";
+import { Encoder } from "./encoder.js";
+import type { Kernel } from "./matrices.js";
+import { ModelFile } from "./model-file.js";
+import { cachePath, keyOf, readVectors, writeVectors } from "./vector-cache.js";
+import { VectorTable } from "./vector-table.js";
+
+/** Only this many of a list's last texts get vectors. */
+const MAX_TEXTS = 20_000;
+/** A search waits for this many missing vectors, about two seconds, and the rest follow it. */
+const AWAITED = 300;
+/** With more than these missing, it would still know too few for the wait to be worth it. */
+const WORTH_WAITING = 3000;
+/** The background work yields to calls, and goes on after this long without one. */
+const QUIET_MS = 100;
+const TEXTS_PER_UNSAVED = 1000;
+
+interface Model {
+  encoder: Encoder;
+  kernel: Kernel;
+}
+
+let model: Model | undefined;
+
+function loadModel(): Model {
+  if (model) return model;
+  const file = new ModelFile(MODEL_URL);
+  model = { encoder: new Encoder(file), kernel: file.kernel };
+  return model;
+}
+
+interface Item {
+  readonly text: string;
+}
+
+/** How near in meaning a query is to each text of a list that changes a little between searches. */
+export class Meanings {
+  #items: readonly Item[] = [];
+  #keys: number[] = [];
+  #table: VectorTable | undefined;
+  /** The texts that have no vector yet, with their keys. The last goes first. */
+  #missing: [key: number, text: string][] = [];
+  #path: string | undefined;
+  #unsaved = 0;
+  #isFilling = false;
+  #lastCall = 0;
+  #warned = false;
+
+  /** Keeps the background work out of a call's way. */
+  putOff(): void {
+    this.#lastCall = performance.now();
+  }
+
+  /** A cosine for each item, or 0 where none is known. Undefined if meaning cannot help. */
+  async similarities(items: readonly Item[], query: string): Promise<Float32Array | undefined> {
+    try {
+      this.#follow(items.slice(-MAX_TEXTS));
+      const keys = this.#keys;
+      if (this.#missing.length <= WORTH_WAITING) {
+        for (let count = 0; count < AWAITED && this.#encodeOne(); count++) await nextTurn();
+        await this.#saveIfDue();
+      }
+      void this.#fill();
+      if (!this.#table || this.#table.isBlank) return undefined;
+      const { encoder } = loadModel();
+      const similarities = new Float32Array(items.length);
+      const known = this.#table.similarities(encoder.encode(query), keys);
+      similarities.set(known, items.length - keys.length);
+      return similarities;
+    } catch (error) {
+      this.#warn("Memory is searched by words alone, since its model did not load", error);
+      return undefined;
+    } finally {
+      this.putOff();
+    }
+  }
+
+  #follow(items: readonly Item[]): void {
+    const [known, knownKeys] = [this.#items, this.#keys];
+    if (items.length === known.length && items.every((item, at) => item === known[at])) return;
+    const keys = items.map((item, at) =>
+      item === known[at] ? (knownKeys[at] as number) : keyOf(item.text),
+    );
+    [this.#items, this.#keys] = [items, keys];
+    if (!this.#path) {
+      this.#path = cachePath(keys);
+      const cached = readVectors(this.#path);
+      if (cached && cached.keys.length <= MAX_TEXTS) this.#ensureTable().load(cached);
+    }
+    const table = this.#table;
+    this.#missing = [];
+    keys.forEach((key, at) => {
+      if (!table?.has(key)) this.#missing.push([key, (items[at] as Item).text]);
+    });
+    // What was forgotten leaves the cache too.
+    if (table && table.size > keys.length - this.#missing.length) {
+      table.load(table.select(keys));
+      this.#unsaved = Number.POSITIVE_INFINITY;
+    }
+  }
+
+  #ensureTable(): VectorTable {
+    this.#table ??= new VectorTable(loadModel().kernel, 2 * MAX_TEXTS);
+    return this.#table;
+  }
+
+  /** False once nothing is missing. */
+  #encodeOne(): boolean {
+    const table = this.#ensureTable();
+    const [key, text] = this.#missing.pop() ?? [];
+    if (key === undefined || text === undefined) return false;
+    if (table.has(key)) return true;
+    const { encoder } = loadModel();
+    table.add(key, encoder.canRead(text) ? encoder.encode(text) : undefined);
+    this.#unsaved++;
+    return true;
+  }
+
+  /** Its timers keep no process alive. */
+  async #fill(): Promise<void> {
+    if (this.#isFilling) return;
+    this.#isFilling = true;
+    try {
+      while (this.#missing.length > 0) {
+        await sleep(1, undefined, { ref: false });
+        const wait = this.#lastCall + QUIET_MS - performance.now();
+        if (wait > 0) await sleep(wait, undefined, { ref: false });
+        else if (this.#encodeOne()) await this.#saveIfDue();
+      }
+    } catch (error) {
+      this.#warn("Memory is searched by words alone, since its model did not load", error);
+    } finally {
+      this.#isFilling = false;
+    }
+  }
+
+  /** A large file is not written again for a few vectors, which are quicker to make anew. */
+  async #saveIfDue(): Promise<void> {
+    const isComplete = this.#missing.length === 0;
+    const due = isComplete ? Math.ceil(this.#keys.length / TEXTS_PER_UNSAVED) : AWAITED;
+    if (!this.#table || this.#unsaved < due) return;
+    const replaced = this.#path;
+    this.#path = cachePath(this.#keys);
+    this.#unsaved = 0;
+    await writeVectors(this.#path, this.#table.select(this.#keys), replaced).catch((error) =>
+      this.#warn("Memory's vectors could not be cached, so each start makes them anew", error),
+    );
+  }
+
+  #warn(what: string, error: unknown): void {
+    if (!this.#warned) console.error(`context-card: ${what}: ${error}`);
+    this.#warned = true;
+  }
+}
