@@ -99,8 +99,11 @@ describe.each([
     return to;
   };
   const recall = async (to, query) => {
-    const command = { command: process.execPath, args: [join(to, "dist/bin.js"), ...args] };
-    const { call } = await connected({ ...command, cwd: tempFolder(files) });
+    const { call } = await connected({
+      script: join(to, "dist/bin.js"),
+      args,
+      cwd: tempFolder(files),
+    });
     return idsIn((await call("recall", { query })).text);
   };
 

@@ -20,13 +20,15 @@ const ORDINARY = 0.3;
 const PHRASE = 0.35;
 /** For the share of the text's words that the sentence has, and of the sentence's that it has. */
 const SHARE_OF_TEXT = 0.6;
-const SHARE_OF_SENTENCE = 0.6;
+const SHARE_OF_SENTENCE = 0.4;
+const SHARE_OF_QUESTION = 0.75;
 const ENOUGH = 1.1;
 /** More sentences give chance more tries. */
 const MORE_PER_DOUBLING = 0.08;
 
 interface Sentence extends Query {
   relations: Relation[];
+  asks: boolean;
 }
 
 /** Positions in `index`, best first. */
@@ -36,11 +38,11 @@ export function bearingOn<Item extends object>(index: TermIndex<Item>, prompt: s
       ? `${prompt.slice(0, END_LENGTH)}\n${prompt.slice(-END_LENGTH)}`
       : prompt;
   const sentences = read
-    .split(/[.!?]\s|[\n。！？]/)
+    .split(/(?<=[.!?])\s|\n|(?<=[。！？])/)
     .flatMap((text) => text.match(new RegExp(`(?:\\S+\\s*){1,${WORDS_IN_A_SENTENCE}}`, "g")) ?? [])
     .map((text): Sentence => {
       const query = parseQuery(text);
-      return { ...query, relations: relationsOf(query.terms) };
+      return { ...query, relations: relationsOf(query.terms), asks: /[?？]\s*$/.test(text) };
     });
   const whole = parseQuery(read);
   const relations = new Map(
@@ -93,7 +95,8 @@ function evidence(sentence: Sentence, text: Query, rarityOf: (term: string) => n
   const shareOf = ({ words }: Query): number => Math.min(1, shared.size / words.length || 0);
   const pairs = new Set(pairsIn(text));
   const phrase = pairsIn(sentence).some((pair) => pairs.has(pair)) ? PHRASE : 0;
-  return worth + phrase + SHARE_OF_TEXT * shareOf(text) + SHARE_OF_SENTENCE * shareOf(sentence);
+  const forSentence = sentence.asks ? SHARE_OF_QUESTION : SHARE_OF_SENTENCE;
+  return worth + phrase + SHARE_OF_TEXT * shareOf(text) + forSentence * shareOf(sentence);
 }
 
 function pairsIn({ terms, words }: Query): string[] {
