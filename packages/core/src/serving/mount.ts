@@ -4,6 +4,7 @@ import type { Features, Prompt } from "../tools/definition.js";
 import { annotationsOf } from "../tools/listing.js";
 import { runParsed } from "../tools/run.js";
 import type { Call } from "../tools/tool.js";
+import { givenOrUnset } from "../tools/unset.js";
 import { answerPrompt, answerResource, answerTool, callOf } from "./answers.js";
 import { linkOf, type SdkContext } from "./link.js";
 import { Roots } from "./roots.js";
@@ -31,7 +32,7 @@ export function mount(target: MountTarget, features: Features): void {
     const config = {
       title: tool.title,
       description: tool.description,
-      inputSchema: tool.input,
+      inputSchema: takingUnset(tool.input),
       outputSchema: tool.output,
       annotations: annotationsOf(tool),
       _meta: tool.meta,
@@ -54,6 +55,17 @@ export function mount(target: MountTarget, features: Features): void {
     );
   }
 }
+
+/** The SDK checks arguments before we see them, so the schema itself must drop the unset ones. */
+const takingUnset = (input: z.ZodObject): z.ZodObject =>
+  input.safeExtend(
+    Object.fromEntries(
+      Object.entries<z.ZodType>(input.shape).map(([name, field]) => [
+        name,
+        z.preprocess((value) => givenOrUnset(field, value), field),
+      ]),
+    ),
+  );
 
 function argumentsSchema(prompt: Prompt, host: McpServer): z.ZodObject {
   const shape = Object.fromEntries(

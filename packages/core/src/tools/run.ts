@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { UserError } from "../errors.js";
 import type { Call, Reply, Tool } from "./tool.js";
+import { withoutUnset } from "./unset.js";
 
 /** A reply with its text filled in, its data checked and its empty hints dropped. */
 export interface Outcome extends Reply {
@@ -11,10 +12,9 @@ export interface Outcome extends Reply {
 const MAX_ISSUES_NAMED = 5;
 
 export function parseArguments(tool: Tool, args: unknown): Record<string, unknown> {
-  // Models often send null for an optional argument that they mean to leave out.
   const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
   for (const [name] of given) refuseLookalike(tool, name);
-  const parsed = tool.input.safeParse(Object.fromEntries(given));
+  const parsed = tool.input.safeParse(withoutUnset(tool.input, Object.fromEntries(given)));
   if (parsed.success) return parsed.data;
   throw new UserError({
     code: "invalid_arguments",
