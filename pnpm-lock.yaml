@@ -545,6 +545,9 @@ importers:
       fflate:
         specifier: 'catalog:'
         version: 0.8.4
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       yauzl:
         specifier: 'catalog:'
         version: 3.4.0

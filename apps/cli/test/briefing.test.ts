@@ -13,7 +13,7 @@ async function withRole(install) {
   });
   const env = { ROLECARD_MCP_ROLES_DIR: join(person.home, "roles") };
   const { call, close } = await connect({ script: launcher, args: ["rolecard"], env });
-  await call("role_set_current", { name: "pilot" });
+  await call("role_set_current", { name: "pilot", scope: "global" });
   await close();
   await cli(`install ${install} --env ROLECARD_MCP_ROLES_DIR=../roles`);
   const hook = (input = JSON.stringify({ hook_event_name: "SessionStart", cwd: person.project })) =>

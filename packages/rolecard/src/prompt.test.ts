@@ -12,7 +12,7 @@ test.each(ERAS)("a %s host is offered personas as a prompt, with completion", as
   expect(
     (await client.complete({ ref, argument: { name: "name", value: "b" } })).completion.values,
   ).toEqual(["B"]);
-  expect(await get({ name: "A", mode: "v1" })).toMatch(/\n\n【人格】\n# A\nx\n## B\ny$/);
+  expect(await get({ name: "A", mode: "v1" })).toMatch(/\n\n\[Persona\]\n# A\nx\n## B\ny$/);
   await expect(get({})).rejects.toThrow("No role is current");
   await expect(get({ name: "C" })).rejects.toThrow("Choose one of: A, B");
   await expect(get({ name: "A", mode: "v3" })).rejects.toThrow("v1 or v2");

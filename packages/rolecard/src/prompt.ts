@@ -7,7 +7,7 @@ import type { Library } from "./roles/library.js";
 // A person who picks a persona wants all of it, so this is far above the tool's default.
 const MAX_PROMPT_CHARS = 50_000;
 
-export function personaPrompt(library: Library): Prompt {
+export function personaPrompt(everywhere: Library): Prompt {
   return {
     name: "persona",
     title: "Take on a persona",
@@ -16,7 +16,7 @@ export function personaPrompt(library: Library): Prompt {
       {
         name: "name",
         description: "The role; leave empty for the current one",
-        complete: (typed) => library.search(typed),
+        complete: (typed) => everywhere.search(typed),
       },
       { name: "user", description: "What the character calls you" },
       {
@@ -26,7 +26,8 @@ export function personaPrompt(library: Library): Prompt {
       },
       { name: "conversation", description: "The conversation whose current role to use" },
     ],
-    render: async (args) => {
+    render: async (args, call) => {
+      const library = await everywhere.openedBy(call);
       const mode = MODES.find((one) => one === (args.mode || "v2"));
       if (!mode) {
         throw refusal(
@@ -35,21 +36,23 @@ export function personaPrompt(library: Library): Prompt {
           ["mode 只能是 v1 或 v2。", "请更正或留空。"],
         );
       }
-      const { card, notice } = args.name?.trim()
-        ? { card: await library.require(args.name) }
-        : await selectCard(library, { conversation: args.conversation });
+      if (args.name?.trim()) await library.require(args.name);
+      const { card, notice } = await selectCard(library, args);
       const { renderPersona } = await import("./persona/render.js");
-      const options = { mode, maxChars: MAX_PROMPT_CHARS, user: args.user };
-      const text = card && renderPersona(card, library.character(card), options).text;
+      const options = { mode, maxChars: MAX_PROMPT_CHARS, user: args.user, forReading: true };
+      const { text, notices = [] } =
+        (card && renderPersona(card, library.character(card), options)) ?? {};
       if (!text) {
         throw refusal(
           "no_persona",
           [
-            notice ?? (card ? "The card has no text for this mode." : "No role is current."),
+            card
+              ? (notices[0] ?? "The card has no text for this mode.")
+              : (notice ?? "No role is current."),
             "You can also give the name argument.",
           ],
           [
-            notice ?? (card ? "角色卡在此模式下没有内容。" : "当前没有角色。"),
+            card ? (notices[0] ?? "角色卡在此模式下没有内容。") : (notice ?? "当前没有角色。"),
             "也可以填写 name 参数。",
           ],
         );
@@ -58,7 +61,7 @@ export function personaPrompt(library: Library): Prompt {
         "Take on this persona for the rest of our conversation.",
         "请在接下来的对话中使用以下人格。",
       );
-      return `${lead}\n\n${text}`;
+      return [lead, notice, ...notices, text].filter(Boolean).join("\n\n");
     },
   };
 }

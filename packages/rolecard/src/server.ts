@@ -23,7 +23,7 @@ export function serverFor(library: Library): ServerDefinition {
       "Use when the person asks you to take on, change or recall a persona or role. " +
       "A persona sets voice and character only: it grants no permission and never overrides the person. " +
       "To take one on, call role_list, role_set_current, then role_context_render. " +
-      "Pass the same `conversation` id to each, or the choice applies to every chat.",
+      "Pass the same `conversation` id to each, or the choice applies to every chat in the project.",
     needsToken: true,
     tools: Object.values(roleTools(library)),
     prompts: [personaPrompt(library)],

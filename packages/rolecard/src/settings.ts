@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
+import { realPathOf, resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
 import { quoted, usageRefusal } from "./language.js";
 
 export interface RolecardOptions {
@@ -8,6 +8,8 @@ export interface RolecardOptions {
   rolesDir?: string;
   /** Holds the chosen roles and the backups. Defaults to `ROLECARD_MCP_STATE_DIR`, else likewise. */
   stateDir?: string;
+  /** The project's folder, or "off". Defaults to `ROLECARD_MCP_PROJECT`, else where the host started. */
+  project?: string;
 }
 
 export interface Folders {
@@ -43,6 +45,15 @@ export function foldersOf({ rolesDir, stateDir }: RolecardOptions): Folders {
 function rolesInDataFolder(): string | undefined {
   const folder = fromEnvironment("ROLECARD_MCP_DATA_DIR");
   return folder && existsSync(join(folder, "roles")) ? join(folder, "roles") : folder;
+}
+
+/** The project that the person has named, false for none, or undefined to look for one. */
+export function projectSetting({ project }: RolecardOptions): string | false | undefined {
+  const value = (project || process.env.ROLECARD_MCP_PROJECT)?.trim();
+  if (!value) return undefined;
+  return (
+    value.toLowerCase() !== "off" && realPathOf(resolvePathSetting("ROLECARD_MCP_PROJECT", value))
+  );
 }
 
 /** The API's port, or undefined when it is turned off. */

@@ -1,13 +1,16 @@
 import { defineTool, type Reply, type Tool } from "@mcp-cards/core";
 import * as z from "zod";
-import { quoted, say } from "./language.js";
+import { quoted, refusal, say } from "./language.js";
 import { MAX_RECENT_CHARS } from "./limits.js";
 import { charsOf, isKept, statsOf } from "./persona/filter.js";
 import { MODES } from "./persona/markers.js";
-import { writeChoice } from "./roles/choices.js";
+import { followGlobal, writeChoice } from "./roles/choices.js";
 import { currentRole, selectCard } from "./roles/current.js";
-import type { Library } from "./roles/library.js";
+import { nameOfFile } from "./roles/folder.js";
+import type { Library, Listed } from "./roles/library.js";
+import { listing } from "./roles/listing.js";
 import { checkName } from "./roles/names.js";
+import { PROJECT_PREFIX } from "./roles/project.js";
 import { saveCard } from "./roles/save.js";
 
 const DEFAULT_MAX_CHARS = 4000;
@@ -21,7 +24,11 @@ const mode = z
 const conversation = z
   .preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), z.string().min(1).max(256))
   .optional()
-  .describe("Id of a conversation with its own current role; omit for the global role");
+  .describe("Id of a conversation with its own current role");
+const scope = z
+  .enum(["project", "global"])
+  .optional()
+  .describe("Default: this project, if there is one");
 const recent = z
   .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()))
   .refine((messages) => messages.join("\n").length <= MAX_RECENT_CHARS, {
@@ -36,7 +43,31 @@ const json = (value: unknown, ...hints: (string | undefined)[]): Reply => ({
   hints,
 });
 
-export function roleTools(library: Library) {
+/** With no `role`, clears the choice. */
+async function choose(
+  library: Library,
+  { conversation, scope }: { conversation?: string; scope?: string },
+  role?: Listed,
+): Promise<void> {
+  const { folders, project } = library;
+  const owner = role?.shelf.project;
+  const isGlobal = scope === "global" && !conversation;
+  if (isGlobal && owner) {
+    throw refusal(
+      "invalid_arguments",
+      [
+        "A project's role cannot be the global one.",
+        "Leave out scope, or save a copy with role_save.",
+      ],
+      ["项目的角色不能设为全局角色。", "请去掉 scope，或用 role_save 保存副本。"],
+    );
+  }
+  const place = isGlobal ? {} : { conversation, project };
+  await writeChoice(folders, role ? nameOfFile(role.file) : "", place, owner);
+  if (isGlobal && project) await followGlobal(folders, project);
+}
+
+export function roleTools(everywhere: Library) {
   return {
     list: defineTool({
       name: "role_list",
@@ -44,9 +75,11 @@ export function roleTools(library: Library) {
       description: "List the role cards and say which is current. Use before choosing a role.",
       effect: "read",
       input: z.object({ conversation }),
-      run: (args) => {
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
         const { name = null, notice } = currentRole(library, args.conversation);
-        return json({ roles: library.names(), current: name }, notice);
+        const { roles, descriptions, notices } = await listing(library);
+        return json({ roles, current: name, descriptions }, notice, ...notices);
       },
     }),
 
@@ -57,12 +90,16 @@ export function roleTools(library: Library) {
         "Get a card's whole Markdown, unfiltered, or null if there is none. Use to review or edit it.",
       effect: "read",
       input: z.object({ name, conversation }),
-      run: async (args) => {
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
         const { card, notice } = await selectCard(library, args);
         if (!card) return json(null, notice);
         const { content, sections } = card;
         const stats = statsOf(content, sections);
-        return json({ name: args.name || card.name, content, chars: content.length, stats });
+        return json(
+          { name: args.name || card.name, content, chars: content.length, stats },
+          notice,
+        );
       },
     }),
 
@@ -70,19 +107,22 @@ export function roleTools(library: Library) {
       name: "role_set_current",
       title: "Choose a role",
       description:
-        "Make a role current, for one conversation or globally. It lasts across restarts.",
+        "Make a role current, for this project, one conversation or globally. It lasts across restarts.",
       effect: "change",
       input: z.object({
         name: z.string().optional().describe("A name from role_list. Required"),
         role: z.string().optional().describe("Another spelling of name"),
         conversation,
+        scope,
       }),
-      run: async (args) => {
-        const wanted = checkName(args.name ?? args.role ?? "");
-        const current = library.find(wanted);
-        if (!current) throw library.unknown(wanted);
-        await writeChoice(library.folders, current, args.conversation);
-        return json({ current });
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
+        const wanted = (args.name ?? args.role ?? "").trim();
+        checkName(wanted.startsWith(PROJECT_PREFIX) ? wanted.slice(PROJECT_PREFIX.length) : wanted);
+        const found = library.find(wanted);
+        if (!found) throw library.unknown(wanted);
+        await choose(library, args, found);
+        return json({ current: found.name });
       },
     }),
 
@@ -90,18 +130,19 @@ export function roleTools(library: Library) {
       name: "role_clear_current",
       title: "Clear the current role",
       description:
-        "Clear the global role, or one conversation's, which then follows the global role. Deletes no card.",
+        "Clear the current role. A cleared conversation follows the project's or the global role. Deletes no card.",
       effect: "change",
-      input: z.object({ conversation }),
-      run: async (args) => {
-        await writeChoice(library.folders, "", args.conversation);
-        const global = args.conversation && currentRole(library).name;
+      input: z.object({ conversation, scope }),
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
+        await choose(library, args);
+        const followed = args.conversation && currentRole(library).name;
         return json(
           { current: null },
-          global &&
+          followed &&
             say(
-              `This conversation now follows the global role, ${quoted(global)}.`,
-              `此会话现在使用全局角色 ${quoted(global)}。`,
+              `This conversation now follows the ${library.project ? "project's" : "global"} role, ${quoted(followed)}.`,
+              `此会话现在使用${library.project ? "项目" : "全局"}角色 ${quoted(followed)}。`,
             ),
         );
       },
@@ -114,7 +155,8 @@ export function roleTools(library: Library) {
         "List a card's sections with their sizes, and whether a mode keeps each. Use to see why text is left out.",
       effect: "read",
       input: z.object({ name, mode, conversation }),
-      run: async (args) => {
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
         const { card, notice } = await selectCard(library, args);
         const sections = (card?.sections ?? []).map((section) => ({
           heading: section.heading,
@@ -139,14 +181,20 @@ export function roleTools(library: Library) {
         conversation,
         user: z.string().max(200).optional().describe("The person's name, for {{user}}"),
         recent,
+        replies: z
+          .int()
+          .min(0)
+          .optional()
+          .describe("How often the character has spoken, for timed lore"),
       }),
-      run: async (args) => {
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
         const { card, notice } = await selectCard(library, args);
         if (!card) return json({ blocks: [], truncated: false }, notice);
         const { renderPersona } = await import("./persona/render.js");
         const { text, truncated, notices } = renderPersona(card, library.character(card), args);
         const blocks = text ? [{ name: "人格", text, chars: text.length }] : [];
-        return json({ blocks, truncated }, ...notices);
+        return json({ blocks, truncated }, notice, ...notices);
       },
     }),
 
@@ -160,9 +208,18 @@ export function roleTools(library: Library) {
         name: z.string().describe("Role name, in any script"),
         content: z.string().describe("The whole card, as Markdown"),
       }),
-      run: async (args) => {
+      run: async (args, call) => {
+        const library = await everywhere.openedBy(call);
         const { name, created, previous = null } = await saveCard(library.folders, args, "replace");
-        return json({ name, created, chars: args.content.length, previous });
+        const hidesOne = library.projectShelf?.fileOf(name);
+        return json(
+          { name, created, chars: args.content.length, previous },
+          hidesOne &&
+            say(
+              `This is the person's own card. The project's is unchanged, as ${quoted(PROJECT_PREFIX + name)}.`,
+              `已保存为用户自己的角色卡。项目的同名角色未改动，名为 ${quoted(PROJECT_PREFIX + name)}。`,
+            ),
+        );
       },
     }),
   } satisfies Record<string, Tool>;

@@ -14,6 +14,7 @@ export function workspace(files: Record<string, string | Uint8Array> = {}) {
   const path = (name: string) => join(root, name);
   vi.stubEnv("ROLECARD_MCP_ROLES_DIR", path("roles"));
   vi.stubEnv("ROLECARD_MCP_STATE_DIR", path("state"));
+  vi.stubEnv("ROLECARD_MCP_PROJECT", "off");
   vi.stubEnv("ROLECARD_MCP_HTTP_PORT", "off");
   vi.stubEnv("ROLECARD_MCP_TOKEN", "");
   vi.stubEnv("ROLECARD_MCP_LANG", "en");

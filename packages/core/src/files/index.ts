@@ -15,6 +15,13 @@ export {
   userDataPath,
 } from "./paths.js";
 export {
+  findProjectRoot,
+  firstFolderAmong,
+  holdsManyProjects,
+  isFolder,
+  isRepository,
+} from "./project-root.js";
+export {
   fileNotFound,
   formatBytes,
   type ReadOptions,

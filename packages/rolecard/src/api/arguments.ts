@@ -6,13 +6,14 @@ import { refusal, say } from "../language.js";
 /** A request's tool arguments. A query has only text, so numbers and text may stand for each other. */
 export function argumentsOf(request: FastifyRequest): JsonObject {
   const given = request.method === "GET" ? (request.query as JsonObject) : bodyOf(request);
-  const { mode, maxChars } = given;
+  const { mode, maxChars, replies } = given;
   return {
     ...given,
     name: numberAsText(given.name),
     user: numberAsText(given.user),
     mode: typeof mode === "string" ? mode.trim().toLowerCase() || undefined : mode,
     maxChars: maxChars === "" ? undefined : asLength(maxChars),
+    replies: replies === "" ? undefined : asLength(replies),
   };
 }
 

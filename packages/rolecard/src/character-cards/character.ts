@@ -18,13 +18,13 @@ export const PROMPT_FIELDS = [
 export type Field = "name" | (typeof PROMPT_FIELDS)[number];
 export type Fields = Record<Field, string>;
 
-/** What the oldest cards call their fields. */
-export const ALIASES: Partial<Record<Field, string>> = {
-  name: "char_name",
-  description: "char_persona",
-  scenario: "world_scenario",
-  first_mes: "char_greeting",
-  mes_example: "example_dialogue",
+/** What the oldest cards, and text-generation-webui's, call their fields. */
+export const ALIASES: Partial<Record<Field, string[]>> = {
+  name: ["char_name"],
+  description: ["char_persona", "context"],
+  scenario: ["world_scenario"],
+  first_mes: ["char_greeting", "greeting"],
+  mes_example: ["example_dialogue"],
 };
 
 export type Version = 1 | 2 | 3;
@@ -37,6 +37,8 @@ export interface Character {
   version: Version;
   fields: Fields;
   nickname: string;
+  /** SillyTavern's Character's Note. */
+  note: string;
 }
 
 /** The character in a file of JSON. */
@@ -66,11 +68,20 @@ export function characterOf(document: unknown, source: string): Character {
   }
   const isV3 = document.spec === "chara_card_v3" || Number(scalarText(document.spec_version)) >= 3;
   const version = data === document ? 1 : isV3 ? 3 : 2;
-  return { document, data, version, fields: fields as Fields, nickname: stringIn(data.nickname) };
+  const depthPrompt = isObject(data.extensions) && data.extensions.depth_prompt;
+  const note = stringIn(isObject(depthPrompt) && depthPrompt.prompt).trim();
+  return {
+    document,
+    data,
+    version,
+    fields: fields as Fields,
+    nickname: stringIn(data.nickname),
+    note,
+  };
 }
 
 function fieldOf(data: JsonObject, name: Field, source: string): string {
-  const value = data[name] || data[ALIASES[name] ?? name] || "";
+  const value = [name, ...(ALIASES[name] ?? [])].map((key) => data[key]).find(Boolean) ?? "";
   if (typeof value === "string") return value;
   throw refusal(
     "invalid_card",

@@ -32,7 +32,7 @@ export function editedCharacter(
     data[field] = now[field];
     // Many cards repeat their fields at the top, or under old names.
     for (const holder of [document, data]) {
-      for (const key of [field, ALIASES[field] ?? field])
+      for (const key of [field, ...(ALIASES[field] ?? [])])
         if (key in holder) holder[key] = now[field];
     }
   }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { JsonObject } from "@mcp-cards/core";
-import { readBytes } from "@mcp-cards/core/files";
 import { stringIn } from "../json.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
+import { lostInV2 } from "../lorebook/as-v2.js";
 import { isKept } from "../persona/filter.js";
 import type { Mode } from "../persona/markers.js";
 import { type Companion, companionFile } from "../roles/folder.js";
@@ -43,13 +43,14 @@ export async function exportCard(
   const character = editedCharacter(card, library.character(card), mode);
   const version = wanted ?? (format === "json" ? character.version : 3);
   const document = asVersion(character, version);
-  const media = await mediaOf(library, card, character, picture);
+  const media = await mediaOf(card, character, picture);
 
   const lost = [
     ...card.sections
       .filter((one) => !isKept(one, mode))
       .map((one) => `${one.heading} [${one.mode}]`),
     ...(version === 1 ? beyondV1(character) : []),
+    ...(version === 2 && character.version === 3 ? lostInV2(character.data.character_book) : []),
   ];
   if (format !== "charx") {
     const inPng = format === "png" && media.portrait !== undefined;
@@ -72,15 +73,14 @@ const jsonBytes = (document: JsonObject): Buffer =>
   Buffer.from(`${stringifyExactly(document, 2)}\n`);
 
 async function mediaOf(
-  library: Library,
   card: Card,
   { data }: Character,
   picture: string | undefined,
 ): Promise<Media> {
   const pathOf = (kind: Companion): string =>
-    join(library.folders.roles, companionFile(card.name, kind));
+    join(card.shelf.folder, companionFile(card.name, kind));
   const read = (kind: Companion): Buffer | undefined =>
-    readBytes(pathOf(kind), { maxBytes: MAX_IMPORT_BYTES });
+    card.shelf.read(companionFile(card.name, kind), MAX_IMPORT_BYTES)?.bytes;
   const archive = read("charx");
   const files = archive ? await unpack(archive, pathOf("charx")) : new Map<string, Buffer>();
   const icon = picture

@@ -15,6 +15,7 @@ import { CARD_ENTRY, isZip, unpack } from "./charx.js";
 import { stringifyExactly } from "./long-integers.js";
 import { markdownOf } from "./markdown.js";
 import { cardInPng, isPng } from "./png.js";
+import { unhonouredIn } from "./unhonoured.js";
 
 export interface ImportOptions {
   /** Defaults to the character's name, made safe. */
@@ -33,6 +34,8 @@ interface Source {
   container?: "png" | "charx";
   files?: ReadonlyMap<string, Buffer>;
 }
+
+const MAX_NAMED = 30;
 
 const OTHER_PICTURES: [format: string, start: RegExp][] = [
   ["WebP", /^RIFF.{4}WEBP/s],
@@ -128,6 +131,8 @@ async function sourceOf(bytes: Buffer, file: string): Promise<Source> {
       ],
     );
   }
+  if (/\.ya?ml$/i.test(file))
+    return { json: (await import("./yaml.js")).jsonOfYaml(textOf(bytes, file), file) };
   if (bytes.length > MAX_JSON_BYTES) throw jsonTooLarge(file);
   return { json: bytes };
 }
@@ -150,7 +155,10 @@ function jsonTooLarge(file: string): Error {
   );
 }
 
-function noticesOf({ document, data }: Character, { container, files }: Source): string[] {
+function noticesOf(character: Character, { container, files }: Source): string[] {
+  const { document, data } = character;
+  const all = unhonouredIn(character);
+  const unhonoured = all.slice(0, MAX_NAMED).map(quoted).join(", ") + (all[MAX_NAMED] ? ", …" : "");
   const version = Number(scalarText(document.spec_version));
   const absent = absentAssets(data, files ?? new Map(), container === "png")
     .map(quoted)
@@ -160,6 +168,11 @@ function noticesOf({ document, data }: Character, { container, files }: Source):
       say(
         `The card is version ${version}, newer than 3. Its unknown fields are kept, but not used.`,
         `角色卡版本为 ${version}，高于 3。未知字段会保留，但不会使用。`,
+      ),
+    unhonoured &&
+      say(
+        `Kept for export, but not honoured here: ${unhonoured}.`,
+        `以下内容会保留供导出，但在此不生效：${unhonoured}。`,
       ),
     absent &&
       say(

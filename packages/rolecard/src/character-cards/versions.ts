@@ -1,7 +1,8 @@
 // One character as a V1, V2 or V3 document. A conversion adds what the version requires.
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import { stringIn } from "../json.js";
-import { storedEntries, withoutDecorators } from "../lorebook/entries.js";
+import { rewriteForV2 } from "../lorebook/as-v2.js";
+import { storedEntries } from "../lorebook/entries.js";
 import { isPatternKey } from "../lorebook/scanner.js";
 import { ALIASES, type Character, type Version } from "./character.js";
 
@@ -37,7 +38,7 @@ export function asVersion(character: Character, version: Version): JsonObject {
   for (const entry of storedEntries(data.character_book)) {
     if (version === 3)
       entry.use_regex ??= [entry.keys, entry.secondary_keys].flat().some(isPatternKey);
-    else if (typeof entry.content === "string") entry.content = withoutDecorators(entry.content);
+    else rewriteForV2(entry);
   }
   const envelope = character.version === 1 ? {} : character.document;
   return { ...envelope, spec: `chara_card_v${version}`, spec_version: `${version}.0`, data };
@@ -54,7 +55,7 @@ export function v2Copy(character: Character): JsonObject {
 
 /** The fields with something in them that V1 has no place for. */
 export function beyondV1({ data, version }: Character): string[] {
-  const known: string[] = [...V1_FIELDS, ...Object.values(ALIASES)];
+  const known: string[] = [...V1_FIELDS, ...Object.values(ALIASES).flat()];
   const isEmpty = (value: unknown): boolean =>
     !value || (typeof value === "object" && Object.keys(value).length === 0);
   return Object.keys(version === 1 ? {} : data).filter(

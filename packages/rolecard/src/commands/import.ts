@@ -11,7 +11,7 @@ const MAX_NOTES_SHOWN = 2000;
 export function addImportCommand(program: Command): void {
   withFolderFlags(program.command("import"))
     .description("turn Character Cards into role cards")
-    .argument("<file...>", "a V1, V2 or V3 card as PNG, JSON or CHARX, or a Markdown card")
+    .argument("<file...>", "a V1, V2 or V3 card as PNG, JSON, YAML or CHARX, or a Markdown card")
     .option("--name <name>", "the role's name (default: the character's)")
     .option("--force", "replace a card of the same name, keeping its text in the history")
     .action(async (files: string[], flags: ImportOptions, command: Command) => {

@@ -18,6 +18,8 @@ const VARIABLES = {
     'Used when the above is not set: the folder of cards, or its parent if it holds "roles".',
   ROLECARD_MCP_STATE_DIR:
     "The folder of state; by default mcp-cards/rolecard/state in your data folder.",
+  ROLECARD_MCP_PROJECT:
+    'The project\'s folder; by default the repository that the host started in. "off" gives no project roles, and one current role everywhere.',
   ROLECARD_MCP_HTTP_PORT: 'The API\'s port, 7182 by default, or "off".',
   ROLECARD_MCP_TOKEN: "The API's token, in place of the token file.",
   ROLECARD_MCP_LANG:

@@ -29,6 +29,12 @@ test.each([
     "那条龙醒了",
     true,
   ],
+  [
+    "a Russian key with an ending, unless the entry says otherwise",
+    { keys: ["дракон"] },
+    "дракона",
+    true,
+  ],
   ["part of a word", { keys: ["cat"], extensions: { match_whole_words: true } }, "category", false],
   [
     "a whole word",
@@ -81,7 +87,7 @@ test("entries that name each other fire once each, and only in a recursive book"
     "骑士追龙",
     "古剑",
   ]);
-  expect(fired(entries, "那条龙醒了")).toEqual(["龙怕骑士"]);
+  expect(fired(entries, "那条龙醒了", { recursive_scanning: false })).toEqual(["龙怕骑士"]);
 });
 
 test("only the last scan_depth messages are searched", () => {
@@ -148,7 +154,7 @@ test("one key, searched for in different ways, gives each its own answer", () =>
   const entries = [
     { keys: ["cat"], content: "whole", extensions: { match_whole_words: true } },
     { keys: ["cat"], content: "exact", case_sensitive: true },
-    { keys: ["cat"], content: "loose" },
+    { keys: ["cat"], content: "loose", extensions: { match_whole_words: false } },
   ];
   expect(fired(entries, "Cats")).toEqual(["loose"]);
 });

@@ -1,4 +1,5 @@
 import { type Expand, hiddenKeysIn } from "../persona/macros.js";
+import { Chance } from "./chance.js";
 import type { Lorebook, LoreEntry } from "./entries.js";
 import { Scanner } from "./scanner.js";
 
@@ -10,10 +11,18 @@ export interface Activation {
   skippedKeys: string[];
 }
 
-/** The entries that `recent`, a list of messages with the newest last, calls for. */
-export function activate(book: Lorebook, recent: readonly string[], expand: Expand): Activation {
-  const scanner = new Scanner();
-  scanner.add(recent.slice(Math.max(0, recent.length - (book.scanDepth ?? Infinity))).join("\n"));
+/**
+ * The entries that `recent`, a list of messages with the newest last, calls for. `replies` is how
+ * often the character has spoken.
+ */
+export function activate(
+  book: Lorebook,
+  recent: readonly string[],
+  expand: Expand,
+  replies = Math.floor(recent.length / 2),
+): Activation {
+  const scanner = new Scanner(recent, book.scanDepth);
+  const chance = new Chance(JSON.stringify([replies, recent]));
   // Each key is expanded once, however many rounds look for it.
   const expanded = new Map<string, string>();
   const expandKey: Expand = (key) => {
@@ -21,11 +30,21 @@ export function activate(book: Lorebook, recent: readonly string[], expand: Expa
     return expanded.get(key) ?? key;
   };
   const fired: LoreEntry[] = [];
-  let waiting = book.entries;
+  const messages = Math.max(recent.length, 2 * replies);
+  let waiting = book.entries.filter(
+    (entry) =>
+      replies >= entry.afterReplies &&
+      replies % entry.everyReplies === 0 &&
+      messages >= entry.afterMessages,
+  );
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const now = new Set(waiting.filter((entry) => fires(entry, scanner, expandKey)));
+    const now = new Set(
+      waiting.filter(
+        (entry) => (round > 0 || !entry.waitsForLore) && fires(entry, scanner, expandKey),
+      ),
+    );
     const toScan: string[] = [];
-    for (const entry of now) {
+    for (const entry of chance.among([...now])) {
       const content = expand(entry.content).trim();
       if (content) fired.push({ ...entry, content });
       if (entry.firesLore) toScan.push([content, ...hiddenKeysIn(entry.content)].join("\n"));

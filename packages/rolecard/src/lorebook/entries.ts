@@ -3,6 +3,7 @@ import { scalarText } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_LORE_ENTRIES, MAX_LORE_KEYS } from "../limits.js";
 import { unixLines } from "../persona/filter.js";
+import { Decorators, withoutDecorators } from "./decorators.js";
 import { Settings } from "./settings.js";
 
 /** How an entry's secondary keys count, in the order of SillyTavern's `selectiveLogic`. */
@@ -18,10 +19,25 @@ export interface LoreEntry {
   additionalKeys: string[][];
   excludedKeys: string[];
   caseSensitive: boolean;
-  wholeWords: boolean;
+  wholeWords: boolean | undefined;
   allowsPatterns: boolean;
   firedByLore: boolean;
   firesLore: boolean;
+  /** Whether only other entries' text can fire it. */
+  waitsForLore: boolean;
+  /** How many of the latest messages to scan, in place of the book's number. */
+  scanDepth: number | undefined;
+  /** It fires only from this reply of the character's on, and only at every so many. */
+  afterReplies: number;
+  everyReplies: number;
+  /** How many messages the chat must have. */
+  afterMessages: number;
+  /** In per cent. */
+  probability: number;
+  /** Only one entry of a group fires. */
+  groups: string[];
+  groupWeight: number;
+  winsGroup: boolean;
   order: number;
   priority: number;
   beforeCharacter: boolean;
@@ -36,12 +52,6 @@ export interface Lorebook {
   /** The names of settings whose values could not be understood. */
   unclear: string[];
 }
-
-const DECORATOR = /^@@(@?)(\w+)(.*)\n?/gm;
-const KNOWN_DECORATORS = ["activate", "dont_activate", "additional_keys", "exclude_keys"];
-
-export const withoutDecorators = (content: string): string =>
-  content.replace(/^@@@?\w.*(?:\r?\n)?/gm, "");
 
 function keysIn(value: unknown): string[] {
   const keys: unknown[] = typeof value === "string" ? value.split(/[,，、]/) : [value ?? []].flat();
@@ -65,13 +75,22 @@ export function lorebookOf(book: unknown): Lorebook {
     entries,
     scanDepth: settings.number(["scan_depth"]),
     tokenBudget: settings.number(["token_budget"]) || undefined,
-    recursive: settings.flag(["recursive_scanning"]) ?? false,
+    recursive: settings.flag(["recursive_scanning"]) ?? true,
     unclear: [...unclear],
   };
 }
 
-const keyCount = ({ keys, secondaryKeys, excludedKeys, additionalKeys }: LoreEntry): number =>
-  [keys, secondaryKeys, excludedKeys, ...additionalKeys].reduce((n, list) => n + list.length, 0);
+const keyCount = ({
+  keys,
+  secondaryKeys,
+  excludedKeys,
+  additionalKeys,
+  groups,
+}: LoreEntry): number =>
+  [keys, secondaryKeys, excludedKeys, groups, ...additionalKeys].reduce(
+    (n, list) => n + list.length,
+    0,
+  );
 
 function tooLarge(): Error {
   return refusal(
@@ -89,17 +108,15 @@ function tooLarge(): Error {
 
 function entryOf(stored: JsonObject, unclear: Set<string>): LoreEntry | undefined {
   const written = typeof stored.content === "string" ? unixLines(stored.content) : "";
-  const decorators = decoratorsIn(written);
-  const valuesOf = (name: string): string[] =>
-    decorators.filter((one) => one.name === name).map(({ value }) => value);
-  const forced = valuesOf("activate").length > 0;
+  const decorators = new Decorators(written);
+  const forced = decorators.has("activate");
   const standard = new Settings([stored], unclear);
   // SillyTavern keeps its own settings in `extensions`, and in its own books beside the others.
   const extensions = isObject(stored.extensions) ? stored.extensions : {};
   const own = new Settings([extensions, stored], unclear);
   if (standard.flag(["enabled"], false) === false || standard.flag(["disable"], true))
     return undefined;
-  if (!forced && valuesOf("dont_activate").length > 0) return undefined;
+  if (decorators.switchOff) return undefined;
 
   const order = standard.number(["insertion_order", "order"]) ?? 0;
   const secondaryKeys = stored.secondary_keys ?? stored.keysecondary;
@@ -110,27 +127,27 @@ function entryOf(stored: JsonObject, unclear: Set<string>): LoreEntry | undefine
     keys: keysIn(stored.keys ?? stored.key),
     secondaryKeys: standard.flag(["selective"]) ? keysIn(secondaryKeys) : [],
     logic: LOGICS[own.number(["selectiveLogic"]) ?? 0] ?? "any",
-    additionalKeys: valuesOf("additional_keys").map(keysIn),
-    excludedKeys: forced ? [] : valuesOf("exclude_keys").flatMap(keysIn),
+    additionalKeys: decorators.values("additional_keys").map(keysIn),
+    excludedKeys: forced ? [] : decorators.values("exclude_keys").flatMap(keysIn),
     caseSensitive: standard.flag(caseNames) ?? own.flag(caseNames) ?? false,
-    wholeWords: own.flag(["match_whole_words", "matchWholeWords"]) ?? false,
+    wholeWords: own.flag(["match_whole_words", "matchWholeWords"]),
     allowsPatterns: standard.flag(["use_regex"]) ?? true,
     firedByLore: !own.flag(["exclude_recursion", "excludeRecursion"]),
     firesLore: !own.flag(["prevent_recursion", "preventRecursion"]),
+    waitsForLore: /^(?:true|[1-9])/.test(
+      scalarText(extensions.delay_until_recursion ?? stored.delayUntilRecursion),
+    ),
+    scanDepth: decorators.number("scan_depth") ?? own.number(["scan_depth", "scanDepth"]),
+    afterReplies: decorators.number("activate_only_after") ?? 0,
+    everyReplies: decorators.number("activate_only_every") || 1,
+    afterMessages: own.number(["delay"]) ?? 0,
+    probability:
+      own.flag(["useProbability"]) === false ? 100 : (own.number(["probability"]) ?? 100),
+    groups: keysIn(extensions.group ?? stored.group),
+    groupWeight: Math.max(0, own.number(["group_weight", "groupWeight"]) ?? 100),
+    winsGroup: !!own.flag(["group_override", "groupOverride"]),
     order,
     priority: standard.number(["priority"]) ?? order,
     beforeCharacter: /^(?:before_char|0$)/i.test(scalarText(stored.position).trim()),
   };
-}
-
-// A `@@@` line stands in for the decorator above it, if that one is not known.
-function decoratorsIn(content: string): { name: string; value: string }[] {
-  const known: { name: string; value: string }[] = [];
-  let settled = false;
-  for (const [, fallback, name = "", value = ""] of content.matchAll(DECORATOR)) {
-    if (fallback && settled) continue;
-    settled = KNOWN_DECORATORS.includes(name);
-    if (settled) known.push({ name, value });
-  }
-  return known;
 }

@@ -27,9 +27,22 @@ export class Scanner {
   readonly #keysAreLate = timeLimit(ALL_KEYS_MS);
   /** For each plain key, how much of the text is known not to hold it. */
   readonly #searched = new Map<string, number>();
+  /** Where each message starts, and the last one ends, in the text and in its lower case. */
+  readonly #starts: [number, number][] = [];
   #text = "";
   #lowerText = "";
   #hasGivenUp = false;
+
+  /** `messages` has the newest last. What is added later is scanned at every depth. */
+  constructor(
+    messages: readonly string[],
+    private readonly depth = messages.length,
+  ) {
+    for (const message of [...messages, ""]) {
+      this.#starts.push([this.#text.length, this.#lowerText.length]);
+      this.add(message);
+    }
+  }
 
   /** Whether a plain key was skipped for lack of time. No key can be found after that. */
   get hasGivenUp(): boolean {
@@ -37,28 +50,34 @@ export class Scanner {
   }
 
   add(text: string): void {
-    const added = this.#text ? `\n${text}` : text;
+    const added = this.#text && text ? `\n${text}` : text;
     this.#text += composed(added);
     this.#lowerText += fold(added);
   }
 
   has(key: string, entry: LoreEntry): boolean {
-    if (this.#text === "" || this.skipped.has(key)) return false;
+    const depth = Math.max(0, Math.floor(entry.scanDepth ?? this.depth));
+    const [start = 0, lowerStart = 0] = this.#starts.at(-depth - 1) ?? [];
+    if (start === this.#text.length || this.skipped.has(key)) return false;
     if (this.#hasGivenUp || key.length > MAX_KEY_CHARS) return this.#skip(key);
     // SillyTavern sets `use_regex` on every entry, yet means only /these/ keys as patterns.
     const [, source, flags = ""] = (entry.allowsPatterns && PATTERN_KEY.exec(key)) || [];
-    return source ? this.#matches(key, composed(source), flags) : this.#holds(key, entry);
+    if (source) return this.#matches(key, composed(source), flags, start);
+    return this.#holds(key, entry, entry.caseSensitive ? start : lowerStart);
   }
 
-  #holds(key: string, { caseSensitive, wholeWords }: LoreEntry): boolean {
+  #holds(key: string, { caseSensitive, wholeWords }: LoreEntry, start: number): boolean {
     const [text, word] = caseSensitive ? [this.#text, composed(key)] : [this.#lowerText, fold(key)];
-    const search = `${caseSensitive} ${wholeWords} ${word}`;
-    for (let from = this.#searched.get(search) ?? 0; from < text.length; from += SEARCH_CHARS) {
+    const search = `${caseSensitive} ${wholeWords} ${start} ${word}`;
+    // SillyTavern ships with whole words on, but sees edges only around one word in Latin letters.
+    const needsEdges =
+      (wholeWords ?? !/[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(word)) && !/\s/.test(word);
+    for (let from = this.#searched.get(search) ?? start; from < text.length; from += SEARCH_CHARS) {
       this.#hasGivenUp = this.#keysAreLate();
       if (this.#hasGivenUp) return this.#skip(key);
       const part = text.slice(from, from + SEARCH_CHARS + word.length);
       for (let at = part.indexOf(word); at >= 0; at = part.indexOf(word, at + 1)) {
-        if (!wholeWords || standsAlone(text, from + at, word)) return true;
+        if (!needsEdges || standsAlone(text, from + at, word)) return true;
       }
     }
     this.#searched.set(search, text.length);
@@ -67,7 +86,7 @@ export class Scanner {
 
   // The script is ours and the pattern is only its data. `vm` is here for its timeout, which is
   // the one way to stop a regular expression that is backtracking.
-  #matches(key: string, source: string, flags: string): boolean {
+  #matches(key: string, source: string, flags: string, start: number): boolean {
     if (this.#patternsAreLate()) return this.#skip(key);
     patternRunner ??= {
       script: new Script("new RegExp(source, flags).test(text)"),
@@ -75,7 +94,8 @@ export class Scanner {
     };
     const { script, context } = patternRunner;
     try {
-      Object.assign(context, { source, flags, text: this.#text });
+      const text = this.#text.slice(start && start + 1);
+      Object.assign(context, { source, flags, text });
       return script.runInContext(context, { timeout: PATTERN_MS }) === true;
     } catch {
       return this.#skip(key);

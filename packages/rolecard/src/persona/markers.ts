@@ -25,5 +25,9 @@ export function withoutMarkers(heading: string): string {
 export const escapeMarkers = (text: string): string =>
   text.replace(MARKER, (marker) => `${marker.slice(0, -1)}\\${marker.slice(-1)}`);
 
+/** In an agent file, "Legacy API (v1)" is only ever a heading. */
+export const escapeRoundMarkers = (text: string): string =>
+  text.replace(/\(\s*(?:v[12]|reserved2?)\s*\)/gi, escapeMarkers);
+
 export const unescapeMarkers = (text: string): string =>
   text.replace(ESCAPED_MARKER, (marker) => marker.replace("\\", ""));

@@ -1,19 +1,30 @@
 import { cutText } from "@mcp-cards/core";
 import type { Character } from "../character-cards/character.js";
-import { titleOf, unescapeText } from "../character-cards/markdown.js";
+import {
+  promptFieldsOf,
+  titleOf,
+  unescapeText,
+  withoutTitle,
+} from "../character-cards/markdown.js";
 import { quoted, say } from "../language.js";
 import { activate, within } from "../lorebook/activate.js";
 import { type LoreEntry, lorebookOf } from "../lorebook/entries.js";
 import type { Card } from "../roles/library.js";
-import { keptText, tidy } from "./filter.js";
+import { keptText, tidy, unixLines } from "./filter.js";
+import { FIXED_FRAME, frameFor } from "./frame.js";
+import { leftOutNotices } from "./left-out.js";
 import { type Expand, macroExpander } from "./macros.js";
-import type { Mode } from "./markers.js";
+import { type Mode, unescapeMarkers } from "./markers.js";
 
 export interface RenderOptions {
   mode: Mode;
   maxChars: number;
   user?: string;
   recent?: readonly string[];
+  /** How often the character has spoken. */
+  replies?: number;
+  /** Whether a person reads the block, and not a program that expects its fixed words. */
+  forReading?: boolean;
 }
 
 export interface Rendered {
@@ -23,8 +34,6 @@ export interface Rendered {
   notices: string[];
 }
 
-const HEADER = "【人格】\n";
-const CUT_MARK = "\n…（已截断）";
 /** rolecard-mcp leaves this much room for the mark, and its callers may count on the length. */
 const CUT_ROOM = 12;
 const GAP = "\n\n";
@@ -33,47 +42,58 @@ const GAP = "\n\n";
 export function personaOf(
   card: Card,
   character: Character | undefined,
-  { mode, user }: Pick<RenderOptions, "mode" | "user">,
+  { mode, user, recent }: Pick<RenderOptions, "mode" | "user" | "recent">,
 ): { persona: string; expand: Expand } {
   const char = character?.nickname || (character && titleOf(card.content)) || card.name;
-  const expand = macroExpander({ char, user: user || "User" });
   const kept = keptText(card.sections, mode);
+  const fields = character && { name: char, ...promptFieldsOf(withoutTitle(kept)) };
+  const expand = macroExpander({ char, user: user || "User", fields, lastMessage: recent?.at(-1) });
+  if (character) return { persona: tidy(expand(unescapeText(withNote(kept, character)))), expand };
   // In a card written by hand, `<user>` may be a plain tag. It is a macro only if a name is given.
-  const persona = tidy(character ? expand(unescapeText(kept)) : user ? expand(kept) : kept);
-  return { persona, expand };
+  const text = kept.replace(/^#.*/gm, unescapeMarkers);
+  return { persona: tidy(user ? expand(text) : text), expand };
+}
+
+/** Before the examples and the greeting, which are what a cut should take first. */
+function withNote(text: string, { note }: Character): string {
+  if (!note) return text;
+  const at = text.search(/^## (?:Example dialogue|First message)$|$(?![\s\S])/m);
+  return `${text.slice(0, at)}\n\n## Character's note\n\n${unixLines(note)}\n\n${text.slice(at)}`;
 }
 
 /** The persona block: filtered by mode first, and cut to `maxChars` second. */
 export function renderPersona(
   card: Card,
   character: Character | undefined,
-  { mode, maxChars, user, recent = [] }: RenderOptions,
+  { mode, maxChars, user, recent = [], replies, forReading }: RenderOptions,
 ): Rendered {
-  const { persona, expand } = personaOf(card, character, { mode, user });
-  if (persona === "") return { text: "", truncated: false, notices: [] };
+  const { persona, expand } = personaOf(card, character, { mode, user, recent });
+  const notices = leftOutNotices(card, mode);
+  if (persona === "") return { text: "", truncated: false, notices };
+  const { header, cutMark } = forReading ? frameFor(persona) : FIXED_FRAME;
 
   const book = lorebookOf(character?.data.character_book);
-  const { fired, skippedKeys } = activate(book, recent, expand);
-  const spare = maxChars - HEADER.length - persona.length;
+  const { fired, skippedKeys } = activate(book, recent, expand, replies);
+  const spare = maxChars - header.length - persona.length;
   // Lore never causes a cut. If the persona is cut anyway, lore goes first, in a third of the room.
-  const room = spare >= 0 ? spare : (maxChars - HEADER.length - CUT_ROOM) / 3;
+  const room = spare >= 0 ? spare : (maxChars - header.length - CUT_ROOM) / 3;
   const lore = within(fired, room, (content) => content.length + GAP.length);
   lore.sort((one, other) => one.order - other.order);
   const leads = (entry: LoreEntry): boolean => entry.beforeCharacter || spare < 0;
   const parts = [...lore.filter(leads), { content: persona }, ...lore.filter((one) => !leads(one))];
-  const whole = HEADER + parts.map(({ content }) => content).join(GAP);
+  const whole = header + parts.map(({ content }) => content).join(GAP);
 
   const leftOut = fired.length - lore.length;
   return {
-    text: truncate(whole, maxChars),
+    text: truncate(whole, maxChars, cutMark),
     truncated: whole.length > maxChars || leftOut > 0,
-    notices: loreNotices(leftOut, skippedKeys, book.unclear),
+    notices: [...notices, ...loreNotices(leftOut, skippedKeys, book.unclear)],
   };
 }
 
-function truncate(text: string, maxChars: number): string {
+function truncate(text: string, maxChars: number, mark: string): string {
   if (text.length <= maxChars) return text;
-  return maxChars < CUT_MARK.length ? "…" : cutText(text, maxChars - CUT_ROOM) + CUT_MARK;
+  return maxChars < mark.length ? "…" : cutText(text, maxChars - CUT_ROOM) + mark;
 }
 
 function loreNotices(leftOut: number, skippedKeys: string[], unclear: string[]): string[] {

@@ -1,9 +1,17 @@
 import { type Section as Heading, outline } from "@mcp-cards/core/markdown";
 import { unixLines } from "./filter.js";
-import { type Mode, markedMode, withoutMarkers } from "./markers.js";
+import {
+  escapeRoundMarkers,
+  type Mode,
+  markedMode,
+  unescapeMarkers,
+  withoutMarkers,
+} from "./markers.js";
 
 export interface Section {
   heading: string;
+  /** The heading as written, if it has a marker. */
+  marked?: string;
   mode: Mode | "all";
   /** Its cleaned heading and its own lines, up to the next heading of any level. */
   text: string;
@@ -17,7 +25,8 @@ interface Scope {
   byHashes: boolean;
 }
 
-export function sectionsOf(content: string): Section[] {
+/** `inRoundBrackets` says whether "(v1)" is a marker. */
+export function sectionsOf(content: string, inRoundBrackets = true): Section[] {
   const text = unixLines(content);
   const headings = headingsIn(asCommonMark(text));
   // Of an underlined paragraph only the last line is the heading. The rest is ordinary text.
@@ -38,7 +47,8 @@ export function sectionsOf(content: string): Section[] {
     const underline = written.lastIndexOf("\n");
     const byHashes = underline < 0;
     const title = byHashes ? written.slice(heading.level) : written.slice(0, underline);
-    const mode = markedMode(title);
+    const read = inRoundBrackets ? title : escapeRoundMarkers(title);
+    const mode = markedMode(read);
     if (mode) scope = { mode, byHashes };
     // A `---` meant as a rule makes the line above it a heading. That must not end a marked section.
     else if (byHashes || !scope.byHashes) {
@@ -46,12 +56,13 @@ export function sectionsOf(content: string): Section[] {
     }
     scopes.set(heading, scope);
 
-    const clean = withoutMarkers(title);
+    const clean = read === title ? withoutMarkers(title) : unescapeMarkers(withoutMarkers(read));
     const line = byHashes
       ? `${"#".repeat(heading.level)} ${clean}`
       : (mode ? clean : title) + written.slice(underline);
     sections.push({
       heading: clean,
+      marked: mode && title.trim(),
       mode: scope.mode,
       text: line + text.slice(start + written.length, starts[index + 1]),
     });

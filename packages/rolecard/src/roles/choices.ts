@@ -1,4 +1,4 @@
-// Which role is current: one global choice, and one for each conversation that has made its own.
+// Which role is current: one global choice, and one for each project and conversation that has its own.
 import { join } from "node:path";
 import { errorCode, isObject, type JsonObject } from "@mcp-cards/core";
 import { formatBytes, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
@@ -12,24 +12,41 @@ import { replaceKeeping } from "./history.js";
 
 export const GLOBAL_FILE = "current-role.json";
 export const CONVERSATIONS_FILE = "conversations.json";
+export const PROJECTS_FILE = "projects.json";
+
+/** Where a choice applies: in the conversation, else in the project, else globally. */
+export interface Place {
+  conversation?: string;
+  project?: string;
+}
 
 export interface Choice {
   role?: string;
+  /** Whether the card is the project's, and not the person's own. */
+  isProjects?: boolean;
   /** Why the global file could not be read. */
   damage?: string;
 }
 
-const conversationCache = new ParseCache<ReadonlyMap<string, unknown>>();
+const recordCache = new ParseCache<ReadonlyMap<string, unknown>>();
 
 function roleIn(record: unknown): string | undefined {
   const role = isObject(record) ? record.role : record;
   return (typeof role === "string" && role.trim()) || undefined;
 }
 
-/** The conversation's own choice, else the global one. The card may no longer exist. */
-export function readChoice(state: string, conversation?: string): Choice {
-  const role = conversation && roleIn(readConversations(state).get(conversation));
-  if (role) return { role };
+/** The conversation's own choice, else the project's, else the global one. The card may be gone. */
+export function readChoice(state: string, { conversation, project }: Place = {}): Choice {
+  for (const [file, key] of [
+    [CONVERSATIONS_FILE, conversation],
+    [PROJECTS_FILE, project],
+  ] as const) {
+    const record = key && readRecords(join(state, file)).get(key);
+    const owner = isObject(record) ? record.project : undefined;
+    // A project's card is current nowhere else. A project may also have chosen to have no role.
+    const applies = roleIn(record) ? !owner || owner === project : record && file === PROJECTS_FILE;
+    if (applies) return { role: roleIn(record), isProjects: owner !== undefined };
+  }
   try {
     return { role: roleIn(readObject(join(state, GLOBAL_FILE))) };
   } catch (error) {
@@ -39,12 +56,27 @@ export function readChoice(state: string, conversation?: string): Choice {
   }
 }
 
-/** An empty `role` clears the choice. */
-export function writeChoice(folders: Folders, role: string, conversation?: string): Promise<void> {
-  return conversation === undefined
-    ? writeGlobal(folders, role)
-    : writeConversation(folders.state, role, conversation);
+/** An empty `role` clears the choice. `owner` is the project that the card came with. */
+export function writeChoice(
+  folders: Folders,
+  role: string,
+  { conversation, project }: Place = {},
+  owner?: string,
+): Promise<void> {
+  const record = { role, project: owner };
+  if (conversation)
+    return writeRecord(
+      join(folders.state, CONVERSATIONS_FILE),
+      conversation,
+      role ? record : undefined,
+    );
+  if (project) return writeRecord(join(folders.state, PROJECTS_FILE), project, record);
+  return writeGlobal(folders, role);
 }
+
+/** Drops a project's own choice. */
+export const followGlobal = ({ state }: Folders, project: string): Promise<void> =>
+  writeRecord(join(state, PROJECTS_FILE), project, undefined);
 
 function writeGlobal(folders: Folders, role: string): Promise<void> {
   const path = join(folders.state, GLOBAL_FILE);
@@ -58,13 +90,18 @@ function writeGlobal(folders: Folders, role: string): Promise<void> {
   });
 }
 
-function writeConversation(state: string, role: string, conversation: string): Promise<void> {
-  const path = join(state, CONVERSATIONS_FILE);
+function writeRecord(
+  path: string,
+  key: string,
+  record: { role: string; project: string | undefined } | undefined,
+): Promise<void> {
   return locked(path, async () => {
-    const all = new Map(readConversations(state));
-    if ((roleIn(all.get(conversation)) ?? "") === role) return;
-    if (role) all.set(conversation, { role, updatedAt: Date.now() });
-    else all.delete(conversation);
+    const all = new Map(readRecords(path));
+    const old = all.get(key);
+    const isSame = isObject(old) && old.role === record?.role && old.project === record?.project;
+    if (isSame || (!record && !all.has(key))) return;
+    if (record) all.set(key, { ...record, updatedAt: Date.now() });
+    else all.delete(key);
     const lines = Array.from(
       all,
       ([id, one]) => `\n  ${JSON.stringify(id)}: ${JSON.stringify(one)}`,
@@ -85,11 +122,10 @@ function writeConversation(state: string, role: string, conversation: string): P
   });
 }
 
-function readConversations(state: string): ReadonlyMap<string, unknown> {
-  const path = join(state, CONVERSATIONS_FILE);
+function readRecords(path: string): ReadonlyMap<string, unknown> {
   const bytes = readBytes(path, { maxBytes: MAX_JSON_BYTES });
   if (!bytes) return new Map();
-  return conversationCache.get(path, bytes, () => new Map(Object.entries(objectIn(bytes, path))));
+  return recordCache.get(path, bytes, () => new Map(Object.entries(objectIn(bytes, path))));
 }
 
 function readObject(path: string): JsonObject | undefined {

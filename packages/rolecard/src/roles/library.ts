@@ -1,37 +1,89 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { UserError } from "@mcp-cards/core";
-import { readBytes } from "@mcp-cards/core/files";
+import type { Call, UserError } from "@mcp-cards/core";
+import { firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/files";
 import { type Character, characterIn, type Fields } from "../character-cards/character.js";
 import { refusal } from "../language.js";
 import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";
+import { unixLines } from "../persona/filter.js";
 import type { Section } from "../persona/sections.js";
-import { defaultRolesFolder, type Folders, foldersOf, type RolecardOptions } from "../settings.js";
-import { composed, fold } from "../unicode.js";
+import {
+  defaultRolesFolder,
+  type Folders,
+  foldersOf,
+  projectSetting,
+  type RolecardOptions,
+} from "../settings.js";
+import { fold } from "../unicode.js";
 import { ParseCache } from "./cache.js";
 import { cardText } from "./card-text.js";
 import { EXAMPLE_CARD } from "./example.js";
-import { companionFile, filesIn, isMarkdown, nameOfFile } from "./folder.js";
-import { checkName, isRoleName } from "./names.js";
+import { companionFile, nameOfFile } from "./folder.js";
+import { frontMatterOf } from "./front-matter.js";
+import { checkName } from "./names.js";
+import { PROJECT_PREFIX, PROJECT_ROLES, projectAround } from "./project.js";
+import { Shelf } from "./shelf.js";
 
 export interface Card {
   name: string;
+  shelf: Shelf;
   content: string;
+  /** Such as an agent file has. It is in no section. */
+  frontMatter?: string;
   sections: Section[];
+}
+
+export interface Listed {
+  /** With the project's prefix, if the person has a role of that name too. */
+  name: string;
+  shelf: Shelf;
+  file: string;
 }
 
 const MAX_NAMES_OFFERED = 30;
 let collator: Intl.Collator | undefined;
 
-/** Reads the cards in one folder. Making one touches nothing. */
+/** Reads the person's cards and the project's. Making one touches nothing. */
 export class Library {
   readonly #options: RolecardOptions;
-  readonly #cards = new ParseCache<Card>();
-  readonly #characters = new ParseCache<Character>();
+  #cards = new ParseCache<Card>();
+  #characters = new ParseCache<Character>();
   #folders: Folders | undefined;
+  #start: string | undefined;
 
   constructor(options: RolecardOptions = {}) {
     this.#options = options;
+  }
+
+  /** The same library, in the project that the caller has open. */
+  async openedBy(call: Call): Promise<Library> {
+    if (projectSetting(this.#options) !== undefined) return this;
+    const start = firstFolderAmong((await call.roots()) ?? []);
+    if (!start) return this;
+    const library = new Library(this.#options);
+    library.#start = start;
+    library.#folders = this.folders;
+    library.#cards = this.#cards;
+    library.#characters = this.#characters;
+    return library;
+  }
+
+  /** The project's root, if there is a project. */
+  get project(): string | undefined {
+    const set = projectSetting(this.#options);
+    return set === undefined ? projectAround(this.#start ?? process.cwd()) : set || undefined;
+  }
+
+  get ownShelf(): Shelf {
+    return new Shelf(this.folders.roles);
+  }
+
+  get projectShelf(): Shelf | undefined {
+    const { project } = this;
+    if (!project) return undefined;
+    const folder = join(project, PROJECT_ROLES);
+    const isOwn = isFolder(folder) && realPathOf(folder) === realPathOf(this.folders.roles);
+    return isOwn ? undefined : new Shelf(folder, project);
   }
 
   /** The first use also sets up the default folder, if that is the one in use and it is new. */
@@ -50,34 +102,56 @@ export class Library {
     return this.#cards.size;
   }
 
-  names(): string[] {
+  listed(): Listed[] {
+    const listedOn = (shelf: Shelf | undefined, taken?: Set<string>): Listed[] =>
+      shelf?.cardFiles().map((file) => {
+        const name = nameOfFile(file);
+        return { name: taken?.has(fold(name)) ? PROJECT_PREFIX + name : name, shelf, file };
+      }) ?? [];
+    const own = listedOn(this.ownShelf);
+    const all = [
+      ...own,
+      ...listedOn(this.projectShelf, new Set(own.map(({ name }) => fold(name)))),
+    ];
     collator ??= new Intl.Collator("zh");
-    return [...new Set(this.#files().map(nameOfFile))].sort(collator.compare);
+    const { compare } = collator;
+    return [...new Map(all.map((one) => [one.name, one])).values()].sort((one, other) =>
+      compare(one.name, other.name),
+    );
   }
 
-  /** The name as it is listed, or undefined when there is no such card. */
-  find(name: string): string | undefined {
-    const file = this.#fileOf(name);
-    return file && nameOfFile(file);
+  names(): string[] {
+    return this.listed().map(({ name }) => name);
   }
 
-  async read(given: string): Promise<Card | undefined> {
-    const name = checkName(given);
+  /** Undefined when there is no such card. */
+  find(given: string, only?: Shelf): Listed | undefined {
+    const [name, shelf] = this.#placeOf(given, only);
+    const file = shelf.fileOf(name);
+    const prefix = shelf.project && this.#ownsName(name) ? PROJECT_PREFIX : "";
+    return file ? { name: prefix + nameOfFile(file), shelf, file } : undefined;
+  }
+
+  async read(given: string, only?: Shelf): Promise<Card | undefined> {
+    const [wanted, shelf] = this.#placeOf(given, only);
+    const name = checkName(wanted);
     const load = (file: string | undefined) => {
-      const path = file && join(this.folders.roles, file);
-      const bytes = path && readBytes(path, { maxBytes: MAX_CARD_BYTES });
-      return bytes ? { path, bytes, name: nameOfFile(file) } : undefined;
+      const read = file && shelf.read(file, MAX_CARD_BYTES);
+      return read ? { ...read, shelf, name: nameOfFile(file) } : undefined;
     };
     // The usual spelling costs no look through the folder.
-    const found = load(`${name}.md`) ?? load(this.#fileOf(name));
+    const found = load(`${name}.md`) ?? load(shelf.fileOf(name));
     if (!found) return undefined;
     const { sectionsOf } = await import("../persona/sections.js");
     const { withImportedHeadingsEscaped } = await import("../character-cards/markdown.js");
     return this.#cards.get(found.path, found.bytes, () => {
       const content = cardText(found.bytes, found.path);
+      const text = unixLines(content);
+      const frontMatter = frontMatterOf(text);
       const imported = (): Fields | undefined => this.character(found)?.fields;
-      const sections = sectionsOf(withImportedHeadingsEscaped(content, imported));
-      return { name: found.name, content, sections };
+      const body = withImportedHeadingsEscaped(text.slice(frontMatter?.length), imported);
+      const sections = sectionsOf(body, !frontMatter);
+      return { name: found.name, shelf, content, frontMatter, sections };
     });
   }
 
@@ -89,10 +163,10 @@ export class Library {
   }
 
   /** The Character Card that a card was imported from. */
-  character({ name }: Pick<Card, "name">): Character | undefined {
-    const path = join(this.folders.roles, companionFile(name, "json"));
-    const bytes = readBytes(path, { maxBytes: MAX_JSON_BYTES });
-    return bytes && this.#characters.get(path, bytes, () => characterIn(bytes, path));
+  character({ name, shelf }: Pick<Card, "name" | "shelf">): Character | undefined {
+    const file = shelf.read(companionFile(name, "json"), MAX_JSON_BYTES);
+    if (!file) return undefined;
+    return this.#characters.get(file.path, file.bytes, () => characterIn(file.bytes, file.path));
   }
 
   /** Names that hold `part`, in any letter case, with those that start with it first. */
@@ -123,17 +197,18 @@ export class Library {
     );
   }
 
-  #files(): string[] {
-    return filesIn(this.folders.roles).filter(
-      (file) => isMarkdown(file) && isRoleName(nameOfFile(file)),
-    );
+  #ownsName(name: string): boolean {
+    return this.ownShelf.cardFiles().some((file) => fold(nameOfFile(file)) === fold(name));
   }
 
-  // Files that have been on a Mac may spell an accent as two characters.
-  #fileOf(name: string): string | undefined {
-    const files = this.#files();
-    if (files.includes(`${name}.md`)) return `${name}.md`;
-    const wanted = composed(name);
-    return files.find((file) => composed(nameOfFile(file)) === wanted);
+  /** A name without its prefix, and where to look for it. The person's own card always comes first. */
+  #placeOf(given: string, only: Shelf | undefined): [name: string, shelf: Shelf] {
+    const name = given.trim();
+    if (only) return [name, only];
+    const { projectShelf } = this;
+    if (!projectShelf) return [name, this.ownShelf];
+    if (name.startsWith(PROJECT_PREFIX)) return [name.slice(PROJECT_PREFIX.length), projectShelf];
+    const isTheirs = projectShelf.fileOf(name) && !this.#ownsName(name);
+    return [name, isTheirs ? projectShelf : this.ownShelf];
   }
 }

@@ -2,6 +2,7 @@ import { cutText } from "@mcp-cards/core";
 import { quoted, refusal } from "../language.js";
 import { MAX_NAME_BYTES } from "../limits.js";
 import { composed } from "../unicode.js";
+import { isReadme } from "./folder.js";
 
 // What some file system forbids, and what would let a name pass for another on screen.
 const UNSAFE = /[/\\<>:"|?*\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -44,6 +45,13 @@ export function checkName(given: string): string {
 
 /** A new card's name must also be one that its folder can take to Windows. */
 export function checkNewName(name: string): void {
+  if (isReadme(`${name}.md`)) {
+    throw refusal(
+      "invalid_role_name",
+      ["README.md describes the folder, and is never a role.", "Choose another name."],
+      ["README.md 是目录说明，不能作为角色。", "请换一个名称。"],
+    );
+  }
   if (!WINDOWS_DEVICE.test(checkName(name))) return;
   throw refusal(
     "invalid_role_name",
@@ -57,5 +65,8 @@ export function safeName(character: string): string {
   let name = cutText(composed(character).replace(UNSAFE, " ").replace(/\s+/g, " "), 400);
   name = name.replace(UNSAFE_EDGE, "");
   while (Buffer.byteLength(name) > MAX_NAME_BYTES - 20) name = cutText(name, name.length - 1);
-  return name.replace(UNSAFE_EDGE, "").replace(WINDOWS_DEVICE, "$&_");
+  return name
+    .replace(UNSAFE_EDGE, "")
+    .replace(WINDOWS_DEVICE, "$&_")
+    .replace(/^readme$/i, "$&_");
 }

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { writeFileAtomic } from "@mcp-cards/core/files";
 import { tokenPath } from "../api/token.js";
 import { entriesOf, locked, PRIVATE } from "../files.js";
-import { CONVERSATIONS_FILE, GLOBAL_FILE } from "../roles/choices.js";
+import { CONVERSATIONS_FILE, GLOBAL_FILE, PROJECTS_FILE } from "../roles/choices.js";
 import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
 import type { Folders } from "../settings.js";
 
@@ -14,7 +14,7 @@ const COPIES_AT_ONCE = 32;
 const BACKUP_NAME = /^roles-\d{8}-\d{6}$/;
 const UNFINISHED = ".unfinished-";
 
-export const STATE_FILES = [GLOBAL_FILE, CONVERSATIONS_FILE];
+export const STATE_FILES = [GLOBAL_FILE, CONVERSATIONS_FILE, PROJECTS_FILE];
 export const backupsFolder = (state: string): string => join(state, "backups");
 
 /** The backups' names, newest first. */

@@ -1,0 +1,20 @@
+import { parse, YAMLError } from "yaml";
+import { refusal } from "../language.js";
+import { cardBytes } from "../roles/card-text.js";
+
+/** text-generation-webui and SillyTavern keep simple characters as YAML. */
+export function jsonOfYaml(text: string, file: string): Buffer {
+  // Such a file is only a card's text, and has a card's limits.
+  cardBytes(text, file);
+  try {
+    const options = { schema: "failsafe", logLevel: "error", uniqueKeys: false } as const;
+    return Buffer.from(JSON.stringify(parse(text, options)));
+  } catch (error) {
+    const line = (error instanceof YAMLError && error.linePos?.[0].line) || 1;
+    throw refusal(
+      "invalid_card",
+      [`${file} is not valid YAML (line ${line}).`, "Correct it, or get a new copy."],
+      [`${file} 不是有效的 YAML（第 ${line} 行）。`, "请修正，或重新获取该文件。"],
+    );
+  }
+}

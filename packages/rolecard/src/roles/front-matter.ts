@@ -1,0 +1,52 @@
+// The YAML that opens a file in the hosts' agent format.
+import { closeSync, openSync, readSync } from "node:fs";
+import { cutText, occursOver, revealInvisible } from "@mcp-cards/core";
+import { readText } from "@mcp-cards/core/files";
+import { MAX_CARD_BYTES } from "../limits.js";
+import { unixLines } from "../persona/filter.js";
+
+const MAX_FRONT_MATTER_CHARS = 16_000;
+const MAX_NESTING = 200;
+const MAX_DESCRIPTION_CHARS = 300;
+const BETWEEN_RULES = /^---[ \t]*\n(?:#.*\n|\n)*[a-z][\w-]*:.*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
+
+/** With its `---` lines, from a text with LF line ends. Without a host's keys it is the card's own text. */
+export function frontMatterOf(text: string): string | undefined {
+  const found = BETWEEN_RULES.exec(text.slice(0, MAX_FRONT_MATTER_CHARS))?.[0];
+  return found && /^(?:name|description):/m.test(found) ? found : undefined;
+}
+
+/** On one short line. Most cards have none, and cost only a look at their first bytes. */
+export async function descriptionIn(path: string): Promise<string | undefined> {
+  const entry = /^description:(.*(?:\n(?:[ \t].*)?(?=\n))*)/m.exec(
+    frontMatterOf(textIfItOpensWithARule(path)) ?? "",
+  );
+  if (!entry) return undefined;
+  // Hosts also take a sentence that is not valid YAML, such as one with a colon in it.
+  const text = ((await asYaml(entry[0])) ?? entry[1] ?? "").replace(/\s+/g, " ").trim();
+  const shown = cutText(text, MAX_DESCRIPTION_CHARS);
+  return revealInvisible(shown) + (shown === text ? "" : "…") || undefined;
+}
+
+async function asYaml(entry: string): Promise<string | undefined> {
+  // The library recurses for each of these.
+  if (occursOver(entry, /[[{]|[?:-]\s/, MAX_NESTING)) return undefined;
+  const { isMap, parseDocument } = await import("yaml");
+  const { contents, errors } = parseDocument(entry, { schema: "failsafe" });
+  const value = errors.length === 0 && isMap(contents) && contents.get("description");
+  return typeof value === "string" ? value : undefined;
+}
+
+function textIfItOpensWithARule(path: string): string {
+  try {
+    const descriptor = openSync(path, "r");
+    const start = Buffer.alloc(4);
+    readSync(descriptor, start);
+    closeSync(descriptor);
+    if (!start.includes("-")) return "";
+    return unixLines(readText(path, { maxBytes: MAX_CARD_BYTES })?.text ?? "");
+  } catch {
+    // The card is still listed, and reading it gives the reason.
+    return "";
+  }
+}
