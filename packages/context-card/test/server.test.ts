@@ -7,8 +7,8 @@ import { ERAS, folderState, serverInvariants } from "@mcp-cards/core/testing";
 import { describe, expect, it } from "vitest";
 import { binOf } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
+import { pathOfUri } from "../../core/src/files/project-root.js";
 import { contextCard } from "../src/index.js";
-import { pathOfUri } from "../src/project/root.js";
 import { connected, fafm, project, sample } from "./server.js";
 
 const calls = {

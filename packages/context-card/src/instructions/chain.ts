@@ -1,10 +1,9 @@
 // Which instruction files apply to a path, with the files that they import.
 import { resolve } from "node:path";
 import { errorCode, UserError } from "@mcp-cards/core";
-import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { isFolder, isInside, realPathOf } from "@mcp-cards/core/files";
 import { confined, findFile } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
-import { isFolder } from "../project/root.js";
 import { limitedReader, OVER_TOTAL } from "./allowance.js";
 import { type Instructions, instructionsOf, type Reader } from "./document.js";
 import { importsIn, readImport } from "./imports.js";

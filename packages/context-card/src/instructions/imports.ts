@@ -2,11 +2,10 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
-import { isInside, readText } from "@mcp-cards/core/files";
+import { isFolder, isInside, readText } from "@mcp-cards/core/files";
 import { proseWith } from "@mcp-cards/core/markdown";
 import { credentialIn } from "../memory/credentials.js";
 import { findFile, MAX_MANIFEST_BYTES, nameIn, type ProjectFile } from "../project/files.js";
-import { isFolder } from "../project/root.js";
 import type { limitedReader } from "./allowance.js";
 import {
   INSTRUCTION_TARGET,

@@ -1,10 +1,7 @@
 // Which folder is the project.
-import { statSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { UsageError, type UserError } from "@mcp-cards/core";
-import { realPathOf } from "@mcp-cards/core/files";
+import { findProjectRoot, firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/files";
 import { nameIn } from "./files.js";
-import { findProjectRoot } from "./find-root.js";
 
 export interface Project {
   /** Absolute, with every link followed. */
@@ -18,14 +15,6 @@ export interface Project {
 
 export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";
 
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
 export function configuredProject(root: string): Project {
   if (isFolder(root)) return { root: realPathOf(root), startFolder: "", from: "configured" };
   throw new UsageError({
@@ -36,20 +25,11 @@ export function configuredProject(root: string): Project {
 }
 
 export function projectAmongRoots(uris: readonly string[]): Project | undefined {
-  const named = uris.map((uri) => pathOfUri(uri)).find((path) => path && isFolder(path));
+  const named = firstFolderAmong(uris);
   if (!named) return undefined;
   const start = realPathOf(named);
   const root = findProjectRoot(start) ?? start;
   return { root, startFolder: nameIn(root, start), from: "client roots" };
-}
-
-/** Undefined for anything but a `file:` URI. */
-export function pathOfUri(uri: string, windows = process.platform === "win32"): string | undefined {
-  try {
-    return fileURLToPath(uri, { windows });
-  } catch {
-    return undefined;
-  }
 }
 
 export function projectAround(startDirectory: string): Project | undefined {

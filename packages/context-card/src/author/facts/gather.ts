@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
+import { isFolder } from "@mcp-cards/core/files";
 import { manifestIdentity } from "../../identity/manifests.js";
 import { noting } from "../../project/problems.js";
-import { isFolder } from "../../project/root.js";
 import { type CiFile, checksIn } from "../ci/checks.js";
 import { pipelinesOf } from "../ci/pipelines.js";
 import type { Pipeline } from "../ci/step.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { codeSpan, isObject } from "@mcp-cards/core";
+import { findProjectRoot } from "@mcp-cards/core/files";
 import { nameIn } from "../../project/files.js";
-import { findProjectRoot } from "../../project/find-root.js";
 import { withParents } from "../../project/folders.js";
 import { field, lineOf, linesOf } from "../../project/values.js";
 import {

@@ -3,10 +3,8 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isObject, UserError } from "@mcp-cards/core";
-import { realPathOf } from "@mcp-cards/core/files";
+import { findProjectRoot, isFolder, realPathOf } from "@mcp-cards/core/files";
 import { readJson } from "../../project/files.js";
-import { findProjectRoot } from "../../project/find-root.js";
-import { isFolder } from "../../project/root.js";
 import { field } from "../../project/values.js";
 import { mainWorktreeOf } from "../personal/folder-identity.js";
 

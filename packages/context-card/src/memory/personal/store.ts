@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { findProjectRoot, isRepository } from "@mcp-cards/core/files";
 import { nameIn } from "../../project/files.js";
-import { findProjectRoot, isRepository } from "../../project/find-root.js";
 import type { Project } from "../../project/root.js";
 import { namepointOf, shortName } from "../fafm/locations.js";
 import { FafmStore } from "../fafm/store.js";
