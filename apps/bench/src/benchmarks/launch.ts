@@ -9,7 +9,7 @@ import { Session } from "../support/session.js";
 const SERVERS = ["context-card", "rolecard", "agent-card", "card-renderer", "conformance"];
 const PEER = "server-memory";
 const IDLE_MS = 1000;
-const TOOL_BYTES_TARGET = 7000;
+const TOOL_BYTES_TARGET = 5500;
 
 /** Time from launch to the tool list, memory when idle, and the size of the tool list. */
 export async function* launch(): AsyncGenerator<Row> {

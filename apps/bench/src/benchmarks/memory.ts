@@ -58,7 +58,7 @@ export async function* memory(): AsyncGenerator<Row> {
     unit: "ms",
     ours,
     beside: ["launch and first search", theirs],
-    target: { atMost: 3 },
+    target: { atMost: 1 },
   };
 
   const running = await Promise.all(

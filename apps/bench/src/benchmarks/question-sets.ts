@@ -1,6 +1,7 @@
-// Public questions with the passages that answer them. None is kept in this repository.
+// Questions with the passages that answer them. The public sets are not kept in this repository.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
+import { repository } from "../support/places.js";
 
 const DEBIAN_FAQ = "/usr/share/doc/debian/FAQ";
 
@@ -8,13 +9,46 @@ export interface QuestionSet {
   name: string;
   passages: string[];
   questions: { text: string; passage: number }[];
+  /** Questions that no passage answers. */
+  unanswered?: string[];
 }
 
-/** From QUESTION_SETS (SQuAD files, or folders of the Debian FAQ), else from an installed FAQ. */
+/** A made-up project in apps/bench/questions/. A model wrote and labelled them. */
+export interface Project {
+  /** Each fact with the questions that it answers. */
+  facts: Record<string, string[]>;
+  unanswered: string[];
+  /** Each prompt with the first words of the facts that bear on it. */
+  prompts: Record<string, string[]>;
+}
+
+export function projects(): [name: string, project: Project][] {
+  const folder = join(repository, "apps/bench/questions");
+  return readdirSync(folder).map((file) => [
+    basename(file, ".json"),
+    JSON.parse(readFileSync(join(folder, file), "utf8")),
+  ]);
+}
+
+const projectSets = (): QuestionSet[] =>
+  projects().map(([name, { facts, unanswered }]) => ({
+    name: `model-labelled ${name}`,
+    passages: Object.keys(facts),
+    questions: Object.values(facts).flatMap((texts, passage) =>
+      texts.map((text) => ({ text, passage })),
+    ),
+    unanswered,
+  }));
+
+/** Ours, then those of QUESTION_SETS (SQuAD files, or folders of the Debian FAQ) or an installed FAQ. */
 export function questionSets(): QuestionSet[] {
   const paths =
     process.env.QUESTION_SETS?.split(delimiter) ?? [DEBIAN_FAQ].filter((path) => existsSync(path));
-  return paths.flatMap((path) => (path.endsWith(".json") ? squad(path) : debianFaqs(path)));
+  if (paths.length === 0)
+    console.error("No public set is measured: install debian-faq, or set QUESTION_SETS.");
+  return projectSets().concat(
+    paths.flatMap((path) => (path.endsWith(".json") ? squad(path) : debianFaqs(path))),
+  );
 }
 
 interface Squad {

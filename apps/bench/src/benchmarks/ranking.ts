@@ -7,10 +7,7 @@ const TOP = 5;
 
 /** How often `recall` puts the right passage in the top five, beside plain BM25 on the same set. */
 export async function* ranking(): AsyncGenerator<Row> {
-  const sets = questionSets();
-  if (sets.length === 0)
-    console.error("ranking is not measured: install debian-faq, or set QUESTION_SETS.");
-  for (const set of sets) {
+  for (const set of questionSets()) {
     const facts = set.passages.map(
       (text, index) => `    - ${JSON.stringify({ id: `p${index}`, text })}\n`,
     );
@@ -23,6 +20,10 @@ export async function* ranking(): AsyncGenerator<Row> {
       )
         found++;
     }
+    const { unanswered = [] } = set;
+    let empty = 0;
+    for (const query of unanswered)
+      if (!(await session.call("recall", { query })).includes("\n- [p")) empty++;
     await session.close();
     const { length } = set.questions;
     yield {
@@ -31,6 +32,15 @@ export async function* ranking(): AsyncGenerator<Row> {
       ours: (100 * found) / length,
       beside: ["plain BM25", (100 * foundByPlainBm25(set)) / length],
       target: { atLeast: 1 },
+    };
+    if (unanswered.length === 0) continue;
+    const known = new Set(set.passages.flatMap(termsOf));
+    const wordless = unanswered.filter((text) => !termsOf(text).some((term) => known.has(term)));
+    yield {
+      work: `Nothing returned where nothing answers, ${set.name} (${unanswered.length} questions)`,
+      unit: "%",
+      ours: (100 * empty) / unanswered.length,
+      beside: ["plain BM25", (100 * wordless.length) / unanswered.length],
     };
   }
 }

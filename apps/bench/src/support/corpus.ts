@@ -25,24 +25,24 @@ export function sentence(seed: number, words = WORDS_IN_A_FACT): string {
 const numbers = (count: number): number[] => [...Array(count).keys()];
 
 /** A project.fafm as `remember` writes it. */
-export const memoryFile = (facts: number): string =>
+export const memoryFile = (facts: number, textOf: (n: number) => string = sentence): string =>
   `version: "1.1"\nlast_etched: "2026-01-01T00:00:00Z"\nmemory:\n  facts:\n${numbers(facts)
     .map(
       (n) =>
-        `    - text: "${sentence(n)}"\n      id: "fact-${n}"\n      type: "session"\n      priority: "standard"\n      source: "remember()"\n      verification_status: "unverified"\n`,
+        `    - text: ${JSON.stringify(textOf(n))}\n      id: "fact-${n}"\n      type: "session"\n      priority: "standard"\n      source: "remember()"\n      verification_status: "unverified"\n`,
     )
     .join("")}`;
 
-export const entity = (n: number): object => ({
+export const entity = (n: number, textOf: (n: number) => string = sentence): object => ({
   name: `fact-${n}`,
   entityType: "fact",
-  observations: [sentence(n)],
+  observations: [textOf(n)],
 });
 
 /** The same facts as server-memory stores them. */
-export const graphFile = (facts: number): string =>
+export const graphFile = (facts: number, textOf?: (n: number) => string): string =>
   numbers(facts)
-    .map((n) => JSON.stringify({ type: "entity", ...entity(n) }))
+    .map((n) => JSON.stringify({ type: "entity", ...entity(n, textOf) }))
     .join("\n");
 
 /** Markdown of about `bytes`, in sections of about 1 kB. */

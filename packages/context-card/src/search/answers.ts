@@ -5,6 +5,9 @@ import { best, type Matches } from "./ranking.js";
 const WORDS_WEIGHT = 0.55;
 /** What the best item must score for a question to count as answered. */
 const ANSWERED = 0.45;
+/** Among more items than this, chance gives the nearest a higher similarity, by this per doubling. */
+const SMALL_LIST = 50;
+const CHANCE_PER_DOUBLING = 0.03;
 /** The usual similarity of an item that shares a word, for one whose meaning is not known. */
 const USUAL_SIMILARITY = 0.3;
 /** An item that shares no word is shown if it is among these leaders, and near the best. */
@@ -32,7 +35,10 @@ export function answers(query: Query, byWords: Matches, similarities?: Float32Ar
   }
   const leaders = best({ positions: byWords.positions.concat(near), scores }, LEADERS);
   const top = scores[leaders[0] ?? -1] ?? 0;
-  if (top < ANSWERED) {
+  const chance = CHANCE_PER_DOUBLING * Math.max(0, Math.log2(scores.length / SMALL_LIST));
+  const isEnough = (position: number): boolean =>
+    (scores[position] as number) >= ANSWERED + (byWords.scores[position] ? 0 : chance);
+  if (!leaders.some(isEnough)) {
     const isQuestion = query.language === "en" && query.identifiers.length === 0;
     return { positions: isQuestion ? [] : byWords.positions, scores };
   }

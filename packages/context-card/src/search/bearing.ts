@@ -20,7 +20,7 @@ const ORDINARY = 0.3;
 const PHRASE = 0.35;
 /** For the share of the text's words that the sentence has, and of the sentence's that it has. */
 const SHARE_OF_TEXT = 0.6;
-const SHARE_OF_SENTENCE = 0.4;
+const SHARE_OF_SENTENCE = 0.55;
 const SHARE_OF_QUESTION = 0.75;
 const ENOUGH = 1.1;
 /** More sentences give chance more tries. */
@@ -92,7 +92,8 @@ function evidence(sentence: Sentence, text: Query, rarityOf: (term: string) => n
   // Related words meet by chance too often for more than one to count.
   share(meant[0], TOPIC * meant[1]);
   const worth = [...shared.values()].reduce((sum, one) => sum + one, 0);
-  const shareOf = ({ words }: Query): number => Math.min(1, shared.size / words.length || 0);
+  const shareOf = ({ words, identifiers }: Query): number =>
+    Math.min(1, shared.size / (words.length + identifiers.length) || 0);
   const pairs = new Set(pairsIn(text));
   const phrase = pairsIn(sentence).some((pair) => pairs.has(pair)) ? PHRASE : 0;
   const forSentence = sentence.asks ? SHARE_OF_QUESTION : SHARE_OF_SENTENCE;
