@@ -18,7 +18,12 @@ export async function* hook(): AsyncGenerator<Row> {
   });
   const env = cleanEnvironment(scratchFolder());
   const run = (args: string[], input?: string): string =>
-    execFileSync(process.execPath, [launcher, ...args], { cwd, env, input, stdio: "pipe" }).toString();
+    execFileSync(process.execPath, [launcher, ...args], {
+      cwd,
+      env,
+      input,
+      stdio: "pipe",
+    }).toString();
   run(["install", "context-card", "--host", "claude-code"]);
   const event = JSON.stringify({ hook_event_name: "UserPromptSubmit", cwd, prompt: PROMPT });
 

@@ -3,7 +3,7 @@ import { answers } from "../search/answers.js";
 import { bearingOn } from "../search/bearing.js";
 import type { Meanings } from "../search/meaning/meanings.js";
 import { parseQuery, type Query } from "../search/query.js";
-import { best, type Matches, matchWords } from "../search/ranking.js";
+import { best, type Matches, matchWords, startsOf } from "../search/ranking.js";
 import { type Relation, relationsOf } from "../search/related-words.js";
 import { haveSameSubject } from "../search/same-subject.js";
 import { TermIndex } from "../search/term-index.js";
@@ -22,7 +22,7 @@ export class FactSearch {
   /** Does the slow part of a first search, for a caller that is about to take a lock. */
   async prepare(list: () => Promise<readonly Fact[]> | readonly Fact[]): Promise<void> {
     this.#meanings?.putOff();
-    if (this.#index.size === 0) this.#index.follow(await list());
+    if (!this.#index.isWhole) this.#index.follow(await list());
   }
 
   /** The facts that may answer `text`. Scores are positive, and compare only within one search. */
@@ -50,8 +50,7 @@ export class FactSearch {
 
   /** The few facts that clearly bear on a prompt, best first. Most often there are none. */
   async bearingOn(facts: readonly Fact[], prompt: string): Promise<Fact[]> {
-    this.#index.follow(facts);
-    return factsAt(facts, bearingOn(this.#index, prompt));
+    return factsAt(facts, bearingOn(this.#index, facts, prompt));
   }
 
   /** The facts that `text` may repeat or overrule, best first. */
@@ -63,8 +62,8 @@ export class FactSearch {
     );
   }
 
-  #byWords(facts: readonly Fact[], query: Query, relations?: Relation[]): Matches {
-    this.#index.follow(facts);
+  #byWords(facts: readonly Fact[], query: Query, relations: Relation[] = []): Matches {
+    this.#index.follow(facts, () => startsOf(query, relations));
     return matchWords(this.#index, query, relations);
   }
 }

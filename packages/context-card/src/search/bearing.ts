@@ -1,6 +1,6 @@
 // Which texts clearly bear on a prompt. A hook asks on every prompt, so no model is loaded for it.
 import { parseQuery, type Query } from "./query.js";
-import { best, matchWords, rarity } from "./ranking.js";
+import { best, matchWords, rarity, startsOf } from "./ranking.js";
 import { basesOf, type Relation, relationsOf } from "./related-words.js";
 import { stemOf } from "./stem.js";
 import type { TermIndex } from "./term-index.js";
@@ -31,8 +31,12 @@ interface Sentence extends Query {
   asks: boolean;
 }
 
-/** Positions in `index`, best first. */
-export function bearingOn<Item extends object>(index: TermIndex<Item>, prompt: string): number[] {
+/** Positions in `items`, best first. */
+export function bearingOn<Item extends object>(
+  index: TermIndex<Item>,
+  items: readonly Item[],
+  prompt: string,
+): number[] {
   const read =
     prompt.length > 2 * END_LENGTH
       ? `${prompt.slice(0, END_LENGTH)}\n${prompt.slice(-END_LENGTH)}`
@@ -48,6 +52,7 @@ export function bearingOn<Item extends object>(index: TermIndex<Item>, prompt: s
   const relations = new Map(
     sentences.flatMap((one) => one.relations).map((one) => [one.terms.join(" "), one]),
   );
+  index.follow(items, () => startsOf(whole, [...relations.values()]));
   const candidates = best(matchWords(index, whole, [...relations.values()]), CANDIDATES);
   const enough = ENOUGH + MORE_PER_DOUBLING * Math.log2(sentences.length);
   const rarities = new Map<string, number>();

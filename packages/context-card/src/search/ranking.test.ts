@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { best, SearchIndex } from "./ranking.js";
+import { parseQuery } from "./query.js";
+import { best, matchWords, SearchIndex, startsOf } from "./ranking.js";
+import { relationsOf } from "./related-words.js";
 
 const words = fc
   .array(fc.constantFrom("build", "builds", "cache", "test", "发布", "检查", "the"), {
@@ -30,6 +32,26 @@ it("finds the same items after the list changes as a new index does", () => {
         }
       },
     ),
+  );
+});
+
+it("scores the same from an index of only the query's terms", () => {
+  const runs = `retry Retried MAX_RETRIES buildCache caching Redis db DBs v1.1.6 1.1 a@b.io C++ café
+    cafe sign in login 发布 the`.split(/\s+/);
+  const texts = fc.array(fc.constantFrom(...runs), { maxLength: 5 }).map((some) => some.join(" "));
+  fc.assert(
+    fc.property(fc.array(texts, { maxLength: 8 }), texts, (list, typed) => {
+      const items = list.map((text) => ({ text }));
+      const query = parseQuery(typed);
+      const relations = relationsOf(query.terms);
+      const [narrow, whole] = [() => startsOf(query, relations), undefined].map((wanted) => {
+        const index = indexOfTexts();
+        index.follow(items, wanted);
+        return matchWords(index, query, relations).scores;
+      });
+      expect(narrow).toEqual(whole);
+    }),
+    { numRuns: 300 },
   );
 });
 
@@ -67,5 +89,5 @@ it("ranks a rare word over a common one, and a short text over a long one", () =
     "the build",
     "the end",
   ].map((text) => ({ text }));
-  expect(best(indexOfTexts().search(items, "the cache"), 2)).toEqual([1, 0]);
+  expect(best(indexOfTexts().search(items, "cache end"), 3)).toEqual([4, 1, 0]);
 });

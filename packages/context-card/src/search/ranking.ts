@@ -1,5 +1,5 @@
 import { parseQuery, type Query } from "./query.js";
-import { findRelated, type Relation } from "./related-words.js";
+import { findRelated, type Relation, rootsOf } from "./related-words.js";
 import { stemOf } from "./stem.js";
 import { type Found, TermIndex } from "./term-index.js";
 
@@ -41,7 +41,7 @@ export function matchWords<Item extends object>(
   const score = (terms: string[], weight: number, widens = true): void => {
     const found = index.find(terms);
     const rare = rarity(found.positions.length, index.size);
-    addScores(found, (weight / WORD_WEIGHT) * rare, matches, widens);
+    addScores(index, found, (weight / WORD_WEIGHT) * rare, matches, widens);
   };
   for (const identifier of identifiers) score([identifier], WORD_WEIGHT);
   const typed = new Set(words);
@@ -59,10 +59,20 @@ export function matchWords<Item extends object>(
   for (const relation of relations) {
     const { groups, count } = findRelated(index, relation, typed);
     for (const { found, nearness } of groups)
-      addScores(found, nearness * rarity(count, index.size), matches);
+      addScores(index, found, nearness * rarity(count, index.size), matches);
   }
   return matches;
 }
+
+/** The starts of every term that `matchWords` will look up. */
+export const startsOf = (
+  { words, identifiers }: Query,
+  relations: readonly Relation[],
+): string[] => [
+  ...words.map(stemOf),
+  ...identifiers,
+  ...relations.flatMap(({ related }) => [...related.keys()].flatMap(rootsOf)),
+];
 
 /** Inverse document frequency, where a term that one item has gives 1. */
 export function rarity(found: number, size: number): number {
@@ -71,7 +81,13 @@ export function rarity(found: number, size: number): number {
   return inverse(found) / inverse(1);
 }
 
-function addScores(found: Found, weight: number, matches: Matches, widens = true): void {
+function addScores(
+  index: { lengthAt(position: number): number },
+  found: Found,
+  weight: number,
+  matches: Matches,
+  widens = true,
+): void {
   const { positions, scores } = matches;
   for (let at = 0; at < found.positions.length; at++) {
     const position = found.positions[at] as number;
@@ -79,7 +95,7 @@ function addScores(found: Found, weight: number, matches: Matches, widens = true
     if (score === 0 && !widens) continue;
     if (score === 0) positions.push(position);
     const count = found.counts[at] as number;
-    const length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * (found.lengths[at] as number);
+    const length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * index.lengthAt(position);
     scores[position] = score + (weight * count * (SATURATION + 1)) / (count + SATURATION * length);
   }
 }

@@ -45,6 +45,10 @@ function inflections(word: string): string[] {
   return [word, `${word}s`, ...roots.flatMap((root) => [`${root}es`, `${root}ed`, `${root}ing`])];
 }
 
+/** What every form of each of an entry's words starts with. */
+export const rootsOf = (entry: string): string[] =>
+  entry.split("_").map((word) => word.replace(/(?<=..)[ey]$/, ""));
+
 /** The words that `term` may be a regular form of. */
 export function basesOf(term: string): string[] {
   const root = term.replace(/(?:ing|i?e[ds]|s)$/, "");
@@ -60,7 +64,7 @@ export function relationsOf(terms: readonly string[]): Relation[] {
   const relations = new Map<string, Relation>();
   for (let at = 0; at < terms.length; at++) {
     for (let length = LONGEST_PHRASE; length > 0; length--) {
-      const [first = [], second] = bases.slice(at, at + length);
+      const [first = new Int32Array(), second] = bases.slice(at, at + length);
       const entries = second ? first.flatMap((one) => second.map((two) => `${one}_${two}`)) : first;
       const relation = relatedTo(entries, topicsByEntry);
       if (relation.related.size === 0) continue;
@@ -99,11 +103,13 @@ export function findRelated<Item extends object>(
   { terms, related }: Relation,
   typed: ReadonlySet<string>,
 ): { groups: { found: Found; nearness: number }[]; count: number } {
-  const [first = [], second] = terms
+  const [first = new Int32Array(), second] = terms
     .filter((term) => typed.has(term))
     .map((term) => index.find(index.formsOf(stemOf(term))).positions);
   const withSecond = new Set(second);
-  const seen = new Set(second ? first.filter((position) => withSecond.has(position)) : first);
+  const seen = new Set<number>(
+    second ? first.filter((position) => withSecond.has(position)) : first,
+  );
   const groups = [...related]
     .sort(([, one], [, other]) => other - one)
     .map(([entry, nearness]) => ({ found: findNew(index, entry, seen), nearness }));
@@ -116,22 +122,17 @@ function findNew<Item extends object>(
   entry: string,
   seen: Set<number>,
 ): Found {
-  const found: Found = { positions: [], counts: [], lengths: [] };
   const words = entry.split("_");
   const forms = words.map(inflections);
-  if (!forms.every((some) => some.some((form) => index.has(form)))) return found;
+  if (!forms.every((some) => some.some((form) => index.has(form)))) return index.find([]);
   const longest = words.reduce((one, other) => (other.length > one.length ? other : one));
   const phrase =
     words.length > 1
       ? new RegExp(`\\b${forms.map((some) => `(?:${some.join("|")})`).join("[\\s._-]")}\\b`, "i")
       : undefined;
-  const { positions, lengths } = index.find(inflections(longest));
-  positions.forEach((position, at) => {
-    if (seen.has(position) || phrase?.test(index.textAt(position)) === false) return;
-    seen.add(position);
-    found.positions.push(position);
-    found.counts.push(1);
-    found.lengths.push(lengths[at] as number);
-  });
-  return found;
+  const positions = index
+    .find(inflections(longest))
+    .positions.filter((at) => !seen.has(at) && phrase?.test(index.textAt(at)) !== false);
+  for (const position of positions) seen.add(position);
+  return { positions, counts: positions.map(() => 1) };
 }

@@ -5,6 +5,7 @@ import { STEM_PREFIX, stemOf } from "./stem.js";
 const PLAIN_WORD = /^[a-z]{1,64}$/;
 // Longer runs without a space are sentences in an unspaced script, and do not come again.
 const MAX_REMEMBERED_RUN = 24;
+const NOT_ASCII = /[^\0-\x7f]/;
 
 /** The numbers of the items that have a term, once for each time that they have it. */
 type Postings = number[];
@@ -13,15 +14,19 @@ type Postings = number[];
 export class TermIndex<Item extends object> {
   #items: Item[] = [];
   #numbers = new Map<Item, number>();
-  /** By item number: how many terms it has, and its place in the list or -1 once it has left. */
+  /** By item number: its text's length, and its place in the list or -1 once it has left. */
   #lengths: number[] = [];
   #positions: number[] = [];
+  #lengthsByPosition: number[] = [];
   #totalLength = 0;
   #terms = new Map<string, Postings>();
   /** What stands between two spaces, so that it is cut into terms only once. */
   #runs = new Map<string, Postings[]>();
   /** Terms by their first letters, so that only those that a query may mean get stemmed. */
   #byPrefix = new Map<string, string[]>();
+
+  /** While only some terms are indexed, what finds them in a text. */
+  #only: RegExp | undefined;
 
   constructor(private readonly textOf: (item: Item) => string) {}
 
@@ -31,6 +36,16 @@ export class TermIndex<Item extends object> {
 
   textAt(position: number): string {
     return this.textOf(this.#items[position] as Item);
+  }
+
+  /** Its text's length, where the average is 1. */
+  lengthAt(position: number): number {
+    return ((this.#lengthsByPosition[position] as number) * this.#items.length) / this.#totalLength;
+  }
+
+  /** Every term is indexed. */
+  get isWhole(): boolean {
+    return this.size > 0 && !this.#only;
   }
 
   has(term: string): boolean {
@@ -43,35 +58,36 @@ export class TermIndex<Item extends object> {
     return terms.filter((term) => term.startsWith(stem) && stemOf(term) === stem);
   }
 
-  /**
-   * The positions that have any of `terms`, in no order. Beside each: how many times it has them,
-   * and its length where the average is 1.
-   */
+  /** The positions that have any of `terms`, in no order, and beside each how many times. */
   find(terms: readonly string[]): Found {
-    const lists = terms.flatMap((term) => (this.has(term) ? [this.#postings(term)] : []));
+    const lists = terms.filter((term) => this.has(term)).map((term) => this.#postings(term));
     const numbers =
-      lists.length === 1 ? (lists[0] as Postings) : Uint32Array.from(lists.flat()).sort();
-    const found: Found = { positions: [], counts: [], lengths: [] };
-    const average = this.#totalLength / this.size;
-    for (let at = 0, next = 0; at < numbers.length; at = next) {
-      const number = numbers[at] as number;
-      while (next < numbers.length && numbers[next] === number) next++;
-      const position = this.#positions[number] as number;
+      lists.length === 1
+        ? (lists[0] as Postings)
+        : ([] as Postings).concat(...lists).sort((one, other) => one - other);
+    const [positions, counts] = [new Int32Array(numbers.length), new Int32Array(numbers.length)];
+    let size = 0;
+    for (let at = 0; at < numbers.length; at++) {
+      const position = this.#positions[numbers[at] as number] as number;
       if (position < 0) continue;
-      found.positions.push(position);
-      found.counts.push(next - at);
-      found.lengths.push((this.#lengths[number] as number) / average);
+      if (size === 0 || positions[size - 1] !== position) positions[size++] = position;
+      (counts[size - 1] as number)++;
     }
-    return found;
+    return { positions: positions.subarray(0, size), counts };
   }
 
-  /** Indexes what is new in `items`. Most often that is nothing, or one more at the end. */
-  follow(items: readonly Item[]): void {
+  /**
+   * Indexes what is new in `items`. Most often that is nothing, or one more at the end. A hook or a
+   * command searches only once, so a first call indexes just the terms that start with `wanted`.
+   */
+  follow(items: readonly Item[], wanted?: () => string[]): void {
+    const isFirst = this.#lengths.length === 0;
     // Items that left stay in the postings, so start again once they are a large share.
-    if (this.#lengths.length > 1.25 * items.length + 16) {
+    if (this.#only || this.#lengths.length > 1.25 * items.length + 16) {
       for (const map of [this.#numbers, this.#terms, this.#runs, this.#byPrefix]) map.clear();
       [this.#items, this.#lengths, this.#positions, this.#totalLength] = [[], [], [], 0];
     }
+    this.#only = isFirst && wanted ? anyOf(wanted()) : undefined;
     const known = this.#items;
     let same = 0;
     while (same < items.length && items[same] === known[same]) same++;
@@ -85,20 +101,19 @@ export class TermIndex<Item extends object> {
   #place(item: Item, position: number): void {
     const number = this.#numbers.get(item) ?? this.#add(item);
     this.#positions[number] = position;
+    if (position >= 0) this.#lengthsByPosition[position] = this.#lengths[number] as number;
     this.#totalLength += (position < 0 ? -1 : 1) * (this.#lengths[number] as number);
   }
 
   #add(item: Item): number {
     const number = this.#lengths.length;
-    let length = 0;
-    for (const run of this.textOf(item).split(" ")) {
-      for (const postings of this.#runs.get(run) ?? this.#cut(run)) {
-        postings.push(number);
-        length++;
-      }
-    }
+    const text = this.textOf(item);
+    // Other text changes its spelling on the way to its terms.
+    const runs = this.#only && !NOT_ASCII.test(text) ? runsWith(this.#only, text) : text.split(" ");
+    for (const run of runs)
+      for (const postings of this.#runs.get(run) ?? this.#cut(run)) postings.push(number);
     this.#numbers.set(item, number);
-    this.#lengths.push(length);
+    this.#lengths.push(text.length);
     return number;
   }
 
@@ -121,7 +136,24 @@ export class TermIndex<Item extends object> {
 }
 
 export interface Found {
-  positions: number[];
-  counts: number[];
-  lengths: number[];
+  positions: Int32Array;
+  counts: Int32Array;
+}
+
+/** Finds at least the start of each of `starts`. */
+function anyOf(starts: string[]): RegExp {
+  const plain = new Set(starts.flatMap((start) => /^[a-z0-9]+/.exec(start) ?? []));
+  return new RegExp([...plain].join("|") || "$^", "gi");
+}
+
+function runsWith(pattern: RegExp, text: string): string[] {
+  const runs: string[] = [];
+  pattern.lastIndex = 0;
+  while (pattern.lastIndex < text.length && pattern.test(text)) {
+    const start = text.lastIndexOf(" ", pattern.lastIndex - 1) + 1;
+    const space = text.indexOf(" ", pattern.lastIndex);
+    pattern.lastIndex = space < 0 ? text.length : space;
+    runs.push(text.slice(start, pattern.lastIndex));
+  }
+  return runs;
 }
