@@ -43,7 +43,14 @@ export function matchWords<Item extends object>(
     const rare = rarity(found.positions.length, index.size);
     addScores(index, found, (weight / WORD_WEIGHT) * rare, matches, widens);
   };
-  for (const identifier of identifiers) score([identifier], WORD_WEIGHT);
+  for (const identifier of identifiers) {
+    const found = index.find([identifier]);
+    // However long an item with the whole name is, it leads those that have only its parts.
+    const parts = /^[^-]*[a-z][^-]*$/.test(identifier) ? identifier.split(/[._]+/).length : 1;
+    const weight = parts > 1 ? parts * (SATURATION + 1) : 1;
+    const rare = rarity(found.positions.length, index.size);
+    addScores({ lengthAt: () => 1 }, found, weight * rare, matches);
+  }
   const typed = new Set(words);
   for (const stem of new Set(words.map(stemOf))) {
     const forms = index.formsOf(stem);

@@ -14,7 +14,7 @@ type Postings = number[];
 export class TermIndex<Item extends object> {
   #items: Item[] = [];
   #numbers = new Map<Item, number>();
-  /** By item number: its text's length, and its place in the list or -1 once it has left. */
+  /** By item number: its length in words, and its place in the list or -1 once it has left. */
   #lengths: number[] = [];
   #positions: number[] = [];
   #lengthsByPosition: number[] = [];
@@ -109,11 +109,15 @@ export class TermIndex<Item extends object> {
     const number = this.#lengths.length;
     const text = this.textOf(item);
     // Other text changes its spelling on the way to its terms.
-    const runs = this.#only && !NOT_ASCII.test(text) ? runsWith(this.#only, text) : text.split(" ");
-    for (const run of runs)
-      for (const postings of this.#runs.get(run) ?? this.#cut(run)) postings.push(number);
+    const isAscii = !NOT_ASCII.test(text);
+    let terms = 0;
+    for (const run of this.#only && isAscii ? runsWith(this.#only, text) : text.split(" ")) {
+      const lists = this.#runs.get(run) ?? this.#cut(run);
+      for (const postings of lists) postings.push(number);
+      terms += lists.length;
+    }
     this.#numbers.set(item, number);
-    this.#lengths.push(text.length);
+    this.#lengths.push(isAscii ? countRuns(text) : terms);
     return number;
   }
 
@@ -138,6 +142,12 @@ export class TermIndex<Item extends object> {
 export interface Found {
   positions: Int32Array;
   counts: Int32Array;
+}
+
+function countRuns(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf(" "); at >= 0; at = text.indexOf(" ", at + 1)) count++;
+  return count;
 }
 
 /** Finds at least the start of each of `starts`. */
