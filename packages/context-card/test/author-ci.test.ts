@@ -36,7 +36,7 @@ jobs:
       - { if: runner.os == 'Windows', run: cargo test --features windows }
       - { if: failure(), run: cargo test -- --nocapture }
       - { if: github.event_name == 'push', run: cargo build --release }
-      - { continue-on-error: true, run: cargo clippy }
+      - { continue-on-error: True, run: cargo clippy }
       - { run: cargo doc, env: { RUSTDOCFLAGS: -D warnings } }
       - run: cd fuzz && cargo check
       - run: cargo fmt --all --check
@@ -149,7 +149,7 @@ jobs:
 
   it("claims no rule where there is no CI", async () => {
     expect((await done({ Makefile: "test:\n\tx\n" })).text).toContain(
-      "No check was found in CI. The project has `make test`.",
+      "no GitHub, GitLab or CircleCI checks. Its own are `make test`.",
     );
   });
 

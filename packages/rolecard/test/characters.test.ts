@@ -136,7 +136,7 @@ test("an import names what is not honoured, and a V2 export keeps entries off", 
 
 test.each([
   ["Bo.json", '{"name": "Bo", "context": "Bo keeps a lighthouse.", "greeting": "Hello."}'],
-  ["Bo.yaml", "name: Bo\r\ngreeting: Hello.\r\ncontext: |-\r\n  Bo keeps a lighthouse.\r\n"],
+  ["Bo.yaml", "name: Bo\rgreeting: Hello.\r\ncontext: |-\r\n  Bo keeps a lighthouse.\r\n"],
 ])("text-generation-webui's %s imports whole", async (file, text) => {
   const { path, persona } = workspace({ [file]: text });
   await rolecard("import", path(file));

@@ -43,7 +43,8 @@ function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => s
   if (ci.length === 0) {
     const own = [...tests, ...(["lint", "types", "formatCheck"] as const).flatMap(commandsFor)];
     return present(
-      own.length > 0 && `No check was found in CI. The project has ${own.join(", ")}.`,
+      own.length > 0 &&
+        `This folder has no GitHub, GitLab or CircleCI checks. Its own are ${own.join(", ")}.`,
     );
   }
   const lists = ci.flatMap(({ name, forSomePaths, checks }) => {

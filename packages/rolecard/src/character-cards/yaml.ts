@@ -1,5 +1,6 @@
 import { parse, YAMLError } from "yaml";
 import { refusal } from "../language.js";
+import { unixLines } from "../persona/filter.js";
 import { cardBytes } from "../roles/card-text.js";
 
 /** text-generation-webui and SillyTavern keep simple characters as YAML. */
@@ -8,7 +9,7 @@ export function jsonOfYaml(text: string, file: string): Buffer {
   cardBytes(text, file);
   try {
     const options = { schema: "failsafe", logLevel: "error", uniqueKeys: false } as const;
-    return Buffer.from(JSON.stringify(parse(text, options)));
+    return Buffer.from(JSON.stringify(parse(unixLines(text), options)));
   } catch (error) {
     const line = (error instanceof YAMLError && error.linePos?.[0].line) || 1;
     throw refusal(

@@ -24,7 +24,7 @@ function evaluate(expression: string, scope: Scope): data.ExpressionData | undef
   const names = Object.entries(contexts).flatMap(([name, value]) => (value ? name : []));
   // Our YAML reader gives every scalar as a string.
   const typed = JSON.stringify(contexts, (_key, value) =>
-    value === "true" || value === "false" ? value === "true" : value,
+    typeof value === "string" && /^(?:true|false)$/i.test(value) ? /^t/i.test(value) : value,
   );
   try {
     const tree = new Parser(new Lexer(text).lex().tokens, names, []).parse();
@@ -45,6 +45,8 @@ export const filled = (text: string, scope: Scope): string =>
 /** The value of an `if:`, or undefined when there is none or only CI knows. */
 export function holds(condition: unknown, scope: Scope): boolean | undefined {
   if (typeof condition !== "string") return undefined;
-  const value = evaluate(`!!(${condition.replace(/\$\{\{|\}\}/g, "")})`, scope);
+  // YAML also has True and FALSE, which expressions lack.
+  const bare = condition.replace(/^(?:true|false)$/i, (word) => word.toLowerCase());
+  const value = evaluate(`!!(${bare.replace(/\$\{\{|\}\}/g, "")})`, scope);
   return value && value.coerceString() === "true";
 }

@@ -29,7 +29,7 @@ function gitLabSteps(config: unknown): Step[] {
       ([name, job]) =>
         !name.startsWith(".") &&
         !field(job, "environment") &&
-        field(job, "allow_failure") !== "true" &&
+        lineOf(field(job, "allow_failure"))?.toLowerCase() !== "true" &&
         field(job, "when") !== "manual",
     )
     .map(([title, job]) => ({

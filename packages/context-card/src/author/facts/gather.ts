@@ -57,7 +57,7 @@ export interface Gathered extends Required<Omit<Facts, "description">> {
   settingsTemplate: string | undefined;
   /** Manifests that could not be read, whose facts are missing. */
   problems: string[];
-  /** Why project.faf was not used. Many such files do not parse, so this stops nothing. */
+  /** Why project.faf or a guide was not used. Many do not parse, so this stops nothing. */
   notices: string[];
 }
 
@@ -98,7 +98,7 @@ export async function gatherFacts(root: string): Promise<Gathered> {
         .map((name) => ({ name: isFolder(join(root, name)) ? `${name}/` : name, role })),
     ),
     ci: (await noting(problems, () => checksOf(repository, pipelines))) ?? [],
-    aiPolicy: await noting(problems, () => aiPolicyOf(repository)),
+    aiPolicy: await noting(notices, () => aiPolicyOf(repository)),
     settingsTemplate: repository.find(/^\.env\.(?:example|sample|template)$/),
     problems: [...new Set(problems)],
     notices,
