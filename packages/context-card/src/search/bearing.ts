@@ -9,6 +9,7 @@ const MOST = 3;
 const CANDIDATES = 12;
 /** Of a longer prompt, this much of each end is read. The middle is most often pasted material. */
 const END_LENGTH = 1000;
+const END_SENTENCES = 20;
 const WORDS_IN_A_SENTENCE = 40;
 
 // What a shared word is worth, times its rarity.
@@ -44,6 +45,7 @@ export function bearingOn<Item extends object>(
   const sentences = read
     .split(/(?<=[.!?])\s|\n|(?<=[。！？])/)
     .flatMap((text) => text.match(new RegExp(`(?:\\S+\\s*){1,${WORDS_IN_A_SENTENCE}}`, "g")) ?? [])
+    .filter((_, at, { length }) => at < END_SENTENCES || at >= length - END_SENTENCES)
     .map((text): Sentence => {
       const query = parseQuery(text);
       return { ...query, relations: relationsOf(query.terms), asks: /[?？]\s*$/.test(text) };
@@ -63,7 +65,7 @@ export function bearingOn<Item extends object>(
   };
   return candidates
     .map((position) => {
-      const text = parseQuery(index.textAt(position));
+      const text = parseQuery(index.textAt(position).slice(0, 2 * END_LENGTH));
       const worth = Math.max(...sentences.map((one) => evidence(one, text, rarityOf)));
       return { position, worth };
     })

@@ -10,6 +10,7 @@ import { VectorTable } from "./vector-table.js";
 const MAX_TEXTS = 20_000;
 /** A search waits for this many missing vectors, about two seconds, and the rest follow it. */
 const AWAITED = 300;
+const LONGEST_WAIT_MS = 8000;
 /** With more than these missing, it would still know too few for the wait to be worth it. */
 const WORTH_WAITING = 3000;
 /** The background work yields to calls, and goes on after this long without one. */
@@ -58,7 +59,11 @@ export class Meanings {
       this.#follow(items.slice(-MAX_TEXTS));
       const keys = this.#keys;
       if (this.#missing.length <= WORTH_WAITING) {
-        for (let count = 0; count < AWAITED && this.#encodeOne(); count++) await nextTurn();
+        const deadline = performance.now() + LONGEST_WAIT_MS;
+        for (let count = 0; count < AWAITED && performance.now() < deadline; count++) {
+          if (!this.#encodeOne()) break;
+          await nextTurn();
+        }
         await this.#saveIfDue();
       }
       void this.#fill();
