@@ -64,7 +64,7 @@ export function relationsOf(terms: readonly string[]): Relation[] {
   const relations = new Map<string, Relation>();
   for (let at = 0; at < terms.length; at++) {
     for (let length = LONGEST_PHRASE; length > 0; length--) {
-      const [first = new Int32Array(), second] = bases.slice(at, at + length);
+      const [first = [], second] = bases.slice(at, at + length);
       const entries = second ? first.flatMap((one) => second.map((two) => `${one}_${two}`)) : first;
       const relation = relatedTo(entries, topicsByEntry);
       if (relation.related.size === 0) continue;
