@@ -18,7 +18,7 @@ iframe{position:absolute;width:816px;height:520px;border:0}
 <iframe style="left:4px;top:4px"></iframe><iframe style="right:4px;bottom:0"></iframe>`;
 
 const CARD_ALONE =
-  "body{background:none!important}.stage{justify-content:start}.switches,.front .turn{display:none}";
+  "body{background:none!important}.back{max-height:var(--face)}.panel{min-height:0;overflow:hidden}.switches,.front .turn{display:none}";
 
 const browser = await launchChromium();
 for (const colorScheme of ["light", "dark"]) {

@@ -18,8 +18,20 @@ function cardFullOf(text) {
     domain: text,
     chips: [text],
     accent: text,
+    lang: text,
+    picture: text,
     details: [{ label: text, value: text }],
-    skills: [{ name: text, description: text, kind: text, tags: [text] }],
+    skills: [
+      {
+        name: text,
+        description: text,
+        kind: text,
+        version: text,
+        examples: [text],
+        notes: [text],
+        tags: [text],
+      },
+    ],
     context: {
       documents: [0, 1].map(() => ({ source: text, markdown: `## ${text}\n\n${text}` })),
       notices: [text],
@@ -116,14 +128,17 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
     expect([await shown(".face"), await shown(".panel")]).toEqual([2, 5]);
   });
 
-  test("a click turns the card, and long content scrolls inside it", async () => {
+  test("a click turns the card, and its back grows with its content from a fixed top", async () => {
     const { page, shown } = await open({ reducedMotion: "no-preference" });
     const before = await page.locator(".card").boundingBox();
     await page.locator(".front").click({ position: { x: 20, y: 20 } });
     await page.getByRole("radio", { name: "Context" }).check();
     await page.getByRole("button", { name: "Expand all" }).click();
     expect(await shown("#checks table")).toBe(1);
-    expect(await page.locator(".card").boundingBox()).toEqual(before);
+    const after = await page.locator(".card").boundingBox();
+    expect([after.y, after.height > 2 * before.height]).toEqual([before.y, true]);
+    const hidden = (node) => node.scrollHeight - node.clientHeight;
+    expect(await page.locator(".panel:visible").evaluate(hidden)).toBe(0);
     await page.getByRole("button", { name: "Collapse all" }).click();
     expect(await shown("#checks table")).toBe(0);
     await page.locator(".back .turn").click();
@@ -148,9 +163,10 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
   ])("%s opens the back at its place", async (hash, selector) => {
     const { page } = await open({ hash });
     const place = await page.locator(selector).boundingBox();
-    const panel = await page.locator(".panel:visible").boundingBox();
-    expect(place.y).toBeGreaterThan(panel.y);
-    expect(place.y).toBeLessThan(panel.y + panel.height);
+    const tabs = await page.locator(".tabs").boundingBox();
+    expect(tabs.y).toBeGreaterThanOrEqual(0);
+    expect(place.y).toBeGreaterThan(tabs.y + tabs.height);
+    expect(place.y).toBeLessThan(page.viewportSize().height);
   });
 
   test("a link finds its section far down a long document", async () => {
@@ -235,6 +251,23 @@ describe.skipIf(noChromium)("the page in Chromium", () => {
     expect(await directions(page.locator("code"))).toEqual(["ltr"]);
     const leftOf = async (selector) => (await page.locator(selector).boundingBox()).x;
     expect(await leftOf(".emblem")).toBeLessThan(await leftOf("h1"));
+  });
+
+  test.each([4, 14])("a printout splits no word in a table of %i columns", async (columns) => {
+    const row = (cell) => `|${` ${cell} |`.repeat(columns)}\n`;
+    const markdown = row("Measurement") + row("-") + row("1,234,567.89 altogether");
+    const card = { name: "x", context: { documents: [{ source: "AGENTS.md", markdown }] } };
+    const { page } = await open({ card, viewport: { width: 703, height: 900 } });
+    await page.emulateMedia({ media: "print" });
+    const places = await page.$$eval("td", (cells) =>
+      cells.map((cell) => {
+        const number = new Range();
+        number.setStart(cell.firstChild, 0);
+        number.setEnd(cell.firstChild, 12);
+        return [number.getClientRects().length, cell.getBoundingClientRect().right <= innerWidth];
+      }),
+    );
+    expect(places).toEqual(Array(columns).fill([1, true]));
   });
 
   test("a long word in a table leaves room for the other columns", async () => {

@@ -9,6 +9,12 @@ export interface Card {
   oneLiner?: string;
   /** Shown whole on About. */
   description?: string;
+  /** `description` is Markdown, and in it and in Context a line end breaks the line. */
+  markdown?: boolean;
+  /** The language of the card's text, as a tag such as "ja". Defaults to English. */
+  lang?: string;
+  /** A `data:` address of a PNG, JPEG, WebP, GIF or AVIF, in place of the initials. */
+  picture?: string;
   domain?: string;
   chips?: string[];
   /** The owner's colour. An invalid one is ignored. */
@@ -16,7 +22,7 @@ export interface Card {
   /** Rows on About. An http(s) value becomes a link. */
   details?: { label: string; value: string }[];
   /** This tab is also left out when empty. */
-  skills?: { name: string; description?: string; kind?: string; tags?: string[] }[];
+  skills?: Skill[];
   context?: {
     /** The main file, then any nested or imported ones. */
     documents: { source: string; markdown: string }[];
@@ -40,6 +46,18 @@ export interface Card {
     notices?: string[];
   };
   discovery?: { concern: string; source: string; mediaType: string }[];
+}
+
+export interface Skill {
+  name: string;
+  kind?: string;
+  version?: string;
+  description?: string;
+  /** What one might ask of it. */
+  examples?: string[];
+  /** Short facts, in small print. */
+  notes?: string[];
+  tags?: string[];
 }
 
 export interface CardOptions {

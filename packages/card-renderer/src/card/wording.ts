@@ -49,11 +49,22 @@ export function monogramOf(name: string): string {
 }
 
 /** What to say under `shown` facts out of `total`, if that is not all of them. */
-export function factsLeftOut(shown: number, total: number): string | undefined {
+export function factsLeftOut(
+  shown: number,
+  total: number,
+  notices: string[] = [],
+): string | undefined {
   const rest = total - shown;
-  if (rest <= 0) return shown === 0 ? "Nothing is remembered yet." : undefined;
+  // With a notice, there may be facts that could not be read.
+  if (rest <= 0) return shown + notices.length === 0 ? "Nothing is remembered yet." : undefined;
   return `${counted(rest, shown > 0 ? "more fact" : "fact")} ${rest === 1 ? "is" : "are"} not shown.`;
 }
+
+export const hasNoContext = ({ documents, notices = [] }: NonNullable<Card["context"]>): boolean =>
+  documents.length + notices.length === 0;
+
+export const versionLabel = (version: string | undefined): string | undefined =>
+  version?.replace(/^(?=\d)/, "v");
 
 export const NO_CONTEXT = "No instructions are written yet.";
 export const NO_DISCOVERY = "Nothing is published yet.";

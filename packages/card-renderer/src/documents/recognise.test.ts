@@ -35,6 +35,99 @@ test("a Server Card of the abandoned draft", () => {
   });
 });
 
+const rowsOf = ({ details }) => details.map(({ label, value }) => `${label}: ${value}`);
+
+test("the draft's own version is not the server's, and a closed server does not look open", () => {
+  const card = read({
+    version: "1.0",
+    protocolVersion: "2025-06-18",
+    serverInfo: { name: "tides", version: "3.2.1" },
+    capabilities: { tools: { listChanged: true }, logging: {} },
+    authentication: { required: true, schemes: ["oauth2"] },
+    tools: ["dynamic"],
+  });
+  expect(card).toMatchObject({
+    title: "MCP server · v3.2.1",
+    chips: ["sign-in required"],
+    skills: [],
+  });
+  expect(rowsOf(card)).toEqual([
+    "Name: tides",
+    "Capabilities: logging, tools",
+    "Protocols: 2025-06-18",
+    "Sign-in: required: oauth2",
+  ]);
+  expect(read({ version: "1.0", serverInfo: { name: "tides" } }).title).toBe("MCP server");
+});
+
+test.each([
+  [{ name: "a/b", websiteUrl: "https://github.com/a/b" }, undefined],
+  [
+    { ...serverCard, websiteUrl: "https://gitlab.com/a", remotes: [{ url: "https://a.example" }] },
+    "a.example",
+  ],
+  [{ entries: [], host: { identifier: "did:web:github.com:a" } }, undefined],
+  [{ entries: [], host: { documentationUrl: "https://a.github.io/b" } }, "a.github.io"],
+])("a host that everyone shares is nobody's domain: %j", (document, domain) => {
+  expect(read(document).domain).toBe(domain);
+});
+
+test("a server.json keeps its packages and what they need, and no value", () => {
+  const key = { name: "KEY", isRequired: true, isSecret: true, default: "hunter2" };
+  const server = {
+    name: "com.example/tides",
+    remotes: [{ url: "https://a.example", headers: [key] }],
+    packages: [
+      {
+        registryType: "npm",
+        identifier: "tides",
+        version: "1.0.0",
+        transport: { type: "stdio" },
+        environmentVariables: [key],
+      },
+    ],
+  };
+  expect(rowsOf(read(server)).slice(2)).toEqual([
+    "Headers: KEY (required, secret)",
+    "Package: tides 1.0.0 (npm, stdio)",
+    "Environment: KEY (required, secret)",
+  ]);
+  expect(read({ server, _meta: {} })).toEqual(read(server));
+});
+
+test("catalog entries that differ in version are told apart, and name their publisher", () => {
+  const entries = ["1.0.0", "2.0.0"].map((version) => ({
+    ...catalog.entries[0],
+    data: { ...serverCard, version },
+    publisher: { displayName: "Harbour Office" },
+  }));
+  const card = read({ ...catalog, entries });
+  for (const drawn of [renderHtml(card), renderMarkdown(card, { detail: "full" })]) {
+    expect(drawn).toMatch(/v1\.0\.0.*v2\.0\.0.*Tide Tables v1\.0\.0.*Tide Tables v2\.0\.0/s);
+    expect(drawn).toContain("Publisher: Harbour Office");
+    expect(drawn).not.toContain("hunter2");
+  }
+});
+
+test.each([
+  [
+    { apiKeySecurityScheme: { location: "header", name: "X-Key" } },
+    { securityRequirements: [{ schemes: { main: {} } }] },
+    "required: API key in header X-Key (main)",
+  ],
+  [
+    { type: "http", scheme: "bearer" },
+    { security: [{ main: [] }] },
+    "required: HTTP bearer (main)",
+  ],
+  [{ type: "oauth2" }, { security: [{ main: [] }, {}] }, "OAuth 2 (main)"],
+])("an agent says what kind of sign-in it has: %j", (main, more, words) => {
+  const skills = [{ name: "Plan", examples: ["Take me to Oslo"] }];
+  const card = read({ ...agentCard, skills, securitySchemes: { main }, ...more });
+  expect(rowsOf(card)).toContain(`Sign-in: ${words}`);
+  expect(renderHtml(card)).toContain("Take me to Oslo");
+});
+
 test("a document copied with its BOM and code fence", () => {
   const fenced = `\ufeff\`\`\`json\r\n${JSON.stringify(serverCard)}\r\n\`\`\`\r\n`;
   expect(cardFromDocument(fenced, "It")).toEqual(read(serverCard));

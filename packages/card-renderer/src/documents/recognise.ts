@@ -43,14 +43,17 @@ function readerOf(document: JsonObject): ((document: JsonObject) => Card) | unde
     return fromAgentCard;
   }
   // Without `$schema`, only its name tells a Server Card from, say, a package.json.
-  return (has("name") && has("remotes")) || /^[\w.-]+\/[\w.-]+$/.test(text(document.name) ?? "")
+  return (has("name") && (has("remotes") || text(document.$schema)?.includes("server.schema"))) ||
+    /^[\w.-]+\/[\w.-]+$/.test(text(document.name) ?? "")
     ? fromServerCard
     : undefined;
 }
 
 /** The card for a discovery document, whose kind is told from its content. Errors call it `name`. */
 export function cardFromDocument(source: string, name: string): Card {
-  const document = fields(parseJson(unwrapped(source), name));
+  const parsed = fields(parseJson(unwrapped(source), name));
+  // The registry answers with a server.json under `server`.
+  const document = isObject(parsed.server) && !readerOf(parsed) ? parsed.server : parsed;
   const read = readerOf(document);
   if (read) return read(document);
   throw new UserError({

@@ -3,7 +3,16 @@ import { outline } from "@mcp-cards/core/markdown";
 import * as z from "zod";
 import type { Card } from "../card/model.js";
 import { checkOptions } from "../card/options.js";
-import { clip, factsLeftOut, isStale, NO_CONTEXT, nameOf } from "../card/wording.js";
+import {
+  clip,
+  factsLeftOut,
+  hasNoContext,
+  isStale,
+  NO_CONTEXT,
+  nameOf,
+  versionLabel,
+} from "../card/wording.js";
+import { withPlainDescription } from "../page/safe-markdown.js";
 import { inert, inertCell } from "./escape.js";
 
 const markdownOptions = z.object({ detail: z.enum(["tldr", "full"]).default("tldr") });
@@ -29,7 +38,13 @@ const quoted = (notices: string[] = []): string[] => notices.map((text) => `> ${
 const short = (text: string, limits: Limits): string => inert(clip(text, limits.text));
 
 function about(card: Card, limits: Limits): Block[] {
-  const { title, domain, chips = [], description = card.oneLiner, details = [] } = card;
+  const {
+    title,
+    domain,
+    chips = [],
+    description = card.oneLiner,
+    details = [],
+  } = withPlainDescription(card);
   return [
     `### ${inert(nameOf(card))} — business card`,
     title && inert(title),
@@ -41,8 +56,15 @@ function about(card: Card, limits: Limits): Block[] {
 
 function skills({ skills = [] }: Card, limits: Limits): Block[] {
   if (skills.length === 0) return [];
-  const lines = listed(skills, limits, ({ name, description }) =>
-    description ? `${inert(name)} — ${short(description, limits)}` : inert(name),
+  const lines = listed(
+    skills,
+    limits,
+    ({ name, version, description, examples = [], notes = [] }) => {
+      const label = inert([name, versionLabel(version)].filter(Boolean).join(" "));
+      const more = limits === LIMITS.full ? [...examples.map((one) => `“${one}”`), ...notes] : [];
+      const line = description ? `${label} — ${short(description, limits)}` : label;
+      return [line, ...more.map(inert)].join("\n  - ");
+    },
   );
   return [`**Skills** (${formatCount(skills.length)})`, bullets(lines)];
 }
@@ -54,7 +76,11 @@ function context({ context }: Card, limits: Limits): Block[] {
     const headings = listed(sections, limits, ({ heading }) => short(heading, limits));
     return headings.length > 0 ? `${inert(source)}: ${headings.join(" · ")}` : inert(source);
   });
-  return ["**Context**", ...quoted(context.notices), bullets(lines) || NO_CONTEXT];
+  return [
+    "**Context**",
+    ...quoted(context.notices),
+    hasNoContext(context) ? NO_CONTEXT : bullets(lines),
+  ];
 }
 
 function memory({ memory }: Card, limits: Limits): Block[] {
@@ -69,10 +95,10 @@ function memory({ memory }: Card, limits: Limits): Block[] {
     return places.length > 0 ? `${marked} (${short(places.join(", "), limits)})` : marked;
   });
   return [
-    `**Memory** (${counted(total, "fact")})`,
+    total === 0 && memory.notices?.length ? "**Memory**" : `**Memory** (${counted(total, "fact")})`,
     ...quoted(memory.notices),
     bullets(lines),
-    factsLeftOut(lines.length, total),
+    factsLeftOut(lines.length, total, memory.notices),
   ];
 }
 

@@ -1,9 +1,17 @@
 import { formatCount, type Html, type HtmlValue, html } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
-import { type CardFact, factsLeftOut, isStale, NO_DISCOVERY, nameOf } from "../card/wording.js";
+import {
+  type CardFact,
+  factsLeftOut,
+  isStale,
+  NO_DISCOVERY,
+  nameOf,
+  versionLabel,
+} from "../card/wording.js";
 import { contextPanel } from "./context.js";
 import { turnOver } from "./front.js";
 import { emptyState, linked, notices, prose } from "./parts.js";
+import { drawWhole } from "./safe-markdown.js";
 
 interface Tab {
   label: string;
@@ -14,7 +22,7 @@ interface Tab {
 // The browser lays out only the batches that are in sight.
 const FACTS_PER_BATCH = 100;
 
-function about({ description, oneLiner, details = [] }: Card): HtmlValue {
+function about({ description, oneLiner, markdown, details = [] }: Card): HtmlValue {
   const paragraphs = (description || oneLiner || "").split(/\n\s*\n/).filter((text) => text.trim());
   if (paragraphs.length + details.length === 0) return emptyState("No description is written yet.");
   const rows = details.map(
@@ -22,7 +30,9 @@ function about({ description, oneLiner, details = [] }: Card): HtmlValue {
       html`<div><dt><bdi>${label}</bdi></dt><dd dir="auto">${linked(value)}</dd></div>\n`,
   );
   return [
-    paragraphs.map((text) => html`<p class="lead" dir="auto">${prose(text.trim())}</p>\n`),
+    markdown && description
+      ? html`<div class="lead document">\n${drawWhole(description)}</div>\n`
+      : paragraphs.map((text) => html`<p class="lead" dir="auto">${prose(text.trim())}</p>\n`),
     rows.length > 0 && html`<dl class="rows">\n${rows}</dl>`,
   ];
 }
@@ -34,10 +44,16 @@ function footnote(parts: HtmlValue[], tags: string[] = []): HtmlValue {
 
 function skills(list: NonNullable<Card["skills"]>): Html {
   const items = list.map(
-    ({ name, kind, description, tags }) =>
-      html`<li dir="auto"><p class="skill"><b>${name}</b> ${kind && html`<span>${kind}</span>`}</p>${
-        description && html`<p dir="auto">${prose(description)}</p>`
-      }${footnote([], tags)}</li>\n`,
+    ({ name, kind, version, description, examples = [], notes = [], tags }) => {
+      const label = [kind, versionLabel(version)].filter(Boolean).join(" · ");
+      const parts = [
+        description && html`<p dir="auto">${prose(description)}</p>`,
+        examples.map((example) => html`<p class="example" dir="auto">${example}</p>`),
+        footnote(notes.map((note) => html`<bdi>${note}</bdi>`)),
+        footnote([], tags),
+      ];
+      return html`<li dir="auto"><p class="skill"><b>${name}</b> ${label && html`<span>${label}</span>`}</p>${parts}</li>\n`;
+    },
   );
   return html`<ul class="entries">\n${items}</ul>`;
 }
@@ -69,7 +85,7 @@ function memory({ facts, total, notices: texts }: NonNullable<Card["memory"]>): 
     const batch = items.slice(start, start + FACTS_PER_BATCH);
     batches.push(html`<ul class="entries${start > 0 && " later"}">\n${batch}</ul>`);
   }
-  const rest = factsLeftOut(facts.length, total);
+  const rest = factsLeftOut(facts.length, total, texts);
   return [facts.length > 1 && SEARCH, notices(texts), batches, rest && emptyState(rest)];
 }
 
@@ -87,7 +103,11 @@ function* tabsOf(card: Card, expanded: boolean): Generator<Tab> {
   if (card.skills?.length) {
     yield { label: "Skills", count: card.skills.length, content: skills(card.skills) };
   }
-  if (card.context) yield { label: "Context", content: contextPanel(card.context, expanded) };
+  if (card.context)
+    yield {
+      label: "Context",
+      content: contextPanel(card.context, { open: expanded, breaks: card.markdown }),
+    };
   if (card.memory) {
     const count = Math.max(card.memory.total, card.memory.facts.length);
     yield { label: "Memory", count, content: memory(card.memory) };
@@ -102,13 +122,13 @@ export function back(card: Card, expanded: boolean): Html {
     return {
       handle: html`<label><input type="radio" name="tab" value="${key}"${index === 0 && " checked"}>${heading}</label>\n`,
       panel: html`<section class="panel ${key}" data-tab="${key}" aria-label="${label}" tabindex="0">
-<h2>${heading}</h2>
+<h2 lang="en">${heading}</h2>
 ${content}
 </section>\n`,
     };
   });
   return html`<section class="face back" aria-label="Back">
-<div class="tabs" role="radiogroup" aria-label="Tab">
+<div class="tabs" lang="en" role="radiogroup" aria-label="Tab">
 ${tabs.map(({ handle }) => handle)}</div>
 ${tabs.map(({ panel }) => panel)}<p class="signature"><bdi>${nameOf(card)}</bdi></p>
 ${turnOver}

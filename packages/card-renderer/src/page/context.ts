@@ -1,7 +1,7 @@
 import { type Html, type HtmlValue, html, occursOver } from "@mcp-cards/core";
 import { outline, type Section } from "@mcp-cards/core/markdown";
 import type { Card } from "../card/model.js";
-import { NO_CONTEXT } from "../card/wording.js";
+import { hasNoContext, NO_CONTEXT } from "../card/wording.js";
 import { emptyState, notices } from "./parts.js";
 import { drawParts } from "./safe-markdown.js";
 
@@ -9,13 +9,23 @@ import { drawParts } from "./safe-markdown.js";
 const MARKUP = /[\n*_`[<|~]/;
 const MAX_MARKUP = 200_000;
 
+interface Drawing {
+  open: boolean;
+  /** A line end breaks the line. */
+  breaks?: boolean;
+}
+
 /** Every heading below level 1 folds, with its subsections inside it. */
-function drawDocument(markdown: string, anchorPrefix: string, open: boolean): HtmlValue {
+function drawDocument(
+  markdown: string,
+  anchorPrefix: string,
+  { open, breaks }: Drawing,
+): HtmlValue {
   if (!markdown.trim()) return emptyState("This file is empty.");
   if (occursOver(markdown, MARKUP, MAX_MARKUP)) return html`<pre>${markdown}</pre>`;
   const { contentStart, sections } = outline(markdown);
   const frontMatter = markdown.slice(0, contentStart).trim();
-  const [preamble, ...parts] = drawParts(markdown.slice(contentStart), anchorPrefix);
+  const [preamble, ...parts] = drawParts(markdown.slice(contentStart), anchorPrefix, breaks);
   const top: HtmlValue[] = [frontMatter && html`<pre>${frontMatter}</pre>`, preamble?.body];
   const folds: Section[] = [];
   const closeFolds = (level: number): void => {
@@ -41,7 +51,7 @@ function drawDocument(markdown: string, anchorPrefix: string, open: boolean): Ht
   return top;
 }
 
-export function contextPanel(context: NonNullable<Card["context"]>, open: boolean): HtmlValue {
+export function contextPanel(context: NonNullable<Card["context"]>, drawing: Drawing): HtmlValue {
   const prefixes = new Set<string>();
   // No outline address holds ":" or "=", so these anchors and the page's own never meet one.
   const prefixOf = (source: string): string => {
@@ -51,11 +61,12 @@ export function contextPanel(context: NonNullable<Card["context"]>, open: boolea
     return prefix;
   };
   const documents = context.documents.map(({ source, markdown }, index): Html => {
-    const content = drawDocument(markdown, index === 0 ? "" : prefixOf(source), open);
+    const content = drawDocument(markdown, index === 0 ? "" : prefixOf(source), drawing);
     const unfold =
-      index === 0 && html`<button class="unfold" type="button" hidden>Expand all</button>`;
+      index === 0 &&
+      html`<button class="unfold" type="button" lang="en" hidden>Expand all</button>`;
     return html`<div class="source"><span class="key">${source}</span>${unfold}</div>
 <div class="document">\n${content}</div>\n`;
   });
-  return [notices(context.notices), documents.length > 0 ? documents : emptyState(NO_CONTEXT)];
+  return [notices(context.notices), documents, hasNoContext(context) && emptyState(NO_CONTEXT)];
 }

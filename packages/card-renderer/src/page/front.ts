@@ -5,7 +5,7 @@ import { prose } from "./parts.js";
 import { rosette } from "./rosette.js";
 
 /** The flip checkbox's visible handle. The checkbox carries its own name. */
-export const turnOver = html`<label class="turn" for="card=flip" aria-hidden="true"><span>Turn over</span><svg viewBox="0 0 16 16"><path d="M13.2 8.6a5.25 5.25 0 1 1-1.5-4.3l1.5 1.5M13.4 2.6v3.4H10"/></svg></label>`;
+export const turnOver = html`<label class="turn" for="card=flip" lang="en" aria-hidden="true"><span>Turn over</span><svg viewBox="0 0 16 16"><path d="M13.2 8.6a5.25 5.25 0 1 1-1.5-4.3l1.5 1.5M13.4 2.6v3.4H10"/></svg></label>`;
 
 function sizeOf(name: string): string {
   // Chinese, Japanese and Korean characters are about twice as wide.
@@ -14,13 +14,20 @@ function sizeOf(name: string): string {
   return width <= 36 ? "medium" : "small";
 }
 
+const PICTURE = /^data:image\/(?:png|jpeg|webp|gif|avif);base64,[A-Za-z0-9+/]+=*$/;
+
+const seal = (card: Card): Html =>
+  PICTURE.test(card.picture ?? "")
+    ? html`<img class="picture" alt="" src="${card.picture}">`
+    : html`<span class="monogram">${monogramOf(nameOf(card))}</span>`;
+
 /** A name that reads from right to left mirrors the whole face. */
 export function front(card: Card): Html {
   const name = nameOf(card);
   const oneLiner = oneLinerOf(card);
   const chips = card.chips?.filter(Boolean) ?? [];
   return html`<section class="face front" aria-label="Front" dir="auto">
-<div class="emblem" aria-hidden="true">${rosette(name)}<span class="monogram">${monogramOf(name)}</span></div>
+<div class="emblem" aria-hidden="true">${rosette(name)}${seal(card)}</div>
 <label class="anywhere" for="card=flip" aria-hidden="true"></label>
 <div class="who">
 <h1 class="${sizeOf(name)}">${name}</h1>

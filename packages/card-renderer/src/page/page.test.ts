@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { samplesFolder } from "../../../../test/support/folders.js";
 import { fullCard } from "../../test/cards.js";
+import { renderMarkdown } from "../markdown/card.js";
 import { renderHtml } from "./page.js";
 
 const tabsOf = (card) =>
@@ -151,4 +152,16 @@ test("shows a document with too much markup as it is written", () => {
   const markdown = `<b>${"*a* ".repeat(110_000)}`;
   const page = renderHtml({ name: "A", context: { documents: [{ source: "a.md", markdown }] } });
   expect(page.includes("<pre>&lt;b&gt;*a* *a*")).toBe(true);
+});
+
+test("what could not be read is not said to be empty", () => {
+  const notices = ["The file is damaged."];
+  const card = {
+    name: "x",
+    context: { documents: [], notices },
+    memory: { total: 0, facts: [], notices },
+  };
+  expect(renderHtml(card) + renderMarkdown(card)).not.toMatch(
+    /remembered yet|instructions are|0 facts/,
+  );
 });

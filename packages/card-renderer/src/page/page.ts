@@ -7,8 +7,10 @@ import { VIEW_KEY } from "../tooling/view.js";
 import { back } from "./back.js";
 import { front } from "./front.js";
 import { paletteCss } from "./palette.js";
+import { withPlainDescription } from "./safe-markdown.js";
 import { PAGE_SCRIPT } from "./script.js";
 import { BACK_CSS } from "./styles/back.js";
+import { EMBEDDED_CSS } from "./styles/embedded.js";
 import { FLAT_CSS } from "./styles/flat.js";
 import { FRONT_CSS } from "./styles/front.js";
 import { STAGE_CSS } from "./styles/stage.js";
@@ -16,6 +18,7 @@ import { STAGE_CSS } from "./styles/stage.js";
 const POLICY = [
   "default-src 'none'",
   "style-src 'unsafe-inline'",
+  "img-src data:",
   `script-src 'sha256-${createHash("sha256").update(PAGE_SCRIPT).digest("base64")}'`,
   "base-uri 'none'",
   "form-action 'none'",
@@ -37,25 +40,27 @@ export function renderHtml(card: Card, options: CardOptions = {}): string {
     accent = HEX_COLOR.exec(card.accent ?? "")?.[0],
     expanded = false,
   } = checkOptions(cardOptions, options);
-  const css = [paletteCss(accent), STAGE_CSS, FRONT_CSS, BACK_CSS, FLAT_CSS].join("");
+  const lang = /^[a-z]{2,3}(?:-[a-z\d]{2,8}){0,3}$/i.exec(card.lang ?? "")?.[0] ?? "en";
+  const plain = withPlainDescription(card);
+  const css = [paletteCss(accent), STAGE_CSS, FRONT_CSS, BACK_CSS, FLAT_CSS, EMBEDDED_CSS].join("");
   return String(html`<!doctype html>
-<html lang="en">
+<html lang="${lang}">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${trustedHtml(POLICY)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="description" content="${oneLinerOf(card)}">
+<meta name="description" content="${oneLinerOf(plain)}">
 <title>${nameOf(card)} — business card</title>
 <style>${trustedHtml(css)}</style>
 </head>
 <body>
-<main class="stage">
-<input class="flip" id="card=flip" type="checkbox" aria-label="Turn over">
+<main class="stage" lang="${lang}">
+<input class="flip" id="card=flip" type="checkbox" lang="en" aria-label="Turn over">
 <div class="card">
-${front(card)}
+${front(plain)}
 ${back(card, expanded)}
 </div>
-<div class="switches">
+<div class="switches" lang="en">
 ${choice("Layout", ["Landscape", "Portrait"], layout)}
 ${choice("Theme", ["Light", "Dark", "Auto"], theme)}
 <div><label><input type="checkbox" name="expanded"${expanded && " checked"}>Both sides</label></div>

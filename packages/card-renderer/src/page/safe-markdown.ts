@@ -1,5 +1,7 @@
 import { type Html, html, trustedHtml } from "@mcp-cards/core";
 import MarkdownIt, { type Token } from "markdown-it";
+import type { Card } from "../card/model.js";
+import { markWideTables } from "./tables.js";
 
 // HTML is parsed, as in core's outline, so that both see the same headings. None of it is passed on.
 const parser = new MarkdownIt({ html: true });
@@ -18,8 +20,14 @@ function withoutComments(source: string): string {
   }
 }
 
-rules.html_block = (tokens, index) => {
+rules.html_block = (tokens, index, { breaks }) => {
   const source = withoutComments(tokens[index]?.content ?? "").trim();
+  // In a persona, a tag such as <START> heads lines of prose.
+  if (source && breaks) {
+    const inline = parser.parseInline(source, {})[0]?.children ?? [];
+    vetLinks(inline, "");
+    return String(html`<p dir="auto">${draw(inline, true)}</p>\n`);
+  }
   return source && String(html`<pre>${source}</pre>\n`);
 };
 rules.html_inline = (tokens, index) => {
@@ -47,18 +55,42 @@ function vetLinks(inline: Token[], anchorPrefix: string): void {
   }
 }
 
-const draw = (tokens: Token[]): Html =>
-  trustedHtml(parser.renderer.render(tokens, parser.options, {}));
+const draw = (tokens: Token[], breaks: boolean): Html =>
+  trustedHtml(parser.renderer.render(tokens, { ...parser.options, breaks }, {}));
+
+/** The words alone, on one line. */
+function plainText(markdown: string): string {
+  const wordsOf = ({ type, content, children }: Token): string => {
+    if (type === "inline") return `${children?.map(wordsOf).join("")} `;
+    if (type.endsWith("break")) return " ";
+    if (type === "list_item_close") return "· ";
+    return type.startsWith("html_") ? withoutComments(content) : content;
+  };
+  const words = parser.parse(markdown, {}).map(wordsOf).join("");
+  return words.replace(/([.!?。！？] )· |· $/g, "$1").trim();
+}
+
+/** For the places where a description cannot have markup. */
+export const withPlainDescription = (card: Card): Card =>
+  card.markdown ? { ...card, description: plainText(card.description ?? "") } : card;
 
 interface Part {
   heading: Html | undefined;
   body: Html;
 }
 
+/** A short text, such as a persona's description, whose line ends break its lines. */
+export const drawWhole = (markdown: string): Html[] =>
+  drawParts(markdown, "", true).map(
+    ({ heading, body }) => html`${heading && html`<h3 dir="auto">${heading}</h3>`}${body}`,
+  );
+
 /** A document as safe HTML: what precedes its first heading, then one part per outline section. */
-export function drawParts(markdown: string, anchorPrefix: string): Part[] {
+export function drawParts(markdown: string, anchorPrefix: string, breaks = false): Part[] {
   const groups: Token[][] = [[]];
-  for (const token of parser.parse(markdown, {})) {
+  const all = parser.parse(markdown, {});
+  markWideTables(all);
+  for (const token of all) {
     if (token.type === "heading_open" && token.level === 0) groups.push([]);
     // Each outermost block reads in the direction of its first letter.
     if (token.nesting === 1 && token.level === 0) token.attrSet("dir", "auto");
@@ -68,10 +100,13 @@ export function drawParts(markdown: string, anchorPrefix: string): Part[] {
     groups.at(-1)?.push(token);
   }
   return groups.map((tokens, index) => {
-    if (index === 0) return { heading: undefined, body: draw(tokens) };
+    if (index === 0) return { heading: undefined, body: draw(tokens, breaks) };
     // A heading is a button, so it cannot hold a link.
     const words = tokens[1]?.children?.filter(({ type }) => !type.startsWith("link_")) ?? [];
-    const heading = draw(words);
-    return { heading: String(heading).trim() ? heading : undefined, body: draw(tokens.slice(3)) };
+    const heading = draw(words, false);
+    return {
+      heading: String(heading).trim() ? heading : undefined,
+      body: draw(tokens.slice(3), breaks),
+    };
   });
 }

@@ -26,7 +26,8 @@ const card = (() => {
     one(".flip").checked = true;
     one("[name=tab][value=" + panel.dataset.tab + "]").checked = true;
     for (let at = target; at !== panel; at = at.parentElement) if (at.matches("details")) at.open = true;
-    if (one("[name=expanded]").checked) target.scrollIntoView();
+    const panelScrolls = one(".embedded") && !one("[name=expanded]").checked;
+    if (!panelScrolls) (target === panel && !one("[name=expanded]").checked ? one("main") : target).scrollIntoView();
     else if (target !== panel) {
       // Not scrollIntoView, which would also scroll a host's conversation.
       let top = 0;
@@ -51,6 +52,8 @@ const card = (() => {
   addEventListener("click", ({ target }) => {
     if (target.closest(".unfold")) setOpen(folds(), Boolean(one("details:not([open])")));
     if (target.matches("[name=expanded]")) setOpen(folds(), target.checked);
+    // A tab that is chosen far down a long one opens at its own start.
+    if (target.matches("[name=tab]") && one(".card").getBoundingClientRect().top < 0) one(".card").scrollIntoView();
     const link = target.closest("a[href^='#']");
     if (link) reveal(link.getAttribute("href"));
   });

@@ -18,6 +18,11 @@ const BRIDGE = `
   };
   const follow = (context) => {
     if (context?.theme === "light" || context?.theme === "dark") root.style.colorScheme = context.theme;
+    if (!context?.containerDimensions) return;
+    const { height, maxHeight } = context.containerDimensions;
+    const pixels = (value) => (value > 0 ? Math.floor(value) + "px" : null);
+    root.style.setProperty("--limit", pixels(height ?? maxHeight));
+    root.style.setProperty("--fixed", pixels(height));
   };
   const say = (text) => {
     const note = Object.assign(document.createElement("p"), { className: "waiting", textContent: text });

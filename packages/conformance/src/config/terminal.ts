@@ -1,5 +1,6 @@
 import { counted } from "@mcp-cards/core";
 import { addProblems, Page, type TerminalOptions } from "../report/terminal.js";
+import { problemsOf } from "../report/wording.js";
 import type { ConfigReport, EntryReport } from "./check.js";
 
 const LOOKS = {
@@ -11,16 +12,17 @@ const LOOKS = {
 
 function addEntry(page: Page, entry: EntryReport, verbose?: boolean): void {
   const { name, scope, file, report } = entry;
-  page.gap();
-  page.lines.push(`${page.paint("bold", name)}  ${page.paint("dim", `${scope}, ${file}`)}`);
   const reason = entry.reason ?? report?.summary.reason;
-  if (reason) page.beside("  ", reason);
-  if (!report) return;
   // The notes on the specification are for a server's author.
-  const results = report.results.filter(
+  const results = (report?.results ?? []).filter(
     ({ id, status }) => verbose || status !== "pass" || id.startsWith("host/"),
   );
-  addProblems(page, { ...report, results }, verbose);
+  const shown = report && { ...report, results };
+  if (!reason && shown && problemsOf(shown).length === 0) return;
+  page.gap();
+  page.lines.push(`${page.paint("bold", name)}  ${page.paint("dim", `${scope}, ${file}`)}`);
+  if (reason) page.beside("  ", reason);
+  if (shown) addProblems(page, shown, verbose);
 }
 
 /** Each entry's findings, then a line for each entry, what they do together, and the verdict. */

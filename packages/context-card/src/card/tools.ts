@@ -49,7 +49,9 @@ export const renderContextCard = projectTool({
       const shown = forModel(card);
       return { text: renderHtml(shown.card, options), hints: [...problems, ...shown.hints], meta };
     }
-    const summary = `Showing the context card for ${card.name}: ${counted(sections, "section")}, ${counted(facts, "fact")}.`;
+    const counts = `: ${counted(sections, "section")}, ${counted(facts, "fact")}`;
+    // A file that could not be read would be counted as empty.
+    const summary = `Showing the context card for ${card.name}${problems.length > 0 ? "" : counts}.`;
     return {
       text: `${summary} If no card appears, save_context_card opens it in a browser.`,
       hints: problems,

@@ -5,10 +5,10 @@ import {
   type OutputFlags,
   outputCard,
 } from "@mcp-cards/card-renderer/tooling";
+import { UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { isInside, realPathOf } from "@mcp-cards/core/files";
 import type { Mode } from "../persona/markers.js";
-import { portraitOf } from "../persona/portrait.js";
 import { ownerOf } from "../roles/folder.js";
 import {
   libraryOf,
@@ -50,7 +50,18 @@ async function draw(role: string | undefined, flags: CardFlags, command: Command
     );
   }
   const card = await namedOrCurrent(library, role);
-  const portrait = portraitOf(card, library.character(card), mode);
+  const character = library.character(card);
+  const { portraitOf } = await import("../persona/portrait.js");
+  const portrait = portraitOf(card, character, mode);
+  if (format === "html") {
+    const { pictureOf } = await import("../persona/picture.js");
+    // The card is still worth drawing without its picture.
+    portrait.picture = await pictureOf(library, card, character).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      console.error(error.message);
+      return undefined;
+    });
+  }
   const { renderHtml, renderMarkdown } = await import("@mcp-cards/card-renderer");
   const drawn = format === "html" ? renderHtml(portrait, options) : `${renderMarkdown(portrait)}\n`;
   const written = await outputCard(drawn, `${card.name}.card.html`, flags);

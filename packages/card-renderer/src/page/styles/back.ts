@@ -5,14 +5,15 @@ const shownPanel = ["about", "skills", "context", "memory", "discovery"]
 /** The tabs and what they hold. */
 export const BACK_CSS = `
 .back{display:flex;flex-direction:column}
-.tabs{display:flex;flex-wrap:wrap;gap:0 var(--gap,1.75rem);margin:.875rem var(--pad) 0;border-bottom:1px solid var(--rule)}
+.tabs{position:sticky;top:0;z-index:1;background:var(--paper);display:flex;flex-wrap:wrap;gap:0 var(--gap,1.75rem);margin:.875rem var(--pad) 0;border-bottom:1px solid var(--rule)}
 .tabs label{margin-bottom:-1px;padding:.625rem 0;border-bottom:2px solid #0000;color:var(--soft);font-size:var(--tab,.8125rem);font-weight:550;white-space:nowrap}
 .tabs label:hover{color:var(--ink)}
 .tabs label:has(:checked){border-color:var(--accent);color:var(--ink)}
 .back small{margin-left:.125rem;color:var(--soft);font:400 .6875rem var(--sans)}
-.panel{position:relative;display:none;flex:1;flex-direction:column;min-height:0;margin:0 .5rem;padding:.625rem calc(var(--pad) - .5rem);overflow:hidden auto;border-radius:.375rem;outline-offset:-2px;scrollbar-width:thin;scrollbar-color:color-mix(in srgb,var(--soft) 45%,#0000) #0000}
+.panel{position:relative;display:none;flex:auto;flex-direction:column;margin:0 .5rem;padding:.625rem calc(var(--pad) - .5rem);overflow-x:clip;border-radius:.375rem;outline-offset:-2px;scrollbar-width:thin;scrollbar-color:color-mix(in srgb,var(--soft) 45%,#0000) #0000}
 ${shownPanel}{display:flex}
 .panel>*{flex:none}
+.panel [id]{scroll-margin-top:3.5rem}
 .panel>h2{position:absolute;clip-path:inset(50%)}
 .signature{flex:none;margin:0 var(--pad);padding:.75rem 6rem .875rem 0;border-top:1px solid var(--rule);color:var(--soft);font:500 .875rem/1.1875rem var(--serif);white-space:nowrap;text-overflow:ellipsis;overflow-x:clip}
 a{color:var(--accent);text-decoration-thickness:1px;text-decoration-color:color-mix(in srgb,currentColor 40%,#0000);text-underline-offset:.2em}
@@ -25,6 +26,7 @@ code{padding:.1em .3em;border-radius:.25rem;background:var(--tint);font-size:.9e
 .lead+.rows{margin-top:.75rem}
 .rows div{display:grid;grid-template-columns:var(--label,8.5rem) 1fr;gap:1rem;padding:.5rem 0}
 .rows div+div,.entries li:not([hidden])~li,.later{border-top:1px solid var(--rule)}
+dd{white-space:pre-line}
 dt{color:var(--soft)}
 .sources div{padding:.75rem 0}
 .sources .key{display:block}
@@ -35,6 +37,7 @@ dt{color:var(--soft)}
 .skill b{font-weight:600}
 .skill span{flex:none;max-width:45%;color:var(--soft);font-size:.75rem}
 .skill+p{margin-top:.125rem;color:var(--soft)}
+.example{margin-top:.375rem;padding-inline-start:.75rem;border-inline-start:2px solid var(--rule);font:italic 400 .875rem/1.45 var(--serif)}
 .fact{white-space:pre-wrap}
 .footnote{display:flex;flex-wrap:wrap;gap:0 .75rem;margin-top:.1875rem;color:var(--soft);font-size:.75rem}
 .verified{color:var(--accent);white-space:nowrap}

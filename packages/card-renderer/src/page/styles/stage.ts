@@ -1,4 +1,7 @@
-/** The page, the card's shape and turn, and the switches. Inputs hold all state, so no script is needed. */
+/**
+ * The page, the card's shape and turn, and the switches. Inputs hold all state, so no script is
+ * needed. The face that is up sets the card's height, and its top stays put as the back grows.
+ */
 export const STAGE_CSS = `
 :root{color-scheme:light dark;
 --sans:-apple-system,BlinkMacSystemFont,"Segoe UI",Inter,Roboto,"Helvetica Neue",Arial,"PingFang SC","Microsoft YaHei","Noto Sans CJK SC",sans-serif;
@@ -7,20 +10,19 @@ export const STAGE_CSS = `
 *,::before,::after{box-sizing:border-box}
 body,h1,h2,h3,p,ul,dl,dd{margin:0}
 body{background:light-dark(#ebe9e3,#0f1012);color:var(--ink);font:400 .875rem/1.55 var(--sans);-webkit-font-smoothing:antialiased;-webkit-text-size-adjust:100%}
-.stage{position:relative;display:flex;flex-direction:column;align-items:center;justify-content:center;gap:1.75rem;min-height:100vh;padding:2.5rem 1rem;overflow-x:clip}
-.embedded body{background:none}
-.embedded .stage{min-height:0;gap:1rem;padding:1rem 1rem .75rem;overflow:clip}
+.stage{--face:26.25rem;--room:99rem;position:relative;display:flex;flex-direction:column;align-items:center;gap:1.75rem;min-height:100vh;padding:max(2.5rem,(100vh - var(--face))/2 - 1.75rem) 1rem 2.5rem;overflow-x:clip}
 label{position:relative;cursor:pointer;-webkit-user-select:none;user-select:none}
 input:where(:not([type=search])){position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0;cursor:pointer}
-.flip{inset:50% auto auto 50%;width:1px;height:1px;pointer-events:none}
+.flip{position:fixed;inset:50% auto auto 50%;width:1px;height:1px;pointer-events:none}
 :where(:focus-visible,label:has(:focus-visible),.flip:focus-visible+.card .turn){outline:2px solid var(--accent);outline-offset:2px}
 .card{--pad:3rem;position:relative;width:min(100%,46rem);color:var(--ink);perspective:140rem;overflow-wrap:anywhere}
 .stage:has([value=light]:checked) .card{color-scheme:light}
 .stage:has([value=dark]:checked) .card{color-scheme:dark}
-.face{border-radius:.625rem;background:var(--paper);backface-visibility:hidden;
+.face{position:relative;min-height:min(var(--face),var(--room));border-radius:.625rem;background:var(--paper);backface-visibility:hidden;
 box-shadow:0 0 0 1px light-dark(#28201012,#ffffff17),0 1px 2px #0000000f,0 6px 12px -4px #00000014,0 24px 40px -20px #00000047;
 transition:transform .6s cubic-bezier(.45,0,.2,1),visibility .6s}
-.back{position:absolute;inset:0;transform:rotateY(180deg);visibility:hidden}
+.flip:not(:checked)+.card .back,.flip:checked+.card .front{position:absolute;inset:0;max-height:var(--face);overflow:clip}
+.back{transform:rotateY(180deg);visibility:hidden}
 .flip:checked+.card .front{transform:rotateY(-180deg);visibility:hidden}
 .flip:checked+.card .back{transform:none;visibility:visible}
 .turn{position:absolute;inset-inline-end:calc(var(--pad) - .5rem);bottom:.625rem;display:flex;align-items:center;gap:.375rem;padding:.25rem .5rem;border-radius:1rem;color:var(--soft);font-size:.75rem;white-space:nowrap}
