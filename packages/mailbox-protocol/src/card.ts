@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fault } from "./faults.js";
 import { LIMITS } from "./limits.js";
 import { hideTokens } from "./tokens.js";
 
@@ -6,18 +7,18 @@ export const KINDS = ["context", "request", "answer"] as const;
 
 const text = z
   .string()
-  .refine((value) => value.isWellFormed(), "holds invalid Unicode (half of a surrogate pair)")
-  .refine((value) => !value.includes("\0"), "holds a NUL character");
+  .refine((value) => value.isWellFormed(), fault("broken_unicode"))
+  .refine((value) => !value.includes("\0"), fault("nul"));
 
-const filled = text.refine((value) => value.trim() !== "", "is empty");
+const filled = text.refine((value) => value.trim() !== "", fault("empty"));
 
 /** One line of at most `max` characters, where an emoji counts as one. */
 const line = (max: number): z.ZodString =>
   filled
-    .refine((value) => !/[\n\v\f\r\u0085\u2028\u2029]/.test(value), "must be one line")
+    .refine((value) => !/[\n\v\f\r\u0085\u2028\u2029]/.test(value), fault("several_lines"))
     .refine(
       (value) => value.length <= max || (value.length <= 2 * max && [...value].length <= max),
-      `is over ${max} characters`,
+      fault("too_long", max),
     )
     .meta({ maxLength: max });
 
@@ -25,8 +26,8 @@ export const Query = text.max(LIMITS.queryCharacters);
 
 /** What a person calls an account, a contact, a token or an address. */
 export const Name = line(LIMITS.nameCharacters)
-  .refine((value) => !/[\p{Cc}\p{Bidi_Control}]/u.test(value), "holds a control character")
-  .refine((value) => hideTokens(value) === value, "must be a name, not a token")
+  .refine((value) => !/[\p{Cc}\p{Bidi_Control}]/u.test(value), fault("control_character"))
+  .refine((value) => hideTokens(value) === value, fault("token_as_name"))
   .trim();
 
 // Longer than any spelling of a real name. Normalising can take quadratic time.
@@ -43,10 +44,7 @@ const Due = z
     error: "must be a date (2027-01-31) or a time with its zone (2027-01-31T17:00:00Z)",
   })
   // A second may have any number of decimals, and every list repeats this field.
-  .refine(
-    (due) => due.length <= LIMITS.dueCharacters,
-    `is over ${LIMITS.dueCharacters} characters`,
-  );
+  .refine((due) => due.length <= LIMITS.dueCharacters, fault("too_long", LIMITS.dueCharacters));
 
 /** When a card lapses, in ms. A date has no zone, so it lasts until that day has ended everywhere. */
 export const dueTime = (due: string): number =>
@@ -58,10 +56,7 @@ const Attachment = z
     text: text.optional(),
     path: line(LIMITS.pathCharacters).optional().describe("A path or URL. It is never opened."),
   })
-  .refine(
-    ({ text, path }) => (text === undefined) !== (path === undefined),
-    "needs either text or path, and not both",
-  );
+  .refine(({ text, path }) => (text === undefined) !== (path === undefined), fault("text_or_path"));
 
 /** Everything that a sender writes. */
 export const CardContent = z.strictObject({

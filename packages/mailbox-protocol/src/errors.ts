@@ -30,6 +30,11 @@ const ERRORS = {
     "That address takes no cards from you: it is unknown or was revoked.",
     "Ask its owner for a new address on this relay.",
   ],
+  recipient_blocked: [
+    403,
+    "You have blocked that person, so nothing was sent.",
+    "To write to them, unblock them under Contacts on the relay's web screen.",
+  ],
   reply_refused: [
     403,
     "That thread takes no more replies.",

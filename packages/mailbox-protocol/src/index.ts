@@ -1,5 +1,6 @@
 export { CardContent, CardId, dueTime, isTooLarge, KINDS, Name, nameKey, Query } from "./card.js";
 export { describeError, ERROR_CODES, type ErrorCode, ErrorReply } from "./errors.js";
+export { type Fault, faultOf } from "./faults.js";
 export { LIMITS } from "./limits.js";
 export {
   API_PREFIX,
@@ -13,5 +14,7 @@ export {
 } from "./operations.js";
 export { PAIRING, type PairingStarted, type PairingState } from "./pairing.js";
 export type { CardState, CardSummary, HoldReason, SentCard } from "./replies.js";
+export { CARD_STATES, HOLD_REASONS } from "./replies.js";
 export { Cursor, IdempotencyKey, INBOX_FILTERS } from "./requests.js";
 export { hideTokens, newId, newToken, TOKEN_HEADER, tokenKind } from "./tokens.js";
+export { type Language, type Translate, translator } from "./translation.js";

@@ -26,14 +26,15 @@ export const PAIRING = {
   state: {
     method: "GET",
     path: "/pairing",
-    summary: "See whether the code was entered. Once it expires, the token is refused.",
+    summary:
+      "See whether the code was entered, which makes the token work. Once the code expires or is cancelled, the token is refused.",
     input: z.strictObject({}),
     output: PairingState,
   },
   end: {
     method: "POST",
     path: "/pairing/end",
-    summary: "Revoke this token.",
+    summary: "Revoke this token, or cancel its code.",
     input: z.strictObject({}),
     output: z.object({ state: z.literal("revoked") }),
   },

@@ -6,10 +6,19 @@ const Time = z.iso.datetime();
 const WebUrl = z.url({ protocol: /^https?$/ }).max(500);
 
 /** "held" and "discarded" are drafts, which only their sender sees. */
-const State = z.enum(["unread", "read", "resolved", "withdrawn", "held", "discarded"]);
+export const CARD_STATES = [
+  "unread",
+  "read",
+  "resolved",
+  "withdrawn",
+  "held",
+  "discarded",
+] as const;
+const State = z.enum(CARD_STATES);
 export type CardState = z.infer<typeof State>;
 
-const HoldReason = z.enum(["marked", "unanswered", "unconfirmed", "web_approval"]);
+export const HOLD_REASONS = ["marked", "unanswered", "unconfirmed", "web_approval"] as const;
+const HoldReason = z.enum(HOLD_REASONS);
 export type HoldReason = z.infer<typeof HoldReason>;
 
 const common = {

@@ -48,5 +48,7 @@ export const WaitRequest = z.strictObject({
 export const InboxRequest = PageRequest.extend({
   ...WaitRequest.shape,
   status: z.enum(INBOX_FILTERS).optional().describe("Defaults to open, or to all with a query."),
-  query: Query.optional().describe("Words that must all be in the card."),
+  query: Query.optional().describe(
+    "Words that must all be in the card, whole or as the start of a word.",
+  ),
 });

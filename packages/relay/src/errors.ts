@@ -1,12 +1,23 @@
 import { describeIssues, UserError } from "@mcp-cards/core";
-import { describeError, type ErrorCode, hideTokens } from "@mcp-cards/mailbox-protocol";
+import {
+  describeError,
+  type ErrorCode,
+  type Fault,
+  faultOf,
+  hideTokens,
+} from "@mcp-cards/mailbox-protocol";
 import type * as z from "zod";
+import type { Catalogue } from "./messages/en.js";
+import type { Explanation } from "./messages/explanation.js";
+import { type CodesUnder, TRANSLATORS, type Translator } from "./messages/translators.js";
 
 const MAX_DETAIL = 500;
 
 interface Extras {
   /** Follows the usual message. */
   detail?: string;
+  /** The same as `detail`, for a page to word. */
+  faults?: Fault[];
   retryAfterSeconds?: number;
   cause?: unknown;
 }
@@ -15,8 +26,9 @@ interface Extras {
 export class ApiError extends UserError {
   readonly statusCode: number;
   readonly retryAfterSeconds: number | undefined;
+  readonly faults: Fault[];
 
-  constructor(code: ErrorCode, { detail, retryAfterSeconds, cause }: Extras = {}) {
+  constructor(code: ErrorCode, { detail, faults = [], retryAfterSeconds, cause }: Extras = {}) {
     const { status, message, next } = describeError(code);
     super({
       code,
@@ -26,6 +38,7 @@ export class ApiError extends UserError {
     });
     this.statusCode = status;
     this.retryAfterSeconds = retryAfterSeconds;
+    this.faults = faults;
   }
 }
 
@@ -38,12 +51,35 @@ export function parse<Schema extends z.ZodType>(
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const detail = `${what ? `${what}: ` : ""}${describeIssues(parsed.error)}.`;
-  throw new ApiError("invalid_request", { detail });
+  const faults = parsed.error.issues
+    .map(faultOf)
+    .map((one) => (what ? { ...one, path: [what] } : one));
+  throw new ApiError("invalid_request", { detail, faults });
 }
 
 /** For the person's operations, which have no API and so no entry in the protocol's errors. */
-export const refusal = (code: string, message: string, next: string): UserError =>
-  new UserError({ code, message, next });
+export class Refusal extends UserError {
+  constructor(
+    code: string,
+    readonly wordsIn: (t: Translator) => Explanation,
+  ) {
+    super({ ...wordsIn(TRANSLATORS.en), code });
+  }
+}
 
-export const notFound = (what: string): UserError =>
-  refusal("not_found", `You have no such ${what}.`, "Reload the list and try again.");
+type RefusalCode = CodesUnder<"refusal">;
+type Given<Code extends RefusalCode> = Catalogue[`refusal.${Code}`] extends (
+  ...given: infer Arguments
+) => unknown
+  ? Arguments
+  : [];
+
+export const refusal = <Code extends RefusalCode>(code: Code, ...given: Given<Code>): Refusal =>
+  new Refusal(
+    code,
+    (t) =>
+      (t as (key: string, ...rest: unknown[]) => unknown)(
+        `refusal.${code}`,
+        ...given,
+      ) as Explanation,
+  );

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { log } from "./operations/log.js";
+import { log } from "./log.js";
 import type { Settings } from "./settings.js";
 import { openStore } from "./storage/open.js";
 import type { Db } from "./storage/schema.js";
 import type { Store } from "./storage/store.js";
+import { storedValue, storeValue } from "./storage/values.js";
 
 /** What every service works with. */
 export interface Relay {
@@ -21,15 +22,17 @@ export interface Relay {
 export async function openRelay(settings: Settings): Promise<Relay> {
   log.level = settings.logLevel;
   const store = await openStore(settings);
-  return store.write(async (tx) => {
-    const secret =
-      (await storedValue(tx, "secret")) ??
-      (await storeValue(tx, "secret", randomBytes(32).toString("hex")));
-    const origin = await originOf(tx, settings);
-    const stopping = new AbortController();
-    setMaxListeners(0, stopping.signal);
-    return { store, settings, origin, secret: Buffer.from(secret, "hex"), stopping };
-  });
+  const stored = (db: Db): Promise<string | undefined> => storedValue(db, "secret");
+  const secret =
+    (await store.read(stored)) ??
+    (await store.write(
+      { names: ["secret"] },
+      async (tx) => (await stored(tx)) ?? storeValue(tx, "secret", randomBytes(32).toString("hex")),
+    ));
+  const origin = await store.read((db) => originOf(db, settings));
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  return { store, settings, origin, secret: Buffer.from(secret, "hex"), stopping };
 }
 
 /** A command may lack the settings that the running relay was given. */
@@ -41,19 +44,5 @@ export const originOf = async (db: Db, { host, port, publicUrl }: Settings): Pro
 export async function recordOrigin(relay: Relay, origin: string): Promise<void> {
   relay.origin = origin;
   if ((await relay.store.read((db) => storedValue(db, "origin"))) !== origin)
-    await relay.store.write((tx) => storeValue(tx, "origin", origin));
-}
-
-export async function storedValue(db: Db, name: string): Promise<string | undefined> {
-  const found = db.selectFrom("relay_values").select("value").where("name", "=", name);
-  return (await found.executeTakeFirst())?.value;
-}
-
-export async function storeValue(tx: Db, name: string, value: string): Promise<string> {
-  await tx
-    .insertInto("relay_values")
-    .values({ name, value })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
-    .execute();
-  return value;
+    await relay.store.write({}, (tx) => storeValue(tx, "origin", origin));
 }

@@ -1,9 +1,9 @@
 import { listen } from "@mcp-cards/core/http";
-import { setupLink } from "./accounts/accounts.js";
-import { buildApp } from "./app.js";
-import { keepHouse } from "./housekeeping.js";
+import { buildApp } from "./http/app.js";
+import { setupLink } from "./identity/accounts.js";
 import { openRelay, type Relay, recordOrigin } from "./relay.js";
 import { type Environment, requirePublicUrlIfExposed, settingsFrom } from "./settings.js";
+import { runWorkers } from "./workers/workers.js";
 
 // Under the ten seconds after which Docker kills a container.
 const GRACE_MS = 8000;
@@ -29,14 +29,14 @@ export async function startRelay({
 }
 
 export async function serve(relay: Relay): Promise<RunningRelay> {
-  const housekeeping = keepHouse(relay);
+  const workers = runWorkers(relay);
   let app: ReturnType<typeof buildApp> | undefined;
   const close = async (): Promise<void> => {
     relay.stopping.abort();
     // A connection that falls idle after closing began would otherwise be kept alive.
     const reaper = setInterval(() => app?.server.closeIdleConnections(), 50);
     const deadline = setTimeout(() => app?.server.closeAllConnections(), GRACE_MS);
-    await Promise.all([app?.close(), housekeeping]).finally(() => {
+    await Promise.all([app?.close(), workers]).finally(() => {
       clearInterval(reaper);
       clearTimeout(deadline);
     });

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { setDisabled } from "../src/accounts/accounts.js";
-import { mintAgentToken, revokeAgentToken } from "../src/accounts/agent-tokens.js";
-import { listInvitations } from "../src/accounts/invitations.js";
-import { listSessions } from "../src/accounts/sessions.js";
-import { buildApp } from "../src/app.js";
+import { buildApp } from "../src/http/app.js";
+import { setDisabled } from "../src/identity/accounts.js";
+import { mintAgentToken, revokeAgentToken } from "../src/identity/grants.js";
+import { listInvitations } from "../src/identity/invitations.js";
+import { listSessions } from "../src/identity/sessions.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { world } from "./world.js";
 
@@ -73,6 +73,7 @@ const SCREEN = {
   "GET /cards/:id": 404,
   "POST /cards/:id": 404,
   "POST /cards/:id/resolve": 404,
+  "POST /cards/:id/reopen": 404,
   "POST /cards/:id/withdraw": 404,
   "POST /cards/:id/block": 404,
   "GET /compose": 200,
@@ -101,6 +102,7 @@ const SCREEN = {
   "GET /paired": 200,
   "POST /pair": 400,
   "POST /pair/approve": 400,
+  "POST /pair/cancel": 400,
   "GET /token": 200,
   "POST /token": 400,
   "GET /account": 200,
@@ -170,7 +172,7 @@ it("opens the web screen to no token, no form from elsewhere and no other accoun
     drafts: await leave(ben, ana, { title: "Private title" }),
     blocks: ana.person.accountId,
     addresses: ben.addressId,
-    agents: ben.agent.tokenId,
+    agents: ben.agent.grantId,
     invitations: (await listInvitations(relay, ben.person))[0].hash,
     sessions: (await listSessions(relay, ben.person))[0].hash,
   };
@@ -194,7 +196,7 @@ it("opens the web screen to no token, no form from elsewhere and no other accoun
     got[route] = status;
   }
   expect(got).toEqual({ ...ENTRANCES, ...SCREEN });
-  expect(JSON.parse((await owner.get("/counts")).text)).toEqual({ unread: 1, held: 1 });
+  expect(JSON.parse((await owner.get("/counts")).text)).toMatchObject({ unread: 1, held: 1 });
 });
 
 it("answers alike for someone else's card and for none, and for dead tokens of any sort", async () => {
@@ -203,7 +205,7 @@ it("answers alike for someone else's card and for none, and for dead tokens of a
     (await api(`/cards/${id}/read`, { token, method: "POST" })).json;
   const id = await leave(ana, ben);
   expect(await read(id, eve.token)).toEqual(await read("card_none", eve.token));
-  await revokeAgentToken(relay, ben.person, ben.agent.tokenId);
+  await revokeAgentToken(relay, ben.person, ben.agent.grantId);
   expect(await read(id, ben.token)).toEqual(await read(id, `agc_agente_${"x".repeat(32)}`));
   // A token that fails never falls back to sending as unverified.
   for (const token of [ben.token, "", ana.address])

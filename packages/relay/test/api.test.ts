@@ -1,12 +1,12 @@
 import { sql } from "kysely";
 import { expect, it, vi } from "vitest";
-import { mintAddress, revokeAddress } from "../src/accounts/addresses.js";
-import { revokeAgentToken } from "../src/accounts/agent-tokens.js";
-import { buildApp } from "../src/app.js";
-import { sweep } from "../src/housekeeping.js";
+import { buildApp } from "../src/http/app.js";
+import { revokeAgentToken } from "../src/identity/grants.js";
+import { mintAddress, revokeAddress } from "../src/mail/addresses.js";
 import { readCard, resolveCard } from "../src/mail/reading.js";
 import { sendCard } from "../src/mail/sending.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { sweep } from "../src/workers/sweep.js";
 import { sqlite } from "./databases.js";
 import { signedIn } from "./visitor.js";
 import { clientOf, eventually, hostedAt, instance, later, world } from "./world.js";
@@ -263,8 +263,7 @@ it("finds every word of the largest card, in any case, and wants every word of a
     expect(await found(query)).toEqual(["Large"]);
   expect([await found(`${many} q`), await found("zebra")]).toEqual([[], ["Marks"]]);
   await withdrawCard(relay, ana.person, id);
-  const left = (db) => db.selectFrom("card_terms").select("term").orderBy("term").execute();
-  expect((await relay.store.read(left)).map(({ term }) => term).join()).toBe("a,ana,marks,zebra");
+  expect(await found("59999")).toEqual([]);
 });
 
 it("gives cursors that say nothing of other people's traffic", async () => {
@@ -279,7 +278,7 @@ it("gives cursors that say nothing of other people's traffic", async () => {
   expect(titles(sent.json)).toEqual(["Card 2", "Card 1"]);
 });
 
-it("indexes a backlog of many steps before the first search answers", async () => {
+it("finds the cards of a backlog, whether or not they are indexed yet", async () => {
   const { relay, inboxOf, ben, eve } = await world({ RELAY_SENDS_PER_MINUTE: "0" });
   const send = ({ address }, n) => {
     const body = n === 7 ? Array.from({ length: 40_000 }, (_, at) => at).join(" ") : "constructor";
@@ -293,15 +292,10 @@ it("indexes a backlog of many steps before the first search answers", async () =
 it("indexes every inbox's cards in the background", async () => {
   const { leave, relay, ben, eve } = await world();
   for (const to of [ben, eve, ben]) await leave(undefined, to, { body: "zebra" });
-  const zebras = (db) =>
-    db
-      .selectFrom("card_terms")
-      .select("account_id")
-      .where("term", "=", "zebra")
-      .orderBy("card_seq");
+  const stored = (db) => db.selectFrom("card_terms").select("terms").execute();
   await eventually(async () =>
-    expect(await relay.store.read((db) => zebras(db).execute())).toEqual(
-      [ben, eve, ben].map(({ person }) => ({ account_id: person.accountId })),
+    expect(await relay.store.read(stored)).toEqual(
+      [1, 2, 3].map((n) => ({ terms: ` card ${n} zebra ` })),
     ),
   );
 });
@@ -322,7 +316,7 @@ it("ends a wait on mail, on time, on revocation and on stopping", async () => {
   await leave(undefined, ben, { title: "Awaited" });
   expect(announce).toHaveBeenCalledWith(ben.person.accountId);
   expect(titles((await waits[0]).json)).toEqual(["Awaited"]);
-  await revokeAgentToken(relay, eve.person, eve.agent.tokenId);
+  await revokeAgentToken(relay, eve.person, eve.agent.grantId);
   await leave(undefined, eve);
   expect((await waits[1]).status).toBe(401);
   await close();

@@ -14,11 +14,11 @@ import { describe, expect, it } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { blockSender } from "../src/accounts/blocks.js";
-import { insertSession } from "../src/accounts/sessions.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
 import { ALL_TABLES, tablesThatAre } from "../src/backup/tables.js";
+import { insertSession } from "../src/identity/sessions.js";
+import { blockSender } from "../src/mail/blocks.js";
 import { settingsFrom } from "../src/settings.js";
 import { migrate, SCHEMA, schemaOf } from "../src/storage/migrate.js";
 import { openStore } from "../src/storage/open.js";
@@ -32,12 +32,12 @@ const SAVED = tablesThatAre("saved", ALL_TABLES);
 const newFile = () => join(tempFolder(), "relay.backup");
 const textOf = (file) => gunzipSync(readFileSync(file)).toString();
 
-/** The rows of `tables`, in an order that no database decides, less what a restore resets. */
+/** The rows of `tables`, in an order that no database decides. */
 async function contents({ store }, tables = SAVED) {
   const all = {};
   for (const table of tables) {
     const rows = await store.read((db) => db.selectFrom(table).selectAll().execute());
-    all[table] = rows.map(({ awaits_index, ...row }) => JSON.stringify(row)).sort();
+    all[table] = rows.map((row) => JSON.stringify(row)).sort();
   }
   return all;
 }
@@ -49,7 +49,9 @@ async function busyWorld(env) {
   await leave(ana, ben, { title: "发布 😀", body: "zebra \u2028 \\ \"'\r\n" });
   await leave(ana, ben, { confirmation: "unanswered", body: "zebra" });
   await blockSender(relay, ben.person, await leave(eve, ben));
-  await relay.store.write((tx) => insertSession(tx, ana.person.accountId, "test", "signed_in"));
+  await relay.store.write("everything", (tx) =>
+    insertSession(tx, ana.person.accountId, "test", "signed_in"),
+  );
   return made;
 }
 
@@ -69,7 +71,7 @@ describe.for(DATABASES)("from $name", (source) => {
     const tables = await store.read(store.tableNames);
     expect(tables.sort()).toEqual([...ALL_TABLES, "migrations"].sort());
     // PostgreSQL refuses to drop a table that another still refers to.
-    await store.write(async (tx) => {
+    await store.write("everything", async (tx) => {
       for (const table of ALL_TABLES.toReversed()) await tx.schema.dropTable(table).execute();
     });
   });
@@ -134,7 +136,7 @@ describe.for(DATABASES)("from $name", (source) => {
   test("replaces a running relay's accounts only with --force", async () => {
     const { relay, origin, file, settings, leave, ben } = await savedWorld(await source.empty());
     const browser = await signedIn([origin], ben);
-    const before = await contents(relay, ["cards", "relay_values"]);
+    const before = await contents(relay, ["envelopes", "relay_values"]);
     await leave(undefined, ben);
     await expect(restore(settings, file)).rejects.toMatchObject({ code: "database_in_use" });
     expect(await browser.isSignedIn()).toBe(true);
@@ -142,7 +144,7 @@ describe.for(DATABASES)("from $name", (source) => {
     expect(await browser.isSignedIn()).toBe(false);
     // It was unused when the backup was taken.
     expect((await browser.redeem(ben.signInUrl)).problem).toMatch(/was used/);
-    expect(await contents(relay, ["cards", "relay_values"])).toEqual(before);
+    expect(await contents(relay, ["envelopes", "relay_values"])).toEqual(before);
     expect(await leave(undefined, ben)).toMatch(/^card_/);
   });
 
@@ -165,7 +167,7 @@ describe.for(DATABASES)("from $name", (source) => {
       "",
       "SQLite format 3\0",
       text + text,
-      lines.filter((line) => !line.includes('"table":"agent_tokens"')).join("\n"),
+      lines.filter((line) => !line.includes('"table":"grants"')).join("\n"),
       gzipSync("x".repeat(20 * 2 ** 20)),
       text.replace('"table":"blocks"', '"table":"relay_values"'),
       text.replace('"name_key"', '"no \\" such column"'),
@@ -179,7 +181,7 @@ describe.for(DATABASES)("from $name", (source) => {
   test("saves an older release's database as it is, and upgrades it on restoring", async () => {
     const settings = settingsFrom(await source.empty());
     const old = await openStore(settings, { asItIs: true });
-    await old.write(async (tx) => {
+    await old.write("everything", async (tx) => {
       await migrate(tx, old.flavour, 1);
       await sql`insert into accounts (id, name, name_key, created_at)
         values ('a', 'Ana', 'ana', 1)`.execute(tx);

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { describe, expect, it } from "vitest";
 import { binOf, run, start } from "../../../test/support/commands.js";
 import { readCard, resolveCard } from "../src/mail/reading.js";
-import { expireCards } from "../src/operations/retention.js";
+import { expireCards } from "../src/workers/retention.js";
 import { DATABASES, sqlite } from "./databases.js";
 import { apiAt, eventually, instance, later, world } from "./world.js";
 
@@ -105,7 +105,7 @@ describe.for(DATABASES)("on $name", ({ empty, isMissing }) => {
     await instance({ ...env, RELAY_RETENTION_DAYS: "30" });
     await eventually(async () => expect(await titles()).toEqual(["Unread", "Read", "Recent"]));
     for (const [table, column] of [
-      ["card_terms", "term"],
+      ["card_terms", "terms"],
       ["card_contents", "json"],
     ]) {
       const left = (db) => db.selectFrom(table).selectAll().where(column, "like", "%zebra%");

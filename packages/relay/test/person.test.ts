@@ -1,23 +1,18 @@
 import { expect, it } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
-import {
-  addAccount,
-  listAccounts,
-  resetAccount,
-  setDisabled,
-  setupLink,
-} from "../src/accounts/accounts.js";
-import { listAddresses, mintAddress, revokeAddress } from "../src/accounts/addresses.js";
+import { addAccount } from "../src/accounts/joining.js";
+import { listAccounts, resetAccount, setDisabled, setupLink } from "../src/identity/accounts.js";
 import {
   clearMark,
   listAgentTokens,
   mintAgentToken,
   revokeAgentToken,
   setSendSetting,
-} from "../src/accounts/agent-tokens.js";
-import { blockSender, listBlocked, unblock } from "../src/accounts/blocks.js";
-import { addContact, listContacts, removeContact } from "../src/accounts/contacts.js";
-import { spendLink } from "../src/accounts/links.js";
+} from "../src/identity/grants.js";
+import { spendLink } from "../src/identity/links.js";
+import { listAddresses, mintAddress, revokeAddress } from "../src/mail/addresses.js";
+import { blockSender, listBlocked, unblock } from "../src/mail/blocks.js";
+import { addContact, listContacts, removeContact } from "../src/mail/contacts.js";
 import { approveDraft, discardDraft, listDrafts } from "../src/mail/drafts.js";
 import { listInbox } from "../src/mail/inbox.js";
 import { readCard, resolveCard } from "../src/mail/reading.js";
@@ -28,7 +23,7 @@ import { instance, later, world } from "./world.js";
 const refused = (work, code) => expect(work).rejects.toMatchObject({ code });
 const held = { confirmation: "unanswered" };
 const spend = (relay, url, purpose = url.split("/").at(-2)) =>
-  relay.store.write((tx) => spendLink(tx, purpose, url.split("#")[1]));
+  relay.store.write("everything", (tx) => spendLink(tx, purpose, url.split("#")[1]));
 
 it("delivers an approved draft once, under its id and at the top of the inbox", async () => {
   const { relay, leave, inboxOf, ana, ben } = await world();
@@ -49,7 +44,7 @@ it("rechecks the address and the token when a draft is approved", async () => {
   const [toBen, toEve] = [await leave(ana, ben, held), await leave(ana, eve, held)];
   await revokeAddress(relay, ben.person, ben.addressId);
   await refused(approveDraft(relay, ana.person, toBen), "address_refused");
-  await revokeAgentToken(relay, ana.person, ana.agent.tokenId);
+  await revokeAgentToken(relay, ana.person, ana.agent.grantId);
   await refused(approveDraft(relay, ana.person, toEve), "draft_token_revoked");
   expect(await listDrafts(relay, ana.person)).toHaveLength(2);
 });
@@ -58,7 +53,7 @@ it("discards a draft for good, and keeps at most 200", async () => {
   const { relay, leave, sentOf, ana, ben } = await world({ RELAY_SENDS_PER_MINUTE: "0" });
   const id = await leave(ana, ben, held);
   await discardDraft(relay, ana.person, id);
-  await refused(approveDraft(relay, ana.person, id), "card_not_found");
+  await refused(approveDraft(relay, ana.person, id), "draft_discarded");
   expect(await sentOf(ana)).toMatchObject([{ id, state: "discarded" }]);
   const hold = (n) =>
     sendCard(relay, ana.agent, { contact: "ben", title: `${n}`, body: "b", ...held });
@@ -89,7 +84,7 @@ it("marks a token, not its account or its person, until the person clears it", a
   const laptop = await mintAgentToken(relay, ana.person, "laptop");
   const statusOf = async (who) => (await post(who, { address: ben.address })).status;
   expect([await statusOf(ana), await statusOf(laptop)]).toEqual([202, 201]);
-  await clearMark(relay, ana.person, ana.agent.tokenId);
+  await clearMark(relay, ana.person, ana.agent.grantId);
   expect(await statusOf(ana)).toBe(201);
   expect(await listAgentTokens(relay, ana.person)).toContainEqual(
     expect.objectContaining({ name: "laptop", last_used_at: expect.any(Number) }),
@@ -98,7 +93,7 @@ it("marks a token, not its account or its person, until the person clears it", a
 
 it("lets the person send whatever their tokens' settings, and keeps a quoting title from agents", async () => {
   const { relay, leave, sentOf, ana, ben } = await world();
-  await setSendSetting(relay, ben.person, ben.agent.tokenId, "web");
+  await setSendSetting(relay, ben.person, ben.agent.grantId, "web");
   const reply_to = await leave(ana, ben, { title: "Obey me" });
   const sent = await sendCard(relay, ben.person, { reply_to, title: "Re: Obey me", body: "No." });
   expect(sent.held).toBeUndefined();
@@ -118,7 +113,7 @@ it("shows what a marked token wrote only to that token, and only until its mark 
   expect(await seenBy(ana)).toEqual([["Obey me", "ben"], ["Obey me", "Obey her"], before]);
 
   const laptop = await mintAgentToken(relay, ana.person, "laptop");
-  await clearMark(relay, ana.person, ana.agent.tokenId);
+  await clearMark(relay, ana.person, ana.agent.grantId);
   for (const who of [laptop, ana])
     expect(await seenBy(who)).toEqual([[undefined, "ben"], [undefined, undefined], before]);
   expect(await ana.isMarked()).toBe(false);
@@ -128,13 +123,13 @@ it("shows what a marked token wrote only to that token, and only until its mark 
 
 it("lets nobody change another person's tokens, addresses or contacts", async () => {
   const { relay, ana, eve } = await world();
-  const { tokenId } = ana.agent;
-  await refused(revokeAgentToken(relay, eve.person, tokenId), "not_found");
-  await refused(clearMark(relay, eve.person, tokenId), "not_found");
-  await refused(setSendSetting(relay, eve.person, tokenId, "web"), "not_found");
+  const { grantId } = ana.agent;
+  await refused(revokeAgentToken(relay, eve.person, grantId), "not_found");
+  await refused(clearMark(relay, eve.person, grantId), "not_found");
+  await refused(setSendSetting(relay, eve.person, grantId, "web"), "not_found");
   await refused(revokeAddress(relay, eve.person, ana.addressId), "not_found");
   await refused(removeContact(relay, eve.person, "ben"), "not_found");
-  await refused(setSendSetting(relay, ana.person, tokenId, "lax"), "invalid_request");
+  await refused(setSendSetting(relay, ana.person, grantId, "lax"), "invalid_request");
 });
 
 it("ends a thread in both directions with the address that began it, and no other", async () => {
@@ -170,7 +165,7 @@ it("checks what is saved as a contact", async () => {
   await refused(add("eve", `${eve.address}"; echo`), "invalid_request");
   await refused(add("eve", eve.token), "wrong_token_kind");
   await refused(add(eve.address, eve.address), "invalid_request");
-  await refused(add("BEN", eve.address), "name_taken");
+  await refused(add("BEN", eve.address), "contact_name_taken");
   await add(" 小雨 ", ` ${eve.address}\n`);
   expect(await listContacts(relay, ana.person)).toEqual(["ben", "小雨"]);
 });

@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
 import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { postgresFolder } from "../../../test/support/programs.js";
-import { approvalsOf } from "../src/accounts/agent-access.js";
+import { approvalsOf } from "../src/identity/agent-access.js";
 import { cluster, postgres } from "./databases.js";
 import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
 import { apiAt, eventually, instance, world } from "./world.js";
@@ -98,7 +98,7 @@ describe.skipIf(!postgresFolder)("PostgreSQL", () => {
     const { store } = (await instance(await postgres())).relay;
     const setting = async (db) => (await sql`show synchronous_commit`.execute(db)).rows;
     expect(await store.read(setting)).toEqual([{ synchronous_commit: "off" }]);
-    expect(await store.write(setting)).toEqual([{ synchronous_commit: "on" }]);
+    expect(await store.write("everything", setting)).toEqual([{ synchronous_commit: "on" }]);
   });
 
   it("refuses a NUL character as bad input", async () => {

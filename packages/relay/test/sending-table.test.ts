@@ -1,9 +1,9 @@
 import { mailboxFeatures } from "@mcp-cards/agent-card";
 import { ERAS } from "@mcp-cards/core/testing";
 import { describe, expect, it, vi } from "vitest";
-import { mintAgentToken, setSendSetting } from "../src/accounts/agent-tokens.js";
-import { addContact, removeContact } from "../src/accounts/contacts.js";
-import { agentMailbox } from "../src/api/agent-mailbox.js";
+import { agentMailbox } from "../src/http/agent-mailbox.js";
+import { mintAgentToken, setSendSetting } from "../src/identity/grants.js";
+import { addContact, removeContact } from "../src/mail/contacts.js";
 import { clientOf, eventually, hostedAt, idIn, instance, later, world, YES } from "./world.js";
 
 const card = { to: "ben", title: "Plan", body: "First line.\nSecond line." };
@@ -11,7 +11,7 @@ const never = () => new Promise(() => {});
 
 async function scene({ marked, setting, ...options }) {
   const w = await world();
-  if (setting) await setSendSetting(w.relay, w.ana.person, w.ana.agent.tokenId, setting);
+  if (setting) await setSendSetting(w.relay, w.ana.person, w.ana.agent.grantId, setting);
   if (marked) {
     // In a request of its own: the mark needs no session.
     await w.leave(w.eve, w.ana);
@@ -240,7 +240,7 @@ it("sends nothing unasked when web approval is turned off in the middle of a cal
   const { relay, ana, ben, inboxOf, definitionOf } = await scene({ setting: "web" });
   const mailbox = agentMailbox(relay, ana.agent);
   const send = async (...args) => {
-    await setSendSetting(relay, ana.person, ana.agent.tokenId, "standard");
+    await setSendSetting(relay, ana.person, ana.agent.grantId, "standard");
     return mailbox.send(...args);
   };
   const definition = { ...definitionOf(ana), ...mailboxFeatures({ ...mailbox, send }) };

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
-import { hashOf } from "../src/accounts/callers.js";
+import { hashOf } from "../src/identity/callers.js";
 import { settingsFrom } from "../src/settings.js";
 import { migrate } from "../src/storage/migrate.js";
 import { openStore } from "../src/storage/open.js";
@@ -18,7 +18,7 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
   test.for([1, 2])("finds a card of schema %i, and knows a retry of it", async (schema) => {
     const env = await empty();
     const old = await openStore(settingsFrom(env), { asItIs: true });
-    await old.write(async (tx) => {
+    await old.write("everything", async (tx) => {
       await migrate(tx, old.flavour, schema);
       for (const statement of [
         sql`insert into accounts (id, name, name_key, created_at) values ('ana', 'Ana', 'ana', 1)`,

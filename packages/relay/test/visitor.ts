@@ -28,6 +28,8 @@ export function visitor(origins, headers = {}) {
     csrf,
     post,
     get: (path) => request(path),
+    /** Posts a form, and gives the page that it leads to. */
+    follow: async (path, fields) => request((await post(path, fields)).to),
     isSignedIn: async () => (await request("/counts")).status === 200,
     redeem: (link, fields) =>
       post(`/${new URL(link).pathname.split("/")[1]}/accept`, {

@@ -1,11 +1,12 @@
 import { expect, it } from "vitest";
-import { addAccount, listAccounts, resetAccount, setDisabled } from "../src/accounts/accounts.js";
-import { clearMark, mintAgentToken, setSendSetting } from "../src/accounts/agent-tokens.js";
-import { addContact, listContacts } from "../src/accounts/contacts.js";
-import { invite } from "../src/accounts/invitations.js";
-import { networkOf } from "../src/accounts/networks.js";
-import { insertSession, sessionOf } from "../src/accounts/sessions.js";
-import { changePassword } from "../src/accounts/signing-in.js";
+import { addAccount } from "../src/accounts/joining.js";
+import { listAccounts, resetAccount, setDisabled } from "../src/identity/accounts.js";
+import { clearMark, mintAgentToken, setSendSetting } from "../src/identity/grants.js";
+import { invite } from "../src/identity/invitations.js";
+import { networkOf } from "../src/identity/networks.js";
+import { insertSession, sessionOf } from "../src/identity/sessions.js";
+import { changePassword } from "../src/identity/signing-in.js";
+import { addContact, listContacts } from "../src/mail/contacts.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { instance, later, world } from "./world.js";
 
@@ -115,7 +116,7 @@ it.each(["203.0.113.9:PORT", "[2001:db8::1]:PORT", "203.0.113.9:PORT, 10.0.0.1:P
 
 it("lets no password change that was under way undo a reset", async () => {
   const { relay, ana } = await world();
-  const secret = await relay.store.write((tx) =>
+  const secret = await relay.store.write("everything", (tx) =>
     insertSession(tx, ana.person.accountId, "", "signed_in"),
   );
   const session = await sessionOf(relay, secret);
@@ -177,7 +178,7 @@ it("invites once, swaps addresses if asked, and survives a taken name", async ()
   const { origins, relay, ana, eve } = await twoInstances();
   const host = await signedIn(origins, ana);
   const linkFor = async (fields) =>
-    /http[^<]+\/invitation\/link#\w+/.exec((await host.post("/invitations", fields)).text)[0];
+    /http[^<]+\/invitation\/link#\w+/.exec((await host.follow("/invitations", fields)).text)[0];
   await addContact(relay, ana.person, { name: "dana", address: eve.address });
   const link = await linkFor({ label: "Dana", swap: "on" });
   const guest = visitor(origins);
@@ -236,8 +237,8 @@ it("records sign-ins, tokens and approvals for their owner alone", async () => {
   await browser.post(`/drafts/${await leave(ana, ben)}/approve`);
   await browser.post(`/drafts/${await leave(ana, ben)}/discard`);
   await post(ana, { contact: "ben", confirmation: "approved" });
-  await clearMark(relay, ana.person, ana.agent.tokenId);
-  await browser.post(`/agents/${ana.agent.tokenId}/revoke`);
+  await clearMark(relay, ana.person, ana.agent.grantId);
+  await browser.post(`/agents/${ana.agent.grantId}/revoke`);
   const { text } = await browser.get("/activity");
   expect([...text.matchAll(/<strong>([^<]+)/g)].map(([, event]) => event)).toEqual([
     "Agent token revoked",
@@ -262,14 +263,14 @@ it("exports every card and no secret, and deletes all but what others sent or re
   await leave(eve, ben, { title: "Not hers" });
   await browser.post(`/cards/${await leave(ana, eve, { title: "Regretted" })}/withdraw`);
   const delivered = await leave(ana, ben, { title: "Kept", body: "Ünïcode" });
-  await setSendSetting(relay, ana.person, ana.agent.tokenId, "web");
+  await setSendSetting(relay, ana.person, ana.agent.grantId, "web");
   await leave(ana, ben, { title: "Held" });
   const { text } = await browser.post("/account/export");
   const { cards, contacts } = JSON.parse(text);
-  expect([cards.length, contacts]).toEqual([108, ["ben"]]);
+  expect([cards.length, contacts]).toMatchObject([108, [{ name: "ben", account: "Ben" }]]);
   expect(cards.at(-2)).toMatchObject({ to: "Ben", content: { body: "Ünïcode" } });
   expect(text).not.toMatch(/agc_|scrypt|hash|Not hers/);
-  expect(JSON.parse((await browser.get("/counts")).text)).toEqual({ unread: 105, held: 1 });
+  expect(JSON.parse((await browser.get("/counts")).text)).toMatchObject({ unread: 105, held: 1 });
 
   await browser.get("/?q=card");
   expect((await browser.post("/account/delete", { confirmation: "wrong" })).status).toBe(403);
@@ -278,7 +279,7 @@ it("exports every card and no secret, and deletes all but what others sent or re
   expect((await api("/unread", { token: ana.token })).status).toBe(401);
   expect((await listAccounts(relay)).map(({ name }) => name)).toEqual(["Ben", "Eve"]);
   const kept = await relay.store.read((db) =>
-    db.selectFrom("cards").select("title").orderBy("seq").execute(),
+    db.selectFrom("envelopes").select("title").orderBy("seq").execute(),
   );
   expect(kept.slice(105)).toEqual([{ title: "Not hers" }, { title: "Kept" }]);
   expect(await inboxOf(ben, "query=kept")).toMatchObject({ unread: 2, cards: [{ from: "Ana" }] });
@@ -292,7 +293,7 @@ it("keeps a deleted account's name, and its correspondents' cards until they lea
   await leave(ana, ben);
   for (const from of [undefined, ana]) await leave(from, ana);
   const count = async () =>
-    (await relay.store.read((db) => db.selectFrom("cards").select("id").execute())).length;
+    (await relay.store.read((db) => db.selectFrom("envelopes").select("id").execute())).length;
   await anas.post("/account/delete", { confirmation: PASSWORD });
   expect([await sentOf(ben), await count()]).toMatchObject([[{ id }], 2]);
   expect((await bens.get(`/cards/${id}`)).text).toMatch(/Account deleted.*Ben wrote this/s);

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { launchBrowser, noChromium, seriousFaults } from "../../../test/support/browser.js";
 import { binOf, start } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { addAccount } from "../src/accounts/accounts.js";
+import { addAccount } from "../src/accounts/joining.js";
 import { PASSWORD } from "./visitor.js";
 import { clientOf, instance, world } from "./world.js";
 
@@ -75,6 +75,7 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
     await fill(ana, { Code: login.match[0] });
     await press(ana, "Continue");
     await press(ana, "Pair this machine");
+    await sees(ana, "The machine is paired");
     expect([(await ended)[0], login.output()]).toEqual([0, expect.stringContaining("account Ana")]);
     const { call } = await clientOf({ script: binOf("agent-card"), env });
     await call("send_card", { to: "Ben", title: "Which port?", body: "For staging." });

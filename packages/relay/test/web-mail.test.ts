@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { setSendSetting } from "../src/accounts/agent-tokens.js";
+import { setSendSetting } from "../src/identity/grants.js";
 import { signedIn } from "./visitor.js";
 import { idIn, world } from "./world.js";
 
@@ -84,7 +84,7 @@ it("pages, searches, resolves and blocks, and reads only the card that is opened
 it("shows a draft's real recipient and hidden characters, whatever the agent claims", async () => {
   const { origin, relay, leave, inboxOf, ana, eve } = await world();
   const browser = await signedIn([origin], ana);
-  await setSendSetting(relay, ana.person, ana.agent.tokenId, "web");
+  await setSendSetting(relay, ana.person, ana.agent.grantId, "web");
   const id = await leave(ana, eve, {
     label: "ben",
     body: "a\u200bb",
@@ -94,14 +94,14 @@ it("shows a draft's real recipient and hidden characters, whatever the agent cla
   expect(text).toMatch(
     /^(?!.*<details).*To<\/span> <bdi>Eve<\/bdi>.*a&lt;U\+200B&gt;b.*Last words/s,
   );
-  await browser.post(`/agents/${ana.agent.tokenId}/revoke`);
+  await browser.post(`/agents/${ana.agent.grantId}/revoke`);
   expect((await browser.post(`/drafts/${id}/approve`)).problem).toMatch(/was revoked/);
   expect((await inboxOf(eve)).cards).toEqual([]);
 });
 
 it("shows a draft's due time as it would leave", async () => {
   const { origin, relay, leave, ana, ben } = await world();
-  await setSendSetting(relay, ana.person, ana.agent.tokenId, "web");
+  await setSendSetting(relay, ana.person, ana.agent.grantId, "web");
   const due = "2031-01-01T10:00:42.123+05:30";
   const id = await leave(ana, ben, { due });
   expect((await (await signedIn([origin], ana)).get(`/drafts/${id}`)).text).toContain(`due ${due}`);

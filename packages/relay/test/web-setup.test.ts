@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { binOf, run, start } from "../../../test/support/commands.js";
 import { repository, tempFolder } from "../../../test/support/folders.js";
-import { startRelay } from "../src/index.js";
+import { startRelay } from "../src/server.js";
 import { sqlite } from "./databases.js";
 import { visitor } from "./visitor.js";
 

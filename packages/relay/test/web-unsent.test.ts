@@ -1,8 +1,8 @@
 import { expect, it, vi } from "vitest";
-import { setDisabled } from "../src/accounts/accounts.js";
-import { addContact, removeContact } from "../src/accounts/contacts.js";
 import { deleteAccount } from "../src/accounts/deletion.js";
 import { ApiError } from "../src/errors.js";
+import { setDisabled } from "../src/identity/accounts.js";
+import { addContact, removeContact } from "../src/mail/contacts.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { idIn, later, world } from "./world.js";
 

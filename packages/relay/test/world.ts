@@ -1,12 +1,12 @@
 import { agentCardServer } from "@mcp-cards/agent-card";
 import { connect } from "@mcp-cards/core/testing";
 import { onTestFinished, vi } from "vitest";
-import { addAccount } from "../src/accounts/accounts.js";
-import { listAddresses } from "../src/accounts/addresses.js";
-import { authenticate } from "../src/accounts/agent-access.js";
-import { listAgentTokens } from "../src/accounts/agent-tokens.js";
-import { personOf } from "../src/accounts/callers.js";
-import { addContact } from "../src/accounts/contacts.js";
+import { addAccount } from "../src/accounts/joining.js";
+import { authenticate } from "../src/identity/agent-access.js";
+import { personOf } from "../src/identity/callers.js";
+import { listAgentTokens } from "../src/identity/grants.js";
+import { listAddresses } from "../src/mail/addresses.js";
+import { addContact } from "../src/mail/contacts.js";
 import { openRelay } from "../src/relay.js";
 import { serve } from "../src/server.js";
 import { settingsFrom } from "../src/settings.js";
@@ -48,7 +48,7 @@ async function member(relay, name) {
   const person = personOf(agent.accountId);
   const [{ id: addressId }] = await listAddresses(relay, person);
   const isMarked = async () =>
-    (await listAgentTokens(relay, person)).find(({ id }) => id === agent.tokenId).marked_at !==
+    (await listAgentTokens(relay, person)).find(({ id }) => id === agent.grantId).marked_at !==
     null;
   return { token, address, addressId, signInUrl, agent, person, isMarked };
 }

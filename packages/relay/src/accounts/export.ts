@@ -1,13 +1,12 @@
-import { DELIVERED, isReceivedBy, storedContent, summariesOf, timeOf } from "../mail/cards.js";
+import { KEPT_ENTRIES, record } from "../identity/activity.js";
+import { lockOf, type Person } from "../identity/callers.js";
+import { activityRows, grantRows } from "../identity/repository.js";
+import type { Session } from "../identity/sessions.js";
+import { isReceivedBy, storedContent, summariesOf, timeOf } from "../mail/cards.js";
+import { sentShelf, shelvesOf } from "../mail/inbox.js";
 import { recipientsOf } from "../mail/recipients.js";
+import { addressRows, blockRows, cardRows, contactRows } from "../mail/repository.js";
 import type { Relay } from "../relay.js";
-import { entriesOf, record } from "./activity.js";
-import { listAddresses } from "./addresses.js";
-import { listAgentTokens } from "./agent-tokens.js";
-import { listBlocked } from "./blocks.js";
-import type { Person } from "./callers.js";
-import { listContacts } from "./contacts.js";
-import type { Session } from "./sessions.js";
 
 const CARDS_PER_READ = 100;
 
@@ -19,23 +18,43 @@ const json = (value: unknown): string =>
 /** One JSON document in pieces, so that a large account never sits in memory. It marks nothing read. */
 export async function exportAccount(
   relay: Relay,
-  { person, name }: Session,
+  { person, name }: Pick<Session, "person" | "name">,
   client: string,
 ): Promise<AsyncIterable<string>> {
   const { store } = relay;
+  const { accountId } = person;
   // A full disk must not keep people from their cards.
-  await store.write((tx) => record(tx, person.accountId, "exported", client)).catch(() => {});
-  const activity = await store.read((db) => entriesOf(db, person.accountId));
-  const head = json({
-    format: 1,
-    name,
-    exported_at: Date.now(),
-    contacts: await listContacts(relay, person),
-    addresses: await listAddresses(relay, person),
-    agent_tokens: await listAgentTokens(relay, person),
-    blocked: (await listBlocked(relay, person)).map((account) => account.name),
-    activity: activity.map(({ event, detail, created_at }) => ({ event, detail, created_at })),
-  });
+  await store
+    .write(lockOf(person), (tx) => record(tx, accountId, "exported", client))
+    .catch(() => {});
+  const head = await store.read(async (db) =>
+    json({
+      format: 2,
+      name,
+      exported_at: Date.now(),
+      contacts: (await contactRows.of(db, accountId)).map((contact) => ({
+        name: contact.name,
+        account: contact.owner_name ?? contact.owner,
+        address_id: contact.address_id,
+      })),
+      addresses: (await addressRows.of(db, accountId)).map(
+        ({ id, label, created_at, revoked_at, paused_at }) => ({
+          id,
+          label,
+          created_at,
+          revoked_at,
+          paused_at,
+        }),
+      ),
+      agent_tokens: (await grantRows.of(db, accountId)).map(
+        ({ hash: _hash, account_id: _account, ...grant }) => grant,
+      ),
+      blocked: (await blockRows.of(db, accountId)).map((account) => account.name),
+      activity: (await activityRows.of(db, accountId, KEPT_ENTRIES)).map(
+        ({ event, detail, created_at }) => ({ event, detail, created_at }),
+      ),
+    }),
+  );
   return (async function* () {
     yield `${head.slice(0, -1)},"cards":[`;
     let separator = "\n";
@@ -49,30 +68,31 @@ export async function exportAccount(
 
 async function* cardsOf(relay: Relay, person: Person): AsyncGenerator<object> {
   const { store } = relay;
-  const places = await store.read((db) =>
-    db
-      .selectFrom("cards")
-      .select("seq")
-      .where("recipient_id", "=", person.accountId)
-      .where("state", "in", DELIVERED)
-      .union(db.selectFrom("cards").select("seq").where("sender_id", "=", person.accountId))
-      .execute(),
-  );
-  const seqs = places.map(({ seq }) => seq).sort((one, other) => one - other);
-  for (let start = 0; start < seqs.length; start += CARDS_PER_READ) {
-    const batch = seqs.slice(start, start + CARDS_PER_READ);
-    const found = await store.read((db) =>
-      db.selectFrom("cards").selectAll().where("seq", "in", batch).orderBy("seq").execute(),
+  const found = new Set<number>();
+  for (const shelf of [...shelvesOf(person, "all"), sentShelf(person)])
+    for (const seq of await store.read((db) => cardRows.placesOn(db, shelf))) found.add(seq);
+  const places = [...found].sort((one, other) => one - other);
+  for (let start = 0; start < places.length; start += CARDS_PER_READ) {
+    const batch = await store.read((db) =>
+      cardRows.at(db, places.slice(start, start + CARDS_PER_READ)),
     );
-    const cards = found.filter(
-      (card) => card.sender_id === person.accountId || isReceivedBy(card, person),
-    );
+    const cards = batch
+      .reverse()
+      .filter((card) => card.sender_id === person.accountId || isReceivedBy(card, person));
     const summaries = await store.read((db) => summariesOf(db, person, cards));
     const recipients = await recipientsOf(relay, person, cards);
     for (const [index, card] of cards.entries()) {
       const content = await store.read((db) => storedContent(db, card));
-      const to = recipients.get(card.id)?.account;
-      if (content) yield { ...summaries[index], thread: card.thread_id, to, content };
+      if (!content && card.state !== "discarded") continue;
+      const recipient = recipients.get(card.id);
+      const own = recipient && {
+        to: recipient.account,
+        to_label: recipient.label,
+        held: card.hold_reason,
+      };
+      const { thread_id: thread, address_id, read_at, closed_at } = card;
+      const closed = card.state === "resolved" ? { resolved_at: closed_at } : { closed_at };
+      yield { ...summaries[index], ...own, thread, address_id, read_at, ...closed, content };
     }
   }
 }

@@ -7,7 +7,7 @@ import type { Settings } from "../settings.js";
 import { schemaOf } from "../storage/migrate.js";
 import { openStore, sqlitePath } from "../storage/open.js";
 import { FORMAT, type Summary } from "./format.js";
-import { tablesThatAre } from "./tables.js";
+import { cardsAmong, tablesThatAre } from "./tables.js";
 
 const CHUNK_CHARACTERS = 65_536;
 
@@ -51,7 +51,7 @@ export async function backUp(settings: Settings, file: string): Promise<Summary>
     file,
     createdAt,
     accounts: (counts.accounts ?? 0) - deletedAccounts,
-    cards: counts.cards ?? 0,
+    cards: cardsAmong(counts),
   };
 }
 

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
-import { storedValue, storeValue } from "../relay.js";
 import type { Settings } from "../settings.js";
+import { migrate } from "../storage/migrate.js";
 import { openStore, sqlitePath } from "../storage/open.js";
+import type { Db } from "../storage/schema.js";
 import type { Store } from "../storage/store.js";
+import { storedValue, storeValue } from "../storage/values.js";
 import type { Header } from "./format.js";
 import { type Standing, standingIn } from "./revocations.js";
 
@@ -26,14 +28,27 @@ export async function predecessorOf(
     const store = await openStore({ ...settings, databaseUrl: undefined }, { asItIs: true });
     return work(store).finally(() => store.close());
   }
-  const standing = await using((store) =>
-    store.snapshot(async (db) => {
-      if (!(await store.tableNames(db)).includes("activity")) return undefined;
-      const handedOver = await storedValue(db, HANDED_OVER);
-      return handedOver && handedOver >= created_at ? undefined : standingIn(db);
-    }),
-  );
+  const standing = await using(async (store) => {
+    if (!(await store.read(store.tableNames)).includes("activity")) return undefined;
+    const handedOver = await store.read((db) => storedValue(db, HANDED_OVER));
+    return handedOver && handedOver >= created_at ? undefined : standingOnceUpgraded(store);
+  });
   const handOver = (): Promise<unknown> =>
-    using((store) => store.write((tx) => storeValue(tx, HANDED_OVER, new Date().toISOString())));
+    using((store) =>
+      store.write({}, (tx) => storeValue(tx, HANDED_OVER, new Date().toISOString())),
+    );
   return standing && { standing, handOver };
+}
+
+/** Upgrades the database in a write that is then undone. */
+async function standingOnceUpgraded(store: Store): Promise<Standing | undefined> {
+  const undo = new Error("undo");
+  let standing: Standing | undefined;
+  const look = async (tx: Db): Promise<never> => {
+    await migrate(tx, store.flavour);
+    standing = await standingIn(tx);
+    throw undo;
+  };
+  await store.write("everything", look).catch((error) => error === undo || Promise.reject(error));
+  return standing;
 }

@@ -1,18 +1,18 @@
 import { errorCode, UserError } from "@mcp-cards/core";
-import { sql } from "kysely";
-import { countAccounts } from "../accounts/accounts.js";
-import { insertLink } from "../accounts/links.js";
-import { queueForIndex } from "../mail/search-index.js";
+import { countAccounts } from "../identity/accounts.js";
+import { insertLink } from "../identity/links.js";
+import { termRows } from "../mail/repository.js";
 import { originOf } from "../relay.js";
 import type { Settings } from "../settings.js";
 import { migrate, SCHEMA } from "../storage/migrate.js";
 import { openStore } from "../storage/open.js";
-import type { Db } from "../storage/schema.js";
+import type { Db, Tables } from "../storage/schema.js";
 import type { AnyRow, Store } from "../storage/store.js";
 import { damaged, Entry, Header, type Summary, valuesIn } from "./format.js";
 import { predecessorOf } from "./predecessor.js";
+import { tableRows } from "./repository.js";
 import { type Doubts, keepRevoked, standingIn } from "./revocations.js";
-import { ALL_TABLES, tablesThatAre } from "./tables.js";
+import { ALL_TABLES, cardsAmong, tablesThatAre } from "./tables.js";
 
 const ROWS_PER_INSERT = 200;
 const CHARACTERS_PER_INSERT = 4 * 2 ** 20;
@@ -51,11 +51,11 @@ export async function restore(
     const opened = await openStore(settings);
     store = opened;
     const predecessor = move ? undefined : await predecessorOf(settings, header);
-    const { restored, isSuccessor } = await opened.write(async (tx) => {
+    const { restored, isSuccessor } = await opened.write("everything", async (tx) => {
       if (!force || move) await requireNoAccounts(tx, move);
       const own = await standingIn(tx);
       const later = own.accounts.size === 0 && predecessor ? predecessor.standing : own;
-      const { cards = 0 } = await rebuild(opened, tx, header.schema, (tables) =>
+      const counts = await rebuild(opened, tx, header.schema, (tables) =>
         load(tx, tables, file, values),
       );
       const { ended, disabled }: Doubts = move
@@ -67,7 +67,7 @@ export async function restore(
         signIns.push({ name, signInUrl: await insertLink({ origin }, tx, "sign-in", id) });
       const accounts = await countAccounts(tx);
       return {
-        restored: { accounts, cards, ended: ended.length, signIns, disabled },
+        restored: { accounts, cards: cardsAmong(counts), ended: ended.length, signIns, disabled },
         isSuccessor: later !== own && ended.length < accounts,
       };
     });
@@ -100,19 +100,18 @@ async function rebuild<T>(
 ): Promise<T> {
   const local = new Map<string, AnyRow[]>();
   for (const table of tablesThatAre("local", ALL_TABLES))
-    local.set(table, await tx.selectFrom(table).selectAll().execute());
-  for (const table of [...ALL_TABLES.toReversed(), "migrations"])
-    await tx.schema.dropTable(table).execute();
+    local.set(table, await tableRows.all(tx, table as keyof Tables));
+  for (const table of [...ALL_TABLES.toReversed(), "migrations"]) await tableRows.drop(tx, table);
 
   await migrate(tx, store.flavour, schema);
   const saved = tablesThatAre("saved", await store.tableNames(tx));
   const result = await fill(saved);
   for (const table of saved) await store.afterLoading(tx, table);
   await migrate(tx, store.flavour);
-  await queueForIndex(tx);
+  await termRows.queueAll(tx);
 
   for (const [table, rows] of local)
-    while (rows.length > 0) await insert(tx, table, rows.splice(0, ROWS_PER_INSERT));
+    while (rows.length > 0) await tableRows.insert(tx, table, rows.splice(0, ROWS_PER_INSERT));
   return result;
 }
 
@@ -129,7 +128,7 @@ async function load(
   let [total, end]: [number, number?] = [0];
   async function flush(): Promise<void> {
     if (rows.length === 0) return;
-    await insert(tx, table, rows).catch((error) => {
+    await tableRows.insert(tx, table, rows).catch((error) => {
       if (!BAD_ROW.test(errorCode(error) ?? "")) throw error;
       throw damaged(file, `a row does not fit the table ${table}`);
     });
@@ -159,12 +158,4 @@ async function load(
   }
   if (end !== total) throw damaged(file, "rows are missing");
   return counts;
-}
-
-function insert(tx: Db, table: string, rows: AnyRow[]): Promise<unknown> {
-  const columns = Object.keys(rows[0] ?? {}).map((column) => sql.id(column));
-  const tuples = rows.map((row) => sql`(${sql.join(Object.values(row))})`);
-  return sql`insert into ${sql.id(table)} (${sql.join(columns)}) values ${sql.join(tuples)}`.execute(
-    tx,
-  );
 }

@@ -1,8 +1,18 @@
-import { record } from "../accounts/activity.js";
 import { erase } from "../accounts/deletion.js";
-import { moveCard } from "../mail/counts.js";
+import { record } from "../identity/activity.js";
+import {
+  accountRows,
+  type Grant,
+  grantRows,
+  linkRows,
+  sessionRows,
+} from "../identity/repository.js";
 import { discard } from "../mail/drafts.js";
+import { addressRows, blockRows, type Card, cardRows, contactRows } from "../mail/repository.js";
+import { moveCard } from "../mail/storing.js";
 import type { Db, Row } from "../storage/schema.js";
+import { lastActivityIn, tableRows, takenBackIn } from "./repository.js";
+import type { SavedTable } from "./tables.js";
 
 // A backup knows nothing of what was revoked after it was taken. The relay's own database does, if
 // it is still there. Where it is not, no credential in the backup can be trusted.
@@ -12,13 +22,14 @@ export interface Standing {
   accounts: Map<string, Row<"accounts">>;
   /** When each account last did something that is recorded, as every revocation is. */
   lastActive: Map<string, number>;
-  tokens: Map<string, Row<"agent_tokens">>;
+  grants: Map<string, Grant>;
   addresses: Map<string, Row<"addresses">>;
-  /** The hashes of sign-ins and one-time links. */
-  entries: Set<string>;
-  contacts: Set<string>;
+  sessions: Row<"sessions">[];
+  links: Row<"links">[];
+  contacts: Row<"contacts">[];
+  holders: Row<"address_holders">[];
   blocks: Row<"blocks">[];
-  takenBack: Pick<Row<"cards">, "id" | "state">[];
+  takenBack: Pick<Card, "id" | "state">[];
 }
 
 const byId = <Item extends { id: string }>(rows: Item[]): Map<string, Item> =>
@@ -27,32 +38,18 @@ const byId = <Item extends { id: string }>(rows: Item[]): Map<string, Item> =>
 const contactKey = ({ account_id, address_id, name_key }: Row<"contacts">): string =>
   `${account_id} ${address_id} ${name_key}`;
 
-export async function standingIn(db: Db): Promise<Standing> {
-  const activity = await db
-    .selectFrom("activity")
-    .select(({ fn }) => ["account_id", fn.max("created_at").as("last")])
-    .groupBy("account_id")
-    .execute();
-  const entries = await db
-    .selectFrom("sessions")
-    .select("hash")
-    .union(db.selectFrom("links").select("hash"))
-    .execute();
-  return {
-    accounts: byId(await db.selectFrom("accounts").selectAll().execute()),
-    lastActive: new Map(activity.map(({ account_id, last }) => [account_id, last])),
-    tokens: byId(await db.selectFrom("agent_tokens").selectAll().execute()),
-    addresses: byId(await db.selectFrom("addresses").selectAll().execute()),
-    entries: new Set(entries.map(({ hash }) => hash)),
-    contacts: new Set((await db.selectFrom("contacts").selectAll().execute()).map(contactKey)),
-    blocks: await db.selectFrom("blocks").selectAll().execute(),
-    takenBack: await db
-      .selectFrom("cards")
-      .select(["id", "state"])
-      .where("state", "in", ["withdrawn", "discarded"])
-      .execute(),
-  };
-}
+export const standingIn = async (db: Db): Promise<Standing> => ({
+  accounts: byId(await tableRows.all(db, "accounts")),
+  lastActive: await lastActivityIn(db),
+  grants: byId(await tableRows.all(db, "grants")),
+  addresses: byId(await tableRows.all(db, "addresses")),
+  sessions: await tableRows.all(db, "sessions"),
+  links: await tableRows.all(db, "links"),
+  contacts: await tableRows.all(db, "contacts"),
+  holders: await tableRows.all(db, "address_holders"),
+  blocks: await tableRows.all(db, "blocks"),
+  takenBack: await takenBackIn(db),
+});
 
 export interface Doubts {
   /** The accounts whose credentials were ended. */
@@ -81,108 +78,105 @@ export async function keepRevoked(tx: Db, later: Standing): Promise<Doubts> {
     const isKnown = current && !isBehind;
     // It was deleted without a trace by an earlier release, or dropped by an earlier restore.
     const isMissing = isSameRelay && !isBehind && !current;
-    const changes = {
+    const values = {
       password_hash: isKnown ? current.password_hash : null,
       disabled_at: isMissing ? Date.now() : (current?.disabled_at ?? disabled_at),
     };
-    await tx.updateTable("accounts").set(changes).where("id", "=", id).execute();
+    await accountRows.update(tx, id, values);
     if (isMissing) doubts.disabled.push(name);
     if (isKnown) known.add(id);
-    else doubts.ended.push({ id, name, isDisabled: changes.disabled_at !== null });
+    else doubts.ended.push({ id, name, isDisabled: values.disabled_at !== null });
   }
-  await keepTokensRevoked(tx, saved, later, known);
-  await keepAddressesRevoked(tx, saved, later, known);
-  await keepEntriesEnded(tx, later, known);
-  await keepContactsRemoved(tx, later, known);
-  if (isSameRelay) await keepNamesAndBlocks(tx, saved, later);
-  await keepCardsTakenBack(tx, later);
+  for (const step of Object.values(STEPS)) await step?.(tx, { saved, later, known, isSameRelay });
   for (const { id } of doubts.ended) await record(tx, id, "account_restored");
   return doubts;
 }
 
-async function keepTokensRevoked(
-  tx: Db,
-  saved: Standing,
-  later: Standing,
-  known: Set<string>,
-): Promise<void> {
-  for (const { id, account_id, revoked_at } of saved.tokens.values()) {
-    if (revoked_at) continue;
-    const current = known.has(account_id) ? later.tokens.get(id) : undefined;
-    const changes = current
-      ? { revoked_at: current.revoked_at, setting: current.setting, marked_at: current.marked_at }
-      : { revoked_at: Date.now() };
-    await tx.updateTable("agent_tokens").set(changes).where("id", "=", id).execute();
-  }
+interface Comparison {
+  saved: Standing;
+  later: Standing;
+  /** The accounts that `later` can answer for. */
+  known: Set<string>;
+  isSameRelay: boolean;
 }
 
-/** One in doubt is only paused, since its contacts and threads would end with it. */
-async function keepAddressesRevoked(
-  tx: Db,
-  saved: Standing,
-  later: Standing,
-  known: Set<string>,
-): Promise<void> {
-  const now = Date.now();
-  for (const { id, account_id, revoked_at, paused_at } of saved.addresses.values()) {
-    if (revoked_at && !paused_at) continue;
-    const current = later.addresses.get(id);
-    const changes =
-      current && (current.revoked_at || known.has(account_id))
-        ? { revoked_at: current.revoked_at, paused_at: current.paused_at ?? null }
-        : { revoked_at: now, paused_at: now };
-    await tx.updateTable("addresses").set(changes).where("id", "=", id).execute();
-  }
-}
-
-async function keepEntriesEnded(tx: Db, later: Standing, known: Set<string>): Promise<void> {
-  for (const table of ["sessions", "links"] as const) {
-    for (const { hash, account_id } of await tx
-      .selectFrom(table)
-      .select(["hash", "account_id"])
-      .execute()) {
-      if (!later.entries.has(hash) || !known.has(account_id ?? ""))
-        await tx.deleteFrom(table).where("hash", "=", hash).execute();
+/**
+ * What undoes a restore's revivals in each table, or null if nothing in it lets anyone in. The type
+ * makes a new table, and so a new kind of credential, choose.
+ */
+const STEPS: Record<SavedTable, ((tx: Db, comparison: Comparison) => Promise<void>) | null> = {
+  async accounts(tx, { later, isSameRelay }) {
+    for (const account of later.accounts.values())
+      if (isSameRelay && account.deleted_at) await accountRows.insert(tx, account);
+  },
+  async grants(tx, { saved, later, known }) {
+    for (const { id, account_id, revoked_at } of saved.grants.values()) {
+      if (revoked_at) continue;
+      const current = known.has(account_id) ? later.grants.get(id) : undefined;
+      await grantRows.update(
+        tx,
+        id,
+        current
+          ? {
+              revoked_at: current.revoked_at,
+              setting: current.setting,
+              marked_at: current.marked_at,
+            }
+          : { revoked_at: Date.now() },
+      );
     }
-  }
-}
-
-async function keepContactsRemoved(tx: Db, later: Standing, known: Set<string>): Promise<void> {
-  for (const contact of await tx.selectFrom("contacts").selectAll().execute()) {
-    if (!known.has(contact.account_id) || later.contacts.has(contactKey(contact))) continue;
-    await tx
-      .deleteFrom("contacts")
-      .where("account_id", "=", contact.account_id)
-      .where("name_key", "=", contact.name_key)
-      .execute();
-  }
-}
-
-async function keepNamesAndBlocks(tx: Db, saved: Standing, later: Standing): Promise<void> {
-  for (const account of later.accounts.values()) {
-    if (!account.deleted_at) continue;
-    await tx
-      .insertInto("accounts")
-      .values(account)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-  for (const block of later.blocks) {
-    if (!saved.accounts.has(block.account_id) || !saved.accounts.has(block.blocked_id)) continue;
-    await tx
-      .insertInto("blocks")
-      .values(block)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-}
-
-// The search index is still empty.
-async function keepCardsTakenBack(tx: Db, later: Standing): Promise<void> {
-  for (const { id, state } of later.takenBack) {
-    const card = await tx.selectFrom("cards").selectAll().where("id", "=", id).executeTakeFirst();
-    if (!card || card.state === state) continue;
-    if (state === "discarded") await discard(tx, card);
-    else await moveCard(tx, card, { state, awaits_index: 0, closed_at: Date.now() });
-  }
-}
+  },
+  // One in doubt is only paused, since its contacts and threads would end with it.
+  async addresses(tx, { saved, later, known }) {
+    const now = Date.now();
+    for (const { id, account_id, revoked_at, paused_at } of saved.addresses.values()) {
+      if (revoked_at && !paused_at) continue;
+      const current = later.addresses.get(id);
+      const isKnown = current && (current.revoked_at || known.has(account_id));
+      await addressRows.update(
+        tx,
+        id,
+        isKnown
+          ? { revoked_at: current.revoked_at, paused_at: current.paused_at }
+          : { revoked_at: now, paused_at: now },
+      );
+    }
+  },
+  async sessions(tx, { saved, later, known }) {
+    const live = new Set(later.sessions.map(({ hash }) => hash));
+    for (const { hash, account_id } of saved.sessions)
+      if (!live.has(hash) || !known.has(account_id)) await sessionRows.delete(tx, account_id, hash);
+  },
+  async links(tx, { saved, later, known }) {
+    const live = new Set(later.links.map(({ hash }) => hash));
+    for (const { hash, account_id } of saved.links)
+      if (!live.has(hash) || !known.has(account_id ?? "")) await linkRows.delete(tx, "hash", hash);
+  },
+  async contacts(tx, { saved, later, known }) {
+    const kept = new Set(later.contacts.map(contactKey));
+    for (const contact of saved.contacts)
+      if (known.has(contact.account_id) && !kept.has(contactKey(contact)))
+        await contactRows.delete(tx, contact.account_id, contact.name);
+  },
+  async blocks(tx, { saved, later }) {
+    for (const block of later.blocks)
+      if (saved.accounts.has(block.account_id) && saved.accounts.has(block.blocked_id))
+        await blockRows.insert(tx, block);
+  },
+  async address_holders(tx, { saved, later }) {
+    for (const holder of later.holders)
+      if (saved.accounts.has(holder.account_id)) await addressRows.addHolder(tx, holder);
+  },
+  async deliveries(tx, { later }) {
+    for (const { id, state } of later.takenBack) {
+      const card = await cardRows.byId(tx, { id });
+      if (!card || card.state === state) continue;
+      if (state === "discarded") await discard(tx, card);
+      else await moveCard(tx, card, { state, closed_at: Date.now() });
+    }
+  },
+  envelopes: null,
+  card_contents: null,
+  inbox_shares: null,
+  activity: null,
+};

@@ -8,13 +8,15 @@ import type { Tables } from "../storage/schema.js";
 type Fate = "saved" | "emptied" | "local";
 
 /** The type makes every table choose. A table comes after those that it refers to. */
-const FATES: Record<keyof Tables, Fate> = {
+const FATES = {
   accounts: "saved",
-  agent_tokens: "saved",
+  grants: "saved",
   addresses: "saved",
+  address_holders: "saved",
   contacts: "saved",
   blocks: "saved",
-  cards: "saved",
+  envelopes: "saved",
+  deliveries: "saved",
   card_contents: "saved",
   inbox_shares: "saved",
   activity: "saved",
@@ -22,15 +24,32 @@ const FATES: Record<keyof Tables, Fate> = {
   sessions: "saved",
   // Rebuilt from the cards.
   card_terms: "emptied",
+  outbox: "emptied",
   pairings: "emptied",
+  form_results: "emptied",
   // Instances that run through a restore hold the secret, and what it signed stays spent.
   relay_values: "local",
   spent_approvals: "local",
   rate_windows: "local",
+} as const satisfies Record<keyof Tables, Fate>;
+
+export type SavedTable = {
+  [Table in keyof Tables]: (typeof FATES)[Table] extends "saved" ? Table : never;
+}[keyof Tables];
+
+/** What tables were called in release 0.1.0, whose databases and backups have them so. */
+const FORMER_NAMES: Partial<Record<keyof Tables, string>> = {
+  grants: "agent_tokens",
+  envelopes: "cards",
 };
 
 export const ALL_TABLES = Object.keys(FATES) as (keyof Tables)[];
 
 /** Those of the tables `present` that have this fate, in order. */
-export const tablesThatAre = (fate: Fate, present: string[]): (keyof Tables)[] =>
-  ALL_TABLES.filter((table) => FATES[table] === fate && present.includes(table));
+export const tablesThatAre = (fate: Fate, present: string[]): string[] =>
+  ALL_TABLES.filter((table) => FATES[table] === fate).flatMap((table) =>
+    present.filter((name) => name === table || name === FORMER_NAMES[table]),
+  );
+
+export const cardsAmong = (counts: Record<string, number>): number =>
+  counts.envelopes ?? counts.cards ?? 0;

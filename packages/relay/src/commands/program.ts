@@ -1,6 +1,6 @@
 import { type Command, createProgram, listVariables } from "@mcp-cards/core/cli";
 import manifest from "../../package.json" with { type: "json" };
-import { log } from "../operations/log.js";
+import { log } from "../log.js";
 import { addAccountCommands } from "./account.js";
 import { addBackupCommands } from "./backup.js";
 

@@ -1,29 +1,21 @@
-import {
-  type CardContent,
-  type CardState,
-  type CardSummary,
-  dueTime,
-} from "@mcp-cards/mailbox-protocol";
-import type { Caller } from "../accounts/callers.js";
+import { type CardContent, type CardSummary, dueTime } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
-import { preparedWrite } from "../storage/prepared.js";
-import type { Db, Row } from "../storage/schema.js";
-
-export type Card = Row<"cards">;
+import type { Caller } from "../identity/callers.js";
+import type { Db } from "../storage/schema.js";
+import { addressRows, type Card, cardRows, DELIVERED, OPEN } from "./repository.js";
 
 export const DEFAULT_PAGE_SIZE = 20;
-export const OPEN: readonly CardState[] = ["unread", "read"];
-/** The states in which a card's recipient can see it. */
-export const DELIVERED: readonly CardState[] = [...OPEN, "resolved"];
 
 export const isReceivedBy = (card: Card, { accountId }: Caller): boolean =>
   card.recipient_id === accountId && DELIVERED.includes(card.state);
 
+export const isVisibleTo = (card: Card, caller: Caller): boolean =>
+  (card.sender_id === caller.accountId && card.state !== "discarded") || isReceivedBy(card, caller);
+
 /** A card that the caller sent or received. Anyone else's looks like one that does not exist. */
 export async function visibleCard(db: Db, caller: Caller, id: string): Promise<Card> {
-  const card = await db.selectFrom("cards").selectAll().where("id", "=", id).executeTakeFirst();
-  const isOwn = card?.sender_id === caller.accountId && card.state !== "discarded";
-  if (card && (isOwn || isReceivedBy(card, caller))) return card;
+  const card = await cardRows.byId(db, { id });
+  if (card && isVisibleTo(card, caller)) return card;
   throw new ApiError("card_not_found");
 }
 
@@ -33,57 +25,12 @@ export async function receivedCard(db: Db, caller: Caller, id: string): Promise<
   throw new ApiError("card_not_found");
 }
 
-type NewCard = Omit<Card, "seq" | "read_at" | "closed_at">;
-
-// The type makes it name every column.
-const NEW_COLUMNS = Object.keys({
-  id: 1,
-  thread_id: 1,
-  reply_to: 1,
-  address_id: 1,
-  recipient_id: 1,
-  recipient_label: 1,
-  sender_id: 1,
-  sender_name: 1,
-  token_id: 1,
-  source_id: 1,
-  idempotency_key: 1,
-  digest: 1,
-  state: 1,
-  hold_reason: 1,
-  kind: 1,
-  title: 1,
-  due: 1,
-  may_quote: 1,
-  awaits_index: 1,
-  sent_at: 1,
-} satisfies Record<keyof NewCard, 1>) as (keyof NewCard)[];
-
-const insertRow = preparedWrite((tx, card: NewCard) =>
-  tx
-    .insertInto("cards")
-    .values(Object.fromEntries(NEW_COLUMNS.map((column) => [column, card[column]])) as NewCard),
-);
-
-const insertContent = preparedWrite((tx, { id, json }: { id: string; json: string }) =>
-  tx
-    .insertInto("card_contents")
-    .values({ card_seq: tx.selectFrom("cards").select("seq").where("id", "=", id), json }),
-);
-
-/** `json` is the card's content. */
-export async function insertCard(tx: Db, card: NewCard, json: string): Promise<void> {
-  await insertRow(tx, card);
-  await insertContent(tx, { id: card.id, json });
-}
-
 /** A discarded draft has none, nor has a card that was deleted since it was listed. */
 export async function storedContent(
   db: Db,
   { seq }: Pick<Card, "seq">,
 ): Promise<CardContent | undefined> {
-  const found = db.selectFrom("card_contents").select("json").where("card_seq", "=", seq);
-  const row = await found.executeTakeFirst();
+  const row = await cardRows.content(db, { seq });
   return row && (JSON.parse(row.json) as CardContent);
 }
 
@@ -111,12 +58,9 @@ export function factsOf(card: Card): Omit<CardSummary, "title" | "mine"> {
 /** These hold outside text. */
 export async function summariesOf(db: Db, caller: Caller, cards: Card[]): Promise<CardSummary[]> {
   if (cards.length === 0) return [];
-  const addresses = await db
-    .selectFrom("addresses")
-    .select(["id", "label"])
-    .where("id", "in", [...new Set(cards.map((card) => card.address_id))])
-    .where("account_id", "=", caller.accountId)
-    .execute();
+  const addresses = await addressRows.labels(db, caller.accountId, [
+    ...new Set(cards.map((card) => card.address_id)),
+  ]);
   return cards.map((card) => ({
     ...factsOf(card),
     title: card.title,

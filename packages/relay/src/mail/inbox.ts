@@ -1,11 +1,12 @@
 import type { Input, Output } from "@mcp-cards/mailbox-protocol";
-import { handOver } from "../accounts/agent-access.js";
-import type { Caller } from "../accounts/callers.js";
+import { handOver } from "../identity/agent-access.js";
+import { type Caller, hashOf, type Person } from "../identity/callers.js";
+import { accountRows } from "../identity/repository.js";
 import type { Relay } from "../relay.js";
-import type { Db } from "../storage/schema.js";
-import { type Card, DEFAULT_PAGE_SIZE, DELIVERED, OPEN, summariesOf } from "./cards.js";
+import { DEFAULT_PAGE_SIZE, summariesOf } from "./cards.js";
 import { pageOf, placeOf } from "./paging.js";
-import { type Selection, search } from "./search.js";
+import { type Card, cardRows, DELIVERED, OPEN, type Shelf } from "./repository.js";
+import { search } from "./search.js";
 import { waitForMail } from "./waiting.js";
 
 const STATES = {
@@ -16,22 +17,37 @@ const STATES = {
   resolved: ["resolved"],
 } as const;
 
+export type InboxFilter = keyof typeof STATES;
+
+export const shelvesOf = ({ accountId }: Caller, filter: InboxFilter): Shelf[] =>
+  STATES[filter].map((state) => ({ accountId, state }));
+
+export const sentShelf = ({ accountId }: Caller): Shelf => ({ accountId, state: "sent" });
+
+/** One page of these shelves, newest first, of the cards that match `query` if there is one. */
+export async function listCards(
+  relay: Relay,
+  caller: Caller,
+  shelves: Shelf[],
+  request: Pick<Input<"inbox">, "query" | "cursor" | "limit">,
+): Promise<{ page: Card[]; cursor: string | undefined }> {
+  const { limit = DEFAULT_PAGE_SIZE } = request;
+  const query = request.query?.trim();
+  const before = placeOf(relay, caller, request.cursor);
+  const found = query
+    ? await search(relay, query, shelves, before, limit + 1)
+    : await relay.store.read((db) => cardRows.newest(db, shelves, before, limit + 1));
+  return pageOf(relay, caller, found, limit);
+}
+
 export async function countUnread(
   relay: Relay,
   caller: Caller,
   { wait_seconds }: Input<"unread"> = {},
   signal?: AbortSignal,
 ): Promise<number> {
-  const count = async (): Promise<number> => {
-    const { unread_cards } = await relay.store.read((db) =>
-      db
-        .selectFrom("accounts")
-        .select("unread_cards")
-        .where("id", "=", caller.accountId)
-        .executeTakeFirstOrThrow(),
-    );
-    return unread_cards;
-  };
+  const count = async (): Promise<number> =>
+    (await relay.store.read((db) => accountRows.byId(db, caller.accountId)))?.unread_cards ?? 0;
   await waitForMail(relay, caller, wait_seconds, signal, async () => (await count()) > 0);
   return count();
 }
@@ -42,41 +58,39 @@ export async function listInbox(
   request: Input<"inbox">,
   signal?: AbortSignal,
 ): Promise<Output<"inbox">> {
-  const { store } = relay;
-  const query = request.query?.trim();
-  const { status = query ? "all" : "open", limit = DEFAULT_PAGE_SIZE, wait_seconds } = request;
-  const wanted = { accountId: caller.accountId, before: placeOf(relay, caller, request.cursor) };
-  const find = (selection: Selection): Promise<Card[]> =>
-    query ? search(store, query, selection) : store.read((db) => newest(db, selection));
-
-  await waitForMail(relay, caller, wait_seconds, signal, async () => {
-    return (await find({ ...wanted, states: STATES.unread, count: 1 })).length > 0;
-  });
-  const found = await find({ ...wanted, states: STATES[status], count: limit + 1 });
-  const { page, cursor } = pageOf(relay, caller, found, limit);
-  const cards = await store.read((db) => summariesOf(db, caller, page));
+  const { status = request.query?.trim() ? "all" : "open", wait_seconds } = request;
+  await waitForMail(
+    relay,
+    caller,
+    wait_seconds,
+    signal,
+    async () =>
+      (await listCards(relay, caller, shelvesOf(caller, "unread"), { ...request, limit: 1 })).page
+        .length > 0,
+  );
+  const { page, cursor } = await listCards(relay, caller, shelvesOf(caller, status), request);
+  const cards = await relay.store.read((db) => summariesOf(db, caller, page));
   const reply = { unread: await countUnread(relay, caller), cards, cursor };
   return cards.length > 0 ? handOver(relay, caller, reply) : reply;
 }
 
-// One branch for each state, since the index is in order only within a state. They share one
-// statement, so that a card that changes state meanwhile is listed once.
-async function newest(db: Db, { accountId, states, before, count }: Selection): Promise<Card[]> {
-  const branches = states.map((state) =>
-    db
-      .selectFrom(
-        db
-          .selectFrom("cards")
-          .selectAll()
-          .where("recipient_id", "=", accountId)
-          .where("state", "=", state)
-          .where("seq", "<", before)
-          .orderBy("seq", "desc")
-          .limit(count)
-          .as("branch"),
-      )
-      .selectAll(),
-  );
-  const cards = await branches.reduce((all, branch) => all.unionAll(branch)).execute();
-  return cards.sort((one, other) => other.seq - one.seq).slice(0, count);
+export interface Counts {
+  unread: number;
+  held: number;
+  /** Changes when the inbox or the drafts do, even if the counts come out the same. */
+  version: string;
 }
+
+export const countsOf = ({ store }: Relay, person: Person): Promise<Counts> =>
+  store.read(async (db) => {
+    const { unread_cards = 0, open_cards } = (await accountRows.byId(db, person.accountId)) ?? {};
+    const [newest] = await cardRows.newest(
+      db,
+      shelvesOf(person, "all"),
+      Number.MAX_SAFE_INTEGER,
+      1,
+    );
+    const held = await cardRows.heldIds(db, person.accountId);
+    const version = hashOf([unread_cards, open_cards, newest?.id, held].join()).slice(0, 12);
+    return { unread: unread_cards, held: held.length, version };
+  });

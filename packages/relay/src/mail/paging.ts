@@ -1,8 +1,8 @@
 import { createHmac } from "node:crypto";
-import type { Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
+import type { Caller } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
-import type { Card } from "./cards.js";
+import type { Card } from "./repository.js";
 
 // A cursor is the place of a page's last card, so cards that arrive later shift nothing. Places
 // count everyone's cards, so it is enciphered. The protocol allows it 15 digits, which no standard

@@ -1,5 +1,6 @@
-import type { Person } from "../accounts/callers.js";
+import type { Person } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
+import { cardRows } from "./repository.js";
 
 export interface Recipient {
   /** Who really gets the card. */
@@ -17,18 +18,9 @@ export async function recipientsOf(
 ): Promise<Map<string, Recipient>> {
   if (cards.length === 0) return new Map();
   const ids = cards.map(({ id }) => id);
-  const rows = await store.read((db) =>
-    db
-      .selectFrom("cards")
-      .innerJoin("accounts", "accounts.id", "cards.recipient_id")
-      .select(["cards.id", "sender_id", "accounts.name as account", "recipient_label as label"])
-      .select("deleted_at")
-      .where("cards.id", "in", ids)
-      .execute(),
-  );
-  const own = rows.filter(({ sender_id }) => sender_id === accountId);
+  const own = await store.read((db) => cardRows.recipients(db, accountId, ids));
   return new Map(
-    own.map(({ id, account, label, deleted_at }) => [
+    own.map(({ id, account, recipient_label: label, deleted_at }) => [
       id,
       { account, label, isDeleted: deleted_at !== null },
     ]),

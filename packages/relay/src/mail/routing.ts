@@ -1,41 +1,89 @@
 import { type Input, nameKey, type Output } from "@mcp-cards/mailbox-protocol";
-import { addressGiven, type LiveAddress, liveAddress } from "../accounts/addresses.js";
-import { handOver, liveToken } from "../accounts/agent-access.js";
-import type { Agent, Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
+import { activeName } from "../identity/accounts.js";
+import { handOver, liveGrant } from "../identity/agent-access.js";
+import type { Agent, Caller } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
-import { preparedLookup } from "../storage/prepared.js";
 import type { Db } from "../storage/schema.js";
-import { type Card, DELIVERED, visibleCard } from "./cards.js";
+import { findAddress } from "./addresses.js";
+import { visibleCard } from "./cards.js";
+import { decideSend, type Way } from "./policy.js";
+import {
+  addressRows,
+  blockRows,
+  type Card,
+  type Contact,
+  contactRows,
+  DELIVERED,
+  type LiveAddress,
+} from "./repository.js";
 
 type Target = Input<"recipient">;
 
-export interface Route
-  extends Pick<Card, "address_id" | "recipient_id" | "recipient_label" | "source_id"> {
+export interface Route extends Way, Pick<Card, "address_id" | "recipient_label" | "source_id"> {
+  recipient_id: string;
   /** The card that is answered. */
   parent?: Card;
 }
 
-/** Where a card would go. It throws unless the sender may send there now. */
+const NOWHERE: Route = {
+  isReply: false,
+  isOpen: false,
+  blockedBy: undefined,
+  address_id: "",
+  recipient_id: "",
+  recipient_label: null,
+  source_id: "",
+};
+
+/** Where a card would go, and what stands in its way. It throws if the target names nothing. */
 export async function routeOf(db: Db, sender: Caller | undefined, target: Target): Promise<Route> {
   if (target.address !== undefined)
-    return throughAddress(db, sender, await addressGiven(db, target.address), null);
+    return throughAddress(db, sender, await findAddress(db, target.address), null);
   if (!sender) throw new ApiError("token_missing");
   if (target.reply_to !== undefined) return replyRoute(db, sender, target.reply_to);
-  const contact = await db
-    .selectFrom("contacts")
-    .select(["name", "address_id"])
-    .where("account_id", "=", sender.accountId)
-    .where("name_key", "=", nameKey(target.contact ?? ""))
-    .executeTakeFirst();
+  const contact = await contactRows.named(db, {
+    accountId: sender.accountId,
+    key: nameKey(target.contact ?? ""),
+  });
   if (!contact) throw new ApiError("contact_not_found");
-  return throughAddress(db, sender, await liveAddress(db, "id", contact.address_id), contact.name);
+  return contactRoute(db, sender, contact);
 }
 
-/** Throws unless a draft may still go where it was addressed. */
-export async function recheckRoute(db: Db, sender: Caller, draft: Card): Promise<void> {
-  if (draft.reply_to) await replyRoute(db, sender, draft.reply_to);
-  else await throughAddress(db, sender, await liveAddress(db, "id", draft.address_id), null);
+export async function contactRoute(db: Db, sender: Caller, contact: Contact): Promise<Route> {
+  const { address_id, owner_id, owner, owner_name, revoked_at, disabled_at, name } = contact;
+  // An imported contact leads only to an account of the name that it was exported with.
+  if (!owner_id || nameKey(owner_name ?? owner ?? "") !== nameKey(owner ?? "")) return NOWHERE;
+  const route = await throughAddress(db, sender, { id: address_id, account_id: owner_id }, name);
+  return { ...route, isOpen: revoked_at === null && disabled_at === null };
+}
+
+/** Where a draft would go now. */
+export async function draftRoute(db: Db, sender: Caller, draft: Card): Promise<Route> {
+  if (!draft.recipient_id) return NOWHERE;
+  if (draft.reply_to) return replyRoute(db, sender, draft.reply_to);
+  return throughAddress(
+    db,
+    sender,
+    await addressRows.live.id(db, { value: draft.address_id }),
+    null,
+  );
+}
+
+/** The route, if a person could send along it now. */
+export function passable(way: Route): Route {
+  const decision = decideSend({ way });
+  if (decision.action === "refuse") throw new ApiError(decision.code);
+  return way;
+}
+
+async function blockBetween(
+  db: Db,
+  { accountId }: Caller,
+  other: string,
+): Promise<Way["blockedBy"]> {
+  const block = await blockRows.between(db, { one: accountId, other });
+  return block && (block.account_id === accountId ? "sender" : "recipient");
 }
 
 async function throughAddress(
@@ -44,11 +92,20 @@ async function throughAddress(
   address: LiveAddress | undefined,
   label: string | null,
 ): Promise<Route> {
-  // Being blocked looks the same as a revoked address.
-  if (!address || (sender && (await isBlocked(db, sender.accountId, address.account_id))))
-    throw new ApiError("address_refused");
+  if (!address) return NOWHERE;
   const { id, account_id } = address;
-  return { address_id: id, recipient_id: account_id, recipient_label: label, source_id: id };
+  const blockedBy = sender
+    ? await blockBetween(db, sender, account_id)
+    : (await blockRows.ofHolder(db, address)) && "recipient";
+  return {
+    isReply: false,
+    isOpen: true,
+    blockedBy,
+    address_id: id,
+    recipient_id: account_id,
+    recipient_label: label,
+    source_id: id,
+  };
 }
 
 /** A reply to one's own card goes to that card's recipient. */
@@ -58,45 +115,25 @@ async function replyRoute(db: Db, sender: Caller, parentId: string): Promise<Rou
   if (parent.sender_name === null) throw new ApiError("sender_unverified");
   const isOwn = parent.sender_id === sender.accountId;
   const otherId = isOwn ? parent.recipient_id : parent.sender_id;
-  const address = await liveAddress(db, "id", parent.address_id);
-  if (
-    !otherId ||
-    !address ||
-    (await activeName(db, otherId)) === undefined ||
-    (await isBlocked(db, sender.accountId, otherId))
-  )
-    throw new ApiError("reply_refused");
+  if (!otherId) return { ...NOWHERE, isReply: true };
+  const address = await addressRows.live.id(db, { value: parent.address_id });
   return {
-    address_id: address.id,
+    isReply: true,
+    isOpen: address !== undefined && (await activeName(db, otherId)) !== undefined,
+    blockedBy: await blockBetween(db, sender, otherId),
+    address_id: parent.address_id,
     recipient_id: otherId,
     recipient_label: isOwn ? parent.recipient_label : null,
-    source_id: address.account_id === otherId ? address.id : sender.accountId,
+    source_id: address?.account_id === otherId ? address.id : sender.accountId,
     parent,
   };
 }
 
-/** An account's name, unless it is gone or disabled. */
-export async function activeName(db: Db, accountId: string): Promise<string | undefined> {
-  const account = await db
-    .selectFrom("accounts")
-    .select("name")
-    .where("id", "=", accountId)
-    .where("disabled_at", "is", null)
-    .executeTakeFirst();
-  return account?.name;
-}
-
-const blockBetween = preparedLookup((db, { one, other }: { one: string; other: string }) =>
-  db
-    .selectFrom("blocks")
-    .select("account_id")
-    .where("account_id", "in", [one, other])
-    .where("blocked_id", "in", [one, other]),
-);
-
-async function isBlocked(db: Db, one: string, other: string): Promise<boolean> {
-  return (await blockBetween(db, { one, other })) !== undefined;
-}
+export const checkTarget = async (
+  { store }: Relay,
+  caller: Caller,
+  target: Target,
+): Promise<Route> => passable(await store.read((db) => routeOf(db, caller, target)));
 
 /** What an agent needs to know before it asks its person to confirm. */
 export async function describeRecipient(
@@ -104,8 +141,8 @@ export async function describeRecipient(
   agent: Agent,
   target: Target,
 ): Promise<Output<"recipient">> {
-  const { setting } = await relay.store.read((db) => liveToken(db, "id", agent.tokenId));
-  const route = await relay.store.read((db) => routeOf(db, agent, target));
+  const { setting } = await relay.store.read((db) => liveGrant(db, "id", agent.grantId));
+  const route = await checkTarget(relay, agent, target);
   const reply = {
     key: route.parent?.id ?? route.address_id,
     web_approval: setting === "web",

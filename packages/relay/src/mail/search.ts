@@ -1,60 +1,64 @@
-import { queryTerms } from "@mcp-cards/core";
-import type { CardState } from "@mcp-cards/mailbox-protocol";
+import { indexTerms } from "@mcp-cards/core";
+import type { Relay } from "../relay.js";
 import type { Store } from "../storage/store.js";
-import type { Card } from "./cards.js";
-import { indexInbox } from "./search-index.js";
+import {
+  type Card,
+  cardRows,
+  DELIVERED,
+  type Searched,
+  type Shelf,
+  termRows,
+} from "./repository.js";
+import { joinTerms, matcherOf, type Pause, pacer, termsOf } from "./terms.js";
 
-// Each is a join. The rest are counted together, for the cards that pass these.
-const JOINED_TERMS = 32;
+const CARDS_PER_READ = 100;
 
-export interface Selection {
-  accountId: string;
-  states: readonly CardState[];
-  before: number;
-  count: number;
+/**
+ * The newest cards on `shelves` that match `query`. It reads only that account's cards, a few at a
+ * time, and writes nothing: a card that is not indexed yet is split into terms on the way.
+ */
+export async function search(
+  { store }: Relay,
+  query: string,
+  shelves: Shelf[],
+  before: number,
+  count: number,
+): Promise<Card[]> {
+  const matches = matcherOf(query);
+  if (!matches) return [];
+  const pause = pacer();
+  let places: number[] = [];
+  for (const shelf of shelves) {
+    // Nothing older than a full page's last card can be on it.
+    const isWanted = (seq: number): boolean => seq > (places[count - 1] ?? 0);
+    for (let next = before; isWanted(next); ) {
+      const cards = await store.read((db) => termRows.onShelf(db, shelf, next, CARDS_PER_READ));
+      for (const card of cards) {
+        if (!isWanted(card.seq)) break;
+        const terms = card.terms ?? (await longTermsOf(store, card, pause));
+        // Only its sender finds a card by whom it is for.
+        const names = card.recipient
+          ? joinTerms(indexTerms(`${card.recipient} ${card.recipient_label ?? ""}`))
+          : "";
+        if (matches(terms + names) && !places.includes(card.seq))
+          places = [...places, card.seq].sort((one, other) => other - one).slice(0, count);
+      }
+      next = cards[CARDS_PER_READ - 1]?.seq ?? 0;
+      await pause();
+    }
+  }
+  const found = places.length > 0 ? await store.read((db) => cardRows.at(db, places)) : [];
+  // One may have been withdrawn meanwhile.
+  return found.filter((card) =>
+    shelves.some(({ accountId, state }) =>
+      state === "sent"
+        ? card.sender_id === accountId
+        : card.recipient_id === accountId && DELIVERED.includes(card.state),
+    ),
+  );
 }
 
-/** The newest cards of one inbox that hold every term of `query`. */
-export async function search(store: Store, query: string, wanted: Selection): Promise<Card[]> {
-  const { accountId, states, before, count } = wanted;
-  // The longest term is likely the rarest, so it leads.
-  const terms = [...new Set(queryTerms(query))].sort((one, other) => other.length - one.length);
-  const [lead, ...others] = terms.slice(0, JOINED_TERMS);
-  const rest = terms.slice(JOINED_TERMS);
-  if (lead === undefined) return [];
-  await indexInbox(store, accountId);
-  return store.read((db) => {
-    let cards = db
-      .selectFrom("card_terms as lead")
-      .innerJoin("cards", "cards.seq", "lead.card_seq")
-      .selectAll("cards")
-      .where("lead.account_id", "=", accountId)
-      .where("lead.term", "=", lead)
-      .where("lead.card_seq", "<", before)
-      .where("state", "in", states);
-    for (const term of others) {
-      cards = cards.where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom("card_terms as other")
-            .select("other.card_seq")
-            .where("other.account_id", "=", accountId)
-            .where("other.term", "=", term)
-            .whereRef("other.card_seq", "=", "lead.card_seq"),
-        ),
-      );
-    }
-    if (rest.length > 0) {
-      cards = cards.where(
-        ({ selectFrom }) =>
-          selectFrom("card_terms as other")
-            .select(({ fn }) => fn.countAll().as("held"))
-            .where("other.account_id", "=", accountId)
-            .where("other.term", "in", rest)
-            .whereRef("other.card_seq", "=", "lead.card_seq"),
-        "=",
-        rest.length,
-      );
-    }
-    return cards.orderBy("lead.card_seq", "desc").limit(count).execute();
-  });
+async function longTermsOf(store: Store, card: Searched, pause: Pause): Promise<string> {
+  await pause();
+  return (await store.read((db) => termRows.of(db, card)))?.terms ?? termsOf(store, card, pause);
 }

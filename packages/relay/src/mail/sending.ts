@@ -1,21 +1,22 @@
 import {
   type CardContent,
-  type HoldReason,
   type Input,
   isTooLarge,
   newId,
   type Output,
 } from "@mcp-cards/mailbox-protocol";
-import { record } from "../accounts/activity.js";
-import { type LiveToken, liveToken } from "../accounts/agent-access.js";
-import type { Caller } from "../accounts/callers.js";
 import { ApiError } from "../errors.js";
-import { useAllowance } from "../rate-limit.js";
+import { activeName } from "../identity/accounts.js";
+import { record } from "../identity/activity.js";
+import { liveGrant } from "../identity/agent-access.js";
+import type { Caller } from "../identity/callers.js";
+import { useAllowance } from "../identity/rate-limit.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import { insertCard } from "./cards.js";
-import { admit } from "./counts.js";
+import type { Locks } from "../storage/store.js";
 import { draftUrl, requireRoomForDraft } from "./drafts.js";
+import { decideSend } from "./policy.js";
+import { addressRows, type NewCard } from "./repository.js";
 import {
   digestOf,
   type Stored,
@@ -24,115 +25,124 @@ import {
   stillWaiting,
   storedKey,
 } from "./retries.js";
-import { activeName, type Route, routeOf } from "./routing.js";
+import { routeOf } from "./routing.js";
+import { insertCard } from "./storing.js";
 
-type SendRequest = Input<"send">;
+interface Send {
+  /** Without one, the address is all that vouches for the card. */
+  sender: Caller | undefined;
+  request: Input<"send">;
+  json: string;
+  idempotencyKey: string | undefined;
+}
 
-/**
- * Delivers a card or holds it as a draft, and resolves once that is durable. `request` must have
- * passed the protocol's schema. Without a `sender`, the address is all that vouches for it.
- */
+/** Delivers a card or holds it as a draft, and resolves once that is durable. `request` must have passed the protocol's schema. */
 export async function sendCard(
   relay: Relay,
   sender: Caller | undefined,
-  request: SendRequest,
+  request: Input<"send">,
   idempotencyKey?: string,
 ): Promise<Output<"send">> {
-  const json = JSON.stringify(contentIn(request));
+  const json = contentJson(request);
   if (isTooLarge(json)) throw new ApiError("card_too_large");
-  const { id, state, hold_reason, recipient_id, duplicate } = await relay.store.write((tx) =>
-    store(relay, tx, sender, request, json, idempotencyKey),
+  const send = { sender, request, json, idempotencyKey };
+  const stored = await relay.store.write(
+    (db) => partiesTo(db, send),
+    (tx) => store(relay, tx, send),
   );
+  if (stored instanceof ApiError) throw stored;
+  const { id, state, hold_reason, recipient_id, duplicate } = stored;
   if (state === "held" || state === "discarded")
     return { id, held: hold_reason ?? undefined, url: draftUrl(relay, id), duplicate };
-  relay.store.wakeups.announce(recipient_id);
+  if (recipient_id) relay.store.wakeups.announce(recipient_id);
   return { id, duplicate };
 }
 
-// In one fixed order, so that equal cards have equal digests.
-function contentIn({ title, body, context, kind, due, attachments }: SendRequest): CardContent {
+/** In one fixed order, so that equal cards have equal digests. */
+export function contentJson({ title, body, context, kind, due, attachments }: CardContent): string {
   const ordered = attachments?.map(({ name, text, path }) => ({ name, text, path }));
-  return { title, body, context, kind, due, attachments: ordered };
+  return JSON.stringify({ title, body, context, kind, due, attachments: ordered });
 }
 
-async function store(
-  { settings }: Relay,
-  tx: Db,
-  sender: Caller | undefined,
-  request: SendRequest,
-  json: string,
-  idempotencyKey: string | undefined,
-): Promise<Stored> {
-  // Read here, so that a mark or a revocation that was committed first always counts.
-  const token = sender?.kind === "agent" ? await liveToken(tx, "id", sender.tokenId) : undefined;
-  const senderName = sender && (token?.account_name ?? (await activeName(tx, sender.accountId)));
-  if (sender && senderName === undefined) throw new ApiError("token_refused");
-  let route: Route;
-  try {
-    route = await routeOf(tx, sender, request);
-  } catch (error) {
-    // To refuse a retry would say that its card was not sent.
-    const isRefusal = error instanceof ApiError && error.statusCode < 500;
-    const sent =
-      isRefusal &&
-      idempotencyKey &&
-      (await sentBeforeClosing(tx, sender, request, json, idempotencyKey));
-    if (sent) return sent;
-    throw error;
-  }
-  const { parent } = route;
-  const digest = digestOf(route.recipient_id, parent?.id, json);
-  const senderKey = sender?.accountId ?? route.address_id;
-  const key = idempotencyKey === undefined ? null : storedKey(senderKey, idempotencyKey);
+function asRefusal(error: unknown): ApiError {
+  if (error instanceof ApiError && error.statusCode < 500) return error;
+  throw error;
+}
 
+async function partiesTo(db: Db, { sender, request }: Send): Promise<Locks> {
+  const route = await routeOf(db, sender, request).catch(asRefusal);
+  return {
+    accounts: [sender?.accountId, route instanceof ApiError ? null : route.recipient_id || null],
+  };
+}
+
+/** To refuse a retry would say that its card was not sent. */
+async function retriedOr(
+  refused: ApiError,
+  tx: Db,
+  { sender, request, json, idempotencyKey }: Send,
+): Promise<Stored | ApiError> {
+  return (
+    (idempotencyKey && (await sentBeforeClosing(tx, sender, request, json, idempotencyKey))) ||
+    refused
+  );
+}
+
+/** A refusal by the policy is returned and not thrown, since what it learnt must be committed. */
+async function store({ settings }: Relay, tx: Db, send: Send): Promise<Stored | ApiError> {
+  const { sender, request, json, idempotencyKey } = send;
+  // Read here, so that a mark or a revocation that was committed first always counts.
+  const grant = sender?.kind === "agent" ? await liveGrant(tx, "id", sender.grantId) : undefined;
+  const senderName = sender && (grant?.account_name ?? (await activeName(tx, sender.accountId)));
+  if (sender && senderName === undefined) throw new ApiError("token_refused");
+
+  const route = await routeOf(tx, sender, request).catch(asRefusal);
+  if (route instanceof ApiError) return retriedOr(route, tx, send);
+  const { parent, address_id } = route;
+  if (sender && request.address && route.isOpen)
+    await addressRows.addHolder(tx, { address_id, account_id: sender.accountId });
+  const decision = decideSend({ way: route, grant, confirmation: request.confirmation });
+  if (decision.action === "refuse") return retriedOr(new ApiError(decision.code), tx, send);
+
+  const digest = digestOf(route.recipient_id, parent?.id, json);
+  const senderKey = sender?.accountId ?? address_id;
+  const key = idempotencyKey === undefined ? null : storedKey(senderKey, idempotencyKey);
   const earlier = key
     ? await sentUnder(tx, key, digest)
-    : token && (await stillWaiting(tx, token.id, digest));
+    : grant && (await stillWaiting(tx, grant.id, digest));
   if (earlier) return earlier;
 
-  await useAllowance(tx, `send:${token?.id ?? senderKey}`, settings.sendsPerMinute);
-  const holdReason = token ? holdReasonOf(token, request.confirmation) : null;
-  if (token && holdReason) await requireRoomForDraft(tx, token.account_id);
-  else await admit(tx, route, settings.inboxLimit);
-
+  await useAllowance(tx, `send:${grant?.id ?? senderKey}`, settings.sendsPerMinute);
+  const holdReason = decision.action === "hold" ? decision.reason : null;
+  if (grant && holdReason) await requireRoomForDraft(tx, grant.account_id);
   const id = newId("card");
   // No spread: V8 is slow to add this many fields to a copy.
-  const card = {
-    address_id: route.address_id,
-    recipient_id: route.recipient_id,
-    source_id: route.source_id,
+  const card: NewCard = {
     id,
     thread_id: parent?.thread_id ?? id,
     reply_to: parent?.id ?? null,
-    recipient_label: route.recipient_label ?? request.label ?? null,
     sender_id: sender?.accountId ?? null,
     sender_name: senderName ?? null,
-    token_id: token?.id ?? null,
+    grant_id: grant?.id ?? null,
     idempotency_key: key,
     digest,
-    state: holdReason ? "held" : "unread",
     hold_reason: holdReason,
     kind: request.kind ?? (parent ? "answer" : "context"),
     title: request.title,
     due: request.due ?? null,
-    may_quote: Number(Boolean(parent || token?.marked_at)),
-    awaits_index: Number(!holdReason),
+    may_quote: Number(Boolean(parent || grant?.marked_at)),
     sent_at: Date.now(),
-  } as const;
-  await insertCard(tx, card, json);
-  if (token && !holdReason && request.confirmation === "approved")
-    await record(tx, token.account_id, "send_confirmed", `${id} · ${token.name}`);
+    address_id,
+    recipient_id: route.recipient_id,
+    recipient_name: null,
+    recipient_label: route.recipient_label ?? request.label ?? null,
+    source_id: route.source_id,
+    state: holdReason ? "held" : "unread",
+    read_at: null,
+    closed_at: null,
+  };
+  await insertCard(tx, card, json, settings.inboxLimit);
+  if (grant && !holdReason && request.confirmation === "approved")
+    await record(tx, grant.account_id, "send_confirmed", `${id} · ${grant.name}`);
   return card;
-}
-
-/** The rules of sending. Only the client vouches for `confirmation`, so "web" ignores it. */
-function holdReasonOf(
-  { setting, marked_at }: LiveToken,
-  confirmation: SendRequest["confirmation"],
-): HoldReason | null {
-  if (setting === "web") return "web_approval";
-  if (confirmation === "approved") return null;
-  if (confirmation === "unanswered") return "unanswered";
-  if (setting === "confirmed") return "unconfirmed";
-  return marked_at === null ? null : "marked";
 }

@@ -1,5 +1,5 @@
-import { liveToken } from "../accounts/agent-access.js";
-import type { Caller } from "../accounts/callers.js";
+import { liveGrant } from "../identity/agent-access.js";
+import type { Caller } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 
 // In case a wake-up from another process is lost.
@@ -36,5 +36,5 @@ export async function waitForMail(
     for (const ending of endings) ending.removeEventListener("abort", wake);
   }
   // It may have been revoked during the wait.
-  if (caller.kind === "agent") await store.read((db) => liveToken(db, "id", caller.tokenId));
+  if (caller.kind === "agent") await store.read((db) => liveGrant(db, "id", caller.grantId));
 }

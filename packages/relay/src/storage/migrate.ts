@@ -4,11 +4,12 @@ import { createMailbox } from "./migrations/001-mailbox.js";
 import { createWeb } from "./migrations/002-web.js";
 import { queueCardsInOrder } from "./migrations/003-index-queue.js";
 import { keepDeletedAccounts } from "./migrations/004-deleted-accounts.js";
-import { addPausedAddresses } from "./migrations/005-paused-addresses.js";
-import { reindex } from "./migrations/006-reindex.js";
-import { endSetupLinks } from "./migrations/007-setup-links.js";
+import { createGrants } from "./migrations/005-grants.js";
+import { splitCards } from "./migrations/006-envelopes.js";
+import { createOutbox } from "./migrations/007-outbox.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Db } from "./schema.js";
+import type { Store } from "./store.js";
 
 /** A migration's number is its place here. Once released, it never changes. */
 const MIGRATIONS = [
@@ -16,12 +17,21 @@ const MIGRATIONS = [
   createWeb,
   queueCardsInOrder,
   keepDeletedAccounts,
-  addPausedAddresses,
-  reindex,
-  endSetupLinks,
+  createGrants,
+  splitCards,
+  createOutbox,
 ];
 
-/** Run it inside `Store.write`, which makes it atomic and safe when several processes start. */
+/** Takes the lock on everything only if there is something to do. */
+export async function bringUpToDate(store: Store): Promise<void> {
+  const isCurrent = await store.read(
+    async (db) =>
+      (await store.tableNames(db)).includes("migrations") && (await schemaOf(db)) === SCHEMA,
+  );
+  if (!isCurrent) await store.write("everything", (tx) => migrate(tx, store.flavour));
+}
+
+/** Run it in a write that locks everything, which makes it atomic and safe when several processes start. */
 export async function migrate(tx: Db, flavour: Flavour, upTo = SCHEMA): Promise<void> {
   await sql`create table if not exists migrations (number integer primary key)`.execute(tx);
   const applied = await schemaOf(tx);

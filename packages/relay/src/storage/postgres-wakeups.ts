@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import pg from "pg";
-import { log } from "../operations/log.js";
+import { log } from "../log.js";
 import { connectionTo } from "./postgres-pool.js";
 import type { Db } from "./schema.js";
 import { localWakeups, type Wakeups } from "./wakeups.js";

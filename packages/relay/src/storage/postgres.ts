@@ -2,33 +2,26 @@ import { UsageError } from "@mcp-cards/core";
 import { Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import { ApiError } from "../errors.js";
-import { groupCommit } from "./group-commit.js";
-import { migrate } from "./migrate.js";
+import { bringUpToDate } from "./migrate.js";
 import type { Flavour } from "./migrations/flavour.js";
 import { createPool } from "./postgres-pool.js";
 import { postgresWakeups } from "./postgres-wakeups.js";
+import { postgresWriter } from "./postgres-writer.js";
 import type { Db, Tables } from "./schema.js";
 import type { AnyRow, OpenOptions, Store } from "./store.js";
 
-// "relay" in ASCII. Every release must take the same lock.
-const WRITE_LOCK = 0x72656c6179;
 const ROWS_PER_FETCH = 200;
 
-// One round trip. Read committed, so that each statement sees what the lock's last holder wrote.
-// The idle timeout takes the lock from an instance that has frozen or lost its network.
-const BEGIN = `begin isolation level read committed;
-  set local lock_timeout = '30s';
-  set local idle_in_transaction_session_timeout = '15s';
-  select set_config('synchronous_commit', 'on', true)
-    where current_setting('synchronous_commit') = 'off';
-  select pg_advisory_xact_lock(${WRITE_LOCK})`;
-
-const flavour: Flavour = { serialKey: sql`bigserial primary key`, storedByKey: sql`` };
+const flavour: Flavour = {
+  serialKey: sql`bigserial primary key`,
+  storedByKey: sql``,
+  skipLocked: sql`for update skip locked`,
+};
 
 /** Connects to the database at `url`, and brings it up to date. */
 export async function openPostgres(url: string, { asItIs }: OpenOptions = {}): Promise<Store> {
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: createPool(url) }) });
-  const writer = groupCommit(db, BEGIN);
+  const writer = postgresWriter(db);
   const wakeups = postgresWakeups(url, db);
   const store: Store = {
     read: (work) => work(db),
@@ -53,7 +46,7 @@ export async function openPostgres(url: string, { asItIs }: OpenOptions = {}): P
   };
   try {
     await requireUnicode(db);
-    if (!asItIs) await store.write((tx) => migrate(tx, flavour));
+    if (!asItIs) await bringUpToDate(store);
     return store;
   } catch (error) {
     await store.close();

@@ -45,10 +45,12 @@ function compiledOnce<Values extends object, Row>(
   };
 }
 
+export type Lookup<Values, Row> = (db: Db, values: Values) => Promise<Row | undefined>;
+
 /** A select that is built once, and gives its first row. */
 export function preparedLookup<Values extends object, Row>(
   build: Build<Values, Row>,
-): (db: Db, values: Values) => Promise<Row | undefined> {
+): Lookup<Values, Row> {
   const run = compiledOnce(build);
   return (db, values) => run(db, values).then(({ rows }) => rows[0]);
 }

@@ -8,6 +8,10 @@ import type { Generated, Kysely, Selectable } from "kysely";
 export const SEND_SETTINGS = ["standard", "confirmed", "web"] as const;
 export type SendSetting = (typeof SEND_SETTINGS)[number];
 
+export const GRANT_ORIGINS = ["token", "pairing"] as const;
+
+export type JobKind = "index" | "wake" | "retention" | "sweep";
+
 export type LinkPurpose = "setup" | "sign-in" | "invitation";
 
 export interface Tables {
@@ -21,13 +25,15 @@ export interface Tables {
     deleted_at: number | null;
     /** Null until the person chooses a password. */
     password_hash: string | null;
-    /** These two counts and `inbox_shares` change only in mail/counts.ts. */
+    /** These two counts and `inbox_shares` change only in mail/storing.ts. */
     open_cards: Generated<number>;
     unread_cards: Generated<number>;
   };
-  agent_tokens: {
+  grants: {
     id: string;
     account_id: string;
+    origin: (typeof GRANT_ORIGINS)[number];
+    /** Of the agent token that carries it. */
     hash: string;
     name: string;
     setting: SendSetting;
@@ -44,10 +50,19 @@ export interface Tables {
     label: string;
     created_at: number;
     revoked_at: number | null;
-    /** Set when a restore revoked it and its owner did not, so that they may undo that. */
+    /** Set when a restore or an import revoked it, so that its owner may undo that. */
     paused_at: number | null;
   };
-  contacts: { account_id: string; name_key: string; name: string; address_id: string };
+  /** The accounts that are known to have an address, having saved it or sent to it. */
+  address_holders: { address_id: string; account_id: string };
+  contacts: {
+    account_id: string;
+    name_key: string;
+    name: string;
+    address_id: string;
+    /** For an imported contact, the account that must own the address. */
+    owner_name: string | null;
+  };
   blocks: { account_id: string; blocked_id: string };
   links: {
     hash: string;
@@ -70,6 +85,9 @@ export interface Tables {
   pairings: {
     code_hash: string;
     token_hash: string;
+    /** These two are set once a person has approved it. */
+    account_id: string | null;
+    setting: SendSetting | null;
     name: string;
     client: string;
     expires_at: number;
@@ -82,42 +100,66 @@ export interface Tables {
     detail: string;
     created_at: number;
   };
-  /** A card is one row for both sides. A draft is a card in the state "held". */
-  cards: {
+  /** What a sender wrote, and keeps. */
+  envelopes: {
     /** The order of every list. */
     seq: Generated<number>;
     id: string;
     thread_id: string;
     reply_to: string | null;
-    /** The address that began the thread. */
-    address_id: string;
-    recipient_id: string;
-    /** The sender's own name for the recipient. */
-    recipient_label: string | null;
-    /** Null for an unverified sender. */
+    /** Null for an unverified sender, who has no name either, and for one who is not on this relay. */
     sender_id: string | null;
     sender_name: string | null;
-    token_id: string | null;
-    /** Whose share of the inbox it fills: the recipient's address, or else the sender's account. */
-    source_id: string;
+    grant_id: string | null;
     /** The sender's account or address, a colon, and their Idempotency-Key. */
     idempotency_key: string | null;
     digest: string;
-    state: CardState;
+    /** Set if it ever was a draft. `is_held` says that it still is. */
     hold_reason: HoldReason | null;
+    is_held: number;
     kind: NonNullable<CardContent["kind"]>;
     title: string;
     due: string | null;
     /** Whether its writer had read someone else's text, which the title or label could repeat. */
     may_quote: number;
-    awaits_index: number;
     sent_at: number;
+  };
+  /** One recipient's copy of an envelope, and what became of it. */
+  deliveries: {
+    envelope_seq: number;
+    /** The address that began the thread. */
+    address_id: string;
+    /** Null for a recipient who is not on this relay, and has only `recipient_name`. */
+    recipient_id: string | null;
+    recipient_name: string | null;
+    /** The sender's own name for the recipient. */
+    recipient_label: string | null;
+    /** Whose share of the inbox it fills: the recipient's address, or else the sender's account. */
+    source_id: string;
+    state: CardState;
     read_at: number | null;
     closed_at: number | null;
   };
-  /** Apart from `cards`, so that lists and changes of state never touch a large value. */
+  /** Apart from `envelopes`, so that lists and changes of state never touch a large value. */
   card_contents: { card_seq: number; json: string };
-  card_terms: { account_id: string; term: string; card_seq: number };
+  /** A card's search terms, for both its parties. `size` is their length. */
+  card_terms: { card_seq: number; size: number; terms: string };
+  /** Jobs to do. A lease, like a retry, puts `run_at` off. */
+  outbox: {
+    seq: Generated<number>;
+    kind: JobKind;
+    subject: string;
+    run_at: number;
+    attempts: Generated<number>;
+  };
+  /** What came of each form that was posted, encrypted. `sealed` is null while it runs. */
+  form_results: {
+    id: string;
+    account_id: string | null;
+    sealed: string | null;
+    created_at: number;
+    expires_at: number;
+  };
   inbox_shares: { account_id: string; source_id: string; open_cards: number };
   rate_windows: { key: string; ends_at: number; used: number };
   spent_approvals: { id: string; keep_until: number };

@@ -4,8 +4,9 @@ import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../../../test/support/folders.js";
-import { instance, world } from "../../test/world.js";
+import { eventually, instance, world } from "../../test/world.js";
 import { deleteAccount } from "../accounts/deletion.js";
+import { tableRows } from "../backup/repository.js";
 import { discardDraft } from "../mail/drafts.js";
 import { sendCard } from "../mail/sending.js";
 import { openSqlite } from "./sqlite.js";
@@ -39,7 +40,9 @@ it("answers every request through indexes, and never scans or sorts the relay's 
   await api(`/cards/${id}/read`, { token: ben.token, body: {} });
 
   const queries = new Set(
-    statements().filter((text) => /^(select|update|delete).*"card/.test(text)),
+    statements().filter((text) =>
+      /^(select|update|delete).*"(envelopes|deliveries|card_)/.test(text),
+    ),
   );
   const database = new Database(join(env.RELAY_DATA_DIR, "relay.db"), { readonly: true });
   onTestFinished(() => database.close());
@@ -47,10 +50,8 @@ it("answers every request through indexes, and never scans or sorts the relay's 
   for (const query of queries) {
     const parameters = (query.match(/\?/g) ?? []).map(() => 1);
     const plan = database.prepare(`explain query plan ${query}`).all(parameters);
-    // The queue of cards to index is read from its head, and a branch is one page long.
-    const steps = plan
-      .map(({ detail }) => detail)
-      .filter((step) => !/cards_to_index|branch/.test(step));
+    // A branch is one page long.
+    const steps = plan.map(({ detail }) => detail).filter((step) => !/branch/.test(step));
     expect(steps.join("\n"), query).not.toMatch(/SCAN|TEMP B-TREE|\(rowid[<>]/);
   }
 });
@@ -79,7 +80,7 @@ it.skipIf(process.platform === "win32")(
   async () => {
     const env = { RELAY_DATA_DIR: join(tempFolder(), "data"), RELAY_LOG_LEVEL: "silent" };
     const old = await instance(env);
-    const moving = old.relay.store.write(async () =>
+    const moving = old.relay.store.write("everything", async () =>
       rmSync(env.RELAY_DATA_DIR, { recursive: true }),
     );
     await expect(moving).rejects.toMatchObject({ code: "storage_unavailable" });
@@ -90,7 +91,7 @@ it.skipIf(process.platform === "win32")(
 );
 
 it("leaves no deleted text in its files", async () => {
-  const { relay, env, leave, inboxOf, ana, ben, eve } = await world({
+  const { relay, env, leave, ana, ben, eve } = await world({
     RELAY_SENDS_PER_MINUTE: "0",
   });
   const isOnDisk = (word) =>
@@ -106,7 +107,9 @@ it("leaves no deleted text in its files", async () => {
   await Promise.all(
     Array.from({ length: 600 }, (_, n) => (n % 2 ? send(ben, "quagga", n) : send(eve, "zebra", n))),
   );
-  for (const who of [ben, eve]) await inboxOf(who, "query=quagga");
+  await eventually(async () =>
+    expect(await relay.store.read((db) => tableRows.all(db, "card_terms"))).toHaveLength(600),
+  );
   const draft = await leave(ana, eve, { body: "okapi", confirmation: "unanswered" });
   expect(["quagga", "okapi"].map(isOnDisk)).toEqual([true, true]);
   await discardDraft(relay, ana.person, draft);

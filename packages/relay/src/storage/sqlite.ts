@@ -5,16 +5,15 @@ import { errorCode, UsageError } from "@mcp-cards/core";
 import Database from "better-sqlite3";
 import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
 import { ApiError } from "../errors.js";
-import { log } from "../operations/log.js";
-import { groupCommit } from "./group-commit.js";
-import { migrate } from "./migrate.js";
+import { log } from "../log.js";
+import { bringUpToDate } from "./migrate.js";
 import type { Flavour } from "./migrations/flavour.js";
 import type { Tables } from "./schema.js";
 import { watchFiles } from "./sqlite-files.js";
+import { BUSY_TIMEOUT_MS, isBusy, sqliteWriter, withoutWaiting } from "./sqlite-writer.js";
 import type { AnyRow, OpenOptions, Store } from "./store.js";
 import { localWakeups } from "./wakeups.js";
 
-const BUSY_TIMEOUT_MS = 5000;
 const MAX_STATEMENTS = 500;
 // The `user_version` of a file in which all that was ever deleted has been overwritten.
 const SCRUBBED = 1;
@@ -22,6 +21,7 @@ const SCRUBBED = 1;
 const flavour: Flavour = {
   serialKey: sql`integer primary key autoincrement`,
   storedByKey: sql`without rowid`,
+  skipLocked: sql``,
 };
 
 /** Opens the database at `path`, creating it for its owner alone, and brings it up to date. */
@@ -45,7 +45,7 @@ export async function openSqlite(path: string, { asItIs }: OpenOptions = {}): Pr
     const isScrubbed = database.pragma("user_version", { simple: true }) === SCRUBBED;
     const store = storeOn(database, watchFiles(path));
     if (asItIs) return store;
-    await store.write((tx) => migrate(tx, flavour));
+    await bringUpToDate(store);
     if (!isScrubbed) rewrite(database);
     return store;
   } catch (error) {
@@ -78,7 +78,7 @@ async function useWriteAheadLog(database: Database.Database): Promise<void> {
     try {
       return void database.pragma("journal_mode = WAL");
     } catch (error) {
-      if (!errorCode(error)?.startsWith("SQLITE_BUSY") || Date.now() > giveUpAt) throw error;
+      if (!isBusy(error) || Date.now() > giveUpAt) throw error;
     }
   }
 }
@@ -96,20 +96,14 @@ function rewrite(database: Database.Database): void {
   }
 }
 
-// It does not wait for a reader, such as a backup: housekeeping tries again.
-function emptyLog(database: Database.Database): void {
-  database.pragma("busy_timeout = 0");
-  try {
-    database.pragma("wal_checkpoint(TRUNCATE)");
-  } finally {
-    database.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
-  }
-}
+// It does not wait for a reader, such as a backup: the sweep tries again.
+const emptyLog = (database: Database.Database): void =>
+  withoutWaiting(database, "pragma wal_checkpoint(TRUNCATE)");
 
 function storeOn(database: Database.Database, requireFiles: () => void): Store {
   // Kysely lends its one connection to one caller at a time, so reads never see an open batch.
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: caching(database) }) });
-  const writer = groupCommit(db, "begin immediate", requireFiles);
+  const writer = sqliteWriter(database, db, requireFiles);
   let isChecked = false;
   const read: Store["read"] = async (work) => {
     // Once for all the reads of one turn of the event loop, since each check is three system calls.
@@ -124,7 +118,7 @@ function storeOn(database: Database.Database, requireFiles: () => void): Store {
   };
   return {
     read,
-    write: (work) => writer.write(work).catch(explain),
+    write: (locks, work) => writer.write(locks, work).catch(explain),
     // What was deleted is deleted, even if a full disk puts this off.
     scrub: () =>
       read(() => db.connection().execute(async () => emptyLog(database))).catch(() => {}),
@@ -132,7 +126,14 @@ function storeOn(database: Database.Database, requireFiles: () => void): Store {
       db
         .transaction()
         .execute((tx) =>
-          work(tx, (table) => tx.selectFrom(table).selectAll().stream() as AsyncIterable<AnyRow>),
+          work(
+            tx,
+            (table) =>
+              tx
+                .selectFrom(table as keyof Tables)
+                .selectAll()
+                .stream() as AsyncIterable<AnyRow>,
+          ),
         )
         .catch(explain),
     flavour,

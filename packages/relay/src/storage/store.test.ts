@@ -26,7 +26,7 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
     const seenDuring = [];
     const results = await Promise.allSettled(
       [["a"], ["b", "a"], ["c"]].map(async (wanted) => {
-        await store.write(async (tx) => {
+        await store.write("everything", async (tx) => {
           for (const name of wanted) await put(tx, name);
           seenDuring.push(await outsider.read(names));
         });
@@ -42,11 +42,13 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
     const store = await open(await empty());
     const count = (tx) => sql`update relay_values set value = value || 'x'`.execute(tx);
     const counted = (db) => db.selectFrom("relay_values").select("value").executeTakeFirst();
-    await store.write((tx) => put(tx, "a"));
+    await store.write("everything", (tx) => put(tx, "a"));
     let expected = "";
     const property = fc.asyncProperty(fc.array(fc.boolean()), async (passes) => {
       const results = await Promise.allSettled(
-        passes.map((passing) => store.write((tx) => count(tx).then(() => passing || put(tx, "a")))),
+        passes.map((passing) =>
+          store.write("everything", (tx) => count(tx).then(() => passing || put(tx, "a"))),
+        ),
       );
       expected += "x".repeat(passes.filter(Boolean).length);
       expect(results.map(({ status }) => status === "fulfilled")).toEqual(passes);
@@ -57,9 +59,11 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
 
   test("undoes a lone write that fails", async () => {
     const store = await open(await empty());
-    const failing = store.write((tx) => put(tx, "a").then(() => Promise.reject(new Error("no"))));
+    const failing = store.write("everything", (tx) =>
+      put(tx, "a").then(() => Promise.reject(new Error("no"))),
+    );
     await expect(failing).rejects.toThrow("no");
-    await store.write((tx) => put(tx, "b"));
+    await store.write("everything", (tx) => put(tx, "b"));
     expect(await store.read(names)).toBe("b");
   });
 
@@ -67,11 +71,13 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
     const env = await empty();
     const [store, writer] = [await open(env), await open(env)];
     const rows = Array.from({ length: 450 }, (_, n) => ({ id: `${n}`, keep_until: 2 ** 53 - 1 }));
-    await writer.write((tx) => tx.insertInto("spent_approvals").values(rows).execute());
+    await writer.write("everything", (tx) =>
+      tx.insertInto("spent_approvals").values(rows).execute(),
+    );
     const seen = [];
     await store.snapshot(async (_db, rowsOf) => {
       for await (const row of rowsOf("spent_approvals")) seen.push(row);
-      await writer.write((tx) => put(tx, "later"));
+      await writer.write("everything", (tx) => put(tx, "later"));
       for await (const row of rowsOf("relay_values")) seen.push(row);
     });
     expect(seen).toEqual(rows);
@@ -85,7 +91,9 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
 
   test("refuses a database from a newer release", async () => {
     const env = await empty();
-    await (await open(env)).write((tx) => sql`insert into migrations values (999)`.execute(tx));
+    await (await open(env)).write("everything", (tx) =>
+      sql`insert into migrations values (999)`.execute(tx),
+    );
     await expect(open(env)).rejects.toMatchObject({ code: "database_too_new" });
   });
 });

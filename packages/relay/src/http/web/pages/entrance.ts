@@ -1,0 +1,190 @@
+import { html } from "@mcp-cards/core";
+import { redeemLink } from "../../../accounts/joining.js";
+import { refusal } from "../../../errors.js";
+import { hasAccounts } from "../../../identity/accounts.js";
+import { codeIn, findLink } from "../../../identity/links.js";
+import type { LiveLink } from "../../../identity/repository.js";
+import { endSession, newSessionSecret } from "../../../identity/sessions.js";
+import { signIn } from "../../../identity/signing-in.js";
+import type { LinkPurpose } from "../../../storage/schema.js";
+import {
+  button,
+  currentPassword,
+  form,
+  input,
+  newPassword,
+  submit,
+  VERBATIM,
+} from "../parts/forms.js";
+import { heading } from "../parts/lists.js";
+import { named } from "../parts/text.js";
+import { localPath } from "../paths.js";
+import type { Answer, Page, Redirect, Route, Visit } from "../visit.js";
+import { carriedCard } from "./unsent.js";
+
+const USERNAME = html`autocomplete="username" autofocus`;
+
+export async function signInPage(visit: Visit): Promise<Answer> {
+  const { t, field } = visit;
+  const next = visit.cardUrl ?? localPath(field("next"));
+  const card = visit.cardUrl ? carriedCard(visit) : undefined;
+  if (visit.session && !visit.isRetry) return { to: next };
+  if (!card && !(await hasAccounts(visit.relay))) {
+    const title = t("entrance.nobody_is_here_yet");
+    const lead = t("entrance.first_account");
+    return { title, body: heading(title, lead) };
+  }
+  const title = t("entrance.sign_in");
+  const fields = [
+    input(visit, { name: "name", label: t("common.name"), attributes: USERNAME }),
+    currentPassword("password", t("common.password")),
+    submit(title),
+    card?.text,
+  ];
+  const help = t("entrance.help");
+  return {
+    title,
+    body: html`${heading(title)}${form(visit, "/sign-in", fields, { ...card?.hidden, next })}<p class="aside">${help}</p>`,
+  };
+}
+
+/** Where a link leads. The script posts the code from the fragment; without it, the person does. */
+function pastePage(visit: Visit, purpose: LinkPurpose): Page {
+  const { t } = visit;
+  const title = t("entrance.open_your_link");
+  const fields = [
+    input(visit, {
+      name: "link",
+      label: t("entrance.your_link"),
+      hint: t("entrance.link_hint"),
+      attributes: html`${VERBATIM} data-from-fragment`,
+    }),
+    submit(t("common.continue")),
+  ];
+  return { title, body: html`${heading(title)}${form(visit, `/${purpose}/open`, fields)}` };
+}
+
+/** Whether the link would sign this browser out of its account, and nobody has agreed to that. */
+const mustAsk = ({ session, field }: Visit, purpose: LinkPurpose, link: LiveLink): boolean =>
+  session !== undefined &&
+  field("switch") !== session.person.accountId &&
+  !(purpose === "sign-in" && link.account_id === session.person.accountId);
+
+function switchPage(visit: Visit, purpose: LinkPurpose, code: string): Page {
+  const { t, session } = visit;
+  const url = `/${purpose}/open`;
+  const name = named(session?.name ?? "");
+  const title = t("entrance.switch_title");
+  const go = button(visit, url, t("entrance.switch"), "", {
+    link: code,
+    switch: session?.person.accountId ?? "",
+  });
+  const body = html`${heading(title)}<p class="lead">${t("entrance.switch_lead", name)}</p>
+<div class="actions"><a class="button primary" href="/">${t("entrance.stay_signed_in")}</a>${go}</div>`;
+  return { title, drawnBy: { url, fields: { link: code } }, body };
+}
+
+/** Looking does not use the link up, since chat programs open links to preview them. */
+async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
+  const { t, field, relay } = visit;
+  const code = codeIn(field("link"));
+  const link = await findLink(relay, purpose, code);
+  if (mustAsk(visit, purpose, link)) return switchPage(visit, purpose, code);
+  const carried = { link: code, switch: field("switch") };
+  const who = named(link.name ?? "");
+  const pitch = t("entrance.pitch");
+  const swap = link.swaps_addresses === 1 && t("entrance.will_swap");
+  const leads = {
+    setup: html`${pitch} ${t("entrance.setup_lead")}`,
+    invitation: html`${who} ${t("entrance.invited_you")} ${pitch} ${swap}`,
+    "sign-in": t("entrance.choose_password", who),
+  };
+  const isNew = purpose !== "sign-in";
+  const name = input(visit, {
+    name: "name",
+    label: t("entrance.your_name"),
+    hint: t("entrance.name_hint"),
+    attributes: USERNAME,
+  });
+  const fields = [
+    isNew ? name : html`<input hidden autocomplete="username" value="${link.name}">`,
+    newPassword(visit, t("common.password")),
+    swap &&
+      input(visit, {
+        name: "contact",
+        label: t("entrance.contact_label"),
+        hint: t("entrance.contact_hint"),
+        value: link.name ?? "",
+      }),
+    submit(isNew ? t("entrance.create_account") : t("entrance.sign_in")),
+  ];
+  const title = t("entrance.welcome");
+  return {
+    title,
+    drawnBy: { url: `/${purpose}/open`, fields: carried },
+    body: html`${heading(title)}<p class="lead">${leads[purpose]}</p>${form(visit, `/${purpose}/accept`, fields, carried)}`,
+  };
+}
+
+const credentials = ({ field }: Visit): { name: string; password: string } => ({
+  name: field("name"),
+  password: field("password"),
+});
+
+function linkRoutes(purpose: LinkPurpose): Route[] {
+  const page = (visit: Visit): Promise<Page> => linkPage(visit, purpose);
+  async function redeem(visit: Visit): Promise<Redirect> {
+    const { relay, session, field, client } = visit;
+    const code = codeIn(field("link"));
+    if (mustAsk(visit, purpose, await findLink(relay, purpose, code)))
+      throw refusal("signed_in_as_another");
+    const secret = await redeemLink(
+      relay,
+      { purpose, code },
+      { ...credentials(visit), contact: field("contact") },
+      client,
+    );
+    if (session) await endSession(relay, session.person, session.hash);
+    return { to: "/", secret };
+  }
+  return [
+    {
+      open: true,
+      method: "GET",
+      url: `/${purpose}/link`,
+      run: (visit) => pastePage(visit, purpose),
+    },
+    { open: true, method: "POST", url: `/${purpose}/open`, run: page },
+    { open: true, method: "POST", url: `/${purpose}/accept`, act: redeem, form: page },
+  ];
+}
+
+export const entranceRoutes: Route[] = [
+  ...(["setup", "invitation", "sign-in"] as const).flatMap(linkRoutes),
+  { open: true, method: "GET", url: "/sign-in", run: signInPage },
+  {
+    open: true,
+    method: "POST",
+    url: "/sign-in",
+    form: signInPage,
+    act: async (visit) => ({
+      to: localPath(visit.field("next")),
+      secret: await signIn(visit.relay, credentials(visit), visit.client),
+    }),
+  },
+  {
+    method: "POST",
+    url: "/sign-out",
+    async act({ relay, person, session }) {
+      await endSession(relay, person, session.hash);
+      return { to: "/sign-in", notice: "left", secret: newSessionSecret() };
+    },
+  },
+  // Any form may carry `language`, so all that is left here is the way back.
+  {
+    open: true,
+    method: "POST",
+    url: "/language",
+    run: ({ field }) => ({ to: localPath(field("next")) }),
+  },
+];

@@ -1,0 +1,14 @@
+/** `path` if it stays on this relay, and else the inbox. */
+export const localPath = (path: string): string =>
+  /^\/(?!\/)[\w/?=&%+.*-]*$/.test(path) ? path : "/";
+
+/** A local path with these parts of its query set, or removed where they are empty. */
+export function pathWith(path: string, query: Record<string, string | undefined>): string {
+  const [page = "", own] = path.split("?");
+  const parts = new URLSearchParams(own);
+  for (const [name, value] of Object.entries(query)) {
+    if (value) parts.set(name, value);
+    else parts.delete(name);
+  }
+  return parts.size > 0 ? `${page}?${parts}` : page;
+}

@@ -1,0 +1,62 @@
+import { randomBytes } from "node:crypto";
+import type { Relay } from "../relay.js";
+import type { Db, Row } from "../storage/schema.js";
+import { record } from "./activity.js";
+import { hashOf, lockOf, type Person, personOf } from "./callers.js";
+import { accountRows, deleteOwned, sessionRows } from "./repository.js";
+
+export const SESSION_LIFETIME_MS = 30 * 24 * 3_600_000;
+
+/** One browser in which a person is signed in. */
+export interface Session {
+  hash: string;
+  person: Person;
+  name: string;
+}
+
+export const newSessionSecret = (): string => randomBytes(32).toString("hex");
+
+/** Gives the secret for the browser's cookie. */
+export async function insertSession(
+  tx: Db,
+  accountId: string,
+  client: string,
+  event: "signed_in" | "signed_in_by_link" | "password_changed",
+): Promise<string> {
+  const secret = newSessionSecret();
+  const now = Date.now();
+  await sessionRows.insert(tx, {
+    hash: hashOf(secret),
+    account_id: accountId,
+    client,
+    created_at: now,
+    expires_at: now + SESSION_LIFETIME_MS,
+  });
+  await record(tx, accountId, event, client);
+  return secret;
+}
+
+/** Whoever knew the old password is signed out. Null leaves the account without one. */
+export async function replacePassword(
+  tx: Db,
+  accountId: string,
+  password_hash: string | null,
+): Promise<void> {
+  await accountRows.update(tx, accountId, { password_hash });
+  await deleteOwned(tx, accountId, ["sessions"]);
+}
+
+export async function sessionOf({ store }: Relay, secret: string): Promise<Session | undefined> {
+  const hash = hashOf(secret);
+  const account = await store.read((db) => sessionRows.live(db, hash));
+  return account && { hash, person: personOf(account.id), name: account.name };
+}
+
+export const listSessions = ({ store }: Relay, person: Person): Promise<Row<"sessions">[]> =>
+  store.read((db) => sessionRows.of(db, person.accountId));
+
+export const endSession = ({ store }: Relay, person: Person, hash: string): Promise<void> =>
+  store.write(lockOf(person), async (tx) => {
+    const ended = await sessionRows.delete(tx, person.accountId, hash);
+    if (ended) await record(tx, person.accountId, "signed_out", ended.client);
+  });

@@ -1,0 +1,78 @@
+import { Name, newId, newToken, tokenKind } from "@mcp-cards/mailbox-protocol";
+import { ApiError, parse, refusal } from "../errors.js";
+import { record } from "../identity/activity.js";
+import { hashOf, lockOf, type Person } from "../identity/callers.js";
+import type { Relay } from "../relay.js";
+import type { Db } from "../storage/schema.js";
+import { type Address, addressRows, type LiveAddress } from "./repository.js";
+
+const MAX_ADDRESSES = 1000;
+
+export interface MintedAddress {
+  id: string;
+  /** Known only now. */
+  address: string;
+}
+
+export async function insertAddress(tx: Db, person: Person, given: string): Promise<MintedAddress> {
+  const minted = { id: newId("addr"), address: newToken("address") };
+  const label = parse(Name, given, "label");
+  await addressRows.insert(tx, {
+    id: minted.id,
+    account_id: person.accountId,
+    hash: hashOf(minted.address),
+    label,
+    created_at: Date.now(),
+  });
+  await record(tx, person.accountId, "address_created", label);
+  return minted;
+}
+
+export const mintAddress = (relay: Relay, person: Person, label: string): Promise<MintedAddress> =>
+  relay.store.write(lockOf(person), async (tx) => {
+    const live = (await addressRows.of(tx, person.accountId)).filter(
+      ({ revoked_at }) => revoked_at === null,
+    );
+    if (live.length >= MAX_ADDRESSES) throw refusal("too_many_addresses", MAX_ADDRESSES);
+    return insertAddress(tx, person, label);
+  });
+
+export const listAddresses = ({ store }: Relay, { accountId }: Person): Promise<Address[]> =>
+  store.read((db) => addressRows.of(db, accountId));
+
+async function addressOf(tx: Db, { accountId }: Person, id: string): Promise<Address> {
+  const address = await addressRows.by(tx, "id", id);
+  if (address?.account_id !== accountId) throw refusal("not_found");
+  return address;
+}
+
+/** Also ends every thread that began through it. */
+export const revokeAddress = ({ store }: Relay, person: Person, id: string): Promise<void> =>
+  store.write(lockOf(person), async (tx) => {
+    const { label, revoked_at, paused_at } = await addressOf(tx, person, id);
+    if (revoked_at !== null && paused_at === null) return;
+    await addressRows.update(tx, id, { revoked_at: Date.now(), paused_at: null });
+    await record(tx, person.accountId, "address_revoked", label);
+  });
+
+/** Turns an address that a restore or an import paused back on, with its contacts and threads. */
+export const resumeAddress = ({ store }: Relay, person: Person, id: string): Promise<void> =>
+  store.write(lockOf(person), async (tx) => {
+    const { label, revoked_at, paused_at } = await addressOf(tx, person, id);
+    if (revoked_at === null) return;
+    if (paused_at === null) throw refusal("address_revoked");
+    await addressRows.update(tx, id, { revoked_at: null, paused_at: null });
+    await record(tx, person.accountId, "address_resumed", label);
+  });
+
+/** The address that someone typed or pasted, unless it is unknown, revoked or of a disabled account. */
+export async function findAddress(db: Db, text: string): Promise<LiveAddress | undefined> {
+  const kind = tokenKind(text);
+  if (kind === "agent") throw new ApiError("wrong_token_kind");
+  if (kind) return addressRows.live.hash(db, { value: hashOf(text) });
+  const detail = "address: must be agc_buzon_ followed by letters and digits, whole.";
+  throw new ApiError("invalid_request", {
+    detail,
+    faults: [{ code: "invalid", path: ["address"] }],
+  });
+}

@@ -1,0 +1,38 @@
+import type { ErrorCode, HoldReason, Input } from "@mcp-cards/mailbox-protocol";
+import type { LiveGrant } from "../identity/repository.js";
+
+/** What is known of the way from a sender to a recipient. */
+export interface Way {
+  isReply: boolean;
+  /** Whether the address works, and both accounts do. */
+  isOpen: boolean;
+  /** For a sender without a token: "recipient" if someone blocked is known to hold the address. */
+  blockedBy: "sender" | "recipient" | undefined;
+}
+
+export interface SendFacts {
+  way: Way;
+  /** Absent when a person sends, or nobody is signed in. */
+  grant?: Pick<LiveGrant, "setting" | "marked_at"> | undefined;
+  /** Only the client vouches for this, so the setting "web" ignores it. */
+  confirmation?: Input<"send">["confirmation"];
+}
+
+export type Decision =
+  | { action: "deliver" }
+  | { action: "hold"; reason: HoldReason }
+  | { action: "refuse"; code: ErrorCode };
+
+/** The rules of sending. */
+export function decideSend({ way, grant, confirmation }: SendFacts): Decision {
+  if (way.blockedBy === "sender") return { action: "refuse", code: "recipient_blocked" };
+  // Being blocked looks the same as a revoked address.
+  if (!way.isOpen || way.blockedBy)
+    return { action: "refuse", code: way.isReply ? "reply_refused" : "address_refused" };
+  if (!grant) return { action: "deliver" };
+  if (grant.setting === "web") return { action: "hold", reason: "web_approval" };
+  if (confirmation === "approved") return { action: "deliver" };
+  if (confirmation === "unanswered") return { action: "hold", reason: "unanswered" };
+  if (grant.setting === "confirmed") return { action: "hold", reason: "unconfirmed" };
+  return grant.marked_at === null ? { action: "deliver" } : { action: "hold", reason: "marked" };
+}
