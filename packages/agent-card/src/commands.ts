@@ -1,11 +1,8 @@
 import { createProgram, listVariables, runProgram } from "@mcp-cards/core/cli";
 import manifest from "../package.json" with { type: "json" };
-import { httpMailbox, type Patience } from "./client/http-mailbox.js";
+import { BRIEF, httpMailbox } from "./client/http-mailbox.js";
 import { login, logout } from "./login.js";
 import { connectionFrom } from "./settings/connection.js";
-
-// A status line must not hang on a relay that is away.
-const BRIEF: Patience = { timeoutMs: 5000, backoffMs: [] };
 
 const VARIABLES = {
   AGENT_CARD_URL: "The relay: `https://`, with no user or password",
@@ -15,7 +12,7 @@ const VARIABLES = {
   "AGENT_CARD_ALLOW_HTTP, AGENT_CARD_PERMITIR_HTTP":
     "`1` or `si` allows `http://`, for development",
   AGENT_CARD_LANG:
-    "`es` gives Spanish tool names, descriptions, instructions and confirmation form. Replies stay in English",
+    "`es` gives Spanish tool names, descriptions, instructions, confirmation form and replies. Faults in settings or arguments, and the terminal, stay in English",
   AGENT_CARD_CONFIRM_SECONDS:
     "How long you have to confirm a send. The default is 300 with a 2026-07-28 client, and 50 with an older one, which usually abandons the call at 60",
 };

@@ -5,11 +5,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cutText, errorCode, revealInvisible, UsageError, UserError } from "@mcp-cards/core";
 import { LIMITS, Name, newToken, PAIRING } from "@mcp-cards/mailbox-protocol";
 import { PassingFailure } from "./client/failures.js";
-import { callRelay } from "./client/http-mailbox.js";
+import { BRIEF, callRelay } from "./client/http-mailbox.js";
 import { allowsHttp, type Connection, checkedUrl } from "./settings/connection.js";
 import { loginPath, savedLogin, saveLogin } from "./settings/saved-login.js";
 
 const POLL_MS = 1000;
+// The relay began counting a little before this machine did.
+const EARLY_MS = 15_000;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Pairs this machine with an account. The token is made here, and is never shown. */
 export async function login(
@@ -29,7 +32,9 @@ export async function login(
     throw new UsageError({ code: "invalid_name", message, next: "Give another with --name." });
   }
   const earlier = savedLogin();
-  if (earlier) {
+  if (earlier && (await isRevoked(earlier)))
+    console.log(`The pairing with ${earlier.url} no longer works, and this one will replace it.`);
+  else if (earlier) {
     const message = `This machine is already paired with ${earlier.url}.`;
     throw new UserError({
       code: "already_paired",
@@ -44,9 +49,12 @@ export async function login(
   const { code, expires_in } = await callRelay(connection, PAIRING.start, { name }).catch(
     inLoginWords,
   );
+  const stopCancelling = cancelOnSignals(connection);
   console.log(`Open ${url}/pair and enter this code:\n\n    ${code}\n`);
   console.log(`Waiting for up to ${Math.ceil(expires_in / 60)} minutes…`);
-  const account = await approval(connection, Date.now() + expires_in * 1000);
+  const account = await approval(connection, Date.now() + expires_in * 1000).finally(
+    stopCancelling,
+  );
   await saveLogin(connection);
   console.log(
     `Paired with the account ${revealInvisible(account)}. The token is in ${loginPath()}.`,
@@ -56,6 +64,28 @@ export async function login(
       ? "AGENT_CARD_TOKEN is set, and is used instead wherever it is. Remove it to use this pairing."
       : "agent-card now needs no settings on this machine.",
   );
+}
+
+/** A relay that cannot be reached has not revoked anything. */
+const isRevoked = (saved: Connection): Promise<boolean> =>
+  callRelay(saved, PAIRING.state, {}, BRIEF).then(
+    () => false,
+    (error) => errorCode(error) === "token_refused",
+  );
+
+/** Ends the code before this process ends. Returns the function that stops listening. */
+function cancelOnSignals(connection: Connection): () => void {
+  const stop = (): void => {
+    for (const signal of SIGNALS) process.off(signal, cancel);
+  };
+  async function cancel(signal: NodeJS.Signals): Promise<void> {
+    stop();
+    await callRelay(connection, PAIRING.end, {}, BRIEF).catch(() => {});
+    console.error("Stopped. This machine was not paired.");
+    process.kill(process.pid, signal);
+  }
+  for (const signal of SIGNALS) process.on(signal, cancel);
+  return stop;
 }
 
 /** The client's errors speak of the settings and of cards, which play no part here. */
@@ -84,8 +114,11 @@ async function approval(connection: Connection, deadline: number): Promise<strin
     }
   }
   throw new UserError({
-    code: "code_expired",
-    message: "The code expired before it was entered.",
+    code: "code_ended",
+    message:
+      Date.now() < deadline - EARLY_MS
+        ? "The pairing was cancelled on the relay."
+        : "The code expired before it was entered.",
     next: "Run the command again for a new one.",
   });
 }

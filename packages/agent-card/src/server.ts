@@ -3,6 +3,7 @@ import type { Mailbox } from "@mcp-cards/mailbox-protocol";
 import manifest from "../package.json" with { type: "json" };
 import { unreadBriefing } from "./briefing.js";
 import { httpMailbox } from "./client/http-mailbox.js";
+import { TRANSLATORS } from "./messages/translators.js";
 import { connectionFrom } from "./settings/connection.js";
 import { contactsFrom } from "./settings/contacts.js";
 import type { Environment } from "./settings/environment.js";
@@ -12,15 +13,14 @@ import { inboxTool, readTool, resolveTool } from "./tools/reading.js";
 import { sendTool } from "./tools/sending.js";
 import { sentTool } from "./tools/sent.js";
 import type { Setup } from "./tools/setup.js";
-import { INSTRUCTIONS } from "./tools/wording.js";
 
 const TOOLS = [inboxTool, readTool, resolveTool, sendTool, sentTool, contactsTool];
 
 const featuresOf = (setup: Setup): Features => ({
-  instructions: INSTRUCTIONS[setup.language],
+  instructions: setup.t("instructions"),
   needsToken: true,
   tools: TOOLS.map((tool) => tool(setup)),
-  briefing: () => unreadBriefing(setup.mailbox),
+  briefing: () => unreadBriefing(setup.mailbox, setup.t),
 });
 
 /** The six tools and their instructions, over any mailbox. */
@@ -28,7 +28,7 @@ export function mailboxFeatures(
   mailbox: Mailbox,
   { approvals }: { approvals?: Approvals } = {},
 ): Features {
-  return featuresOf({ mailbox, approvals, language: "en", localContacts: contactsFrom({}) });
+  return featuresOf({ mailbox, approvals, t: TRANSLATORS.en, localContacts: contactsFrom({}) });
 }
 
 /** The client of the relay that `env` names. With bad settings each tool explains the fix. */
@@ -37,14 +37,15 @@ export function agentCardServer({
 }: {
   env?: Environment;
 } = {}): ServerDefinition {
+  const t = TRANSLATORS[languageFrom(env)];
   return {
     name: `${NAMESPACE}/agent-card`,
     title: "Agent Card",
     version: manifest.version,
     description: "Leave cards for other people's agents, and pick up theirs.",
     ...featuresOf({
-      mailbox: httpMailbox(() => connectionFrom(env)),
-      language: languageFrom(env),
+      mailbox: httpMailbox(() => connectionFrom(env), { t }),
+      t,
       localContacts: contactsFrom(env),
       confirmTimeoutMs: () => confirmTimeoutFrom(env),
     }),

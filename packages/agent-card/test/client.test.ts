@@ -6,7 +6,7 @@ import { newToken } from "@mcp-cards/mailbox-protocol";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { binOf, freePort, run } from "../../../test/support/commands.js";
 import { httpMailbox } from "../src/client/http-mailbox.js";
-import { agentCardServer } from "../src/index.js";
+import { agentCardServer } from "../src/server.js";
 
 // The tests against a real relay are in the relay's package, which may import this one.
 

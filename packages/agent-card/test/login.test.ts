@@ -42,6 +42,7 @@ it("saves a private token that it never prints, for that relay alone, and revoke
     [200, { state: "waiting" }],
     [503, {}],
     PAIRED,
+    PAIRED,
     [200, { state: "revoked" }],
   );
   await expect(login(url, {})).rejects.toMatchObject({
@@ -62,7 +63,13 @@ it("saves a private token that it never prints, for that relay alone, and revoke
 });
 
 it("saves nothing when the code expires, and says so when logout could not revoke", async () => {
-  const { url } = await relayAnswering(STARTED, REFUSED, STARTED, PAIRED, [302, {}]);
+  const { url } = await relayAnswering(
+    [200, { ...STARTED[1], expires_in: 1 }],
+    REFUSED,
+    STARTED,
+    PAIRED,
+    [302, {}],
+  );
   await expect(login(url, options)).rejects.toThrow("expired");
   expect(existsSync(loginPath())).toBe(false);
   await login(url, options);

@@ -2,7 +2,7 @@
 import { connect, ERAS } from "@mcp-cards/core/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { binOf, run, start } from "../../../test/support/commands.js";
-import { agentCardServer } from "../src/index.js";
+import { agentCardServer } from "../src/server.js";
 
 it("shows a card whole within the host's form, or holds it", async () => {
   const env = { HOST: "127.0.0.1", PORT: "0" };

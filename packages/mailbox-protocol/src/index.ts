@@ -17,4 +17,4 @@ export type { CardState, CardSummary, HoldReason, SentCard } from "./replies.js"
 export { CARD_STATES, HOLD_REASONS } from "./replies.js";
 export { Cursor, IdempotencyKey, INBOX_FILTERS } from "./requests.js";
 export { hideTokens, newId, newToken, TOKEN_HEADER, tokenKind } from "./tokens.js";
-export { type Language, type Translate, translator } from "./translation.js";
+export { type Explanation, type Language, type Translate, translator, why } from "./translation.js";

@@ -15,3 +15,11 @@ export const translator =
     const entry = catalogue[code];
     return typeof entry === "function" ? entry(...given) : entry;
   };
+
+/** What went wrong, and what to do about it. */
+export interface Explanation {
+  message: string;
+  next: string;
+}
+
+export const why = (message: string, next: string): Explanation => ({ message, next });

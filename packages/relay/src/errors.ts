@@ -2,13 +2,13 @@ import { describeIssues, UserError } from "@mcp-cards/core";
 import {
   describeError,
   type ErrorCode,
+  type Explanation,
   type Fault,
   faultOf,
   hideTokens,
 } from "@mcp-cards/mailbox-protocol";
 import type * as z from "zod";
 import type { Catalogue } from "./messages/en.js";
-import type { Explanation } from "./messages/explanation.js";
 import { type CodesUnder, TRANSLATORS, type Translator } from "./messages/translators.js";
 
 const MAX_DETAIL = 500;

@@ -11,6 +11,7 @@ import {
   TOKEN_HEADER,
 } from "@mcp-cards/mailbox-protocol";
 import type * as z from "zod";
+import { TRANSLATORS, type Translator } from "../messages/translators.js";
 import type { Connection } from "../settings/connection.js";
 import {
   failureOfNetwork,
@@ -20,22 +21,30 @@ import {
   uncertainSend,
 } from "./failures.js";
 
-export interface Patience {
+export interface ClientOptions {
+  /** Words the failures. */
+  t: Translator;
   timeoutMs: number;
   /** The pause before each further try. */
   backoffMs: readonly number[];
 }
 
 // Together under the 60 s that hosts give a call.
-const PATIENCE: Patience = { timeoutMs: 12_000, backoffMs: [250, 750, 2000] };
+const USUAL: ClientOptions = { t: TRANSLATORS.en, timeoutMs: 12_000, backoffMs: [250, 750, 2000] };
 
 /** A relay reached over HTTP. `connection` is asked on each call, so a bad setting fails only calls. */
-export function httpMailbox(connection: () => Connection, patience = PATIENCE): Mailbox {
+export function httpMailbox(
+  connection: () => Connection,
+  given: Partial<ClientOptions> = {},
+): Mailbox {
   const methods = Object.entries(OPERATIONS).map(([name, operation]) => [
     name,
     async (input: JsonObject, options: OperationOptions = {}) => {
       const { url, token } = connection();
-      return withRetries({ url: url + API_PREFIX, token }, operation, input, options, patience);
+      return withRetries({ url: url + API_PREFIX, token }, operation, input, options, {
+        ...USUAL,
+        ...given,
+      });
     },
   ]);
   return Object.fromEntries(methods) as Mailbox;
@@ -46,15 +55,18 @@ export const callRelay = <Called extends Operation>(
   connection: Connection,
   operation: Called,
   input: z.input<Called["input"]>,
+  given?: Partial<ClientOptions>,
 ): Promise<z.output<Called["output"]>> =>
-  withRetries(connection, operation, input, {}, PATIENCE) as Promise<z.output<Called["output"]>>;
+  withRetries(connection, operation, input, {}, { ...USUAL, ...given }) as Promise<
+    z.output<Called["output"]>
+  >;
 
 async function withRetries(
   connection: Connection,
   operation: Operation,
   input: JsonObject,
   { signal, idempotencyKey = randomUUID() }: OperationOptions,
-  { timeoutMs, backoffMs }: Patience,
+  { timeoutMs, backoffMs, t }: ClientOptions,
 ): Promise<unknown> {
   const isSend = operation === OPERATIONS.send;
   const waitUntil = Date.now() + Number(input.wait_seconds ?? 0) * 1000;
@@ -69,16 +81,21 @@ async function withRetries(
       timeoutMs + waitMs,
     );
     try {
-      return await attempt(connection, operation, fields, {
-        signal: signal ? AbortSignal.any([signal, limit.signal]) : limit.signal,
-        ...(isSend && { idempotencyKey }),
-      });
+      return await attempt(
+        connection,
+        operation,
+        fields,
+        {
+          signal: signal ? AbortSignal.any([signal, limit.signal]) : limit.signal,
+          ...(isSend && { idempotencyKey }),
+        },
+        t,
+      );
     } catch (error) {
-      if (signal?.aborted)
-        throw new UserError({ code: "cancelled", message: "Cancelled.", next: "Call again." });
+      if (signal?.aborted) throw new UserError({ code: "cancelled", ...t("error.cancelled") });
       if (!(error instanceof PassingFailure)) throw error;
       const pause = backoffMs[tries];
-      if (pause === undefined) throw isSend ? uncertainSend(error) : error;
+      if (pause === undefined) throw isSend ? uncertainSend(error, t) : error;
       await sleep(pause * (0.5 + Math.random() / 2));
     } finally {
       clearTimeout(timer);
@@ -91,6 +108,7 @@ async function attempt(
   { method, path, output }: Operation,
   { id, ...fields }: JsonObject,
   { signal, idempotencyKey }: OperationOptions,
+  t: Translator,
 ): Promise<unknown> {
   const url = new URL(base + path.replace(":id", encodeURIComponent(String(id))));
   if (method === "GET") {
@@ -114,12 +132,12 @@ async function attempt(
     });
     body = await jsonOf(response);
   } catch (error) {
-    throw failureOfNetwork(url.host, error);
+    throw failureOfNetwork(url.host, error, t);
   }
-  if (body === TOO_LARGE) throw replyTooLarge(url.host);
+  if (body === TOO_LARGE) throw replyTooLarge(url.host, t);
   const parsed = response.ok ? output.safeParse(body) : undefined;
   if (parsed?.success) return parsed.data;
-  throw failureOfReply(url.host, response, body);
+  throw failureOfReply(url.host, response, body, t);
 }
 
 const TOO_LARGE = Symbol("longer than any reply of a relay");
@@ -139,3 +157,6 @@ async function jsonOf(response: Response): Promise<unknown> {
     return undefined;
   }
 }
+
+/** For whoever must not hang on a relay that is away. */
+export const BRIEF = { timeoutMs: 5000, backoffMs: [] };

@@ -1,4 +1,4 @@
-import type { Language } from "../tools/wording.js";
+import type { Language } from "@mcp-cards/mailbox-protocol";
 import { badSetting, type Environment, RESTART } from "./environment.js";
 
 /** Also takes a locale, such as `es-MX` or `es_ES.UTF-8`. */

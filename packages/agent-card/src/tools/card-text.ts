@@ -1,6 +1,6 @@
 import { revealInvisible } from "@mcp-cards/core";
 import type { CardContent, CardSummary, SentCard } from "@mcp-cards/mailbox-protocol";
-import { FORM, type Language } from "./wording.js";
+import type { Translator } from "../messages/translators.js";
 
 export interface Part {
   label: string;
@@ -8,17 +8,20 @@ export interface Part {
 }
 
 /** Every piece of text in a card, under our own label, with invisible characters spelled out. */
-export function partsOf(content: CardContent, language: Language): Part[] {
-  const words = FORM[language];
+export function partsOf(content: CardContent, t: Translator): Part[] {
   const parts: [string, string | undefined][] = [
-    [words.title, content.title],
-    [words.kind, content.kind],
-    [words.due, content.due],
-    [words.body, content.body],
-    [words.context, content.context],
+    [t("form.title"), content.title],
+    [t("form.kind"), content.kind],
+    [t("form.due"), content.due],
+    [t("form.body"), content.body],
+    [t("form.context"), content.context],
   ];
   for (const [index, { name, text, path }] of (content.attachments ?? []).entries())
-    parts.push([`${words.attachment} ${index + 1}`, name], [words.text, text], [words.path, path]);
+    parts.push(
+      [`${t("form.attachment")} ${index + 1}`, name],
+      [t("form.text"), text],
+      [t("form.path"), path],
+    );
   return parts.flatMap(([label, text]) => (text ? { label, text: revealInvisible(text) } : []));
 }
 
@@ -28,25 +31,24 @@ export const quoted = (parts: readonly Part[]): string =>
 
 export const minuteOf = (time: string): string => `${time.slice(0, 16)}Z`;
 
-export function factsOf(card: CardSummary | SentCard, state: string): string {
+export function factsOf(card: CardSummary | SentCard, state: string, t: Translator): string {
   const { id, kind, sent_at, due, lapsed, reply_to } = card;
   const facts = [id, state, kind, minuteOf(sent_at)];
-  if (due) facts.push(lapsed ? `LAPSED, was due ${due}` : `due ${due}`);
-  if (reply_to) facts.push(`reply to ${reply_to}`);
+  if (due) facts.push(t(lapsed ? "card.lapsed" : "card.due", due));
+  if (reply_to) facts.push(t("card.reply_to", reply_to));
   return facts.join(" | ");
 }
 
 /** Outside text: it belongs inside a fence. */
-export function headOf(card: CardSummary): string {
-  const sender = card.from
-    ? JSON.stringify(card.from)
-    : "an unverified sender (cannot be answered)";
-  const via = card.via ? `, through your address ${JSON.stringify(card.via)}` : "";
-  return `${factsOf(card, card.state)}\n  From: ${card.mine ? "you" : sender + via}`;
+export function headOf(card: CardSummary, t: Translator): string {
+  const sender = card.from ? JSON.stringify(card.from) : t("card.unverified");
+  const via = card.via ? t("card.via", JSON.stringify(card.via)) : "";
+  return `${factsOf(card, t(`state.${card.state}`), t)}\n  ${t("card.from", card.mine ? t("card.you") : sender + via)}`;
 }
 
 /** Outside text: it belongs inside a fence. */
-export const summaryOf = (card: CardSummary): string => `${headOf(card)}\n  Title: ${card.title}`;
+export const summaryOf = (card: CardSummary, t: Translator): string =>
+  `${headOf(card, t)}\n  ${t("card.title", card.title)}`;
 
-export const nextPage = (cursor: string | number | undefined): string[] =>
-  cursor === undefined ? [] : [`There is more: call again with cursor "${cursor}".`];
+export const nextPage = (cursor: string | number | undefined, t: Translator): string[] =>
+  cursor === undefined ? [] : [t("list.more", String(cursor))];

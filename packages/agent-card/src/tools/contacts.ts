@@ -5,23 +5,24 @@ import type { Setup } from "./setup.js";
 import { wordsOf } from "./wording.js";
 
 const NoInput = z.object({});
-const HOW_TO_ADD =
-  "The person can add someone's address on the relay's web screen, or in AGENT_CARD_CONTACTS.";
 
 /** A name in this machine's settings hides the same name on the relay. */
-function describeContacts({ localContacts: { entries, faults } }: Setup, saved: string[]): string {
+function describeContacts(
+  { localContacts: { entries, faults }, t }: Setup,
+  saved: string[],
+): string {
   const names = [
     ...[...entries.values()].flatMap(({ name, address }) => (address ? name : [])),
     ...saved.filter((name) => !entries.has(nameKey(name))),
   ];
   const list = names.sort().map((name) => JSON.stringify(name));
-  const lines = list.length > 0 ? [`Contacts: ${list.join(", ")}.`, ...faults] : faults;
-  return revealInvisible(lines.join("\n")) || `No contacts yet. ${HOW_TO_ADD}`;
+  const lines = list.length > 0 ? [t("contacts.list", list.join(", ")), ...faults] : faults;
+  return revealInvisible(lines.join("\n")) || `${t("contacts.none")} ${t("contacts.how_to_add")}`;
 }
 
 export const contactsTool = (setup: Setup): Tool =>
   defineTool({
-    ...wordsOf("contacts", setup.language),
+    ...wordsOf("tool.contacts", setup.t),
     effect: "read",
     openWorld: true,
     input: NoInput,
@@ -31,7 +32,7 @@ export const contactsTool = (setup: Setup): Tool =>
       } catch (error) {
         const { entries, faults } = setup.localContacts;
         if (!(error instanceof UserError) || entries.size + faults.length === 0) throw error;
-        const next = `${error.next}\nFrom this machine's settings alone: ${describeContacts(setup, [])}`;
+        const next = `${error.next}\n${setup.t("contacts.local_only", describeContacts(setup, []))}`;
         throw new UserError({ ...error.toJSON(), next });
       }
     },
@@ -46,8 +47,8 @@ export async function findContact(setup: Setup, to: string, signal: AbortSignal)
   if (hideTokens(to) !== to) {
     throw new UserError({
       code: "address_not_accepted",
-      message: "`to` takes a contact's name, never an address or a token. Nothing was sent.",
-      next: HOW_TO_ADD,
+      message: setup.t("contacts.not_a_name"),
+      next: setup.t("contacts.how_to_add"),
     });
   }
   const local = setup.localContacts.entries.get(nameKey(to));
@@ -57,7 +58,7 @@ export async function findContact(setup: Setup, to: string, signal: AbortSignal)
   if (name) return { name, target: { contact: name } };
   throw new UserError({
     code: "contact_not_found",
-    message: "No usable contact has that name, so nothing was sent.",
+    message: setup.t("contacts.unknown"),
     next: describeContacts(setup, contacts),
   });
 }

@@ -1,4 +1,4 @@
-import { counted, cutText, defineTool, fence, type Tool, UserError } from "@mcp-cards/core";
+import { cutText, defineTool, fence, type Tool, UserError } from "@mcp-cards/core";
 import {
   CardId,
   Cursor,
@@ -8,6 +8,7 @@ import {
   Query,
 } from "@mcp-cards/mailbox-protocol";
 import * as z from "zod";
+import type { Translator } from "../messages/translators.js";
 import { headOf, nextPage, partsOf, quoted, summaryOf } from "./card-text.js";
 import type { Setup } from "./setup.js";
 import { wordsOf } from "./wording.js";
@@ -38,72 +39,78 @@ const InboxInput = z.object({
 const OneCard = z.object({ id: CardId });
 const ReadInput = OneCard.extend({ cursor: PageInput.shape.cursor });
 
-const unreadLine = (count: number): string => `${counted(count, "unread card")}.`;
-
-export const inboxTool = ({ mailbox, language }: Setup): Tool =>
+export const inboxTool = ({ mailbox, t }: Setup): Tool =>
   defineTool({
-    ...wordsOf("inbox", language),
+    ...wordsOf("tool.inbox", t),
     effect: "read",
     openWorld: true,
     input: InboxInput,
     run: async ({ count_only, ...request }, { signal }) => {
       if (count_only) {
         const { wait_seconds } = request;
-        return unreadLine((await mailbox.unread({ wait_seconds }, { signal })).unread);
+        return t("list.unread", (await mailbox.unread({ wait_seconds }, { signal })).unread);
       }
       const { unread, cards, cursor } = await mailbox.inbox(request, { signal });
       if (cards.length === 0) {
-        const none = request.query ? "No card matches" : `No ${listed(request.status)} to list`;
-        return `${unreadLine(unread)} ${none}.`;
+        const none = request.query
+          ? t("list.no_match")
+          : t(`list.none_${request.status ?? "open"}`);
+        return `${t("list.unread", unread)} ${none}`;
       }
-      const list = fence("a list of other people's cards", cards.map(summaryOf).join("\n"));
-      return [unreadLine(unread), list, ...nextPage(cursor)].join("\n");
+      const list = fence(
+        "a list of other people's cards",
+        cards.map((one) => summaryOf(one, t)).join("\n"),
+      );
+      return [t("list.unread", unread), list, ...nextPage(cursor, t)].join("\n");
     },
   });
 
-const listed = (status = "open"): string => (status === "all" ? "cards" : `${status} cards`);
-
-export const readTool = ({ mailbox, language }: Setup): Tool =>
+export const readTool = ({ mailbox, t }: Setup): Tool =>
   defineTool({
-    ...wordsOf("read_card", language),
+    ...wordsOf("tool.read_card", t),
     effect: "add",
     idempotent: true,
     openWorld: true,
     input: ReadInput,
     run: async ({ id, cursor }, { signal }) =>
-      pageOf(await mailbox.read({ id }, { signal }), Number(cursor ?? 0)),
+      pageOf(await mailbox.read({ id }, { signal }), Number(cursor ?? 0), t),
   });
 
 // Only the content is paged, since it never changes between calls. The state and the thread do.
-function pageOf({ card, content, thread, thread_size }: Output<"read">, start: number): string {
-  const whole = quoted(partsOf({ ...content, kind: undefined, due: undefined }, "en"));
+function pageOf(
+  { card, content, thread, thread_size }: Output<"read">,
+  start: number,
+  t: Translator,
+): string {
+  const whole = quoted(partsOf({ ...content, kind: undefined, due: undefined }, t));
   if (start >= whole.length) {
     throw new UserError({
       code: "invalid_cursor",
-      message: "That cursor is past the end of this card.",
-      next: "Call again without a cursor.",
+      ...t("error.invalid_cursor"),
     });
   }
   const page = cutText(whole.slice(start), PAGE_CHARACTERS);
   const end = start + page.length;
   const startsMidLine = start > 0 && whole[start - 1] !== "\n";
-  const blocks = [headOf(card), startsMidLine ? `> ${page}` : page];
+  const blocks = [headOf(card, t), startsMidLine ? `> ${page}` : page];
   if (start === 0 && thread_size > 1) {
-    const part = thread.length < thread_size ? `the latest ${thread.length} of ` : "";
-    blocks.push(`\nThread, ${part}${thread_size} cards:`, ...thread.map(summaryOf));
+    blocks.push(
+      `\n${t("card.thread", thread.length, thread_size)}`,
+      ...thread.map((one) => summaryOf(one, t)),
+    );
   }
   const text = fence("a card, with text from another person", blocks.join("\n"));
-  return [text, ...nextPage(end < whole.length ? end : undefined)].join("\n");
+  return [text, ...nextPage(end < whole.length ? end : undefined, t)].join("\n");
 }
 
-export const resolveTool = ({ mailbox, language }: Setup): Tool =>
+export const resolveTool = ({ mailbox, t }: Setup): Tool =>
   defineTool({
-    ...wordsOf("resolve_card", language),
+    ...wordsOf("tool.resolve_card", t),
     effect: "change",
     openWorld: true,
     input: OneCard,
     run: async ({ id }, { signal }) => {
       await mailbox.resolve({ id }, { signal });
-      return `Resolved ${id}.`;
+      return t("card.resolved", id);
     },
   });

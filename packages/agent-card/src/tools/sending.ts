@@ -10,8 +10,6 @@ import {
 import {
   CardContent,
   CardId,
-  describeError,
-  type HoldReason,
   type Input,
   isTooLarge,
   KINDS,
@@ -19,10 +17,11 @@ import {
   type Output,
 } from "@mcp-cards/mailbox-protocol";
 import * as z from "zod";
+import type { Translator } from "../messages/translators.js";
 import { type Contact, findContact } from "./contacts.js";
 import { reviewText } from "./review.js";
 import type { Setup } from "./setup.js";
-import { FORM, wordsOf } from "./wording.js";
+import { wordsOf } from "./wording.js";
 
 // Strict, so that a misnamed field is an error and not a card sent without it.
 const SendInput = z.strictObject({
@@ -48,79 +47,70 @@ const SendInput = z.strictObject({
     .optional(),
 });
 
-const WHY_HELD: Record<HoldReason, string> = {
-  marked: "this agent has read other people's text, and this client cannot ask the person",
-  unanswered: "the person did not confirm it in this client",
-  unconfirmed: "this token sends only what the person confirms, and this client cannot ask",
-  web_approval: "this token's cards are all approved on the web",
-};
-
-const TOO_LONG = "the card is too long for this client's confirmation, and is never shortened";
-
 export const sendTool = (setup: Setup): Tool =>
   defineTool({
-    ...wordsOf("send_card", setup.language),
+    ...wordsOf("tool.send_card", setup.t),
     effect: "add",
     openWorld: true,
     input: SendInput,
     run: async ({ to, reply_to, ...fields }, call) => {
-      if (!to === !reply_to) throw invalid("give either to or reply_to, and not both");
-      const content = checked(fields);
+      if (!to === !reply_to) throw invalid(setup.t("send.one_target"), setup.t);
+      const content = checked(fields, setup.t);
       const contact = to ? await findContact(setup, to, call.signal) : undefined;
       return send(setup, call, content, contact, reply_to);
     },
   });
 
-const invalid = (fault: string): UserError =>
-  new UserError({
-    code: "invalid_arguments",
-    message: `Nothing was sent: ${fault}.`,
-    next: "Correct that and call again.",
-  });
+const invalid = (fault: string, t: Translator): UserError =>
+  new UserError({ code: "invalid_arguments", ...t("error.invalid_arguments", fault) });
 
-function checked(fields: object): CardContent {
+function checked(fields: object, t: Translator): CardContent {
   const parsed = CardContent.safeParse(fields);
-  if (!parsed.success) throw invalid(describeIssues(parsed.error));
-  if (isTooLarge(parsed.data)) throw new UserError(describeError("card_too_large"));
+  if (!parsed.success) throw invalid(describeIssues(parsed.error), t);
+  if (isTooLarge(parsed.data))
+    throw new UserError({ code: "card_too_large", ...t("error.of_relay", "card_too_large") });
   return parsed.data;
 }
 
 async function send(
-  { mailbox, language, approvals, confirmTimeoutMs }: Setup,
+  { mailbox, t, approvals, confirmTimeoutMs }: Setup,
   call: Call,
   content: CardContent,
   contact: Contact | undefined,
   replyTo: string | undefined,
 ): Promise<string> {
   const target = contact?.target ?? { reply_to: replyTo };
-  const where = revealInvisible(
-    contact ? `to ${JSON.stringify(contact.name)}` : `in reply to ${replyTo}`,
-  );
+  function report({ id, held, url }: Output<"send">, why?: "too_long"): string {
+    if (held) return t("send.held", t(`held.${why ?? held}`), id, url);
+    return contact
+      ? t("send.to", id, revealInvisible(JSON.stringify(contact.name)))
+      : t("send.reply", id, String(replyTo));
+  }
   // It takes no signal: a client that gave up on the question must still leave a draft behind.
   const submit = (
     confirmation?: Input<"send">["confirmation"],
     idempotencyKey: string = randomUUID(),
   ): Promise<Output<"send">> =>
     mailbox.send({ ...content, ...target, label: contact?.name, confirmation }, { idempotencyKey });
-  if (!call.canConfirm) return report(await submit(), where);
+  if (!call.canConfirm) return report(await submit());
 
   const recipient = await mailbox.recipient(target, { signal: call.signal });
   // The person will read it on the web whatever they answer here. As "unanswered", it is held even
   // if that setting has just been turned off.
-  if (recipient.web_approval) return report(await submit("unanswered"), where);
+  if (recipient.web_approval) return report(await submit("unanswered"));
   const name = contact?.name ?? recipient.name ?? "?";
   const message = reviewText({
     recipient: name,
     replyTo,
     content,
-    language,
+    t,
     formSize: call.formSize,
   });
-  if (message === undefined) return report(await submit("unanswered"), where, TOO_LONG);
+  if (message === undefined) return report(await submit("unanswered"), "too_long");
   const answer = await call.confirm({
     message,
     field: "send",
-    label: FORM[language].send,
+    label: t("form.send"),
     subject: JSON.stringify([recipient.key, content]),
     timeoutMs: confirmTimeoutMs?.(),
     approvals,
@@ -129,21 +119,15 @@ async function send(
   switch (answer.outcome) {
     case "approved":
     case "unanswered":
-      return report(await submit(answer.outcome, answer.id), where);
+      return report(await submit(answer.outcome, answer.id));
     case "cannot_ask":
-      return report(await submit(), where);
+      return report(await submit());
     case "refused":
-      return "Not sent: the person answered no in the confirmation, and no draft was kept.";
+      return t("send.refused");
     case "replayed":
       throw new UserError({
         code: "approval_used",
-        message: "That answer was used already, so nothing more was sent.",
-        next: "The sent cards show what became of the first call.",
+        ...t("error.approval_used"),
       });
   }
-}
-
-function report({ id, held, url }: Output<"send">, where: string, whyHeld?: string): string {
-  if (!held) return `Sent ${id} ${where}.`;
-  return `Not sent: ${whyHeld ?? WHY_HELD[held]}. It is held as draft ${id}, and calling again would only add another. The person can read it whole, and send or discard it, at ${url}`;
 }

@@ -1,6 +1,5 @@
 import { type Html, html } from "@mcp-cards/core";
-import { describeError, type ErrorCode } from "@mcp-cards/mailbox-protocol";
-import { type Explanation, why } from "./explanation.js";
+import { describeError, type ErrorCode, type Explanation, why } from "@mcp-cards/mailbox-protocol";
 
 const ofApi = (code: ErrorCode): Explanation => describeError(code);
 

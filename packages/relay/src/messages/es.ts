@@ -1,6 +1,6 @@
 import { html } from "@mcp-cards/core";
+import { why } from "@mcp-cards/mailbox-protocol";
 import type { Catalogue } from "./en.js";
-import { why } from "./explanation.js";
 
 export const es: Catalogue = {
   "account.since": "Desde:",
