@@ -214,9 +214,8 @@ it("pages through cards of one instant exactly once, across arrivals and restart
   const { ben, env } = first;
   const card = { address: ben.address, title: "t", body: "b" };
   later(0);
-  const sent = await Promise.all(
-    Array.from({ length: 120 }, () => sendCard(first.relay, undefined, card)),
-  );
+  const sent = [];
+  while (sent.length < 120) sent.push(await sendCard(first.relay, undefined, card));
   const seen = [];
   let running = first;
   let cursor;

@@ -134,10 +134,12 @@ describe.for(DATABASES)("from $name", (source) => {
   );
 
   test("replaces a running relay's accounts only with --force", async () => {
-    const { relay, origin, file, settings, leave, ben } = await savedWorld(await source.empty());
+    const { relay, origin, file, settings, leave, ana, ben } = await savedWorld(
+      await source.empty(),
+    );
     const browser = await signedIn([origin], ben);
     const before = await contents(relay, ["envelopes", "relay_values"]);
-    await leave(undefined, ben);
+    await leave(ana, ben);
     await expect(restore(settings, file)).rejects.toMatchObject({ code: "database_in_use" });
     expect(await browser.isSignedIn()).toBe(true);
     await restore(settings, file, { force: true });
@@ -145,7 +147,7 @@ describe.for(DATABASES)("from $name", (source) => {
     // It was unused when the backup was taken.
     expect((await browser.redeem(ben.signInUrl)).problem).toMatch(/was used/);
     expect(await contents(relay, ["envelopes", "relay_values"])).toEqual(before);
-    expect(await leave(undefined, ben)).toMatch(/^card_/);
+    expect(await leave(ana, ben)).toMatch(/^card_/);
   });
 
   test("changes nothing when the file is damaged", async () => {

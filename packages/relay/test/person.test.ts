@@ -149,10 +149,10 @@ it("ends a thread in both directions with the address that began it, and no othe
 it("blocks and unblocks an account", async () => {
   const { relay, leave, post, ana, ben } = await world();
   const answer = (await post(ben, { reply_to: await leave(ana, ben) })).json.id;
+  await refused(blockSender(relay, ana.person, await leave(undefined, ana)), "nobody_to_block");
   await blockSender(relay, ana.person, answer);
   expect((await post(ben, { reply_to: answer })).code).toBe("reply_refused");
   expect((await post(ben, { address: ana.address })).code).toBe("address_refused");
-  await refused(blockSender(relay, ana.person, await leave(undefined, ana)), "nobody_to_block");
   const [blocked] = await listBlocked(relay, ana.person);
   expect(blocked.name).toBe("Ben");
   await unblock(relay, ana.person, blocked.id);

@@ -107,7 +107,7 @@ describe.for(DATABASES)("on $name", ({ empty, isMissing }) => {
 
     await browser.redeem(links.Ben);
     expect((await browser.get("/")).text).toMatch(/Turn your addresses back on.*Kept/s);
-    expect((await browser.post(`/addresses/${door.id}/resume`)).status).toBe(404);
+    expect((await browser.post(`/addresses/${door.id}/resume`)).problem).toMatch(/was revoked/);
     await browser.post(/\/addresses\/\w+\/resume/.exec((await browser.get("/addresses")).text)[0]);
     expect((await restored.api("/cards", { body })).status).toBe(201);
     const anas = await signedIn(origins, { signInUrl: links.Ana });

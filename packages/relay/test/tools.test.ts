@@ -139,7 +139,12 @@ it("adds the contacts in the settings to the saved ones, and names one that is m
 for (const { name, check } of serverInvariants(async () => {
   const { definitionOf, leave, relay, ana, ben } = await world();
   const id = await leave(ben, ana);
-  const cards = (db) => db.selectFrom("cards").select(["id", "state", "title"]).execute();
+  const cards = (db) =>
+    db
+      .selectFrom("envelopes")
+      .innerJoin("deliveries", "envelope_seq", "seq")
+      .select(["id", "state", "title"])
+      .execute();
   // Each step that a card has passed is a line, since a card never goes back.
   const steps = ["held", "unread", "read", "resolved"];
   return {
@@ -162,3 +167,22 @@ for (const { name, check } of serverInvariants(async () => {
   };
 }))
   it(name, check);
+
+it("replies in Spanish when it is asked to", async () => {
+  const { agentOf, leave, ana, ben } = await world();
+  const id = await leave(ben, ana);
+  const { call } = await agentOf(ana, { settings: { AGENT_CARD_LANG: "es" } });
+  const replies = [];
+  for (const [tool, given] of [
+    ["bandeja", {}],
+    ["leer_tarjeta", { id }],
+    ["leer_tarjeta", { id: "card_none" }],
+    ["enviar_tarjeta", { to: "ben", title: "t", body: "b" }],
+    ["enviadas", {}],
+    ["marcar_resuelta", { id }],
+  ])
+    replies.push((await call(tool, given)).text);
+  expect(replies.join("\n")).toMatch(
+    /1 tarjeta sin leer.*De: "Ben".*Cuerpo:.*No tienes ninguna.*No enviada.*retenida como borrador.*Resuelta/s,
+  );
+});

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { startCluster } from "../../../../test/support/postgres.js";
 import { postgresFolder } from "../../../../test/support/programs.js";
 import { setting } from "../support/choice.js";
@@ -18,7 +19,7 @@ import { count, type Gap, type Row } from "../support/report.js";
 const CARDS_IN_AN_INBOX = 1000;
 const INBOXES = [Math.ceil(setting("BENCH_CARDS", 1_000_000) / CARDS_IN_AN_INBOX), 10];
 const MODELS = 100;
-// Short cards, or the terms of a million would take ten minutes and 20 GB to write.
+// Short cards, so that a million are quick to write.
 const WORDS_IN_A_CARD = 8;
 const ROUNDS = 300;
 
@@ -53,14 +54,23 @@ async function fill(engine: Engine, storage: Storage, inboxes: number): Promise<
     const [title, ...body] = wordsOf(model);
     await callApi(relay, undefined, "/cards", { address, title, body: body.join(" ") });
   }
-  await callApi(relay, agentToken, "/inbox?query=any");
+  while ((await countOf(storage.sql, "card_terms")) < MODELS) await sleep(50);
   await relay.stop();
 
   const reader = String((await storage.sql("select id from accounts"))[0]?.id);
   const other = `'${reader.slice(0, -6)}' || (100000 + n)`;
   const seq = `${MODELS + 1} + copies.n * ${inboxes} + inboxes.n`;
   const id = `'card_' || (${seq})`;
-  const card = { seq, id, thread_id: id, recipient_id: "inboxes.id" };
+  const copies: [table: string, key: string, changes?: Record<string, string>][] = [
+    ["envelopes", "seq", { id, thread_id: id }],
+    ["deliveries", "envelope_seq", { recipient_id: "inboxes.id" }],
+    ["card_contents", "card_seq"],
+    ["card_terms", "card_seq"],
+  ];
+  const copying = copies.map(
+    async ([table, key, changes]) =>
+      `${await copyOf(storage, table, { [key]: seq, ...changes })} from copies join ${table} on ${key} = model cross join inboxes order by 1`,
+  );
   await storage.sql(
     ...engine.beforeFilling,
     "begin",
@@ -68,23 +78,12 @@ async function fill(engine: Engine, storage: Storage, inboxes: number): Promise<
       select n, case n when ${inboxes >> 1} then '${reader}' else ${other} end as id from numbers`,
     `create temporary table copies as ${numbersBelow(CARDS_IN_AN_INBOX)}
       select n, 1 + n % ${MODELS} as model from numbers`,
-    `create temporary table terms as select term, n from card_terms join copies on card_seq = model
-      order by term, n`,
+
     `update accounts set open_cards = ${CARDS_IN_AN_INBOX}, unread_cards = ${CARDS_IN_AN_INBOX}`,
     `${await copyOf(storage, "accounts", { id: "inboxes.id", name_key: "inboxes.id" })}
       from accounts, inboxes where inboxes.id <> '${reader}'`,
-    `${await copyOf(storage, "cards", card)}
-      from copies join cards on seq = model cross join inboxes order by 1`,
-    `insert into card_contents (card_seq, json) select ${seq}, json
-      from copies join card_contents on card_seq = model cross join inboxes order by 1`,
-    "delete from card_terms",
-    ...Array.from(
-      { length: inboxes },
-      (_, n) => `insert into card_terms (account_id, term, card_seq)
-        select inboxes.id, term, ${seq} from inboxes cross join terms as copies where inboxes.n = ${n}`,
-    ),
-    `delete from card_contents where card_seq <= ${MODELS}`,
-    `delete from cards where seq <= ${MODELS}`,
+    ...(await Promise.all(copying)),
+    ...copies.toReversed().map(([table, key]) => `delete from ${table} where ${key} <= ${MODELS}`),
     "commit",
     ...engine.afterFilling,
   );
@@ -104,10 +103,10 @@ async function* rowsOn(engine: Engine): AsyncGenerator<Row> {
   for (const inboxes of INBOXES) {
     const storage = await engine.newStorage();
     const token = await fill(engine, storage, inboxes);
-    const cards = count(await countOf(storage.sql, "cards"));
-    const terms = count(await countOf(storage.sql, "card_terms"));
+    const cards = count(await countOf(storage.sql, "envelopes"));
+
     const service = await startRelay(storage);
-    relays.push({ service, cards, terms, get: (path: string) => callApi(service, token, path) });
+    relays.push({ service, cards, get: (path: string) => callApi(service, token, path) });
   }
   const [large, small] = relays;
   for (const [work, pathOf] of Object.entries(REQUESTS)) {
@@ -124,7 +123,7 @@ async function* rowsOn(engine: Engine): AsyncGenerator<Row> {
       ),
     );
     yield {
-      work: `${work}, warm, on ${engine.name} with ${large?.cards} cards and ${large?.terms} terms`,
+      work: `${work}, warm, on ${engine.name} with ${large?.cards} cards `,
       unit: "ms",
       ours,
       beside: [`${small?.cards} cards`, smaller],

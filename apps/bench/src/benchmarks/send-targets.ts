@@ -1,12 +1,12 @@
 // The servers that `sends` loads. Each starts on an empty database, and syncs before it answers.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { sentence, word } from "../support/corpus.js";
+import { sentence } from "../support/corpus.js";
 import { programUrl, scratchFolder } from "../support/places.js";
 import {
   addAccount,
-  callApi,
   copyOf,
   countOf,
   type Storage,
@@ -25,7 +25,9 @@ export interface Target {
   status: number;
   request(n: number): { path: string; headers: Record<string, string>; body: string };
   stored(): Promise<number>;
-  index?: { waiting(): Promise<number>; finish(): Promise<void> };
+  indexed?(): Promise<number>;
+  /** Resolves once the work that its cards left for later is done. */
+  settle?(): Promise<void>;
 }
 
 const JSON_TYPE = { "content-type": "application/json" };
@@ -50,7 +52,7 @@ async function addInboxes(storage: Storage): Promise<void> {
     for (const [table, changes] of Object.entries<Record<string, string>>({
       accounts: { id, name, name_key: name },
       addresses: { id, account_id, hash: hashOf(addressOf(n)) },
-      agent_tokens: { id, account_id, hash: hashOf(tokenOf(n)) },
+      grants: { id, account_id, hash: hashOf(tokenOf(n)) },
     }))
       await storage.sql(`${await copyOf(storage, table, changes)} from ${table} where rowid = 1`);
   }
@@ -73,15 +75,12 @@ export async function relay(sender: "address" | "token"): Promise<Target> {
       sender === "token"
         ? { path, headers: signed(n), body: cardOf(n, "approved") }
         : { path, headers: JSON_TYPE, body: cardOf(n) },
-    stored: () => countOf(storage.sql, "cards join card_contents on card_seq = seq"),
-    index: {
-      waiting: () => countOf(storage.sql, "cards where awaits_index = 1"),
-      // A search first indexes whatever is waiting in its inbox.
-      async finish() {
-        for (let n = 0; n < INBOXES; n++)
-          await callApi(service, tokenOf(n), `/inbox?query=${word(1)}`);
-      },
+    stored: () => countOf(storage.sql, "deliveries join card_contents on card_seq = envelope_seq"),
+    async settle() {
+      while ((await storage.sql("select 1 from outbox where subject <> '' limit 1")).length > 0)
+        await sleep(20);
     },
+    indexed: () => countOf(storage.sql, "card_terms"),
   };
 }
 
