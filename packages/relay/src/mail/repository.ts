@@ -290,7 +290,12 @@ export interface CardTerms {
   size: number;
 }
 
-export interface Searched extends Pick<Card, "seq" | "sender_name" | "title" | "recipient_label"> {
+export interface Unindexed extends Pick<Card, "seq" | "sender_name" | "title"> {
+  /** Its content, if that is short and was read with it. */
+  json?: string | null;
+}
+
+export interface Searched extends Unindexed, Pick<Card, "recipient_label"> {
   /** Null if they are long, or not stored yet. */
   terms: string | null;
   recipient: string | null;
@@ -312,13 +317,19 @@ export const termRows = {
       )
       .onConflict((conflict) => conflict.doNothing()),
   ),
-  missing: (db: Db, ids: string[]): Promise<Pick<Card, "seq" | "id" | "sender_name" | "title">[]> =>
+  missing: (db: Db, ids: string[]): Promise<(Unindexed & Pick<Card, "id">)[]> =>
     db
       .selectFrom("envelopes")
-      .leftJoin("card_terms", "card_seq", "seq")
+      .innerJoin("card_contents", "card_contents.card_seq", "seq")
+      .leftJoin("card_terms", "card_terms.card_seq", "seq")
       .select(["seq", "id", "sender_name", "title"])
+      .select(
+        sql<string | null>`case when octet_length(json) <= ${INLINE_CHARACTERS} then json end`.as(
+          "json",
+        ),
+      )
       .where("id", "in", ids)
-      .where("card_seq", "is", null)
+      .where("card_terms.card_seq", "is", null)
       .execute(),
   of: preparedLookup((db, { seq }: Pick<Card, "seq">) =>
     db.selectFrom("card_terms").select("terms").where("card_seq", "=", seq),

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { indexTerms, queryTerms } from "@mcp-cards/core";
+import type { CardContent } from "@mcp-cards/mailbox-protocol";
 import type { Store } from "../storage/store.js";
 import { storedContent } from "./cards.js";
-import type { Card } from "./repository.js";
+import type { Unindexed } from "./repository.js";
 
 const SLICE_MS = 0.5;
 const PIECE_CHARACTERS = 2000;
@@ -37,16 +38,11 @@ function* piecesOf(text: string): Generator<string> {
 export const joinTerms = (terms: Iterable<string>): string => ` ${[...terms].join(" ")} `;
 
 /** Every term of a card, each between spaces. A discarded draft has only its title left. */
-export async function termsOf(
-  store: Store,
-  card: Pick<Card, "seq" | "sender_name" | "title">,
-  pause: Pause,
-): Promise<string> {
-  const {
-    body,
-    context,
-    attachments = [],
-  } = (await store.read((db) => storedContent(db, card))) ?? {};
+export async function termsOf(store: Store, card: Unindexed, pause: Pause): Promise<string> {
+  const content = card.json
+    ? (JSON.parse(card.json) as CardContent)
+    : await store.read((db) => storedContent(db, card));
+  const { body, context, attachments = [] } = content ?? {};
   const attached = attachments.flatMap(({ name, path, text }) => [name, path, text]);
   const terms = new Set<string>();
   for (const piece of piecesOf(

@@ -31,8 +31,9 @@ export function sqliteWriter(database: Database.Database, db: Db, check: () => v
 
   async function drain(): Promise<void> {
     while (queue.length > 0) {
-      // Lets the requests that have already arrived join the batch.
-      await nextTurn();
+      // Lets requests join the batch for as long as they keep arriving.
+      for (let size = 0; size < queue.length && size < MAX_BATCH; await nextTurn())
+        size = queue.length;
       const writes = queue.splice(0, MAX_BATCH);
       try {
         check();

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, UsageError } from "@mcp-cards/core";
 import Database from "better-sqlite3";
-import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
 import { ApiError } from "../errors.js";
 import { log } from "../log.js";
 import { bringUpToDate } from "./migrate.js";
@@ -149,14 +149,21 @@ function storeOn(database: Database.Database, requireFiles: () => void): Store {
 
 /** Kysely prepares every query anew, which costs more than running most of ours. */
 function caching(database: Database.Database): SqliteDatabase {
-  const statements = new Map<string, Database.Statement>();
+  const statements = new Map<string, SqliteStatement>();
   return {
     close: () => database.close(),
     prepare(text) {
       let statement = statements.get(text);
       if (!statement) {
         if (statements.size >= MAX_STATEMENTS) statements.clear();
-        statement = database.prepare(text);
+        const own = database.prepare<[readonly unknown[]]>(text);
+        // Asking the driver for `reader` each time would cost as much as a small query.
+        statement = {
+          reader: own.reader,
+          all: (values) => own.all(values),
+          run: (values) => own.run(values),
+          iterate: (values) => own.iterate(values),
+        };
         statements.set(text, statement);
       }
       return statement;
