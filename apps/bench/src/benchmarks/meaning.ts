@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { graphFile, memoryFile } from "../support/corpus.js";
@@ -8,19 +9,22 @@ import { type Launch, Session } from "../support/session.js";
 import { englishFact } from "./english-facts.js";
 
 const FACTS = 10_000;
-// The oldest fact gets its vector last, and only that finds it for this question.
-const OLDEST = "Employees may take thirty days of vacation a year.";
-const BY_MEANING = "how much holiday do staff get?";
-const MOST_POLLS = 600;
+const LEAST_BYTES_IN_A_VECTOR = 512;
+const POLL_MS = 3000;
+const MOST_POLLS = 200;
 
 /** Searching 10,000 English facts, before their vectors are cached and after. */
 export async function* meaning(): AsyncGenerator<Row> {
-  const textOf = (n: number): string => (n === 0 ? OLDEST : englishFact(n));
   const cwd = scratchFolder({
-    "project.fafm": memoryFile(FACTS, textOf),
-    "memory.jsonl": graphFile(FACTS, textOf),
+    "project.fafm": memoryFile(FACTS, englishFact),
+    "memory.jsonl": graphFile(FACTS, englishFact),
   });
-  const ours: Launch = { args: [binOf("context-card")], cwd };
+  const home = scratchFolder();
+  const ours: Launch = {
+    args: [binOf("context-card")],
+    cwd,
+    env: { HOME: home, LOCALAPPDATA: home },
+  };
   const theirs: Launch = { args: [peer], env: { MEMORY_FILE_PATH: join(cwd, "memory.jsonl") } };
   const search = (launch: Launch, session: Session): Promise<string> =>
     launch === ours
@@ -50,10 +54,8 @@ export async function* meaning(): AsyncGenerator<Row> {
 
   yield await firstSearch("no vectors yet");
   const [session, peerSession] = [await Session.open(ours), await Session.open(theirs)];
-  for (let poll = 0; !(await session.call("recall", { query: BY_MEANING })).includes(OLDEST); ) {
-    if (++poll > MOST_POLLS) throw new Error("The oldest fact was never found by its meaning.");
-    await sleep(1000);
-  }
+  await search(ours, session);
+  await vectorsCachedIn(home);
   const [our, their] = await interleaved(100, [
     () => millisecondsOf(() => search(ours, session)),
     () => millisecondsOf(() => search(theirs, peerSession)),
@@ -66,4 +68,17 @@ export async function* meaning(): AsyncGenerator<Row> {
     ours: our,
     beside: ["`search_nodes`", their],
   };
+}
+
+/** Waits until the home folder holds a vector's worth for each fact, and has stopped growing. */
+async function vectorsCachedIn(home: string): Promise<void> {
+  for (let poll = 0, before = 0; poll < MOST_POLLS; poll++) {
+    await sleep(POLL_MS);
+    const bytes = readdirSync(home, { recursive: true, encoding: "utf8" })
+      .map((name) => statSync(join(home, name), { throwIfNoEntry: false })?.size ?? 0)
+      .reduce((sum, size) => sum + size, 0);
+    if (bytes === before && bytes >= FACTS * LEAST_BYTES_IN_A_VECTOR) return;
+    before = bytes;
+  }
+  throw new Error("The facts' vectors were never all cached.");
 }
