@@ -14,9 +14,10 @@ import { blockSender } from "../src/mail/blocks.js";
 import { discardDraft } from "../src/mail/drafts.js";
 import { readCard, resolveCard } from "../src/mail/reading.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { expireCards } from "../src/workers/retention.js";
 import { DATABASES } from "./databases.js";
 import { signedIn } from "./visitor.js";
-import { instance, world } from "./world.js";
+import { instance, later, world } from "./world.js";
 
 const RELEASED = join(import.meta.dirname, "fixtures/0.1.0/export.json");
 
@@ -129,7 +130,7 @@ describe.for(DATABASES)("on $name", ({ empty, isMissing }) => {
     const { cards } = JSON.parse(readFileSync(RELEASED, "utf8"));
     expect(cards.map(({ state }) => state)).toEqual(["unread", "resolved", "unread", "held"]);
     expect(after.cards).toMatchObject(
-      cards.map(({ lapsed, ...card }) => (card.mine ? { ...card, from: name } : card)),
+      cards.map(({ lapsed, sent_at, ...card }) => (card.mine ? { ...card, from: name } : card)),
     );
   });
 });
@@ -173,4 +174,14 @@ it("reads an export however an editor saved it, and names what is wrong with a b
     expect(() => readExport(saved(bad))).toThrow(words);
   const { relay } = await world();
   await expect(imported(relay, text)).rejects.toMatchObject({ code: "name_taken" });
+});
+
+it("expires imported cards that were resolved, sent ones too", async () => {
+  const { relay, leave, sentOf, ana, ben } = await world({ RELAY_RETENTION_DAYS: "1" });
+  await resolveCard(relay, ben.person, await leave(ana, ben));
+  const copy = await imported(relay, await exportOf(relay, ana.person, "Ana"), "Copy");
+  expect(await sentOf(copy)).toHaveLength(1);
+  later(2 * 86_400_000);
+  await expireCards(relay);
+  expect(await sentOf(copy)).toEqual([]);
 });

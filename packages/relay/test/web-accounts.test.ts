@@ -1,7 +1,12 @@
 import { expect, it } from "vitest";
 import { addAccount } from "../src/accounts/joining.js";
 import { listAccounts, resetAccount, setDisabled } from "../src/identity/accounts.js";
-import { clearMark, mintAgentToken, setSendSetting } from "../src/identity/grants.js";
+import {
+  clearMark,
+  listAgentTokens,
+  mintAgentToken,
+  setSendSetting,
+} from "../src/identity/grants.js";
 import { invite } from "../src/identity/invitations.js";
 import { networkOf } from "../src/identity/networks.js";
 import { insertSession, sessionOf } from "../src/identity/sessions.js";
@@ -302,4 +307,25 @@ it("keeps a deleted account's name, and its correspondents' cards until they lea
     await expect(revive()).rejects.toMatchObject({ code: "account_not_found" });
   await bens.post("/account/delete", { confirmation: PASSWORD });
   expect(await count()).toBe(0);
+});
+
+it("does a form once when two instances get it at the same moment, and again after a refusal", async () => {
+  const { origins, relay, ana, ben } = await twoInstances();
+  const browser = await signedIn(origins, ana);
+  const fields = { csrf: await browser.csrf(), once: "k", name: "laptop", setting: "web" };
+  const answers = await Promise.all([1, 2, 3, 4].map(() => browser.request("/token", fields)));
+  const [{ to }] = answers;
+  expect(answers.map((answer) => answer.to)).toEqual([to, to, to, to]);
+  expect(await listAgentTokens(relay, ana.person)).toHaveLength(2);
+  const shows = async (who) => /agc_agente_\w{30}/.test((await who.get(to)).text);
+  expect([await shows(browser), await shows(await signedIn(origins, ben))]).toEqual([true, false]);
+
+  const remove = () => browser.post("/contacts/remove", { once: "k", contact: "new" });
+  expect((await remove()).status).toBe(404);
+  await addContact(relay, ana.person, { name: "new", address: ben.address });
+  expect((await remove()).to).toBe("/contacts?done=removed");
+  await addContact(relay, ana.person, { name: "new", address: ben.address });
+  later(16 * 60_000);
+  expect([(await remove()).to, await shows(browser)]).toEqual(["/contacts?done=repeated", false]);
+  expect(await listContacts(relay, ana.person)).toContain("new");
 });

@@ -106,6 +106,30 @@ describe.skipIf(noChromium)("in Chromium", { timeout: 240_000 }, () => {
     }
   });
 
+  it("makes one token from two real clicks on a slow network", async () => {
+    const { page, relay, ana } = await visit();
+    await page.goto("/token");
+    await field(page, "Name of the machine").fill("Once");
+    const session = await page.context().newCDPSession(page);
+    await session.send("Network.enable");
+    await session.send("Network.emulateNetworkConditions", {
+      offline: false,
+      latency: 1500,
+      downloadThroughput: -1,
+      uploadThroughput: -1,
+    });
+    let posts = 0;
+    page.on("request", (request) => {
+      if (request.method() === "POST") posts++;
+    });
+    await buttonOf(page, "Create token").evaluate((button) => {
+      button.click();
+      setTimeout(() => button.click(), 200);
+    });
+    await page.getByText("The token alone").waitFor();
+    expect([posts, (await listAgentTokens(relay, ana.person)).length]).toEqual([2, 2]);
+  });
+
   it("does every other action once on a double click, and says that it was done", async () => {
     const { page, relay, leave, inboxOf, ana, ben, eve } = await visit();
     const link = await invite(relay, ana.person, { label: "Dee", swapsAddresses: true });

@@ -8,7 +8,7 @@ import { decideSend } from "./policy.js";
 import { addressRows, contactRows } from "./repository.js";
 import { contactRoute } from "./routing.js";
 
-export const MAX_CONTACTS = 1000;
+const MAX_CONTACTS = 1000;
 
 /** The contact points at the address's row, so the address itself is never stored. False if the name is taken. */
 export async function insertContact(

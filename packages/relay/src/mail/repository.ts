@@ -200,7 +200,7 @@ export const cardRows = {
 
   async resolvedBefore(
     db: Db,
-    accountId: string,
+    accountId: string | null,
     cutoff: number,
     after: number,
     count: number,
@@ -208,7 +208,7 @@ export const cardRows = {
     const found = await db
       .selectFrom("deliveries")
       .select("envelope_seq")
-      .where("recipient_id", "=", accountId)
+      .where("recipient_id", accountId ? "=" : "is", accountId)
       .where("state", "=", "resolved")
       .where("envelope_seq", ">", after)
       .where("closed_at", "<", cutoff)

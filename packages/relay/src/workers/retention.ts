@@ -12,7 +12,9 @@ export async function expireCards({ store, settings, stopping }: Relay): Promise
   if (settings.retentionDays === 0) return;
   const cutoff = Date.now() - settings.retentionDays * DAY_MS;
   let cards = 0;
-  for (const { id } of await store.read(accountRows.withDeleted)) {
+  const accounts = await store.read(accountRows.withDeleted);
+  // An imported card that was sent has no recipient here.
+  for (const id of [...accounts.map((account) => account.id), null]) {
     for (let after = 0; !stopping.signal.aborted; ) {
       await nextTurn();
       const places = await store.read((db) =>

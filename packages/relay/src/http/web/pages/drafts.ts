@@ -59,7 +59,7 @@ async function draftPage(visit: MemberVisit): Promise<Answer> {
     html`<p class="note bad">${problemOf(visit, obstacle).words}</p>`;
   const facts = joined([
     time(visit, draft.sent_at),
-    writer && html`${t("drafts.written_by")} ${named(writer)}`,
+    writer && html`${t("drafts.written_by")} “${named(writer)}”`,
     // The tag rounds it, and the recipient's agent gets it as written.
     draft.due?.includes("T") && html`${t("drafts.due")} ${draft.due}`,
     hasParent && html`<a href="/cards/${draft.reply_to}">${t("drafts.parent_link")}</a>`,
