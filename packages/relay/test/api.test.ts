@@ -6,6 +6,7 @@ import { mintAddress, revokeAddress } from "../src/mail/addresses.js";
 import { readCard, resolveCard } from "../src/mail/reading.js";
 import { sendCard } from "../src/mail/sending.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { indexCards } from "../src/workers/indexing.js";
 import { sweep } from "../src/workers/sweep.js";
 import { sqlite } from "./databases.js";
 import { signedIn } from "./visitor.js";
@@ -330,4 +331,28 @@ it("names RELAY_PUBLIC_URL when it refuses a Host or an Origin", async () => {
     expect(refusal.json().error.message).toContain("RELAY_PUBLIC_URL");
   }
   await app.close();
+});
+
+it("matches prefixes and plurals alike before and after a card is indexed", async () => {
+  const { leave, inboxOf, relay, ana, ben } = await world();
+  const id = await leave(ana, ben, { title: "Facturas", body: "policy luz cities 4120 发布 𠮷野" });
+  const wanted = {
+    factura: 1,
+    fa: 1,
+    policies: 1,
+    luces: 1,
+    city: 1,
+    布: 1,
+    𠮷: 1,
+    412: 0,
+    f: 0,
+    actura: 0,
+  };
+  for (const prepare of [() => {}, () => indexCards(relay, [id])]) {
+    await prepare();
+    for (const [query, count] of Object.entries(wanted))
+      expect((await inboxOf(ben, `query=${encodeURIComponent(query)}`)).cards, query).toHaveLength(
+        count,
+      );
+  }
 });

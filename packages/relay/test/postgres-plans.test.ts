@@ -15,8 +15,8 @@ const rowsRead = (step) => [
   ...(step.Plans ?? []).flatMap(rowsRead),
 ];
 
-// A search reads 100 cards at a time.
-const MOST_ROWS = 100;
+// A search reads 200 cards at a time.
+const MOST_ROWS = 200;
 
 // The planner is tempted to walk all cards from the newest when one account holds many of them.
 it.skipIf(!postgresFolder)(
@@ -60,8 +60,10 @@ it.skipIf(!postgresFolder)(
     ];
     for (const path of paths) expect((await api(path, { token: ben.token })).status).toBe(200);
     await api("/sent", { token: ana.token });
-    const queries = spy.mock.calls.filter(([text]) => /^select.*"(envelopes|card_)/.test(text));
-    expect(queries.length).toBeGreaterThan(100);
+    const queries = spy.mock.calls.filter(([text]) =>
+      /^select.*"(envelopes|deliveries|card_)/.test(text),
+    );
+    expect(queries.length).toBeGreaterThan(50);
 
     for (const [text, values] of new Map(queries)) {
       const explain = CompiledQuery.raw(`explain (analyze, format json) ${text}`, values);

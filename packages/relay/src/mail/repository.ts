@@ -2,6 +2,7 @@ import { type CardState, nameKey } from "@mcp-cards/mailbox-protocol";
 import {
   type Expression,
   type Insertable,
+  type RawBuilder,
   type SelectQueryBuilder,
   sql,
   type Updateable,
@@ -295,10 +296,11 @@ export interface Unindexed extends Pick<Card, "seq" | "sender_name" | "title"> {
   json?: string | null;
 }
 
-export interface Searched extends Unindexed, Pick<Card, "recipient_label"> {
-  /** Null if they are long, or not stored yet. */
+export interface Searched extends Pick<Card, "seq"> {
+  /** Null if they are long, or not stored yet. Empty if they cannot match. */
   terms: string | null;
-  recipient: string | null;
+  /** What a card that was sent calls its recipient. */
+  names?: string;
 }
 
 const INLINE_CHARACTERS = 8000;
@@ -332,24 +334,34 @@ export const termRows = {
       .where("card_terms.card_seq", "is", null)
       .execute(),
   of: preparedLookup((db, { seq }: Pick<Card, "seq">) =>
-    db.selectFrom("card_terms").select("terms").where("card_seq", "=", seq),
+    db
+      .selectFrom("envelopes")
+      .leftJoin("card_terms", "card_seq", "seq")
+      .select(["seq", "sender_name", "title", "terms"])
+      .where("seq", "=", seq),
   ),
-  onShelf: (db: Db, shelf: Shelf, before: number, count: number): Promise<Searched[]> =>
-    onShelf(db, shelf, before, count)
-      .select(["seq", "sender_name", "title", "recipient_label"])
-      .select([
-        sql<
-          string | null
-        >`(select terms from card_terms where card_seq = seq and size <= ${INLINE_CHARACTERS})`.as(
-          "terms",
-        ),
-        sql<
-          string | null
-        >`${shelf.state === "sent" ? sql`coalesce(recipient_name, (select name from accounts where accounts.id = recipient_id))` : sql`null`}`.as(
-          "recipient",
-        ),
-      ])
-      .execute(),
+  /** A received card can match only if its terms hold `stem`. */
+  onShelf(db: Db, shelf: Shelf, stem: string, before: number, count: number): Promise<Searched[]> {
+    const termsAs = (wanted: Expression<unknown>): RawBuilder<string | null> =>
+      sql`(select ${wanted} from card_terms where card_seq = envelope_seq and size <= ${INLINE_CHARACTERS})`;
+    if (shelf.state === "sent") {
+      const account = sql`coalesce(recipient_name, (select name from accounts where accounts.id = recipient_id))`;
+      const names = sql<string>`${account} || ' ' || coalesce(recipient_label, '')`;
+      return onShelf(db, shelf, before, count)
+        .select(["seq", termsAs(sql`terms`).as("terms"), names.as("names")])
+        .execute();
+    }
+    const terms = termsAs(sql`case when terms like ${`%${stem}%`} then terms else '' end`);
+    return db
+      .selectFrom("deliveries")
+      .select(["envelope_seq as seq", terms.as("terms")])
+      .where("recipient_id", "=", shelf.accountId)
+      .where("state", "=", shelf.state)
+      .where("envelope_seq", "<", before)
+      .orderBy("envelope_seq", "desc")
+      .limit(count)
+      .execute();
+  },
   /** For an index that is empty, as after a restore. */
   async queueAll(tx: Db): Promise<void> {
     await tx.deleteFrom("outbox").where("kind", "=", "index").execute();

@@ -11,7 +11,7 @@ import {
 } from "./repository.js";
 import { joinTerms, matcherOf, type Pause, pacer, termsOf } from "./terms.js";
 
-const CARDS_PER_READ = 100;
+const CARDS_PER_READ = 200;
 
 /**
  * The newest cards on `shelves` that match `query`. It reads only that account's cards, a few at a
@@ -24,22 +24,23 @@ export async function search(
   before: number,
   count: number,
 ): Promise<Card[]> {
-  const matches = matcherOf(query);
-  if (!matches) return [];
+  const matcher = matcherOf(query);
+  if (!matcher) return [];
+  const { matches, stem } = matcher;
   const pause = pacer();
   let places: number[] = [];
   for (const shelf of shelves) {
     // Nothing older than a full page's last card can be on it.
     const isWanted = (seq: number): boolean => seq > (places[count - 1] ?? 0);
     for (let next = before; isWanted(next); ) {
-      const cards = await store.read((db) => termRows.onShelf(db, shelf, next, CARDS_PER_READ));
+      const cards = await store.read((db) =>
+        termRows.onShelf(db, shelf, stem, next, CARDS_PER_READ),
+      );
       for (const card of cards) {
         if (!isWanted(card.seq)) break;
         const terms = card.terms ?? (await longTermsOf(store, card, pause));
         // Only its sender finds a card by whom it is for.
-        const names = card.recipient
-          ? joinTerms(indexTerms(`${card.recipient} ${card.recipient_label ?? ""}`))
-          : "";
+        const names = card.names ? joinTerms(indexTerms(card.names)) : "";
         if (matches(terms + names) && !places.includes(card.seq))
           places = [...places, card.seq].sort((one, other) => other - one).slice(0, count);
       }
@@ -60,5 +61,6 @@ export async function search(
 
 async function longTermsOf(store: Store, card: Searched, pause: Pause): Promise<string> {
   await pause();
-  return (await store.read((db) => termRows.of(db, card)))?.terms ?? termsOf(store, card, pause);
+  const stored = await store.read((db) => termRows.of(db, card));
+  return stored ? (stored.terms ?? termsOf(store, stored, pause)) : "";
 }

@@ -76,13 +76,27 @@ function spellingsOf(term: string): string[] {
   return [` ${term}`, ...others.map((word) => ` ${word} `)];
 }
 
-/** Whether a card's terms hold every word of `query`. Undefined if it has no word. */
-export function matcherOf(query: string): ((terms: string) => boolean) | undefined {
+export interface Matcher {
+  /** Whether a card's terms hold every word of the query. */
+  matches(terms: string): boolean;
+  /** What the terms of every match hold. */
+  stem: string;
+}
+
+/** Undefined if `query` has no word. */
+export function matcherOf(query: string): Matcher | undefined {
   // The longest term is likely the rarest, so it leads.
   const words = [...new Set(queryTerms(query))]
     .sort((one, other) => other.length - one.length)
     .map(spellingsOf);
-  if (words.length === 0) return undefined;
-  return (terms) =>
-    words.every((spellings) => spellings.some((spelling) => terms.includes(spelling)));
+  const [lead] = words;
+  if (!lead) return undefined;
+  let stem = lead[0]?.trim() ?? "";
+  // The spellings differ only in their endings.
+  while (!lead.every((spelling) => spelling.includes(stem))) stem = stem.slice(0, -1);
+  return {
+    stem,
+    matches: (terms) =>
+      words.every((spellings) => spellings.some((spelling) => terms.includes(spelling))),
+  };
 }
