@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { callTool } from "@mcp-cards/core";
 import { connect } from "@mcp-cards/core/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { binOf } from "../../../test/support/commands.js";
 import { connected, rolecard, workspace } from "./support.js";
 
 const AGENT =
@@ -157,4 +158,10 @@ test("the prompt is headed in the role's language", async () => {
     const { messages } = await client.getPrompt({ name: "persona", arguments: { name } });
     expect(messages[0].content.text.split("\n")[2]).toBe(header);
   }
+});
+
+test("the built command lists an agent file's description", async () => {
+  const { root } = workspace({ "roles/x.md": "---\ndescription: Reviews code\n---\nHi." });
+  const { call } = await connected({ script: binOf("rolecard"), cwd: root, env: process.env });
+  expect((await call("role_list")).text).toContain('"x": "Reviews code"');
 });

@@ -31,10 +31,7 @@ export async function descriptionIn(path: string): Promise<string | undefined> {
 async function asYaml(entry: string): Promise<string | undefined> {
   // The library recurses for each of these.
   if (occursOver(entry, /[[{]|[?:-]\s/, MAX_NESTING)) return undefined;
-  const { isMap, parseDocument } = await import("yaml");
-  const { contents, errors } = parseDocument(entry, { schema: "failsafe" });
-  const value = errors.length === 0 && isMap(contents) && contents.get("description");
-  return typeof value === "string" ? value : undefined;
+  return (await import("./yaml-field.js")).yamlField(entry, "description");
 }
 
 function textIfItOpensWithARule(path: string): string {
