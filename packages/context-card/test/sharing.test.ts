@@ -6,7 +6,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { httpApp } from "../src/http.js";
-import { connected, sample } from "./server.js";
+import { connected, git, project, sample } from "./server.js";
 
 const PRIVATE = "## Zanzibar\n\nZanzibar is mine.\n";
 
@@ -42,6 +42,7 @@ async function shared(root) {
 
 it.each([
   ["an override", { "AGENTS.override.md": PRIVATE, "AGENTS.md": "Public." }],
+  ["a local file", { "AGENTS.md": "Public. @CLAUDE.local.md", "CLAUDE.local.md": PRIVATE }],
   ["an ignored file", { ".gitignore": "AGENTS.md", "AGENTS.md": PRIVATE, "CLAUDE.md": "Public." }],
   ["an ignored folder", { ".gitignore": "sub/", "AGENTS.md": "Public.", "sub/AGENTS.md": PRIVATE }],
   [
@@ -98,3 +99,16 @@ it("writes a catalog whose links lead to the files from where it is served", asy
     ["The Shop: identity", "https://example.com/shop/agent.fafa"],
   ]);
 });
+
+it.each([".kube/config", ".claude/settings.local.json", "app.local.toml", "conf/secrets.yml"])(
+  "imports %s only once git tracks it",
+  async (name) => {
+    const { root, call } = await project({ "AGENTS.md": `@${name}`, [name]: "Zanzibar" });
+    const imported = async () => (await call("read_agents_md")).hints;
+    expect(await imported()).toContain("it is private");
+    git(root, "init");
+    expect(await imported()).toContain("it is private");
+    git(root, "add", "-f", name);
+    expect(await imported()).toContain("Zanzibar");
+  },
+);

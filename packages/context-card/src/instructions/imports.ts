@@ -14,7 +14,7 @@ import {
   parseMarkdown,
   type Reader,
 } from "./document.js";
-import { isIgnored, isWithheld } from "./sharing.js";
+import { isIgnored, isTracked, isWithheld } from "./sharing.js";
 
 const MAX_BARE_NAMES = 1000;
 const MENTION = /(?<!\S)@((?:[\p{L}\p{N}._-]|~\/|\/(?=\S))(?:\\ |\S){0,1000})/gu;
@@ -22,6 +22,8 @@ const CLOSING_PUNCTUATION = /(?<=[^./])[.,;:!?)"'。，]{1,5}$/;
 const TEXT_EXTENSION =
   /\.(?:txt|rst|adoc|jsonc?|ya?ml|toml|xml|csv|ini|cfg|html?|s?css|[cm]?[jt]sx?|vue|svelte|pyi?|rb|go|mod|rs|java|kts?|gradle|swift|cs|[ch](?:pp)?|php|lua|sh|ps1|sql|graphql|proto|prisma)$/i;
 const LOOKS_LIKE_A_FILE = /^(?:~|\.{0,2})\/|^\.\w|\.(?:md|mdc|mdx|markdown|png|jpe?g|svg|pdf)$/i;
+// Nothing may ignore these yet, and outside a repository nothing can.
+const OFTEN_PRIVATE = /(?:^|\/)\.|\.local\.|secret|credential/i;
 
 export interface Import {
   target: string;
@@ -81,8 +83,11 @@ export function readImport(
 }
 
 /** A cloned file can name `.env`, `.git/config` or the keys that this clone keeps out of git. */
-const isPrivate = (root: string, file: ProjectFile): boolean =>
-  /(?:^|\/)\.(?:git\/|[^/]*$)/i.test(nameIn(root, file.path)) || isIgnored(root, file);
+function isPrivate(root: string, file: ProjectFile): boolean {
+  const name = nameIn(root, file.path);
+  if (/(?:^|\/)\.(?:git\/|[^/]*$)/i.test(name)) return true;
+  return OFTEN_PRIVATE.test(name) ? !isTracked(root, file) : isIgnored(root, file);
+}
 
 /** In a code block, where a comment is no heading and a decorator no import. */
 function readAsCode(file: ProjectFile): Instructions | undefined {
