@@ -143,3 +143,10 @@ it("never reads outside the project, and refuses what it cannot cite", async () 
   ])
     expect((await call("remember", { text: "B", files: [file] })).text).toContain(message);
 });
+
+it("stores no fingerprint of a file that git ignores", async () => {
+  const { root, call } = await project({ ".gitignore": "keys.yml", "keys.yml": "pin: 1234\n" });
+  git(root, "init");
+  const { text } = await call("remember", { text: "A", files: ["keys.yml:1"] });
+  expect(text).toContain("git ignores keys.yml");
+});

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { readText, realPathOf } from "@mcp-cards/core/files";
 import { confined, nameIn, type ProjectFile } from "../../project/files.js";
+import { askGit } from "../../project/git.js";
 import { recent } from "../../project/recent.js";
 import { type Citation, formatCitation, parseCitation } from "./citation.js";
 import { Code } from "./code.js";
@@ -46,6 +47,9 @@ export function cite(root: string, startFolder: string, given: string): string {
   if (!file.stats)
     throw refusal(`${givenPath} does not exist.`, "Give a path from the project's root.");
   if (file.stats.isDirectory() && !lines) return path;
+  // Such files are where secrets are kept, and no other clone could check the citation.
+  if (askGit(root, "check-ignore", "-q", "--", `./${path}`) !== undefined)
+    throw refusal(`git ignores ${path}, so it may hold secrets.`, "Cite the code that uses it.");
   const code = codeOf(file);
   const citation: Citation = { path, lines, fingerprint: code.fingerprint(lines) };
   if (lines && (lines[0] < 1 || lines[1] > code.lineCount || !citation.fingerprint)) {
