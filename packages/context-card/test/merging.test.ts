@@ -128,7 +128,6 @@ it("resolves a file that both branches created", async () => {
 });
 
 it("gives the newer of two facts that a merge left with one id, and forgets every copy", async () => {
-  const port = (text, year) => ({ id: "port", text, timestamp: `${year}-01-01` });
   const { call } = await project({
     "project.fafm": fafm(port("Old", 2020), ...facts("a", "a"), port("New", 2021)),
   });
@@ -136,4 +135,27 @@ it("gives the newer of two facts that a merge left with one id, and forgets ever
   expect([fenced(text), hints]).toEqual(["New", expect.stringContaining("Old")]);
   await call("forget", { id: "a" });
   expect(idsIn((await call("recall")).text)).toEqual(["port", "port"]);
+});
+
+const port = (text, year) => ({ id: "port", text, timestamp: `${year}-01-01` });
+const merged = (...ports) => project({ "project.fafm": fafm(...ports) });
+const textsIn = ({ text }) => [...text.matchAll(/^- \[.*?\] (.*?) \(/gm)].map(([, one]) => one);
+
+it("replaces a fact that two branches both remembered", async () => {
+  const { call } = await merged(port("Port is 1", 2020), port("Port is 1", 2021));
+  const { hints } = await call("remember", { text: "Port is 2", replaces: "port" });
+  expect(hints).not.toContain("same subject");
+  expect(textsIn(await call("recall"))).toEqual(["Port is 2"]);
+});
+
+it.each([
+  ["forget", { id: "port" }, ["Old"]],
+  ["remember", { id: "port", text: "Newest" }, ["Newest", "Old"]],
+  ["remember", { id: "port", text: "New", tags: ["a"] }, ["New", "Old"]],
+  ["remember", { text: "New", replaces: "port" }, ["New"]],
+  ["remember", { text: "Old", replaces: "port" }, ["Old"]],
+])("%s %j acts on the fact that recall gives for a shared id", async (tool, args, left) => {
+  const { call } = await merged(port("Old", 2020), port("New", 2021));
+  await call(tool, args);
+  expect(textsIn(await call("recall"))).toEqual(left);
 });

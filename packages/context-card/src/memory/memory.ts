@@ -9,6 +9,7 @@ import { nearIds } from "./near-ids.js";
 import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
 import { originIn } from "./origin.js";
 import { type Note, pinned, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
+import { withId } from "./same-id.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
 import { hasTags, tagKey } from "./tags.js";
 
@@ -50,10 +51,7 @@ export class Memory {
   ) {}
 
   async get(id: string): Promise<CheckedFact | undefined> {
-    // Two branches can give one id to different facts, and merge without a conflict.
-    const [fact] = (await this.store.list())
-      .filter((one) => one.id === id)
-      .sort((one, other) => timeOf(other) - timeOf(one));
+    const [fact] = withId(await this.store.list(), id);
     return fact && new CitationCheck(this.project.root).checked(fact);
   }
 
@@ -101,22 +99,15 @@ export class Memory {
     return this.exclusively(async (list) => {
       const all = await list.list();
       const facts = [...new Set(ids)]
-        .flatMap((id) => all.find((fact) => fact.id === id) ?? [])
+        .flatMap((id) => withId(all, id)[0] ?? [])
         .map((fact) => ({ ...fact, priority: pinned(fact.priority, isPinned) }));
       await list.put(facts);
       return facts;
     });
   }
 
-  /** Removes the first fact with this id, and the copies of it that a merge may have left. */
   forget(id: string): Promise<Fact | undefined> {
-    return this.exclusively(async (list) => {
-      const removed = await list.remove(id);
-      const hasCopy = async (): Promise<boolean> =>
-        (await list.list()).find((fact) => fact.id === id)?.text === removed?.text;
-      while (removed && (await hasCopy())) await list.remove(id);
-      return removed;
-    });
+    return this.exclusively(async (list) => list.remove(id));
   }
 
   /** For a change that depends on what is there, so that no other writer may come between. */

@@ -6,6 +6,7 @@ import { plainText, unusedId } from "./ids.js";
 import { MAX_TAGS } from "./limits.js";
 import { isCurrent, timeOf } from "./order.js";
 import type { Origin } from "./origin.js";
+import { isCopy, withId } from "./same-id.js";
 import type { Fact, FactList } from "./store.js";
 import { tidyTags } from "./tags.js";
 
@@ -50,8 +51,13 @@ export async function rememberIn(
     note.id ||
     twin?.id ||
     unusedId(note.text, (candidate) => facts.some((fact) => fact.id === candidate));
-  const old = twin ?? facts.find((fact) => fact.id === id);
-  const replaced = note.replaces && note.replaces !== id ? find(facts, note.replaces) : undefined;
+  const namesakes = withId(facts, id);
+  const old = twin ?? namesakes.find(({ text }) => text === note.text) ?? namesakes[0];
+  const overruled =
+    note.replaces === id
+      ? namesakes.filter(({ text }) => text !== old?.text)
+      : overruledBy(note, facts);
+  const [replaced] = overruled;
 
   const tags = tidyTags(
     twin
@@ -62,7 +68,7 @@ export async function rememberIn(
   // Remembering a fact again brings it back, from expiry too.
   const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
   const similar = (await search.onSameSubject(facts, note.text)).find(
-    (other) => other.id !== id && other !== replaced && isCurrent(other, now),
+    (other) => !(old && isCopy(other, old)) && !overruled.includes(other) && isCurrent(other, now),
   );
   const files = note.files ?? old?.files;
   // Saying it again changes nothing, unless that takes back a later decision.
@@ -81,7 +87,7 @@ export async function rememberIn(
     priority: pinned(old?.priority ?? replaced?.priority, note.pinned),
     replacedBy: undefined,
   };
-  await list.put(replaced ? [fact, { ...replaced, replacedBy: id }] : [fact]);
+  await list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
   const overwritten = old?.text === fact.text ? undefined : old;
   return { fact, wasKnown: twin !== undefined, overwritten, replaced, similar };
 }
@@ -91,9 +97,9 @@ export function pinned(priority: Fact["priority"], isPinned?: boolean): Fact["pr
   return isPinned === false && priority === "critical" ? undefined : priority;
 }
 
-function find(facts: readonly Fact[], id: string): Fact {
-  const fact = facts.find((one) => one.id === id);
-  if (fact) return fact;
+function overruledBy({ replaces: id }: Note, facts: readonly Fact[]): Fact[] {
+  const found = id ? withId(facts, id) : [];
+  if (!id || found.length > 0) return found;
   throw new UserError({
     code: "fact_not_found",
     message: `replaces: no fact in this scope has the id ${JSON.stringify(id)}, so nothing was stored.`,

@@ -34,9 +34,9 @@ export interface FactList {
    * return the same object while a fact is unchanged, and never change one that was returned.
    */
   list(): Awaitable<readonly Fact[]>;
-  /** Stores each fact in place of the first one with its id, or else adds it. Returns those replaced. */
+  /** Stores each fact in place of the one with its id, or else adds it. Returns those replaced. */
   put(facts: readonly Fact[]): Awaitable<readonly Fact[]>;
-  /** Removes the first fact with this id, and returns it. */
+  /** Removes the fact with this id, and returns it. */
   remove(id: string): Awaitable<Fact | undefined>;
 }
 

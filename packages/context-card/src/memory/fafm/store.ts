@@ -3,6 +3,7 @@ import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-card
 import type { ProjectFile } from "../../project/files.js";
 import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";
+import { isCopy, withId } from "../same-id.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
 import { RESOLVE_ADVICE, unresolved } from "./conflict.js";
 import { isSameFact } from "./fact.js";
@@ -119,9 +120,8 @@ export class FafmStore implements MemoryStore {
         return replaced;
       },
       async remove(id) {
-        const index = state.file.facts.findIndex((fact) => fact.id === id);
-        const removed = state.file.facts[index];
-        if (removed) await save(changed(state.file, place.name, { kind: "remove", index }, now));
+        const [removed] = withId(state.file.facts, id);
+        if (removed) await save(without(state.file, place.name, (one) => isCopy(one, removed), now));
         return removed;
       },
     };
@@ -166,23 +166,43 @@ const bytesOf = ({ path, name }: ProjectFile): Buffer | undefined =>
 const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
   one && other ? one.equals(other) : one === other;
 
-/** The file with each fact in place of the first one with its id, or else added. */
+function without(
+  start: FafmFile,
+  name: string,
+  isUnwanted: (fact: Fact, index: number) => boolean,
+  now: Date | undefined,
+): FafmFile {
+  return start.facts.reduceRight(
+    (file, fact, index) =>
+      isUnwanted(fact, index) ? changed(file, name, { kind: "remove", index }, now) : file,
+    start,
+  );
+}
+
+/** The file with each fact in place of the one with its id and of that one's copies, or else added. */
 function withFacts(
   start: FafmFile,
   name: string,
   facts: readonly Fact[],
   { namepoint, writer, now }: { namepoint: string; writer?: string; now?: Date },
 ): { file: FafmFile; replaced: Fact[] } {
-  const indexOf = indexFinder(start.facts, facts.length);
+  const ids = new Set(facts.map(({ id }) => id));
+  const known = new Set(start.facts.filter(({ id }) => ids.has(id)).map(({ id }) => id));
   const added = new Map<string, Fact>();
   const replaced: Fact[] = [];
   let file = start;
   for (const fact of facts) {
-    const index = indexOf(fact.id);
-    const old = file.facts[index];
-    if (!old) added.set(fact.id, fact);
-    else replaced.push(old);
-    if (old && !isSameFact(old, fact))
+    const namesakes = known.has(fact.id) ? withId(file.facts, fact.id) : [];
+    const old = namesakes.find((one) => isCopy(one, fact)) ?? namesakes[0];
+    if (!old) {
+      added.set(fact.id, fact);
+      continue;
+    }
+    replaced.push(old);
+    const kept = file.facts.indexOf(old);
+    file = without(file, name, (one, index) => index !== kept && isCopy(one, old), now);
+    const index = file.facts.findIndex((one) => isCopy(one, old));
+    if (!isSameFact(old, fact))
       file = changed(file, name, { kind: "replace", index, old, fact }, now);
   }
   if (added.size > 0) {
@@ -194,11 +214,4 @@ function withFacts(
     if (writer && start.facts.length === 0) file = withSpacers(file, name);
   }
   return { file, replaced };
-}
-
-/** Finds the first fact with an id: by a scan for one lookup, and by a table for an import's many. */
-function indexFinder(facts: readonly Fact[], lookups: number): (id: string) => number {
-  if (lookups <= 1) return (id) => facts.findIndex((fact) => fact.id === id);
-  const indexes = new Map(facts.map((fact, index) => [fact.id, index] as const).reverse());
-  return (id) => indexes.get(id) ?? -1;
 }
