@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { fenced, git, idsIn, project } from "./server.js";
+import { binOf, run } from "../../../test/support/commands.js";
+import { fafm, fenced, git, idsIn, project } from "./server.js";
 
 const [OLD, NEW] = ["Minimum supported Node is 22.11", "Minimum supported Node is 24"];
 const idIn = ({ text }) => text.replace("remembered: ", "");
@@ -48,4 +49,11 @@ it("stamps a fact with its date, commit and author", async () => {
   expect(fact).toMatchObject({ author: "Ada", commit: commit.slice(0, 12) });
   expect(Date.parse(fact.timestamp)).toBeGreaterThanOrEqual(before);
   expect((await call("recall")).text).toMatch(/\(\d{4}-\d\d-\d\d by Ada at [0-9a-f]{7}\)/);
+});
+
+it("does not bring a past decision back when only its tags are edited", async () => {
+  const past = { timestamp: "2020-01-01", expires_at: "2021-01-01", replaced_by: "new" };
+  const { root, read } = await project({ "project.fafm": fafm({ id: "old", text: OLD, ...past }) });
+  await run(binOf("context-card"), ["memory", "edit", "old", "--tag", "node"], { cwd: root });
+  expect(parse(read("project.fafm")).memory.facts).toMatchObject([{ ...past, tags: ["node"] }]);
 });

@@ -35,7 +35,9 @@ export async function existing(memory: Memory, id: string): Promise<Fact> {
   });
 }
 
-export async function add(words: string[], flags: WriteFlags): Promise<void> {
+export const add = (words: string[], flags: WriteFlags): Promise<void> => write(words, flags, false);
+
+async function write(words: string[], flags: WriteFlags, isAmendment: boolean): Promise<void> {
   const { id, tag: tags, expires, replaces, pin: pinned } = flags;
   // At a terminal, a path starts from the folder that one is in.
   const files = flags.file?.map((one) =>
@@ -59,7 +61,7 @@ export async function add(words: string[], flags: WriteFlags): Promise<void> {
     });
   }
   const memory = await memoryOf(flags);
-  const { fact, overwritten, replaced, similar } = await memory.remember(note.data);
+  const { fact, overwritten, replaced, similar } = await memory.remember({ ...note.data, isAmendment });
   say(`Remembered ${shown((await memory.get(fact.id)) ?? fact)}`);
   if (overwritten) say(`It said: ${overwritten.text}`);
   if (replaced) say(`It replaces ${shown(replaced)}`);
@@ -75,7 +77,7 @@ const word = (id: string): string => (isPlainId(id) ? id : "ID");
 
 export async function edit(id: string, words: string[], flags: WriteFlags): Promise<void> {
   const { text } = await existing(await memoryOf(flags), id);
-  await add(words.length > 0 ? words : [text], { ...flags, id });
+  await write(words.length > 0 ? words : [text], { ...flags, id }, words.length === 0);
 }
 
 export const pin =

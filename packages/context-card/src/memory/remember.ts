@@ -20,6 +20,8 @@ export interface Note {
   /** The id of a fact that this one overrules. */
   replaces?: string;
   pinned?: boolean;
+  /** The text is only carried over, so a fact that has expired or was replaced stays so. */
+  isAmendment?: boolean;
 }
 
 export interface Remembered {
@@ -66,18 +68,18 @@ export async function rememberIn(
   );
   if (tags.length > Math.max(MAX_TAGS, (old ?? replaced)?.tags?.length ?? 0)) throw tooManyTags(id);
   // Remembering a fact again brings it back, from expiry too.
-  const keptExpiry = old && !hasExpired(old, now) ? old.expires : undefined;
+  const keptExpiry = old && (note.isAmendment || !hasExpired(old, now)) ? old.expires : undefined;
   const similar = (await search.onSameSubject(facts, note.text)).find(
     (other) => !(old && isCopy(other, old)) && !overruled.includes(other) && isCurrent(other, now),
   );
   const files = note.files ?? old?.files;
+  const staysPut = note.isAmendment && !replaced;
   // Saying it again changes nothing, unless that takes back a later decision.
   const isRepeat =
     old !== undefined &&
     (old === twin || old.text === note.text) &&
     String(files ?? "") === String(old.files ?? "") &&
-    isCurrent(old, now) &&
-    !(similar && timeOf(similar) > timeOf(old));
+    (staysPut || (isCurrent(old, now) && !(similar && timeOf(similar) > timeOf(old))));
   const fact: Fact = {
     ...(twin ?? { id, text: note.text, folder: old?.folder }),
     ...(isRepeat ? { date: old.date, commit: old.commit, author: old.author } : origin),
@@ -85,7 +87,7 @@ export async function rememberIn(
     expires: note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now),
     files,
     priority: pinned(old?.priority ?? replaced?.priority, note.pinned),
-    replacedBy: undefined,
+    replacedBy: staysPut ? old?.replacedBy : undefined,
   };
   await list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
   const overwritten = old?.text === fact.text ? undefined : old;
