@@ -57,3 +57,24 @@ it("does not bring a past decision back when only its tags are edited", async ()
   await run(binOf("context-card"), ["memory", "edit", "old", "--tag", "node"], { cwd: root });
   expect(parse(read("project.fafm")).memory.facts).toMatchObject([{ ...past, tags: ["node"] }]);
 });
+
+it("follows commits, branches and a new name between calls", async () => {
+  const { call, root } = await project();
+  git(root, "init");
+  for (const [id, change] of [
+    "commit --allow-empty -m a",
+    "commit --allow-empty -m b",
+    "checkout -b other HEAD~",
+    "pack-refs --all",
+    "commit --allow-empty -m c",
+    "checkout --detach HEAD~",
+  ].entries()) {
+    git(root, ...change.split(" "));
+    await call("remember", { id: `${id}`, text: change });
+    const commit = git(root, "rev-parse", "--short=7", "HEAD").toString().trim();
+    expect((await call("recall", { id: `${id}` })).hints).toContain(`at ${commit}`);
+  }
+  git(root, "config", "user.name", "Bo");
+  await call("remember", { id: "last", text: NEW });
+  expect((await call("recall", { id: "last" })).hints).toContain("by Bo");
+});

@@ -1,5 +1,4 @@
-import { askGit } from "../project/git.js";
-import { lineOf } from "../project/values.js";
+import { checkoutOf } from "../project/checkout.js";
 import type { Fact } from "./store.js";
 
 export type Origin = Pick<Fact, "date" | "commit" | "author">;
@@ -8,9 +7,10 @@ const COMMIT_LENGTH = 12;
 
 /** For a fact that is written now. Whoever calls an exposed server is not its git user. */
 export function originIn({ root, exposed }: { root: string; exposed: boolean }): Origin {
+  const { commit, userName } = checkoutOf(root);
   return {
     date: new Date().toISOString(),
-    commit: lineOf(askGit(root, "rev-parse", "--verify", "-q", "HEAD"))?.slice(0, COMMIT_LENGTH),
-    author: exposed ? undefined : lineOf(askGit(root, "config", "user.name")),
+    commit: commit?.slice(0, COMMIT_LENGTH),
+    author: exposed ? undefined : userName,
   };
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
+import { checkoutOf } from "../../project/checkout.js";
 import { placeFor } from "../../project/files.js";
-import { askGit, isInRepository } from "../../project/git.js";
+import { isInRepository } from "../../project/git.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { joined } from "../joined-store.js";
@@ -32,7 +33,7 @@ const storeIn = (root: string, folder: string): MemoryStore =>
 /** It changes each week, so that two clones whose places happen to meet do not meet for long. */
 function writerIn(root: string): string | undefined {
   if (!isInRepository(root)) return undefined;
-  const branch = askGit(root, "symbolic-ref", "-q", "HEAD");
+  const { branch } = checkoutOf(root);
   return [hostname(), root, branch, Math.floor(Date.now() / WEEK_MS)].join();
 }
 
