@@ -1,3 +1,6 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { binOf, run } from "../../../test/support/commands.js";
@@ -77,4 +80,26 @@ it("follows commits, branches and a new name between calls", async () => {
   git(root, "config", "user.name", "Bo");
   await call("remember", { id: "last", text: NEW });
   expect((await call("recall", { id: "last" })).hints).toContain("by Bo");
+});
+
+it("dates a fact that has no timestamp by the commit that wrote its text", async () => {
+  const old = { id: "old", text: OLD };
+  const { call, root, read } = await project({ "project.fafm": fafm(old) });
+  const commit = (date, ...facts) => {
+    writeFileSync(join(root, "project.fafm"), fafm(...facts));
+    git(root, "add", ".");
+    git(root, "commit", "-m", date, "--date", `${date}T12:00:00`);
+  };
+  git(root, "init");
+  commit("2020-01-02", old);
+  commit("2021-03-04", { id: "new", text: NEW }, { ...old, tags: ["node"] });
+  const saved = read("project.fafm");
+  for (const args of [{}, { query: "minimum supported Node" }])
+    expect((await call("recall", args)).text).toMatch(/24 \(2021-03-04 by t at .*\n.*2020-01-02/);
+  expect((await call("recall", { id: "old" })).hints).toContain("written 2020-01-02 by t");
+  expect(read("project.fafm")).toBe(saved);
+
+  git(root, "clone", "--depth=1", pathToFileURL(root).href, "shallow");
+  const listed = await run(binOf("context-card"), ["memory", "list"], { cwd: join(root, "shallow") });
+  expect(listed.stdout).toContain(`${OLD} (tags: node)`);
 });

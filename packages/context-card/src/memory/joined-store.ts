@@ -1,6 +1,7 @@
 import type { Awaitable } from "@mcp-cards/core";
 import { noting } from "../project/problems.js";
 import { rebased } from "./citations/citation.js";
+import type { Origin } from "./origin.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "./store.js";
 
 interface NestedStore {
@@ -47,6 +48,17 @@ class JoinedStore implements MemoryStore {
 
   describe(): Awaitable<StoreDescription | undefined> {
     return this.main.describe?.();
+  }
+
+  origins(): (fact: Fact) => Origin | undefined {
+    const finders = new Map<string | undefined, ((fact: Fact) => Origin | undefined) | undefined>();
+    return (fact) => {
+      if (!finders.has(fact.folder)) {
+        const store = this.nested.find(({ folder }) => folder === fact.folder)?.store ?? this.main;
+        finders.set(fact.folder, store.origins?.());
+      }
+      return finders.get(fact.folder)?.(fact);
+    };
   }
 
   warnings(): readonly string[] {

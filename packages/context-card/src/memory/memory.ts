@@ -7,7 +7,7 @@ import { cite, pathIn } from "./citations/cited-files.js";
 import { best, FactSearch, type Matches } from "./fact-search.js";
 import { nearIds } from "./near-ids.js";
 import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
-import { originIn } from "./origin.js";
+import { type Origin, originIn } from "./origin.js";
 import { type Note, pinned, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
 import { withId } from "./same-id.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
@@ -52,7 +52,20 @@ export class Memory {
 
   async get(id: string): Promise<CheckedFact | undefined> {
     const [fact] = withId(await this.store.list(), id);
-    return fact && new CitationCheck(this.project.root).checked(fact);
+    return fact && new CitationCheck(this.project.root).checked(this.#dater()(fact));
+  }
+
+  /** For one read. It gives a fact that has no date the one from its store's history. */
+  #dater(): (fact: Fact) => Fact {
+    // Publishing memory is no consent to publish who committed it.
+    if (this.project.exposed) return (fact) => fact;
+    let originOf: ((fact: Fact) => Origin | undefined) | undefined;
+    return (fact) => {
+      if (fact.date) return fact;
+      originOf ??= this.store.origins?.();
+      const origin = originOf?.(fact);
+      return origin ? { ...origin, ...fact } : fact;
+    };
   }
 
   /** The facts that led to `fact` and that followed it, and any other with its id, newest first. */
@@ -68,6 +81,7 @@ export class Memory {
       for (const one of byId.get(id) ?? []) ids.add(one.id).add(one.replacedBy ?? one.id);
     return [...new Set([...ids].flatMap((id) => byId.get(id) ?? []))]
       .filter(({ id, text }) => id !== fact.id || text !== fact.text)
+      .map(this.#dater())
       .sort((one, other) => timeOf(other) - timeOf(one));
   }
 
@@ -121,9 +135,10 @@ export class Memory {
     const now = Date.now();
     const { root, startFolder } = this.project;
     const isRanked = query.trim() !== "";
+    const dated = this.#dater();
     const found: Matches = isRanked
       ? await this.#search.matches(facts, query)
-      : { positions: [...facts.keys()], scores: Float64Array.from(facts, timeOf) };
+      : { positions: [...facts.keys()], scores: Float64Array.from(facts.map(dated), timeOf) };
     const wanted = tags.map(tagKey);
     const about = path ? pathIn(root, startFolder, parseCitation(path).path) : undefined;
     const check = new CitationCheck(root);
@@ -141,7 +156,7 @@ export class Memory {
     const matches = best(
       { ...found, positions },
       cursor ? positions.length : Math.max(limit, REORDERED),
-    ).map((position) => facts[position] as Fact);
+    ).map((position) => dated(facts[position] as Fact));
     const leaders = matches.slice(0, REORDERED);
     const ranked = withStaleLower(
       (isRanked ? withNewerFirst(leaders) : leaders).map(check.checked),

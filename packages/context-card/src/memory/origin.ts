@@ -3,7 +3,7 @@ import type { Fact } from "./store.js";
 
 export type Origin = Pick<Fact, "date" | "commit" | "author">;
 
-const COMMIT_LENGTH = 12;
+export const COMMIT_LENGTH = 12;
 
 /** For a fact that is written now. Whoever calls an exposed server is not its git user. */
 export function originIn({ root, exposed }: { root: string; exposed: boolean }): Origin {

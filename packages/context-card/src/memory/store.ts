@@ -47,6 +47,8 @@ export interface MemoryStore extends FactList {
   readonly mediaType: string;
   /** Keeps other writers out while `work` reads and then changes the list that it is lent. */
   exclusively?<T>(work: (facts: FactList) => Awaitable<T>): Promise<T>;
+  /** For one read: finds when a fact that has no date was written, if the store has a history. */
+  origins?(): (fact: Fact) => Pick<Fact, "date" | "commit" | "author"> | undefined;
   /** What the last `list` could not include, and why. */
   warnings?(): readonly string[];
   /** What else there is to say, if the store has a header or a form that can be published. */

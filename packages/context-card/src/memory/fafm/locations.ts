@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { checkoutOf } from "../../project/checkout.js";
-import { placeFor } from "../../project/files.js";
+import { type ProjectFile, placeFor } from "../../project/files.js";
 import { isInRepository } from "../../project/git.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { joined } from "../joined-store.js";
 import type { MemoryStore } from "../store.js";
+import { originsOf } from "./blame.js";
 import { FafmStore } from "./store.js";
 import { subfoldersWithMemory } from "./subfolders.js";
 
@@ -23,12 +24,16 @@ export function projectStore(project: Project, joinsSubfolders: boolean): Memory
 export const subfoldersWithFile = (project: Project): string[] =>
   subfoldersWithMemory(project, (folder, isListed) => isListed && hasOwnFile(project.root, folder));
 
-const storeIn = (root: string, folder: string): MemoryStore =>
-  new FafmStore({
-    locate: () => placeFor(root, folder ? `${folder}/${MEMORY_FILE}` : MEMORY_FILE),
+function storeIn(root: string, folder: string): MemoryStore {
+  const locate = (): ProjectFile =>
+    placeFor(root, folder ? `${folder}/${MEMORY_FILE}` : MEMORY_FILE);
+  return new FafmStore({
+    locate,
     namepoint: namepointOf(join(root, folder)),
     writer: () => writerIn(root),
+    origins: () => originsOf(root, locate()),
   });
+}
 
 /** It changes each week, so that two clones whose places happen to meet do not meet for long. */
 function writerIn(root: string): string | undefined {

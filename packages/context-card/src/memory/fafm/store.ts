@@ -3,6 +3,7 @@ import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-card
 import type { ProjectFile } from "../../project/files.js";
 import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";
+import type { Origin } from "../origin.js";
 import { isCopy, withId } from "../same-id.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
 import { RESOLVE_ADVICE, unresolved } from "./conflict.js";
@@ -27,6 +28,7 @@ interface FafmLocation {
   namepoint: string;
   /** For a file that git merges: a name that no other branch or clone has. */
   writer?(): string | undefined;
+  origins?: MemoryStore["origins"];
   /** Runs before each change. */
   prepare?(): Promise<void>;
   warnings?(): readonly string[];
@@ -53,6 +55,10 @@ export class FafmStore implements MemoryStore {
 
   list(): readonly Fact[] {
     return this.#read(this.location.locate()).file.facts;
+  }
+
+  origins(): (fact: Fact) => Origin | undefined {
+    return this.location.origins?.() ?? (() => undefined);
   }
 
   warnings(): readonly string[] {

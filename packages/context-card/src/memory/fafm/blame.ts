@@ -1,0 +1,65 @@
+// When the facts that have no date of their own were committed.
+import { UserError } from "@mcp-cards/core";
+import { checkoutOf } from "../../project/checkout.js";
+import { nameIn, type ProjectFile } from "../../project/files.js";
+import { askGit } from "../../project/git.js";
+import { recent } from "../../project/recent.js";
+import { COMMIT_LENGTH, type Origin } from "../origin.js";
+import type { Fact } from "../store.js";
+import { isSplit, readFafm } from "./file.js";
+
+// Given a commit and these, git reads nothing of the work tree and runs no program for the file.
+const BLAME = ["blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file"];
+const BLAMED_LINE = /^([0-9a-f]{40,64}) .*\n((?:[^\t\n][^\n]*\n)*)\t([^\n]*\n)/gm;
+const TEXT_KEY = /^[ -]*text:/;
+
+type Origins = ReadonlyMap<string, Origin | undefined>;
+
+const blamed = recent<Origins>(128);
+
+/** Finds a fact's origin by its text. git is asked once for each commit that is checked out. */
+export function originsOf(root: string, file: ProjectFile): (fact: Fact) => Origin | undefined {
+  const { commit } = checkoutOf(root);
+  if (!commit) return () => undefined;
+  const origins = blamed(`${commit} ${file.path}`, () => {
+    try {
+      return blame(root, file, commit);
+    } catch (error) {
+      // The file was committed damaged, and has been mended since.
+      if (error instanceof UserError) return new Map();
+      throw error;
+    }
+  });
+  return ({ text }) => origins.get(text);
+}
+
+function blame(root: string, { path, name }: ProjectFile, commit: string): Origins {
+  const listing = askGit(root, ...BLAME, commit, "--", nameIn(root, path)) ?? "";
+  const isShallow = (): boolean =>
+    askGit(root, "rev-parse", "--is-shallow-repository")?.trim() === "true";
+  const commits = new Map<string, Origin | undefined>();
+  const lines = Array.from(listing.matchAll(BLAMED_LINE), ([, id = "", about = "", text = ""]) => {
+    // A shallow clone's first commit stands for all that came before it.
+    if (!commits.has(id))
+      commits.set(id, /^boundary$/m.test(about) && isShallow() ? undefined : originOf(id, about));
+    return { text: text.replace(/^\ufeff/, ""), origin: commits.get(id) };
+  });
+  const file = readFafm(Buffer.from(lines.map(({ text }) => text).join("")), name);
+  const origins = new Map<string, Origin | undefined>();
+  if (!isSplit(file)) return origins;
+  let [offset, index] = [0, -1];
+  for (const { text, origin } of lines) {
+    const opensFact = offset >= (file.bounds[index + 1] ?? Infinity);
+    if (opensFact) index++;
+    const fact = file.facts[index];
+    if (fact && (opensFact || TEXT_KEY.test(text))) origins.set(fact.text, origin);
+    offset += Buffer.byteLength(text);
+  }
+  return origins;
+}
+
+const originOf = (id: string, about: string): Origin => ({
+  date: new Date(1000 * Number(/^author-time (\d{1,11})$/m.exec(about)?.[1] ?? 0)).toISOString(),
+  commit: id.slice(0, COMMIT_LENGTH),
+  author: /^author (.*)/m.exec(about)?.[1],
+});
