@@ -100,6 +100,8 @@ it("dates a fact that has no timestamp by the commit that wrote its text", async
   expect(read("project.fafm")).toBe(saved);
 
   git(root, "clone", "--depth=1", pathToFileURL(root).href, "shallow");
-  const listed = await run(binOf("context-card"), ["memory", "list"], { cwd: join(root, "shallow") });
+  const listed = await run(binOf("context-card"), ["memory", "list"], {
+    cwd: join(root, "shallow"),
+  });
   expect(listed.stdout).toContain(`${OLD} (tags: node)`);
 });

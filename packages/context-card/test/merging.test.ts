@@ -159,3 +159,9 @@ it.each([
   await call(tool, args);
   expect(textsIn(await call("recall"))).toEqual(left);
 });
+
+it("keeps the tags that only one branch gave to a fact", async () => {
+  const { call } = await merged({ ...port("Old", 2020), tags: ["web"] }, port("Old", 2021));
+  await call("remember", { id: "port", text: "New" });
+  expect(textsIn(await call("recall", { tags: ["web"] }))).toEqual(["New"]);
+});

@@ -35,7 +35,8 @@ export async function existing(memory: Memory, id: string): Promise<Fact> {
   });
 }
 
-export const add = (words: string[], flags: WriteFlags): Promise<void> => write(words, flags, false);
+export const add = (words: string[], flags: WriteFlags): Promise<void> =>
+  write(words, flags, false);
 
 async function write(words: string[], flags: WriteFlags, isAmendment: boolean): Promise<void> {
   const { id, tag: tags, expires, replaces, pin: pinned } = flags;
@@ -61,7 +62,10 @@ async function write(words: string[], flags: WriteFlags, isAmendment: boolean): 
     });
   }
   const memory = await memoryOf(flags);
-  const { fact, overwritten, replaced, similar } = await memory.remember({ ...note.data, isAmendment });
+  const { fact, overwritten, replaced, similar } = await memory.remember({
+    ...note.data,
+    isAmendment,
+  });
   say(`Remembered ${shown((await memory.get(fact.id)) ?? fact)}`);
   if (overwritten) say(`It said: ${overwritten.text}`);
   if (replaced) say(`It replaces ${shown(replaced)}`);

@@ -127,7 +127,10 @@ export class FafmStore implements MemoryStore {
       },
       async remove(id) {
         const [removed] = withId(state.file.facts, id);
-        if (removed) await save(without(state.file, place.name, (one) => isCopy(one, removed), now));
+        let { file } = state;
+        for (const index of removed ? copiesOf(removed, file) : [])
+          file = changed(file, place.name, { kind: "remove", index }, now);
+        await save(file);
         return removed;
       },
     };
@@ -172,18 +175,9 @@ const bytesOf = ({ path, name }: ProjectFile): Buffer | undefined =>
 const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
   one && other ? one.equals(other) : one === other;
 
-function without(
-  start: FafmFile,
-  name: string,
-  isUnwanted: (fact: Fact, index: number) => boolean,
-  now: Date | undefined,
-): FafmFile {
-  return start.facts.reduceRight(
-    (file, fact, index) =>
-      isUnwanted(fact, index) ? changed(file, name, { kind: "remove", index }, now) : file,
-    start,
-  );
-}
+/** Where the fact and its copies are, last first, so that removing one moves no other. */
+const copiesOf = (fact: Fact, { facts }: FafmFile): number[] =>
+  [...facts.keys()].filter((index) => isCopy(facts[index] as Fact, fact)).reverse();
 
 /** The file with each fact in place of the one with its id and of that one's copies, or else added. */
 function withFacts(
@@ -206,10 +200,17 @@ function withFacts(
     }
     replaced.push(old);
     const kept = file.facts.indexOf(old);
-    file = without(file, name, (one, index) => index !== kept && isCopy(one, old), now);
-    const index = file.facts.findIndex((one) => isCopy(one, old));
-    if (!isSameFact(old, fact))
-      file = changed(file, name, { kind: "replace", index, old, fact }, now);
+    for (const index of copiesOf(old, file)) {
+      const copy = file.facts[index] as Fact;
+      const { date, commit, author } = old;
+      // A copy with tags or the like of its own stays, and follows the text.
+      const next =
+        index === kept ? fact : { ...copy, text: fact.text, replacedBy: fact.replacedBy };
+      if (index !== kept && isSameFact({ ...copy, date, commit, author }, old))
+        file = changed(file, name, { kind: "remove", index }, now);
+      else if (!isSameFact(copy, next))
+        file = changed(file, name, { kind: "replace", index, old: copy, fact: next }, now);
+    }
   }
   if (added.size > 0) {
     const all = [...added.values()];
