@@ -16,6 +16,7 @@ Object.assign(process.env, {
   USERPROFILE: home,
   XDG_DATA_HOME: join(home, "data"),
   XDG_CONFIG_HOME: join(home, "config"),
+  XDG_CACHE_HOME: join(home, "cache"),
   APPDATA: join(home, "roaming"),
   LOCALAPPDATA: join(home, "local"),
 });
