@@ -123,7 +123,7 @@ async function* rowsOn(engine: Engine): AsyncGenerator<Row> {
       ),
     );
     yield {
-      work: `${work}, warm, on ${engine.name} with ${large?.cards} cards `,
+      work: `${work}, warm, on ${engine.name} with ${large?.cards} cards`,
       unit: "ms",
       ours,
       beside: [`${small?.cards} cards`, smaller],

@@ -19,7 +19,9 @@ import { GRANT_ORIGINS, SEND_SETTINGS } from "../storage/schema.js";
 const MAX_BYTES = 500 * 2 ** 20;
 
 // Never in the future, which would mislead retention, and a restore that compares two records.
-const Time = z.iso.datetime().transform((time) => Math.min(Date.parse(time), Date.now()));
+const Time = z.iso
+  .datetime({ offset: true })
+  .transform((time) => Math.min(Date.parse(time), Date.now()));
 const MaybeTime = Time.nullish().transform((time) => time ?? null);
 const AddressId = z.string().regex(/^addr_[A-Za-z0-9]{1,64}$/);
 const Plain = z

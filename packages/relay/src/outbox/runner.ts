@@ -6,6 +6,7 @@ import type { Db, JobKind } from "../storage/schema.js";
 import { type Job, jobRows } from "./repository.js";
 
 const POLL_MS = 500;
+const TRICKLE = 50;
 export const LEASE_MS = 15_000;
 const MAX_BACKOFF_MS = 600_000;
 
@@ -34,7 +35,9 @@ export async function keepWorking(relay: Relay, kind: JobKind, worker: Worker): 
         continue;
       }
       isScheduled = true;
-      restMs = (await runDue(relay, kind, worker)) === worker.batch ? 0 : POLL_MS;
+      const done = await runDue(relay, kind, worker);
+      // Each batch costs two commits, so a trickle of jobs is left to gather for longer.
+      restMs = done === worker.batch ? 0 : done > TRICKLE ? POLL_MS / 10 : POLL_MS;
     } catch (error) {
       warn(kind, error);
       restMs = 10 * POLL_MS;
