@@ -10,7 +10,6 @@ export const WHY_TRUE = {
   "http/origin": "A foreign web page is served, and servers MUST validate Origin.",
   "legacy/negotiation": "It echoes 1999-01-01, and MUST answer with a version that it supports.",
   "legacy/ping": "ping gets -32601, and a receiver MUST answer it with an empty result.",
-  "legacy/resource-missing": "The code is -31002, a digit away from the one that is due.",
   "legacy/session-ended": "A deleted session gets 400, and MUST get 404.",
   "stdio/clean-stdout": "A first start prints to stdout that it made its settings.",
   "stdio/exit": "With no network, it is still running long after stdin was closed.",

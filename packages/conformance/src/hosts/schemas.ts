@@ -7,7 +7,7 @@ const LISTS = ["anyOf", "oneOf", "allOf", "prefixItems", "items"];
 const SINGLE = ["items", "additionalProperties", "not"];
 
 /** The schema and those inside it. A property that is named like a keyword is not taken for one. */
-export function subschemas(schema: JsonNode): JsonNode[] {
+function subschemas(schema: JsonNode): JsonNode[] {
   if (!isObject(schema.value)) return [];
   const inner = [
     ...MAPS.flatMap((key) => schema.get(key).members()),

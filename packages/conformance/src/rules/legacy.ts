@@ -195,6 +195,7 @@ export const legacyRules = [
     {
       id: "legacy/resource-missing",
       level: "SHOULD",
+      advisory: true,
       clause: legacyMcp("Resources, Error Handling"),
       requires: "Reading an unknown resource gets error -32002, or the later -32602.",
       fix: "Return one of those errors, rather than an internal error or an empty result.",

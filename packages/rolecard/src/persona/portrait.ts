@@ -1,4 +1,5 @@
 import type { Card as DrawnCard } from "@mcp-cards/card-renderer";
+import { occursOver } from "@mcp-cards/core";
 import { outline } from "@mcp-cards/core/markdown";
 import { franc } from "franc-min";
 import { isMap, isSeq, parseDocument } from "yaml";
@@ -51,11 +52,16 @@ function firstParagraph(markdown: string): string | undefined {
     .find(Boolean);
 }
 
+const MAX_NESTING = 200;
+
 /** Front matter that is not a YAML map is shown as it was written. */
 function frontMatterRows(frontMatter: string): [string, string][] {
   const source = frontMatter.replace(/^(?:---|\.\.\.) *$/gm, "").trim();
+  const asWritten: [string, string][] = [[say("Front matter", "元数据"), source]];
+  // The library recurses for each of these.
+  if (occursOver(source, /[[{]|[?:-]\s/, MAX_NESTING)) return asWritten;
   const { contents, errors } = parseDocument(source, { schema: "failsafe", uniqueKeys: false });
-  if (errors.length > 0 || !isMap(contents)) return [[say("Front matter", "元数据"), source]];
+  if (errors.length > 0 || !isMap(contents)) return asWritten;
   const words = (node: unknown): string =>
     isSeq(node) ? node.items.map(String).join(", ") : String(node ?? "");
   return contents.items.map(({ key, value }) => [words(key), words(value)]);
