@@ -124,7 +124,7 @@ function observed({ requests }) {
   );
   const seen = [];
   for (const [entry, { tools: served, instructions }] of Object.entries(entries)) {
-    if (instructions && !requests.at(-1).text.includes(instructions)) seen.push(`Cuts ${entry}`);
+    if (instructions && !requests[0].text.includes(instructions)) seen.push(`Cuts ${entry}`);
     for (const { name, description, inputSchema, _meta } of served) {
       const offered = requests.at(-1).tools.find((one) => one.description.includes(`<${name}>`));
       if (_meta) seen.push(offered && `Shows ${name}`);
@@ -173,6 +173,9 @@ it.each(hosts)("$title does to a server what the checker says", async (host) => 
   configure(machine);
   const conversation = await succeeds(machine.converse("project", steps));
   expect(conversation.results, conversation.output).toHaveLength(steps.length - 1);
+  // Codex alone gives the rest of what it had cut, along with the tools that a search finds.
+  if (host.id === "codex")
+    expect(conversation.requests.at(-1).text).toContain(entries.told4097.instructions);
   const profile = HOST_PROFILES.find(({ id }) => id === host.id);
   expect(settled(observed(conversation))).toEqual(settled(predicted(profile)));
 });

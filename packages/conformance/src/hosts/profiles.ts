@@ -38,11 +38,11 @@ const keepsText = onResults(
 );
 
 const cutsInstructions =
-  (max: number, kept = max): Quirk =>
+  (max: number, kept = max, until = ""): Quirk =>
   ({ instructions = "" }) =>
     instructions.length > max && {
       verb: "Cuts",
-      what: `the server's instructions from ${formatCount(instructions.length)} characters to ${formatCount(kept)}`,
+      what: `the server's instructions from ${formatCount(instructions.length)} characters to ${formatCount(kept)}${until}`,
       tools: [],
     };
 
@@ -136,7 +136,7 @@ export const HOST_PROFILES: HostProfile[] = [
     fullName: codexName,
     separatesClashes: true,
     quirks: [
-      cutsInstructions(250, 247),
+      cutsInstructions(250, 247, ", until the model searches for its tools"),
       onTools(
         "Cuts",
         "every argument's description out of schemas of over 5,000 bytes",
