@@ -8,7 +8,7 @@ import type { Fact } from "../store.js";
 import { factsOfBoth, sidesOf } from "./conflict.js";
 import { blockItems, type Change, editDocument, editList } from "./edits.js";
 import { isSameFact } from "./fact.js";
-import { gapFor, spacerLines, spacerPattern } from "./gaps.js";
+import { gapFor, spacerLines, spacersIn } from "./gaps.js";
 import {
   applySplices,
   insertLines,
@@ -71,7 +71,7 @@ export function readBothSides(bytes: Buffer, name: string, previous?: FafmFile):
 
 /** The file with the lines that let git merge it, unless it has them or its list cannot. */
 export function withSpacers(file: FafmFile, name: string): FafmFile {
-  if (!isSplit(file) || spacerPattern(file.indent).test(file.bytes.toString("latin1"))) return file;
+  if (!isSplit(file) || !spacersIn(file).next().done) return file;
   const bytes = withLines(file.bytes, file.bounds.at(-1) as number, spacerLines(file.indent));
   return readEdited(bytes, name, file, file.facts);
 }

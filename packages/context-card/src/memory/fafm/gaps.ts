@@ -1,6 +1,7 @@
 // Where a new fact goes in a file that git will merge. git sees a conflict when two branches add
 // lines at one place, so each branch has a place of its own, among as many as the file can offer.
 import { shortHash } from "../../project/short-hash.js";
+import type { Fact } from "../store.js";
 import type { SplitFile } from "./split.js";
 
 const SPACERS = 64;
@@ -16,6 +17,21 @@ export const spacerLines = (indent: number): string[] =>
 export const spacerPattern = (indent: number): RegExp =>
   new RegExp(`\\n {0,${indent}}# -- (\\d{1,3})(?=\\r?\\n)`, "g");
 
+/** Each one's number, and where its line starts. */
+export function* spacersIn({
+  bytes,
+  indent,
+}: SplitFile): Generator<{ number: string; at: number }> {
+  const spacer = spacerPattern(indent);
+  // Making a string of a large file would cost more than the rest of a write.
+  for (let mark = bytes.indexOf("# -- "); mark >= 0; mark = bytes.indexOf("# -- ", mark + 1)) {
+    const from = Math.max(mark - indent - 1, 0);
+    const around = bytes.toString("latin1", from, mark + "# -- 999\r\n".length);
+    for (const { 1: number = "", index } of around.matchAll(spacer))
+      yield { number, at: from + index + 1 };
+  }
+}
+
 /**
  * The offset at which `writer` adds facts, or undefined for the list's end. It is before the fact or
  * spacer that scores highest for this writer, so it stays the same while other facts come and go.
@@ -28,12 +44,12 @@ export function gapFor(file: SplitFile, writer: string): number | undefined {
     const score = scoreOf(key, seed);
     if (score > best.score) best = { score, at };
   };
-  for (const [index, { id }] of facts.entries()) offer(id, bounds[index] as number);
-  const list = bytes.toString("latin1", 0, bounds.at(-1));
-  const [start = 0, spacers] = [bounds[0], spacerPattern(indent)];
-  for (const { 1: number, index } of list.slice(start - 1).matchAll(spacers))
-    offer(`# ${number}`, start + index);
-  return best.at && aboveComments(list, best.at, indent);
+  for (let index = 0; index < facts.length; index++)
+    offer((facts[index] as Fact).id, bounds[index] as number);
+  const [start = 0, end = 0] = [bounds[0], bounds.at(-1)];
+  for (const { number, at } of spacersIn(file))
+    if (at >= start && at < end) offer(`# ${number}`, at);
+  return best.at && aboveComments(bytes, best.at, indent);
 }
 
 function scoreOf(key: string, seed: number): number {
@@ -46,12 +62,12 @@ function scoreOf(key: string, seed: number): number {
 }
 
 /** A comment right above a fact is about that fact, and stays with it. */
-function aboveComments(text: string, from: number, indent: number): number {
+function aboveComments(bytes: Buffer, from: number, indent: number): number {
   const comment = new RegExp(`^ {0,${indent}}#(?! -- \\d)`);
   let at = from;
   for (;;) {
-    const above = text.lastIndexOf("\n", at - 2) + 1;
-    if (above === 0 || !comment.test(text.slice(above, at))) return at;
+    const above = bytes.lastIndexOf("\n", at - 2) + 1;
+    if (above === 0 || !comment.test(bytes.toString("latin1", above, at))) return at;
     at = above;
   }
 }
