@@ -1,9 +1,11 @@
+import { newToken } from "@mcp-cards/mailbox-protocol";
 import { expect, it } from "vitest";
 import { buildApp } from "../src/http/app.js";
-import { setDisabled } from "../src/identity/accounts.js";
+import { resetAccount, setDisabled } from "../src/identity/accounts.js";
 import { mintAgentToken, revokeAgentToken } from "../src/identity/grants.js";
-import { listInvitations } from "../src/identity/invitations.js";
-import { listSessions } from "../src/identity/sessions.js";
+import { invite, listInvitations } from "../src/identity/invitations.js";
+import { approvePairing, startPairing } from "../src/identity/pairings.js";
+import { insertSession, listSessions, sessionOf } from "../src/identity/sessions.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { world } from "./world.js";
 
@@ -225,4 +227,24 @@ it("publishes an OpenAPI document with every API route, and a Server Card", asyn
   expect(schema.required).toEqual(["title", "body"]);
   const card = await (await fetch(`${origin}/mcp/server-card`)).json();
   expect(card.remotes).toMatchObject([{ url: `${origin}/mcp`, headers: [{ isSecret: true }] }]);
+});
+
+it("makes no token, invitation or pairing for a request that a reset overtook", async () => {
+  const { relay, ana } = await world();
+  const secret = await relay.store.write({}, (tx) =>
+    insertSession(tx, ana.person.accountId, "Firefox", "signed_in"),
+  );
+  const { person } = await sessionOf(relay, secret);
+  const { code } = await startPairing(relay, {
+    token: newToken("agent"),
+    name: "laptop",
+    ip: "127.0.0.1",
+  });
+  await resetAccount(relay, "Ana");
+  const made = await Promise.allSettled([
+    mintAgentToken(relay, person, "laptop"),
+    invite(relay, person, { label: "Dee", swapsAddresses: true }),
+    approvePairing(relay, person, { code, name: "laptop", setting: "standard" }),
+  ]);
+  expect(made.map(({ reason }) => reason?.code)).toEqual(Array(3).fill("session_ended"));
 });

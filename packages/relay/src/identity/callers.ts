@@ -5,6 +5,8 @@ import type { Locks } from "../storage/store.js";
 export interface Person {
   kind: "person";
   accountId: string;
+  /** Of their sign-in. The operator has none. */
+  sessionHash?: string;
 }
 
 /** The holder of an agent token. */

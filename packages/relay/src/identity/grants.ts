@@ -6,6 +6,7 @@ import { type Db, SEND_SETTINGS, type SendSetting } from "../storage/schema.js";
 import { type ActivityEvent, record } from "./activity.js";
 import { type Agent, type Caller, hashOf, lockOf, type Person, personOf } from "./callers.js";
 import { type Grant, grantRows } from "./repository.js";
+import { requireSignedIn } from "./sessions.js";
 
 // A grant is what an agent may do in an account: its send setting and its mark. It is the same
 // however it was made, and everything past `authenticate` knows only the grant.
@@ -57,6 +58,7 @@ export const mintAgentToken = (
   setting?: string,
 ): Promise<MintedToken> =>
   relay.store.write(lockOf(person), async (tx) => {
+    await requireSignedIn(tx, person);
     await requireRoomForGrant(tx, person);
     return insertAgentToken(tx, person, name, setting);
   });

@@ -6,6 +6,7 @@ import { record } from "./activity.js";
 import { lockOf, type Person } from "./callers.js";
 import { insertLink } from "./links.js";
 import { linkRows } from "./repository.js";
+import { requireSignedIn } from "./sessions.js";
 
 const MAX_INVITATIONS = 100;
 
@@ -20,6 +21,7 @@ export async function invite(
 ): Promise<string> {
   const label = parse(Name, given.label, "label");
   return relay.store.write(lockOf(person), async (tx) => {
+    await requireSignedIn(tx, person);
     if ((await linkRows.invitationsOf(tx, person.accountId)).length >= MAX_INVITATIONS)
       throw refusal("too_many_invitations", MAX_INVITATIONS);
     await record(tx, person.accountId, "invitation_created", label);

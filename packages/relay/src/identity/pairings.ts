@@ -10,6 +10,7 @@ import { insertGrant, parseSendSetting, requireRoomForGrant, revokeOwnToken } fr
 import type { Source } from "./networks.js";
 import { useAllowance } from "./rate-limit.js";
 import { grantRows, type Pairing, pairingRows } from "./repository.js";
+import { requireSignedIn } from "./sessions.js";
 
 // The machine makes its own token, which is worth nothing until a person enters the code and the
 // machine then asks how it went. So the relay never holds a secret for it to collect, any instance
@@ -117,6 +118,7 @@ export async function approvePairing(
   const name = parse(Name, given.name, "name");
   const setting = parseSendSetting(given.setting);
   return answer(relay, person, given.code, async (tx, { token_hash }) => {
+    await requireSignedIn(tx, person);
     await requireRoomForGrant(tx, person);
     const expires_at = Date.now() + MACHINE_ANSWERS_WITHIN_MS;
     await pairingRows.update(tx, token_hash, {

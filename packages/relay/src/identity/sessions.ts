@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { refusal } from "../errors.js";
 import type { Relay } from "../relay.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
@@ -49,7 +50,14 @@ export async function replacePassword(
 export async function sessionOf({ store }: Relay, secret: string): Promise<Session | undefined> {
   const hash = hashOf(secret);
   const account = await store.read((db) => sessionRows.live(db, hash));
-  return account && { hash, person: personOf(account.id), name: account.name };
+  return (
+    account && { hash, person: { ...personOf(account.id), sessionHash: hash }, name: account.name }
+  );
+}
+
+/** Call it in a write that makes a way in, which would otherwise outlive a reset that it waited for. */
+export async function requireSignedIn(tx: Db, { sessionHash }: Person): Promise<void> {
+  if (sessionHash && !(await sessionRows.live(tx, sessionHash))) throw refusal("session_ended");
 }
 
 export const listSessions = ({ store }: Relay, person: Person): Promise<Row<"sessions">[]> =>

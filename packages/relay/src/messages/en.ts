@@ -411,6 +411,10 @@ export const en = {
     "Choose below.",
   ),
   "refusal.no_page": why("There is no page here.", "Check that the link is whole."),
+  "refusal.session_ended": why(
+    "Your sign-in ended, so nothing was changed.",
+    "Sign in and try again.",
+  ),
   "refusal.signed_out": why(
     "Your sign-in ended, so the card was not sent.",
     "Sign in to get it back.",

@@ -436,6 +436,10 @@ export const es: Catalogue = {
     "Elige abajo.",
   ),
   "refusal.no_page": why("Aquí no hay ninguna página.", "Comprueba que el enlace está completo."),
+  "refusal.session_ended": why(
+    "Tu sesión terminó, así que no se cambió nada.",
+    "Inicia sesión y vuelve a intentarlo.",
+  ),
   "refusal.signed_out": why(
     "Tu sesión terminó y la tarjeta no se envió.",
     "Inicia sesión para recuperarla.",
