@@ -4,10 +4,12 @@ import { describe, expect, it, vi } from "vitest";
 import { binOf, freePort, run, start } from "../../../test/support/commands.js";
 import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { postgresFolder } from "../../../test/support/programs.js";
+import { tableRows } from "../src/backup/repository.js";
 import { approvalsOf } from "../src/identity/agent-access.js";
+import { LEASE_MS } from "../src/outbox/runner.js";
 import { cluster, postgres } from "./databases.js";
 import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
-import { apiAt, eventually, instance, world } from "./world.js";
+import { apiAt, eventually, instance, later, world } from "./world.js";
 
 const bin = binOf("relay");
 
@@ -17,7 +19,7 @@ async function pair(settings) {
 }
 
 describe.skipIf(!postgresFolder)("two instances on one PostgreSQL", () => {
-  it("lose no card and add no copy when one is killed and the database then crashes", async () => {
+  it("lose no card or job and add no copy when one is killed and the database then crashes", async () => {
     const env = { ...(await postgres()), ...NO_LIMITS, PORT: "0" };
     const launch = () => start(bin, [], { env, ready: /listening on (\S+)\n/ });
     const [doomed, survivor] = await Promise.all([launch(), launch()]);
@@ -46,6 +48,17 @@ describe.skipIf(!postgresFolder)("two instances on one PostgreSQL", () => {
     expect([...whileDown, await statusOf("/readyz")]).toEqual([200, 503, 200]);
     expect(new Set(load.failures)).toEqual(new Set(["no answer", 503]));
     expect(await wholeInbox(apis[1], agentToken)).toEqual([...load.acknowledged].sort());
+
+    // Past the leases that the killed instance and the crash left behind.
+    survivor.child.kill("SIGKILL");
+    await once(survivor.child, "exit");
+    later(LEASE_MS + 1000);
+    const { store } = (await instance(env)).relay;
+    const rowsOf = (table) => store.read((db) => tableRows.all(db, table));
+    await eventually(async () =>
+      expect((await rowsOf("outbox")).filter(({ subject }) => subject)).toEqual([]),
+    );
+    expect(await rowsOf("card_terms")).toHaveLength(load.acknowledged.size);
   });
 
   it("write one at a time, so that keys and limits hold in a race", async () => {
