@@ -10,6 +10,7 @@ const STATUSES: Record<string, number> = {
   no_page: 404,
   invitation_gone: 404,
   link_refused: 404,
+  session_ended: 403,
   signed_out: 403,
   stale_card: 403,
   stale_form: 403,
