@@ -61,7 +61,7 @@ it.each([
   ["rolecard", ["card-renderer", "core", "hosts"]],
   ["agent-card", ["core", "mailbox-protocol"]],
   ["card-renderer", ["core"]],
-  ["conformance", ["core"]],
+  ["conformance", ["core", "hosts"]],
   ["relay", ["agent-card", "core", "mailbox-protocol"]],
 ])("%s does its job with only its own dependencies", async (name, others) => {
   const { folder, modules, drivers } = await installAlone(`@mcp-cards/${name}`);
