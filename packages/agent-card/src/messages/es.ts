@@ -5,7 +5,7 @@ import type { Catalogue } from "./en.js";
 
 const CHECK_URL = "Comprueba que AGENT_CARD_URL es la URL del propio relay.";
 
-const RELAY_ERRORS: Record<ErrorCode, Explanation> = {
+const ERRORS_OF_RELAY: Record<ErrorCode, Explanation> = {
   invalid_request: why("La solicitud no es válida.", "Corrígela y vuelve a enviarla."),
   wrong_token_kind: why(
     "Se dio un token de agente donde va una dirección.",
@@ -229,5 +229,5 @@ export const es: Catalogue = {
     ),
   "error.timed_out": "no respondió a tiempo",
   "error.retry_after": (seconds) => `Vuelve a intentarlo en ${seconds} segundos.`,
-  "error.of_relay": (code) => RELAY_ERRORS[code],
+  "error.of_relay": (code) => ERRORS_OF_RELAY[code],
 };

@@ -5,7 +5,7 @@ import type { Db } from "./schema.js";
 import type { FindLocks, Locks } from "./store.js";
 
 // "relay" in ASCII. Every release must take it: 0.1.0 took it whole for each write.
-const RELAY_LOCK = 0x72656c6179;
+const GLOBAL_LOCK = 0x72656c6179;
 const EVERYTHING = "everything";
 // The rest of the pool is kept for reads.
 const MAX_TRANSACTIONS = 8;
@@ -28,9 +28,9 @@ function keysOf(locks: Locks): string[] {
 
 /** One round trip. */
 function beginWith(keys: string[]): string {
-  if (keys[0] === EVERYTHING) return `${BEGIN}; select pg_advisory_xact_lock(${RELAY_LOCK})`;
+  if (keys[0] === EVERYTHING) return `${BEGIN}; select pg_advisory_xact_lock(${GLOBAL_LOCK})`;
   const locks = keys.map((key) => `select pg_advisory_xact_lock(${key})`);
-  return [BEGIN, `select pg_advisory_xact_lock_shared(${RELAY_LOCK})`, ...locks].join("; ");
+  return [BEGIN, `select pg_advisory_xact_lock_shared(${GLOBAL_LOCK})`, ...locks].join("; ");
 }
 
 /**
