@@ -74,6 +74,17 @@ const afterCompaction = {
     expect(requests[0].text).toContain("continued from a previous conversation");
     return requests[0].text;
   },
+  async "gemini-cli"(machine) {
+    await succeeds(machine.converse("tides", [], "Flotsam. ".repeat(3000)));
+    const settings = JSON.parse(machine.read(".gemini/settings.json"));
+    settings.model = { compressionThreshold: 0.001 };
+    machine.write({ ".gemini/settings.json": JSON.stringify(settings) });
+    const resumed = machine.converse("tides", [], "Again.", ["--resume", "latest"]);
+    const { requests } = await succeeds(resumed);
+    // The stand-in's words, as the summary, have taken the first prompt's place.
+    expect(timesIn(requests.at(-1), "Flotsam", "The script has ended.")).toEqual([0, 1]);
+    return requests.at(-1).text;
+  },
   async codex(machine) {
     const flags = [...approved(machine.host), "-c", "model_auto_compact_token_limit=40000"];
     const { requests, output } = await succeeds(

@@ -26,9 +26,11 @@ export type Move =
 /** How one maker's model API reads a request and streams a reply. */
 export interface ModelApi {
   path: RegExp;
+  /** Those of its paths whose reply is one event, as plain JSON. */
+  unstreamedPath?: RegExp;
   read(body: unknown): ModelRequest;
   /** Server-sent events. One with a `type` is sent under that event name. */
-  events(move: Move, isFirst: boolean): Json[];
+  events(move: Move, tokens: number): Json[];
 }
 
 /** Every string in a value, which is all that a model could read in it. */

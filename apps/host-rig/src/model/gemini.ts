@@ -10,7 +10,9 @@ interface Body {
 }
 
 export const gemini: ModelApi = {
-  path: /^\/v1beta\/models\/[^/]+:streamGenerateContent/,
+  path: /^\/v1beta\/models\/[^/]+:(?:streamG|g)enerateContent/,
+  // It asks for a compaction's summary this way.
+  unstreamedPath: /:generateContent/,
   read(body) {
     const { tools = [], contents, systemInstruction } = body as Body;
     const responses = contents.flatMap(({ parts }) =>
@@ -27,12 +29,16 @@ export const gemini: ModelApi = {
       results: new Map(responses.map(({ id, response }) => [id, textIn(response)])),
     };
   },
-  events(move) {
+  events(move, tokens) {
     const part =
       "call" in move
         ? { functionCall: { id: move.id, name: move.call.name, args: move.args } }
         : { text: "say" in move ? move.say : "" };
-    const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
+    const usageMetadata = {
+      promptTokenCount: tokens,
+      candidatesTokenCount: 0,
+      totalTokenCount: tokens,
+    };
     const candidate = { content: { role: "model", parts: [part] }, finishReason: "STOP", index: 0 };
     return [{ candidates: [candidate], usageMetadata }];
   },

@@ -54,10 +54,8 @@ export const openai: ModelApi = {
       results: new Map(outputs.map(({ call_id = "", output }) => [call_id, resultText(output)])),
     };
   },
-  events(move, isFirst) {
+  events(move, tokens) {
     const response = { id: `resp_${crypto.randomUUID()}` };
-    // Large once, so that a journey which lowers Codex's limit gets exactly one compaction.
-    const tokens = isFirst ? 50_000 : 1;
     const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens };
     return [
       { type: "response.created", response },

@@ -27,9 +27,15 @@ export async function startStandIn(api: ModelApi, steps: Step[]): Promise<StandI
     const request = api.read(body);
     const isErrand = request.tools.length === 0;
     if (!isErrand) requests.push({ ...request, text: textIn(body) });
-    response.writeHead(200, { "content-type": "text/event-stream" });
     const move = nextMove(request, isErrand ? [] : steps);
-    for (const event of api.events(move, !isErrand && requests.length === 1)) {
+    // Large once, so that a journey which lowers a host's limit gets exactly one compaction.
+    const events = api.events(move, !isErrand && requests.length === 1 ? 50_000 : 1);
+    if (api.unstreamedPath?.test(incoming.url ?? "")) {
+      response.writeHead(200, { "content-type": "application/json" });
+      return void response.end(JSON.stringify(events[0]));
+    }
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const event of events) {
       const name = event.type ? `event: ${event.type}\n` : "";
       response.write(`${name}data: ${JSON.stringify(event)}\n\n`);
     }
