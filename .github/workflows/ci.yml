@@ -29,6 +29,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - run: .ci/run
+      - run: npx -y pnpm@10 test:packages
 
   other-systems:
     runs-on: ${{ matrix.os }}
