@@ -11,7 +11,7 @@ import {
 import { contextPanel } from "./context.js";
 import { turnOver } from "./front.js";
 import { emptyState, linked, notices, prose } from "./parts.js";
-import { drawWhole } from "./safe-markdown.js";
+import { drawWhole, hasTooMuchMarkup } from "./safe-markdown.js";
 
 interface Tab {
   label: string;
@@ -30,7 +30,7 @@ function about({ description, oneLiner, markdown, details = [] }: Card): HtmlVal
       html`<div><dt><bdi>${label}</bdi></dt><dd dir="auto">${linked(value)}</dd></div>\n`,
   );
   return [
-    markdown && description
+    markdown && description && !hasTooMuchMarkup(description)
       ? html`<div class="lead document">\n${drawWhole(description)}</div>\n`
       : paragraphs.map((text) => html`<p class="lead" dir="auto">${prose(text.trim())}</p>\n`),
     rows.length > 0 && html`<dl class="rows">\n${rows}</dl>`,

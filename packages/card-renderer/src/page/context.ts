@@ -1,13 +1,9 @@
-import { type Html, type HtmlValue, html, occursOver } from "@mcp-cards/core";
+import { type Html, type HtmlValue, html } from "@mcp-cards/core";
 import { outline, type Section } from "@mcp-cards/core/markdown";
 import type { Card } from "../card/model.js";
 import { hasNoContext, NO_CONTEXT } from "../card/wording.js";
 import { emptyState, notices } from "./parts.js";
-import { drawParts } from "./safe-markdown.js";
-
-// A document with more would need gigabytes to lay out, so it is shown as written.
-const MARKUP = /[\n*_`[<|~]/;
-const MAX_MARKUP = 200_000;
+import { drawParts, hasTooMuchMarkup } from "./safe-markdown.js";
 
 interface Drawing {
   open: boolean;
@@ -22,7 +18,7 @@ function drawDocument(
   { open, breaks }: Drawing,
 ): HtmlValue {
   if (!markdown.trim()) return emptyState("This file is empty.");
-  if (occursOver(markdown, MARKUP, MAX_MARKUP)) return html`<pre>${markdown}</pre>`;
+  if (hasTooMuchMarkup(markdown)) return html`<pre>${markdown}</pre>`;
   const { contentStart, sections } = outline(markdown);
   const frontMatter = markdown.slice(0, contentStart).trim();
   const [preamble, ...parts] = drawParts(markdown.slice(contentStart), anchorPrefix, breaks);

@@ -1,4 +1,4 @@
-import { type Html, html, trustedHtml } from "@mcp-cards/core";
+import { type Html, html, occursOver, trustedHtml } from "@mcp-cards/core";
 import MarkdownIt, { type Token } from "markdown-it";
 import type { Card } from "../card/model.js";
 import { markWideTables } from "./tables.js";
@@ -6,6 +6,14 @@ import { markWideTables } from "./tables.js";
 // HTML is parsed, as in core's outline, so that both see the same headings. None of it is passed on.
 const parser = new MarkdownIt({ html: true });
 const { rules } = parser.renderer;
+
+// A document with more would need gigabytes to lay out, so it is shown as written.
+const MARKUP = /[\n*_`[<|~]/;
+const MAX_MARKUP = 200_000;
+
+/** Such a text is shown as it is written, and never parsed. */
+export const hasTooMuchMarkup = (markdown: string): boolean =>
+  occursOver(markdown, MARKUP, MAX_MARKUP);
 
 /** A comment that is never closed stays, so that it does not hide the rest of the file. */
 function withoutComments(source: string): string {
@@ -60,6 +68,7 @@ const draw = (tokens: Token[], breaks: boolean): Html =>
 
 /** The words alone, on one line. */
 function plainText(markdown: string): string {
+  if (hasTooMuchMarkup(markdown)) return markdown;
   const wordsOf = ({ type, content, children }: Token): string => {
     if (type === "inline") return `${children?.map(wordsOf).join("")} `;
     if (type.endsWith("break")) return " ";
