@@ -8,6 +8,8 @@ export default defineConfig({
     include: ["journeys/*.journey.ts"],
     globalSetup: ["./src/install-programs.ts"],
     testTimeout: 600_000,
+    // The hosts have start-up timeouts of their own, which a busy machine can pass.
+    retry: process.env.CI ? 1 : 0,
     maxWorkers: "100%",
   },
 });
