@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { UsageError } from "@mcp-cards/core";
+import { shellQuoted, UsageError } from "@mcp-cards/core";
 import {
   encodeText,
   lineEndOf,
@@ -56,8 +56,7 @@ export function mergeLines(base: Buffer, ours: Buffer, theirs: Buffer): Merged {
 }
 
 // git runs a driver through sh, on Windows too, after expanding its % placeholders.
-const shellWord = (word: string): string =>
-  `'${word.replaceAll("'", "'\\''").replaceAll("%", "%%")}'`;
+const shellWord = (word: string): string => shellQuoted(word.replaceAll("%", "%%"));
 
 /** Makes git run `program` (this command) to merge the memory file, and says what was done. */
 export async function setUpGit(root: string, program: readonly string[]): Promise<string> {

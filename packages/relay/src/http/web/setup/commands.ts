@@ -1,3 +1,4 @@
+import { shellQuoted } from "@mcp-cards/core";
 import { Name, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { parse } from "../../../errors.js";
 
@@ -12,7 +13,7 @@ export interface Setup {
 }
 
 const QUOTE: Record<Shell, (word: string) => string> = {
-  bash: (word) => `'${word.replaceAll("'", "'\\''")}'`,
+  bash: shellQuoted,
   fish: (word) => `'${word.replace(/['\\]/g, "\\$&")}'`,
   // PowerShell also ends a string at a typographic quote.
   powershell: (word) => `'${word.replace(/['‘’‚‛]/g, "$&$&").replaceAll('"', '\\"')}'`,
