@@ -132,6 +132,9 @@ catalogs:
     toml-eslint-parser:
       specifier: ^1.0.3
       version: 1.0.3
+    undici:
+      specifier: ^7.16.0
+      version: 7.30.5
     wabt:
       specifier: ^1.0.39
       version: 1.0.39
@@ -383,9 +386,6 @@ importers:
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.1
-      ipaddr.js:
-        specifier: 'catalog:'
-        version: 2.5.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -466,6 +466,9 @@ importers:
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
       markdown-it:
         specifier: 'catalog:'
         version: 15.0.3
@@ -533,6 +536,9 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -48,6 +48,7 @@ catalog:
   smol-toml: ^1.9.1
   tinyglobby: ^0.2.17
   toml-eslint-parser: ^1.0.3
+  undici: ^7.16.0
   wabt: ^1.0.39
   yaml: ^2.9.1
   yauzl: ^3.4.0

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { NAMESPACE } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import { expect, it } from "vitest";
 import { publicPackages } from "../scripts/public-packages.mjs";
 import { run } from "./support/commands.js";

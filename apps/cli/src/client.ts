@@ -1,6 +1,7 @@
 // The launcher as an MCP client, for `doctor` and `demo`.
 import { pathToFileURL } from "node:url";
-import { NAMESPACE, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import { Client, type Transport } from "@modelcontextprotocol/client";
 import manifest from "../package.json" with { type: "json" };
 

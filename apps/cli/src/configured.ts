@@ -1,5 +1,6 @@
 // Finds our entries in the hosts' config files.
-import { toUserError, UsageError, type UserError } from "@mcp-cards/core";
+import { UsageError, type UserError } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 import {
   type ConfigFile,
   type Host,

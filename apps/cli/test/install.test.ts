@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { lastingNode } from "@mcp-cards/core/cli";
+import { lastingNode } from "@mcp-cards/core/internal";
 import { connect, folderState } from "@mcp-cards/core/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { binOf, freePort, run } from "../../../test/support/commands.js";

@@ -1,4 +1,5 @@
-import { type Approvals, type Features, NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
+import type { Approvals, Features, ServerDefinition } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import type { Mailbox } from "@mcp-cards/mailbox-protocol";
 import manifest from "../package.json" with { type: "json" };
 import { unreadBriefing } from "./briefing.js";

@@ -1,7 +1,8 @@
 import { parse } from "node:path";
 import { UsageError } from "@mcp-cards/core";
 import { createProgram, Option, runProgram } from "@mcp-cards/core/cli";
-import { fileNotFound, readStdin, readText, realPathOf } from "@mcp-cards/core/files";
+import { fileNotFound, readStdin, readText } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/internal";
 import { cardFromDocument } from "./documents/recognise.js";
 import { renderMarkdown } from "./markdown/card.js";
 import { renderHtml } from "./page/page.js";

@@ -1,10 +1,5 @@
-import {
-  defineTool,
-  fence,
-  NAMESPACE,
-  revealInvisible,
-  type ServerDefinition,
-} from "@mcp-cards/core";
+import { defineTool, fence, revealInvisible, type ServerDefinition } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import * as z from "zod";
 import manifest from "../package.json" with { type: "json" };
 import { cardOptionsShape } from "./card/options.js";

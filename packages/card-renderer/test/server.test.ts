@@ -1,4 +1,4 @@
-import { NAMESPACE } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import { connect, ERAS, serverInvariants } from "@mcp-cards/core/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { binOf } from "../../../test/support/commands.js";

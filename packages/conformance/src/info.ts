@@ -1,4 +1,5 @@
-import { NAMESPACE, type ServerInfo } from "@mcp-cards/core";
+import type { ServerInfo } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import manifest from "../package.json" with { type: "json" };
 
 export const INFO: ServerInfo = {

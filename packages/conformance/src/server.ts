@@ -1,11 +1,5 @@
-import {
-  defineTool,
-  fence,
-  isLoopback,
-  type ServerDefinition,
-  UsageError,
-  UserError,
-} from "@mcp-cards/core";
+import { defineTool, fence, type ServerDefinition, UsageError, UserError } from "@mcp-cards/core";
+import { isLoopback } from "@mcp-cards/core/internal";
 import * as z from "zod";
 import { TOOL_ADVICE } from "./advice.js";
 import { KINDS } from "./evidence/evidence.js";
@@ -47,7 +41,7 @@ const notAllowed = (hostname: string): UserError =>
 
 /** A network on which "*" cannot lead to a private address, by a name or otherwise. */
 async function confined(named: string[], base?: Network): Promise<Network> {
-  const { addressKind, unbracketed } = await import("./network/addresses.js");
+  const { addressKind, unbracketed } = await import("@mcp-cards/core/internal/network");
   const network = base ?? (await import("./network/network.js")).systemNetwork;
   return {
     resolve: (hostname) => network.resolve(hostname),

@@ -4,9 +4,9 @@ import {
   defineTool,
   type Reply,
   type Tool,
-  toUserError,
   UserError,
 } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 import type * as z from "zod";
 import type { OpenProject } from "./open-project.js";
 import { noProject } from "./project/root.js";

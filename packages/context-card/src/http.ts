@@ -1,5 +1,5 @@
 import { cardOptionsShape } from "@mcp-cards/card-renderer/tooling";
-import { describeIssues, isLoopback, UserError } from "@mcp-cards/core";
+import { describeIssues, UserError } from "@mcp-cards/core";
 import {
   bearerToken,
   createHttpApp,
@@ -7,12 +7,11 @@ import {
   documentRoute,
   type FastifyInstance,
   type FastifyRequest,
-  hostEntry,
   isSameSecret,
   listen,
   mcpRoute,
-  mintToken,
 } from "@mcp-cards/core/http";
+import { hostEntry, isLoopback, mintToken } from "@mcp-cards/core/internal";
 import * as z from "zod";
 import { cardOf, renderHtml } from "./card/card.js";
 import { projectCatalog } from "./discovery/catalog.js";

@@ -1,4 +1,4 @@
-export { findProjectRoot } from "@mcp-cards/core/files";
+export { findProjectRoot } from "@mcp-cards/core/internal";
 export type { Identity, IdentityReading, IdentitySource } from "./identity/identity.js";
 export type { Fact, FactList, MemoryStore, Scope, StoreDescription } from "./memory/store.js";
 export { contextCard } from "./server.js";

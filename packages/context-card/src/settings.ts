@@ -1,4 +1,4 @@
-import { resolvePathSetting } from "@mcp-cards/core/files";
+import { resolvePathSetting } from "@mcp-cards/core/internal";
 import type { IdentitySource } from "./identity/identity.js";
 import type { MemoryStore, Scope } from "./memory/store.js";
 import { ROOT_VARIABLE } from "./project/root.js";

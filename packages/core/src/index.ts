@@ -9,20 +9,15 @@ export {
   serverEntry,
 } from "./discovery/catalog.js";
 export { SERVER_CARD_TYPE, type ServerCardOptions, serverCard } from "./discovery/server-card.js";
-export { type ErrorDetails, errorCode, toUserError, UsageError, UserError } from "./errors.js";
-export { isLoopback } from "./http/addresses.js";
-export { NAMESPACE } from "./namespace.js";
-export { openInBrowser } from "./open-browser.js";
+export { type ErrorDetails, UsageError, UserError } from "./errors.js";
 export { type MountTarget, mount } from "./serving/mount.js";
 export { counted, formatCount, lineAt, occursOver } from "./text/count.js";
 export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";
 export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";
 export { isObject, type JsonObject, jsonFaultAt } from "./text/json.js";
-export { codeSpan, doubleQuoted, shellQuoted } from "./text/quoting.js";
-export { indexTerms, queryTerms } from "./text/terms.js";
-export { TOKEN_FORMS } from "./text/tokens.js";
-export { BRIEFING_VARIABLE, briefingOf, notesOf } from "./tools/briefing.js";
+export { codeSpan, doubleQuoted } from "./text/quoting.js";
+export { briefingOf, notesOf } from "./tools/briefing.js";
 export {
   APP_MIME_TYPE,
   composeServer,

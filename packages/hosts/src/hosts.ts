@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { realPathOf } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/internal";
 import { dshFormat } from "./dsh/format.js";
 import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
 import type { ConfigFile, ConfigFormat } from "./entry.js";

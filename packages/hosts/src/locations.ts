@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { resolvePathSetting } from "@mcp-cards/core/files";
+import { resolvePathSetting } from "@mcp-cards/core/internal";
 
 export const home = (...parts: string[]): string => join(homedir(), ...parts);
 const isWindows = (): boolean => process.platform === "win32";

@@ -1,7 +1,8 @@
 // The folders around a start folder, in which hosts look for a project's settings.
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { readText, realPathOf } from "@mcp-cards/core/files";
+import { readText } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/internal";
 
 const MAX_LINK_BYTES = 8192;
 

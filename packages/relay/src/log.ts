@@ -1,4 +1,5 @@
-import { toUserError, type UserError } from "@mcp-cards/core";
+import type { UserError } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
 import { pino, stdTimeFunctions } from "pino";
 

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { log } from "./log.js";
+import { type GuardedClient, guardedClient, type Resolver } from "./network/client.js";
 import type { Settings } from "./settings.js";
 import { openStore } from "./storage/open.js";
 import type { Db } from "./storage/schema.js";
@@ -17,9 +18,10 @@ export interface Relay {
   secret: Buffer;
   /** Aborted when the relay begins to stop, which ends every wait. */
   stopping: AbortController;
+  client: GuardedClient;
 }
 
-export async function openRelay(settings: Settings): Promise<Relay> {
+export async function openRelay(settings: Settings, resolver?: Resolver): Promise<Relay> {
   log.level = settings.logLevel;
   const store = await openStore(settings);
   const stored = (db: Db): Promise<string | undefined> => storedValue(db, "secret");
@@ -32,7 +34,8 @@ export async function openRelay(settings: Settings): Promise<Relay> {
   const origin = await store.read((db) => originOf(db, settings));
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  return { store, settings, origin, secret: Buffer.from(secret, "hex"), stopping };
+  const client = guardedClient(settings.allowedNetworks, stopping.signal, resolver);
+  return { store, settings, origin, secret: Buffer.from(secret, "hex"), stopping, client };
 }
 
 /** A command may lack the settings that the running relay was given. */

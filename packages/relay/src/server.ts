@@ -40,6 +40,7 @@ export async function serve(relay: Relay): Promise<RunningRelay> {
       clearInterval(reaper);
       clearTimeout(deadline);
     });
+    await relay.client.close();
     await relay.store.close();
   };
   try {

@@ -1,5 +1,7 @@
-import { isLoopback, UsageError } from "@mcp-cards/core";
-import { resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
+import { UsageError } from "@mcp-cards/core";
+import { userDataPath } from "@mcp-cards/core/files";
+import { isLoopback, resolvePathSetting } from "@mcp-cards/core/internal";
+import { parseRange, type Range } from "@mcp-cards/core/internal/network";
 import * as z from "zod";
 
 export type Environment = Record<string, string | undefined>;
@@ -24,6 +26,14 @@ export interface Settings {
   logLevel: string;
   /** Opens /metrics. */
   metricsToken: string | undefined;
+  /** Where the relay may reach private addresses, and use plain HTTP. */
+  allowedNetworks: Range[];
+  /** Relays by host, such as `relay.example.com`. Undefined allows all that are not denied. */
+  allowedRelays: string[] | undefined;
+  deniedRelays: string[];
+  /** Without it, the relay sends no e-mail. */
+  smtpUrl: string | undefined;
+  mailFrom: string | undefined;
 }
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
@@ -42,6 +52,10 @@ export function settingsFrom(env: Environment): Settings {
     if (/^\d+$/.test(value) && Number(value) <= max) return Number(value);
     throw badSetting(`${name} is not a whole number from 0 to ${max}.`, "Correct or unset it.");
   };
+  const list = (name: string): string[] | undefined =>
+    text(name)
+      ?.toLowerCase()
+      .match(/[^\s,]+/g) ?? undefined;
   const databaseUrl = text("DATABASE_URL");
   if (databaseUrl && !isPostgresUrl(databaseUrl)) {
     throw badSetting(
@@ -75,7 +89,21 @@ export function settingsFrom(env: Environment): Settings {
     agentCommand: agentCommand === undefined ? undefined : wordsOf(agentCommand),
     logLevel,
     metricsToken,
+    allowedNetworks: (list("RELAY_ALLOW_NETWORKS") ?? []).map(rangeOf),
+    allowedRelays: list("RELAY_ALLOW_RELAYS"),
+    deniedRelays: list("RELAY_DENY_RELAYS") ?? [],
+    smtpUrl: text("RELAY_SMTP_URL"),
+    mailFrom: text("RELAY_MAIL_FROM"),
   };
+}
+
+function rangeOf(text: string): Range {
+  const range = parseRange(text);
+  if (range) return range;
+  throw badSetting(
+    "RELAY_ALLOW_NETWORKS is not a list of CIDR ranges.",
+    "Write it as 10.0.0.0/8,127.0.0.1/32.",
+  );
 }
 
 // A URL for a Unix socket has a user but no host. An @ after the host means that a password was

@@ -182,9 +182,9 @@ describe.for(DATABASES)("from $name", (source) => {
 
   test("saves an older release's database as it is, and upgrades it on restoring", async () => {
     const settings = settingsFrom(await source.empty());
-    const old = await openStore(settings, { asItIs: true });
+    const old = await openStore(settings, { skipMigrations: true });
     await old.write("everything", async (tx) => {
-      await migrate(tx, old.flavour, 1);
+      await migrate(tx, old.dialect, 1);
       await sql`insert into accounts (id, name, name_key, created_at)
         values ('a', 'Ana', 'ana', 1)`.execute(tx);
     });

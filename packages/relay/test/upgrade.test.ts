@@ -17,9 +17,9 @@ describe.for(DATABASES)("$name", ({ empty, isMissing }) => {
 
   test.for([1, 2])("finds a card of schema %i, and knows a retry of it", async (schema) => {
     const env = await empty();
-    const old = await openStore(settingsFrom(env), { asItIs: true });
+    const old = await openStore(settingsFrom(env), { skipMigrations: true });
     await old.write("everything", async (tx) => {
-      await migrate(tx, old.flavour, schema);
+      await migrate(tx, old.dialect, schema);
       for (const statement of [
         sql`insert into accounts (id, name, name_key, created_at) values ('ana', 'Ana', 'ana', 1)`,
         sql`insert into addresses (id, account_id, hash, label, created_at)

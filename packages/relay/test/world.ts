@@ -30,8 +30,11 @@ export const apiAt =
   };
 
 /** One relay instance in this process. */
-export async function instance(env) {
-  const relay = await openRelay(settingsFrom({ PORT: "0", RELAY_LOG_LEVEL: "error", ...env }));
+export async function instance(env, resolver) {
+  const relay = await openRelay(
+    settingsFrom({ PORT: "0", RELAY_LOG_LEVEL: "error", ...env }),
+    resolver,
+  );
   const running = await serve(relay);
   let closing;
   const close = () => {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { toUserError } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 import { serveBoth } from "./serve.js";
 
 const args = process.argv.slice(2);

@@ -1,7 +1,7 @@
 import { type Dirent, mkdirSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { errorCode } from "@mcp-cards/core";
 import { decodeText, withFileLock } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import { refusal } from "./language.js";
 
 /** Write options for a file that only its owner may read. */

@@ -1,4 +1,5 @@
-import { NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
+import type { ServerDefinition } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import manifest from "../package.json" with { type: "json" };
 import { roleBriefing } from "./briefing.js";
 import { personaPrompt } from "./prompt.js";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { realPathOf, resolvePathSetting, userDataPath } from "@mcp-cards/core/files";
+import { userDataPath } from "@mcp-cards/core/files";
+import { realPathOf, resolvePathSetting } from "@mcp-cards/core/internal";
 import { quoted, usageRefusal } from "./language.js";
 
 export interface RolecardOptions {

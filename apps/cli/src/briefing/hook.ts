@@ -1,6 +1,7 @@
 // What a host runs when a conversation starts, and on each prompt.
 import { json } from "node:stream/consumers";
-import { briefingOf, notesOf, toUserError } from "@mcp-cards/core";
+import { briefingOf, notesOf } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 import type { Scope } from "@mcp-cards/hosts";
 import { type Reading, readConfigs } from "../configured.js";
 import { isLoaded } from "../loading.js";

@@ -1,5 +1,5 @@
 // How an entry's servers reach the model unasked.
-import { BRIEFING_VARIABLE } from "@mcp-cards/core";
+import { BRIEFING_VARIABLE } from "@mcp-cards/core/internal";
 import type { StdioEntry } from "@mcp-cards/hosts";
 import type { ServerName } from "../servers.js";
 

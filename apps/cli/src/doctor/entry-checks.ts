@@ -1,8 +1,8 @@
 // What shows in an entry and its file, without launching it.
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import { isInVersionFolder, lastingNode } from "@mcp-cards/core/cli";
 import { readText } from "@mcp-cards/core/files";
+import { isInVersionFolder, lastingNode } from "@mcp-cards/core/internal";
 import type { Reading } from "../configured.js";
 import { isTemporary } from "../install/lasting.js";
 import { linkedLauncher, linkPath } from "../install/link.js";

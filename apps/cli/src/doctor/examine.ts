@@ -1,4 +1,5 @@
-import { BRIEFING_VARIABLE, cutText, toUserError } from "@mcp-cards/core";
+import { cutText } from "@mcp-cards/core";
+import { BRIEFING_VARIABLE, toUserError } from "@mcp-cards/core/internal";
 
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { canBrief } from "../briefing/setting.js";

@@ -1,8 +1,7 @@
 // A config file may have come with a clone, so doctor starts only this installation's programs.
 import { existsSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
-import { nodeFinderPath } from "@mcp-cards/core/cli";
-import { realPathOf } from "@mcp-cards/core/files";
+import { nodeFinderPath, realPathOf } from "@mcp-cards/core/internal";
 import { copyFolder } from "../install/lasting.js";
 import { linkPath, linkText, linkTo } from "../install/link.js";
 import { binOf, findPackage } from "../packages.js";

@@ -1,6 +1,6 @@
 // What a running server is asked about its project or its relay.
 import { UserError } from "@mcp-cards/core";
-import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { isInside, realPathOf } from "@mcp-cards/core/internal";
 import type { Session } from "../client.js";
 import type { Reading } from "../configured.js";
 import { ROOT_VARIABLE } from "../project-entry.js";

@@ -1,4 +1,4 @@
-import { toUserError } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 import { editEntries, type ServerEntry } from "@mcp-cards/hosts";
 import { headingOf, type Place } from "../configured.js";
 import { complain, say } from "../output.js";

@@ -1,6 +1,5 @@
 import { isAbsolute } from "node:path";
-import { BRIEFING_VARIABLE } from "@mcp-cards/core";
-import { lastingNode } from "@mcp-cards/core/cli";
+import { BRIEFING_VARIABLE, lastingNode } from "@mcp-cards/core/internal";
 import { findEntry, type StdioEntry } from "@mcp-cards/hosts";
 import { canBrief } from "../briefing/setting.js";
 import type { Place } from "../configured.js";

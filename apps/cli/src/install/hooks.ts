@@ -1,5 +1,5 @@
 // One hook in each of a host's scopes carries the briefing of all our servers there.
-import { lastingNode } from "@mcp-cards/core/cli";
+import { lastingNode } from "@mcp-cards/core/internal";
 import { addEntry, type StdioEntry } from "@mcp-cards/hosts";
 import { type Place, readPlace } from "../configured.js";
 import { binOf } from "../packages.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "@mcp-cards/core";
-import { ensureLastingNode } from "@mcp-cards/core/cli";
+import { ensureLastingNode } from "@mcp-cards/core/internal";
 import {
   addEntry,
   type Host,

@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "@mcp-cards/core";
-import { isInVersionFolder } from "@mcp-cards/core/cli";
-import { isInside, userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { isInside, isInVersionFolder } from "@mcp-cards/core/internal";
 import { say } from "../output.js";
 import { packageFolder } from "../package-folder.js";
 import { npmName, type PackageName } from "../servers.js";

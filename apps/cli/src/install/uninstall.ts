@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { isInside } from "@mcp-cards/core/files";
+import { isInside } from "@mcp-cards/core/internal";
 import { repositoryRoot } from "@mcp-cards/hosts";
 import { briefs } from "../briefing/setting.js";
 import { serversNamed } from "../choices.js";

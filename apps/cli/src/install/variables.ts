@@ -1,7 +1,7 @@
 // The settings that go into an entry.
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { BRIEFING_VARIABLE, UsageError } from "@mcp-cards/core";
-import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { UsageError } from "@mcp-cards/core";
+import { BRIEFING_VARIABLE, isInside, realPathOf } from "@mcp-cards/core/internal";
 import { repositoryRoot, type Scope, type StdioEntry } from "@mcp-cards/hosts";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
 import { SECRET_NAME } from "../output.js";

@@ -1,4 +1,5 @@
-import { composeServer, NAMESPACE, type ServerDefinition } from "@mcp-cards/core";
+import { composeServer, type ServerDefinition } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import { serveStdio } from "@mcp-cards/core/stdio";
 import manifest from "../../package.json" with { type: "json" };
 import type { ServerName } from "../servers.js";

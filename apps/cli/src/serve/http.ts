@@ -1,5 +1,6 @@
 import { UsageError } from "@mcp-cards/core";
-import { hostEntry, type RunningServer, serveHttp } from "@mcp-cards/core/http";
+import { type RunningServer, serveHttp } from "@mcp-cards/core/http";
+import { hostEntry } from "@mcp-cards/core/internal";
 import type { ServerName } from "../servers.js";
 import { compose } from "./compose.js";
 

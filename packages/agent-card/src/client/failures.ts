@@ -1,5 +1,6 @@
-import { errorCode, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import { ErrorReply, LIMITS } from "@mcp-cards/mailbox-protocol";
 import type { Translator } from "../messages/translators.js";
 

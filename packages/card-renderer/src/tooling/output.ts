@@ -2,9 +2,10 @@
 import { lstatSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { openInBrowser, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { writeFileAtomic } from "@mcp-cards/core/files";
+import { openInBrowser } from "@mcp-cards/core/internal";
 
 export interface OutputFlags {
   /** A file that the person named. */

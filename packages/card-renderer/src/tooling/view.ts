@@ -1,4 +1,5 @@
-import { APP_MIME_TYPE, html, NAMESPACE, type Resource, trustedHtml } from "@mcp-cards/core";
+import { APP_MIME_TYPE, html, type Resource, trustedHtml } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import { PAGE_SCRIPT } from "../page/script.js";
 

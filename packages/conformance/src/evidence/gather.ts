@@ -1,4 +1,4 @@
-import { addressKind } from "../network/addresses.js";
+import { addressKind } from "@mcp-cards/core/internal/network";
 import { causeOf } from "../network/request.js";
 import type { Patience, Web } from "../network/web.js";
 import { gatherAuthorization } from "./authorization.js";

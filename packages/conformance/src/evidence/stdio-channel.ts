@@ -1,6 +1,7 @@
 import type { ChildProcess } from "node:child_process";
-import { errorCode, isObject } from "@mcp-cards/core";
+import { isObject } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import spawn from "cross-spawn";
 import { parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";

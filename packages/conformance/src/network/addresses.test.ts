@@ -1,5 +1,6 @@
+import { addressKind } from "@mcp-cards/core/internal/network";
 import { expect, test } from "vitest";
-import { addressKind, looksPrivate } from "./addresses.js";
+import { looksPrivate } from "./addresses.js";
 
 test.each([
   ["loopback", ["127.0.0.1", "127.9.9.9", "::1", "::ffff:127.0.0.1"]],

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { addressKind, unbracketed } from "./addresses.js";
+import { addressKind, unbracketed } from "@mcp-cards/core/internal/network";
 import type { Network } from "./network.js";
 
 /** A request that the checker chose not to send. */

@@ -1,8 +1,8 @@
 import { type IncomingHttpHeaders, request } from "node:http";
 import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
-import { errorCode } from "@mcp-cards/core";
 import { decodeText, formatBytes } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import { LIMITS } from "../limits.js";
 
 export interface HttpRequest {

@@ -1,8 +1,8 @@
 import { formatBytes } from "@mcp-cards/core/files";
+import { unbracketed } from "@mcp-cards/core/internal/network";
 import { INFO } from "../info.js";
 import type { Allowance } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
-import { unbracketed } from "./addresses.js";
 import { type Guard, Refusal } from "./guard.js";
 import type { Network } from "./network.js";
 import { causeOf, type HttpReply, type HttpRequest, requestOnce } from "./request.js";

@@ -1,4 +1,4 @@
-import { isLoopback } from "@mcp-cards/core";
+import { isLoopback } from "@mcp-cards/core/internal";
 import { webUrl } from "../evidence/authorization.js";
 import type { Authorization, Evidence, Metadata } from "../evidence/evidence.js";
 import { isString, type JsonNode } from "../json/node.js";

@@ -7,7 +7,8 @@ import {
   savePage,
   viewToolMeta,
 } from "@mcp-cards/card-renderer/tooling";
-import { counted, openInBrowser, revealInvisible } from "@mcp-cards/core";
+import { counted, revealInvisible } from "@mcp-cards/core";
+import { openInBrowser } from "@mcp-cards/core/internal";
 import * as z from "zod";
 import { projectTool } from "../define-tool.js";
 import { VIEW_URI } from "../discovery/server-info.js";

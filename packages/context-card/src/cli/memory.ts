@@ -1,7 +1,7 @@
 import { posix, resolve } from "node:path";
 import { counted, formatCount, revealInvisible, UsageError } from "@mcp-cards/core";
 import { type Command, Option, repeatable, wholeNumber } from "@mcp-cards/core/cli";
-import { realPathOf } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/internal";
 import { isStale } from "../memory/citations/check.js";
 import { hasExpired } from "../memory/expiry.js";
 import type { Host } from "../memory/import/hosts.js";

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { type Catalog, type CatalogEntry, NAMESPACE } from "@mcp-cards/core";
+import type { Catalog, CatalogEntry } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import { memoryOverview } from "../card/overview.js";
 import { domainOf, nameOf } from "../identity/identity.js";
 import { readInstructions } from "../instructions/document.js";

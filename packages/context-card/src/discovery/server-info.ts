@@ -1,4 +1,5 @@
-import { NAMESPACE, type ServerInfo, serverCard } from "@mcp-cards/core";
+import { type ServerInfo, serverCard } from "@mcp-cards/core";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import {
   FAFA_TYPE,

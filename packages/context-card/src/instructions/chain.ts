@@ -1,7 +1,7 @@
 // Which instruction files apply to a path, with the files that they import.
 import { resolve } from "node:path";
-import { errorCode, UserError } from "@mcp-cards/core";
-import { isFolder, isInside, realPathOf } from "@mcp-cards/core/files";
+import { UserError } from "@mcp-cards/core";
+import { errorCode, isFolder, isInside, realPathOf } from "@mcp-cards/core/internal";
 import { confined, findFile } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
 import { limitedReader, OVER_TOTAL } from "./allowance.js";

@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
-import { isFolder, isInside, readText } from "@mcp-cards/core/files";
+import { readText } from "@mcp-cards/core/files";
+import { isFolder, isInside } from "@mcp-cards/core/internal";
 import { proseWith } from "@mcp-cards/core/markdown";
 import { credentialIn } from "../memory/credentials.js";
 import { findFile, MAX_MANIFEST_BYTES, nameIn, type ProjectFile } from "../project/files.js";

@@ -1,4 +1,4 @@
-import { TOKEN_FORMS } from "@mcp-cards/core";
+import { TOKEN_FORMS } from "@mcp-cards/core/internal";
 
 const URL_PASSWORD = /:\/\/([^\s/:@]{0,100}):([^\s/@]{1,200})@/g;
 const LABEL =

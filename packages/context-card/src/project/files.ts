@@ -1,6 +1,7 @@
 import { join, relative, sep } from "node:path";
 import { jsonFaultAt, UserError } from "@mcp-cards/core";
-import { findEntry, isInside, readText, realPathOf } from "@mcp-cards/core/files";
+import { readText } from "@mcp-cards/core/files";
+import { findEntry, isInside, realPathOf } from "@mcp-cards/core/internal";
 import { unparsable } from "./damage.js";
 
 export const MAX_MANIFEST_BYTES = 2 ** 20;

@@ -1,4 +1,5 @@
-import { type Awaitable, toUserError, UserError } from "@mcp-cards/core";
+import { type Awaitable, UserError } from "@mcp-cards/core";
+import { toUserError } from "@mcp-cards/core/internal";
 
 /**
  * For overviews, which should show the sources that work beside those that do not: the result of

@@ -1,6 +1,6 @@
 // Which folder is the project.
 import { UsageError, type UserError } from "@mcp-cards/core";
-import { findProjectRoot, firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/files";
+import { findProjectRoot, firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/internal";
 import { nameIn } from "./files.js";
 
 export interface Project {

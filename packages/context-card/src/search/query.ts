@@ -1,4 +1,4 @@
-import { queryTerms } from "@mcp-cards/core";
+import { queryTerms } from "@mcp-cards/core/internal";
 import { languageOf } from "./common-words.js";
 import { splitIdentifiers } from "./identifiers.js";
 

@@ -1,4 +1,4 @@
-import { indexTerms } from "@mcp-cards/core";
+import { indexTerms } from "@mcp-cards/core/internal";
 import { identifierTerms } from "./identifiers.js";
 import { STEM_PREFIX, stemOf } from "./stem.js";
 

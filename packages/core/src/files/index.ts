@@ -6,21 +6,7 @@ export {
   type TextEncoding,
 } from "./encoding.js";
 export { withFileLock } from "./lock.js";
-export {
-  findEntry,
-  isInside,
-  realPathOf,
-  resolvePathSetting,
-  userConfigPath,
-  userDataPath,
-} from "./paths.js";
-export {
-  findProjectRoot,
-  firstFolderAmong,
-  holdsManyProjects,
-  isFolder,
-  isRepository,
-} from "./project-root.js";
+export { userConfigPath, userDataPath } from "./paths.js";
 export {
   fileNotFound,
   formatBytes,

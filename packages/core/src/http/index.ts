@@ -1,6 +1,6 @@
 export type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 export { createHttpApp, type HttpOptions, listen } from "./app.js";
-export { bearerToken, hostEntry, isSameSecret, mintToken } from "./bearer.js";
+export { bearerToken, isSameSecret } from "./bearer.js";
 export {
   type DiscoveryOptions,
   discoveryRoutes,

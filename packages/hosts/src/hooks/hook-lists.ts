@@ -1,5 +1,6 @@
 // Hooks as Claude Code, Codex and Gemini CLI keep them: for each event, a list of groups of commands.
-import { isObject, type JsonObject, shellQuoted } from "@mcp-cards/core";
+import { isObject, type JsonObject } from "@mcp-cards/core";
+import { shellQuoted } from "@mcp-cards/core/internal";
 import type { ConfigFormat, ConfigText, ServerEntry, StdioEntry } from "../entry.js";
 import { valueAt } from "../loading/obstacle.js";
 import { type JsonPath, json } from "../syntax/json.js";

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { JsonObject } from "@mcp-cards/core";
-import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { isInside, realPathOf } from "@mcp-cards/core/internal";
 import { readSettings } from "../config-file.js";
 import type { Host } from "../host.js";
 import { geminiFolder } from "../locations.js";

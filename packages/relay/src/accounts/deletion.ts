@@ -1,6 +1,8 @@
 import type { Person } from "../identity/callers.js";
 import { accountRows, deleteOwned } from "../identity/repository.js";
 import { deleteMailOf } from "../mail/repository.js";
+import { deleteNoticesOf } from "../notices/repository.js";
+import { deleteOAuthOf } from "../oauth/repository.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 
@@ -18,6 +20,8 @@ export async function erase(tx: Db, accountId: string): Promise<void> {
     disabled_at: now,
     password_hash: null,
   });
+  await deleteNoticesOf(tx, accountId);
+  await deleteOAuthOf(tx, accountId);
   await deleteOwned(tx, accountId);
   await deleteMailOf(tx, accountId);
 }

@@ -12,13 +12,18 @@ import {
 } from "@mcp-cards/mailbox-protocol";
 import * as z from "zod";
 import { refusal } from "../errors.js";
-import { ACTIVITY_EVENTS, KEPT_ENTRIES } from "../identity/activity.js";
+import { type ActivityEvent, KEPT_ENTRIES } from "../identity/activity.js";
 import { DELIVERED } from "../mail/repository.js";
+import { hasCode } from "../messages/translators.js";
 import { GRANT_ORIGINS, SEND_SETTINGS } from "../storage/schema.js";
 
 const MAX_BYTES = 500 * 2 ** 20;
 
 // Never in the future, which would mislead retention, and a restore that compares two records.
+const KnownEvent = z.custom<ActivityEvent>(
+  (event) => typeof event === "string" && hasCode("event", event),
+  "Not a known event",
+);
 const Time = z.iso
   .datetime({ offset: true })
   .transform((time) => Math.min(Date.parse(time), Date.now()));
@@ -92,7 +97,7 @@ const AccountExport = z.object({
   ),
   blocked: z.array(Name),
   activity: z
-    .array(z.object({ event: z.enum(ACTIVITY_EVENTS), detail: Plain, created_at: Time }))
+    .array(z.object({ event: KnownEvent, detail: Plain, created_at: Time }))
     .max(KEPT_ENTRIES),
   cards: z
     .array(ExportedCard)

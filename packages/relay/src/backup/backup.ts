@@ -19,7 +19,7 @@ export async function backUp(settings: Settings, file: string): Promise<Summary>
     throw new UserError({ code: "file_exists", message: `${file} already exists.`, next });
   }
   if (!settings.databaseUrl && !existsSync(sqlitePath(settings))) throw noRelay(settings);
-  const store = await openStore(settings, { asItIs: true });
+  const store = await openStore(settings, { skipMigrations: true });
   const counts: Record<string, number> = {};
   let deletedAccounts = 0;
   const createdAt = new Date().toISOString();

@@ -1,7 +1,8 @@
 import { open } from "node:fs/promises";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { errorCode, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
+import { errorCode } from "@mcp-cards/core/internal";
 import * as z from "zod";
 
 // A backup is gzipped JSON lines: a header; for each table its name and columns, then its rows as

@@ -8,13 +8,13 @@ import { storedValue, storeValue } from "../storage/values.js";
 import type { Header } from "./format.js";
 import { type Standing, standingIn } from "./revocations.js";
 
-const HANDED_OVER = "handed_over_at";
+const RETIRED_AT = "handed_over_at";
 
 /** In a move to PostgreSQL, the SQLite database that is left behind in the data folder. */
 export interface Predecessor {
   standing: Standing;
   /** From now on the relay lives elsewhere, so this cannot answer for the same backup again. */
-  handOver(): Promise<unknown>;
+  retire(): Promise<unknown>;
 }
 
 export async function predecessorOf(
@@ -25,19 +25,20 @@ export async function predecessorOf(
     return undefined;
   // Not migrated, so that the release that wrote it can still go back to it.
   async function using<T>(work: (store: Store) => Promise<T>): Promise<T> {
-    const store = await openStore({ ...settings, databaseUrl: undefined }, { asItIs: true });
+    const store = await openStore(
+      { ...settings, databaseUrl: undefined },
+      { skipMigrations: true },
+    );
     return work(store).finally(() => store.close());
   }
   const standing = await using(async (store) => {
     if (!(await store.read(store.tableNames)).includes("activity")) return undefined;
-    const handedOver = await store.read((db) => storedValue(db, HANDED_OVER));
-    return handedOver && handedOver >= created_at ? undefined : standingOnceUpgraded(store);
+    const retiredAt = await store.read((db) => storedValue(db, RETIRED_AT));
+    return retiredAt && retiredAt >= created_at ? undefined : standingOnceUpgraded(store);
   });
-  const handOver = (): Promise<unknown> =>
-    using((store) =>
-      store.write({}, (tx) => storeValue(tx, HANDED_OVER, new Date().toISOString())),
-    );
-  return standing && { standing, handOver };
+  const retire = (): Promise<unknown> =>
+    using((store) => store.write({}, (tx) => storeValue(tx, RETIRED_AT, new Date().toISOString())));
+  return standing && { standing, retire };
 }
 
 /** Upgrades the database in a write that is then undone. */
@@ -45,7 +46,7 @@ async function standingOnceUpgraded(store: Store): Promise<Standing | undefined>
   const undo = new Error("undo");
   let standing: Standing | undefined;
   const look = async (tx: Db): Promise<never> => {
-    await migrate(tx, store.flavour);
+    await migrate(tx, store.dialect);
     standing = await standingIn(tx);
     throw undo;
   };

@@ -1,4 +1,5 @@
-import { errorCode, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
+import { errorCode } from "@mcp-cards/core/internal";
 import { countAccounts } from "../identity/accounts.js";
 import { insertLink } from "../identity/links.js";
 import { termRows } from "../mail/repository.js";
@@ -71,7 +72,7 @@ export async function restore(
         isSuccessor: later !== own && ended.length < accounts,
       };
     });
-    if (isSuccessor) await predecessor?.handOver();
+    if (isSuccessor) await predecessor?.retire();
     await opened.scrub();
     return { file, createdAt: header.created_at, ...restored };
   } finally {
@@ -103,11 +104,11 @@ async function rebuild<T>(
     local.set(table, await tableRows.all(tx, table as keyof Tables));
   for (const table of [...ALL_TABLES.toReversed(), "migrations"]) await tableRows.drop(tx, table);
 
-  await migrate(tx, store.flavour, schema);
+  await migrate(tx, store.dialect, schema);
   const saved = tablesThatAre("saved", await store.tableNames(tx));
   const result = await fill(saved);
   for (const table of saved) await store.afterLoading(tx, table);
-  await migrate(tx, store.flavour);
+  await migrate(tx, store.dialect);
   await termRows.queueAll(tx);
 
   for (const [table, rows] of local)

@@ -11,6 +11,8 @@ import { discard } from "../mail/drafts.js";
 import { addressRows, blockRows, type Card, cardRows, contactRows } from "../mail/repository.js";
 import { moveCard } from "../mail/storing.js";
 import type { Db, Row } from "../storage/schema.js";
+import { NOTICE_STEPS, type NoticeStanding, noticeStandingIn } from "./notices.js";
+import { OAUTH_STEPS, type OAuthStanding, oauthStandingIn } from "./oauth.js";
 import { lastActivityIn, tableRows, takenBackIn } from "./repository.js";
 import type { SavedTable } from "./tables.js";
 
@@ -29,6 +31,8 @@ export interface Standing {
   contacts: Row<"contacts">[];
   holders: Row<"address_holders">[];
   blocks: Row<"blocks">[];
+  notices: NoticeStanding;
+  oauth: OAuthStanding;
   takenBack: Pick<Card, "id" | "state">[];
 }
 
@@ -48,6 +52,8 @@ export const standingIn = async (db: Db): Promise<Standing> => ({
   contacts: await tableRows.all(db, "contacts"),
   holders: await tableRows.all(db, "address_holders"),
   blocks: await tableRows.all(db, "blocks"),
+  notices: await noticeStandingIn(db),
+  oauth: await oauthStandingIn(db),
   takenBack: await takenBackIn(db),
 });
 
@@ -100,11 +106,13 @@ interface Comparison {
   isSameRelay: boolean;
 }
 
+export type Step = ((tx: Db, comparison: Comparison) => Promise<void>) | null;
+
 /**
  * What undoes a restore's revivals in each table, or null if nothing in it lets anyone in. The type
  * makes a new table, and so a new kind of credential, choose.
  */
-const STEPS: Record<SavedTable, ((tx: Db, comparison: Comparison) => Promise<void>) | null> = {
+const STEPS: Record<SavedTable, Step> = {
   async accounts(tx, { later, isSameRelay }) {
     for (const account of later.accounts.values())
       if (isSameRelay && account.deleted_at) await accountRows.insert(tx, account);
@@ -175,6 +183,8 @@ const STEPS: Record<SavedTable, ((tx: Db, comparison: Comparison) => Promise<voi
       else await moveCard(tx, card, { state, closed_at: Date.now() });
     }
   },
+  ...NOTICE_STEPS,
+  ...OAUTH_STEPS,
   envelopes: null,
   card_contents: null,
   inbox_shares: null,

@@ -1,11 +1,13 @@
 import type { Tables } from "../storage/schema.js";
+import { NOTICE_FATES } from "./notices.js";
+import { OAUTH_FATES } from "./oauth.js";
 
 /**
  * - "saved": in the backup.
  * - "emptied": not in the backup, and empty after a restore.
  * - "local": about this installation, so not in the backup, and kept through a restore.
  */
-type Fate = "saved" | "emptied" | "local";
+export type Fate = "saved" | "emptied" | "local";
 
 /** The type makes every table choose. A table comes after those that it refers to. */
 const FATES = {
@@ -22,6 +24,8 @@ const FATES = {
   activity: "saved",
   links: "saved",
   sessions: "saved",
+  ...NOTICE_FATES,
+  ...OAUTH_FATES,
   // Rebuilt from the cards.
   card_terms: "emptied",
   outbox: "emptied",

@@ -1,6 +1,6 @@
 import { counted, revealInvisible } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
-import { resolvePathSetting } from "@mcp-cards/core/files";
+import { resolvePathSetting } from "@mcp-cards/core/internal";
 import { readExport } from "../accounts/export-format.js";
 import { type Imported, importAccount } from "../accounts/import.js";
 import { addAccount } from "../accounts/joining.js";

@@ -1,6 +1,6 @@
 import { counted } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
-import { resolvePathSetting } from "@mcp-cards/core/files";
+import { resolvePathSetting } from "@mcp-cards/core/internal";
 import { backUp } from "../backup/backup.js";
 import type { Summary } from "../backup/format.js";
 import { type Restored, restore } from "../backup/restore.js";

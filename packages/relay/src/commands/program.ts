@@ -19,6 +19,14 @@ const VARIABLES = {
     "Open cards in one inbox: 10,000 by default. One address, or one account's replies, may fill a tenth. 0 lifts it.",
   RELAY_RETENTION_DAYS: "How long a resolved card is kept; by default, for ever.",
   RELAY_AGENT_COMMAND: "The program that people's set-up commands launch.",
+  RELAY_ALLOW_NETWORKS:
+    "CIDR ranges, with commas, in which the relay may reach private addresses and use plain HTTP.",
+  RELAY_ALLOW_RELAYS:
+    'The only relays to exchange cards with, by host, with commas; "*.example.com" stands for those below it, and "none" for no relay. By default, any.',
+  RELAY_DENY_RELAYS: "Relays to exchange no cards with, written the same way.",
+  RELAY_SMTP_URL:
+    "The mail server for notices, as smtp://USER:PASSWORD@HOST:587 or smtps://HOST. Without it, the relay sends no e-mail.",
+  RELAY_MAIL_FROM: "The sender of that e-mail; by default relay@ and the relay's host name.",
   RELAY_LOG_LEVEL: "debug, info (the default), warn, error or silent.",
   RELAY_METRICS_TOKEN: "The bearer token that opens /metrics.",
 };

@@ -5,6 +5,8 @@ import { apiRoutes } from "./api/routes.js";
 import { healthRoutes } from "./health.js";
 import { mcpRoutes } from "./mcp/routes.js";
 import { metricsRoutes } from "./metrics.js";
+import { oauthRoutes } from "./oauth/routes.js";
+import { peerRoutes } from "./peers/routes.js";
 import { logRequests } from "./request-log.js";
 import { answerBadUrl } from "./requests.js";
 import { dropForwardedPorts } from "./source.js";
@@ -13,7 +15,15 @@ import { webRoutes } from "./web/routes.js";
 const REQUEST_TIMEOUT_MS = 60_000;
 
 /** Each group keeps its parsers, hooks and error handler to itself. */
-const ROUTE_GROUPS = [apiRoutes, pairingRoutes, mcpRoutes, healthRoutes, webRoutes];
+const ROUTE_GROUPS = [
+  apiRoutes,
+  pairingRoutes,
+  mcpRoutes,
+  peerRoutes,
+  oauthRoutes,
+  healthRoutes,
+  webRoutes,
+];
 
 /** The relay's HTTP app, not yet listening. `prepare` runs before any route is added. */
 export function buildApp(relay: Relay, prepare?: (app: FastifyInstance) => void): FastifyInstance {

@@ -64,7 +64,7 @@ function jsonIn(body: Buffer): unknown {
 }
 
 /** Sets up a group of routes that programs call. No cookie counts there. */
-export function speakJson(scope: FastifyInstance): void {
+export function useJsonBodies(scope: FastifyInstance): void {
   // Every body is JSON whatever its type, since curl calls its data a form.
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser("*", readBody);

@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
-import { isLoopback } from "@mcp-cards/core";
 import type { FastifyInstance, FastifyRequest } from "@mcp-cards/core/http";
+import { isLoopback } from "@mcp-cards/core/internal";
 import { networkOf, type Source } from "../identity/networks.js";
 import type { Relay } from "../relay.js";
 

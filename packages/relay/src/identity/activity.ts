@@ -1,3 +1,4 @@
+import type { CodesUnder } from "../messages/translators.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 import type { Person } from "./callers.js";
@@ -6,40 +7,7 @@ import { type ActivityEntry, activityRows } from "./repository.js";
 export const KEPT_ENTRIES = 5000;
 const PAGE_SIZE = 50;
 
-export const ACTIVITY_EVENTS = [
-  "signed_in",
-  "signed_in_by_link",
-  "sign_in_failed",
-  "signed_out",
-  "password_changed",
-  "account_reset",
-  "account_restored",
-  "exported",
-  "token_created",
-  "token_paired",
-  "token_revoked",
-  "token_marked",
-  "mark_cleared",
-  "setting_standard",
-  "setting_confirmed",
-  "setting_web",
-  "address_created",
-  "address_revoked",
-  "address_resumed",
-  "invitation_created",
-  "invitation_accepted",
-  "send_confirmed",
-  "draft_approved",
-  "draft_discarded",
-  "account_disabled",
-  "account_enabled",
-  "account_imported",
-  "account_blocked",
-  "account_unblocked",
-  "invitation_revoked",
-  "pairing_cancelled",
-] as const;
-export type ActivityEvent = (typeof ACTIVITY_EVENTS)[number];
+export type ActivityEvent = CodesUnder<"event">;
 
 /** Call it in the write that does the thing, which must hold the account's lock. */
 export async function record(

@@ -32,7 +32,11 @@ export async function authenticate({ store }: Relay, secret: string | undefined)
 }
 
 /** Other people's text reaches a caller only through here: an agent's mark is committed first. */
-export async function handOver<T>({ store }: Relay, caller: Caller, outsideText: T): Promise<T> {
+export async function markAndReturn<T>(
+  { store }: Relay,
+  caller: Caller,
+  outsideText: T,
+): Promise<T> {
   if (caller.kind === "person") return outsideText;
   // Read afresh, since the person may have cleared the mark while this request waited.
   const current = (db: Db): Promise<LiveGrant> => liveGrant(db, "id", caller.grantId);

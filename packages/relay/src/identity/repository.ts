@@ -1,6 +1,6 @@
 import { nameKey } from "@mcp-cards/mailbox-protocol";
 import { type Insertable, sql, type Updateable } from "kysely";
-import type { Flavour } from "../storage/migrations/flavour.js";
+import type { Dialect } from "../storage/migrations/dialect.js";
 import { type Lookup, preparedLookup, preparedWrite } from "../storage/prepared.js";
 import { changes, type Done, exists } from "../storage/queries.js";
 import type { Db, LinkPurpose, Row, Tables } from "../storage/schema.js";
@@ -286,7 +286,7 @@ const EXPIRING = [
 ] as const;
 
 /** It passes over rows that are in use, so it needs no account's lock and waits for none. */
-export async function deleteExpired(tx: Db, { skipLocked }: Flavour): Promise<void> {
+export async function deleteExpired(tx: Db, { skipLocked }: Dialect): Promise<void> {
   for (const [table, key, end] of EXPIRING) {
     await sql`delete from ${sql.id(table)} where ${sql.id(key)} in (
       select ${sql.id(key)} from ${sql.id(table)} where ${sql.id(end)} < ${Date.now()} ${skipLocked})`.execute(

@@ -1,5 +1,5 @@
 import type { Input, Output } from "@mcp-cards/mailbox-protocol";
-import { handOver } from "../identity/agent-access.js";
+import { markAndReturn } from "../identity/agent-access.js";
 import { type Caller, hashOf, type Person } from "../identity/callers.js";
 import { accountRows } from "../identity/repository.js";
 import type { Relay } from "../relay.js";
@@ -71,7 +71,7 @@ export async function listInbox(
   const { page, cursor } = await listCards(relay, caller, shelvesOf(caller, status), request);
   const cards = await relay.store.read((db) => summariesOf(db, caller, page));
   const reply = { unread: await countUnread(relay, caller), cards, cursor };
-  return cards.length > 0 ? handOver(relay, caller, reply) : reply;
+  return cards.length > 0 ? markAndReturn(relay, caller, reply) : reply;
 }
 
 export interface Counts {

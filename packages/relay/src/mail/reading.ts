@@ -1,6 +1,6 @@
 import { cutText } from "@mcp-cards/core";
 import type { CardContent, CardSummary, Output } from "@mcp-cards/mailbox-protocol";
-import { handOver } from "../identity/agent-access.js";
+import { markAndReturn } from "../identity/agent-access.js";
 import { type Caller, lockOf, type Person } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 import {
@@ -46,7 +46,7 @@ export async function readCard(relay: Relay, caller: Caller, id: string): Promis
     const content = await contentOf(db, card);
     return { card: summary as CardSummary, content, thread, thread_size: total };
   });
-  return handOver(relay, caller, reply);
+  return markAndReturn(relay, caller, reply);
 }
 
 /** The cards on one side of an open card, oldest first. */

@@ -1,7 +1,7 @@
 import { type Input, nameKey, type Output } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import { activeName } from "../identity/accounts.js";
-import { handOver, liveGrant } from "../identity/agent-access.js";
+import { liveGrant, markAndReturn } from "../identity/agent-access.js";
 import type { Agent, Caller } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
@@ -153,5 +153,5 @@ export async function describeRecipient(
   if (route.recipient_label && !route.parent.may_quote)
     return { ...reply, name: route.recipient_label };
   const name = await relay.store.read((db) => activeName(db, route.recipient_id));
-  return handOver(relay, agent, { ...reply, name });
+  return markAndReturn(relay, agent, { ...reply, name });
 }

@@ -1,4 +1,4 @@
-import { indexTerms } from "@mcp-cards/core";
+import { indexTerms } from "@mcp-cards/core/internal";
 import type { Relay } from "../relay.js";
 import type { Store } from "../storage/store.js";
 import {

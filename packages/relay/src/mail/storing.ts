@@ -55,6 +55,8 @@ export async function insertCard(
   await publish(tx, { type: "card_stored", cardId: card.id });
   if (card.recipient_id && card.state === "unread")
     await publish(tx, { type: "card_delivered", recipientId: card.recipient_id });
+  if (card.sender_id && card.state === "held")
+    await publish(tx, { type: "draft_held", senderId: card.sender_id });
 }
 
 /** `card` must have been read in this write, under its recipient's lock. */

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { indexTerms, queryTerms } from "@mcp-cards/core";
+import { indexTerms, queryTerms } from "@mcp-cards/core/internal";
 import type { CardContent } from "@mcp-cards/mailbox-protocol";
 import type { Store } from "../storage/store.js";
 import { storedContent } from "./cards.js";

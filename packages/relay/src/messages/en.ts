@@ -1,5 +1,8 @@
 import { type Html, html } from "@mcp-cards/core";
 import { describeError, type ErrorCode, type Explanation, why } from "@mcp-cards/mailbox-protocol";
+import { notices } from "./en/notices.js";
+import { oauth } from "./en/oauth.js";
+import { peers } from "./en/peers.js";
 
 const ofApi = (code: ErrorCode): Explanation => describeError(code);
 
@@ -8,6 +11,9 @@ const ofApi = (code: ErrorCode): Explanation => describeError(code);
  * they would speak to a program, and "refusal" is what only a person's operations can meet.
  */
 export const en = {
+  ...oauth,
+  ...notices,
+  ...peers,
   "account.since": "Since",
   "account.this_browser": "This browser",
   "account.sign_it_out": "Sign it out",
@@ -323,6 +329,16 @@ export const en = {
   "menu.main": "Main",
   "menu.sign_out": "Sign out",
   "menu.other_language": "Español",
+
+  "network.bad_url": "The URL is not a web address, or holds a user name or password.",
+  "network.not_https": "The URL does not begin with https://.",
+  "network.private_address": "The URL leads to a private network, which this relay may not reach.",
+  "network.unknown_host": "No server has that name.",
+  "network.bad_certificate": "The server's certificate is not valid.",
+  "network.unreachable": "The server could not be reached.",
+  "network.timed_out": "The server did not answer in time.",
+  "network.redirected": "The server answered with a redirect, which the relay does not follow.",
+  "network.reply_too_large": "The server's answer is too large.",
 
   "notice.sent": "Your card was delivered.",
   "notice.resolved": "Card resolved.",

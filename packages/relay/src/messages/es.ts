@@ -1,8 +1,14 @@
 import { html } from "@mcp-cards/core";
 import { why } from "@mcp-cards/mailbox-protocol";
 import type { Catalogue } from "./en.js";
+import { notices } from "./es/notices.js";
+import { oauth } from "./es/oauth.js";
+import { peers } from "./es/peers.js";
 
 export const es: Catalogue = {
+  ...oauth,
+  ...notices,
+  ...peers,
   "account.since": "Desde:",
   "account.this_browser": "Este navegador",
   "account.sign_it_out": "Cerrar su sesión",
@@ -345,6 +351,17 @@ export const es: Catalogue = {
   "menu.main": "Principal",
   "menu.sign_out": "Cerrar sesión",
   "menu.other_language": "English",
+
+  "network.bad_url": "La URL no es una dirección web, o incluye un usuario o una contraseña.",
+  "network.not_https": "La URL no empieza por https://.",
+  "network.private_address":
+    "La URL lleva a una red privada, a la que este relay no puede acceder.",
+  "network.unknown_host": "Ningún servidor tiene ese nombre.",
+  "network.bad_certificate": "El certificado del servidor no es válido.",
+  "network.unreachable": "No se pudo conectar con el servidor.",
+  "network.timed_out": "El servidor no respondió a tiempo.",
+  "network.redirected": "El servidor respondió con una redirección, que el relay no sigue.",
+  "network.reply_too_large": "La respuesta del servidor es demasiado grande.",
 
   "notice.sent": "Tu tarjeta se ha entregado.",
   "notice.resolved": "Tarjeta resuelta.",

@@ -3,7 +3,9 @@ import { jobRows } from "./repository.js";
 
 /** What a change tells the rest of the relay. */
 type Event =
-  { type: "card_stored"; cardId: string } | { type: "card_delivered"; recipientId: string };
+  | { type: "card_stored"; cardId: string }
+  | { type: "card_delivered"; recipientId: string }
+  | { type: "draft_held"; senderId: string };
 
 /** The jobs that follow from an event, each with its subject. */
 function jobsAfter(event: Event): [JobKind, string][] {
@@ -12,6 +14,8 @@ function jobsAfter(event: Event): [JobKind, string][] {
       return [["index", event.cardId]];
     case "card_delivered":
       return [["wake", event.recipientId]];
+    case "draft_held":
+      return [["wake", event.senderId]];
   }
 }
 

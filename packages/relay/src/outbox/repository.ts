@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Flavour } from "../storage/migrations/flavour.js";
+import type { Dialect } from "../storage/migrations/dialect.js";
 import { preparedWrite } from "../storage/prepared.js";
 import type { Done } from "../storage/queries.js";
 import type { Db, JobKind, Row } from "../storage/schema.js";
@@ -27,7 +27,7 @@ export const jobRows = {
   /** Takes due jobs that no other worker is taking, by putting them off until `until`. */
   lease(
     tx: Db,
-    { skipLocked }: Flavour,
+    { skipLocked }: Dialect,
     kind: JobKind,
     count: number,
     until: number,
@@ -47,6 +47,51 @@ export const jobRows = {
       .where("seq", "in", due)
       .returningAll()
       .execute();
+  },
+
+  /** The subjects with a due job, and none that is leased or backing off; longest waiting first. */
+  async readySubjects(db: Db, kind: JobKind, count: number, only?: string): Promise<string[]> {
+    const now = Date.now();
+    const rows = await db
+      .selectFrom("outbox")
+      .select("subject")
+      .where("kind", "=", kind)
+      .$if(only !== undefined, (query) => query.where("subject", "=", only ?? ""))
+      .groupBy("subject")
+      .having(sql`min(run_at)`, "<=", now)
+      .having(sql`max(case when attempts > 0 then run_at else 0 end)`, "<=", now)
+      .orderBy(sql`min(run_at)`)
+      .limit(count)
+      .execute();
+    return rows.map(({ subject }) => subject);
+  },
+
+  /** Replaces a subject's due jobs with one that is leased, and counts the tries of them all. */
+  async leaseSubject(tx: Db, kind: JobKind, subject: string, until: number): Promise<Job> {
+    const due = await tx
+      .deleteFrom("outbox")
+      .where("kind", "=", kind)
+      .where("subject", "=", subject)
+      .where("run_at", "<=", Date.now())
+      .returning("attempts")
+      .execute();
+    const attempts = due.reduce((most, job) => Math.max(most, job.attempts), 0) + 1;
+    return tx
+      .insertInto("outbox")
+      .values({ kind, subject, run_at: until, attempts })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  },
+
+  async hasJobBy(db: Db, kind: JobKind, subject: string, time: number): Promise<boolean> {
+    const job = db
+      .selectFrom("outbox")
+      .select("seq")
+      .where("kind", "=", kind)
+      .where("run_at", "<=", time)
+      .where("subject", "=", subject)
+      .limit(1);
+    return (await job.executeTakeFirst()) !== undefined;
   },
 
   update: (tx: Db, jobs: Job[], changes: Partial<Pick<Job, "run_at" | "attempts">>): Done =>

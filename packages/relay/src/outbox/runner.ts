@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { log, logFault } from "../log.js";
+import { RequestFailure } from "../network/client.js";
 import type { Relay } from "../relay.js";
 import type { Done } from "../storage/queries.js";
 import type { Db, JobKind } from "../storage/schema.js";
 import { type Job, jobRows } from "./repository.js";
 
-const POLL_MS = 500;
+export const POLL_MS = 500;
 const TRICKLE = 50;
 export const LEASE_MS = 15_000;
 const MAX_BACKOFF_MS = 600_000;
@@ -20,7 +21,7 @@ export interface Worker {
 }
 
 /** Works until the relay stops. Each kind has its own loop, so a slow one delays no other. */
-export async function keepWorking(relay: Relay, kind: JobKind, worker: Worker): Promise<void> {
+export async function runWorker(relay: Relay, kind: JobKind, worker: Worker): Promise<void> {
   const { signal } = relay.stopping;
   let isScheduled = worker.everyMs === undefined;
   for (let restMs = POLL_MS; ; ) {
@@ -51,8 +52,12 @@ const schedule = ({ store }: Relay, kind: JobKind): Done =>
     await jobRows.insert(tx, { kind, subject: "", run_at: Date.now() });
   });
 
-function warn(job: JobKind, error: unknown): void {
-  const { code, cause } = logFault(error);
+export const backoffMs = (job: Job | undefined): number =>
+  Math.min(500 * 2 ** (job?.attempts ?? 1), MAX_BACKOFF_MS);
+
+export function warn(job: JobKind, error: unknown): void {
+  const { code, cause } =
+    error instanceof RequestFailure ? { code: error.reason, cause: undefined } : logFault(error);
   log.warn({ job, code, cause: typeof cause === "string" ? cause : undefined }, "a job failed");
 }
 
@@ -61,7 +66,7 @@ export async function runDue(relay: Relay, kind: JobKind, worker: Worker): Promi
   const { store, stopping } = relay;
   const write = <T>(work: (tx: Db) => Promise<T>): Promise<T> => store.write({}, work);
   const leased = await write((tx) =>
-    jobRows.lease(tx, store.flavour, kind, worker.batch ?? 1, Date.now() + LEASE_MS),
+    jobRows.lease(tx, store.dialect, kind, worker.batch ?? 1, Date.now() + LEASE_MS),
   );
   // A job that has failed before runs alone, so that it cannot fail the others again.
   const fresh = leased.filter(({ attempts }) => attempts === 1);
@@ -104,7 +109,6 @@ async function attempt(
         : jobRows.delete(tx, jobs);
   } catch (error) {
     if (!relay.stopping.signal.aborted) warn(kind, error);
-    const backoffMs = Math.min(500 * 2 ** (jobs[0]?.attempts ?? 1), MAX_BACKOFF_MS);
-    return (tx) => jobRows.update(tx, jobs, { run_at: Date.now() + backoffMs });
+    return (tx) => jobRows.update(tx, jobs, { run_at: Date.now() + backoffMs(jobs[0]) });
   }
 }

@@ -7,7 +7,10 @@ import { keepDeletedAccounts } from "./migrations/004-deleted-accounts.js";
 import { createGrants } from "./migrations/005-grants.js";
 import { splitCards } from "./migrations/006-envelopes.js";
 import { createOutbox } from "./migrations/007-outbox.js";
-import type { Flavour } from "./migrations/flavour.js";
+import { createPeers } from "./migrations/008-peers.js";
+import { createNotices } from "./migrations/009-notices.js";
+import { createOAuth } from "./migrations/010-oauth.js";
+import type { Dialect } from "./migrations/dialect.js";
 import type { Db } from "./schema.js";
 import type { Store } from "./store.js";
 
@@ -20,24 +23,27 @@ const MIGRATIONS = [
   createGrants,
   splitCards,
   createOutbox,
+  createPeers,
+  createNotices,
+  createOAuth,
 ];
 
 /** Takes the lock on everything only if there is something to do. */
-export async function bringUpToDate(store: Store): Promise<void> {
+export async function migrateIfNeeded(store: Store): Promise<void> {
   const isCurrent = await store.read(
     async (db) =>
       (await store.tableNames(db)).includes("migrations") && (await schemaOf(db)) === SCHEMA,
   );
-  if (!isCurrent) await store.write("everything", (tx) => migrate(tx, store.flavour));
+  if (!isCurrent) await store.write("everything", (tx) => migrate(tx, store.dialect));
 }
 
 /** Run it in a write that locks everything, which makes it atomic and safe when several processes start. */
-export async function migrate(tx: Db, flavour: Flavour, upTo = SCHEMA): Promise<void> {
+export async function migrate(tx: Db, dialect: Dialect, upTo = SCHEMA): Promise<void> {
   await sql`create table if not exists migrations (number integer primary key)`.execute(tx);
   const applied = await schemaOf(tx);
   for (const [index, migration] of MIGRATIONS.slice(0, upTo).entries()) {
     if (index < applied) continue;
-    await migration(tx, flavour);
+    await migration(tx, dialect);
     await sql`insert into migrations (number) values (${index + 1})`.execute(tx);
   }
 }

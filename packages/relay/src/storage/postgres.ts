@@ -2,8 +2,8 @@ import { UsageError } from "@mcp-cards/core";
 import { Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import { ApiError } from "../errors.js";
-import { bringUpToDate } from "./migrate.js";
-import type { Flavour } from "./migrations/flavour.js";
+import { migrateIfNeeded } from "./migrate.js";
+import type { Dialect } from "./migrations/dialect.js";
 import { createPool } from "./postgres-pool.js";
 import { postgresWakeups } from "./postgres-wakeups.js";
 import { postgresWriter } from "./postgres-writer.js";
@@ -12,14 +12,17 @@ import type { AnyRow, OpenOptions, Store } from "./store.js";
 
 const ROWS_PER_FETCH = 200;
 
-const flavour: Flavour = {
+const dialect: Dialect = {
   serialKey: sql`bigserial primary key`,
   storedByKey: sql``,
   skipLocked: sql`for update skip locked`,
 };
 
 /** Connects to the database at `url`, and brings it up to date. */
-export async function openPostgres(url: string, { asItIs }: OpenOptions = {}): Promise<Store> {
+export async function openPostgres(
+  url: string,
+  { skipMigrations }: OpenOptions = {},
+): Promise<Store> {
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: createPool(url) }) });
   const writer = postgresWriter(db);
   const wakeups = postgresWakeups(url, db);
@@ -32,7 +35,7 @@ export async function openPostgres(url: string, { asItIs }: OpenOptions = {}): P
         .setIsolationLevel("repeatable read")
         .setAccessMode("read only")
         .execute((tx) => work(tx, (table) => rowsOf(tx, table))),
-    flavour,
+    dialect,
     tableNames,
     afterLoading,
     // The server's files are its own: autovacuum frees deleted rows.
@@ -46,7 +49,7 @@ export async function openPostgres(url: string, { asItIs }: OpenOptions = {}): P
   };
   try {
     await requireUnicode(db);
-    if (!asItIs) await bringUpToDate(store);
+    if (!skipMigrations) await migrateIfNeeded(store);
     return store;
   } catch (error) {
     await store.close();

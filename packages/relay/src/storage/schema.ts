@@ -1,5 +1,7 @@
 import type { CardContent, CardState, HoldReason } from "@mcp-cards/mailbox-protocol";
 import type { Generated, Kysely, Selectable } from "kysely";
+import type { NoticeJob, NoticeTables } from "./tables/notices.js";
+import type { OAuthTables } from "./tables/oauth.js";
 
 // Times are milliseconds since 1970 and flags are 0 or 1, which every database stores alike.
 // Secrets are stored only as hashes.
@@ -8,13 +10,13 @@ import type { Generated, Kysely, Selectable } from "kysely";
 export const SEND_SETTINGS = ["standard", "confirmed", "web"] as const;
 export type SendSetting = (typeof SEND_SETTINGS)[number];
 
-export const GRANT_ORIGINS = ["token", "pairing"] as const;
+export const GRANT_ORIGINS = ["token", "pairing", "oauth"] as const;
 
-export type JobKind = "index" | "wake" | "retention" | "sweep";
+export type JobKind = "index" | "wake" | "retention" | "sweep" | NoticeJob;
 
 export type LinkPurpose = "setup" | "sign-in" | "invitation";
 
-export interface Tables {
+export interface Tables extends NoticeTables, OAuthTables {
   accounts: {
     id: string;
     name: string;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "@mcp-cards/core";
+import { errorCode } from "@mcp-cards/core/internal";
 import type Database from "better-sqlite3";
 import { commitBatch, MAX_BATCH, type Pending, type Writer } from "./batch.js";
 import { holdConnection } from "./prepared.js";

@@ -1,13 +1,14 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, UsageError } from "@mcp-cards/core";
+import { UsageError } from "@mcp-cards/core";
+import { errorCode } from "@mcp-cards/core/internal";
 import Database from "better-sqlite3";
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
 import { ApiError } from "../errors.js";
 import { log } from "../log.js";
-import { bringUpToDate } from "./migrate.js";
-import type { Flavour } from "./migrations/flavour.js";
+import { migrateIfNeeded } from "./migrate.js";
+import type { Dialect } from "./migrations/dialect.js";
 import type { Tables } from "./schema.js";
 import { watchFiles } from "./sqlite-files.js";
 import { BUSY_TIMEOUT_MS, isBusy, sqliteWriter, withoutWaiting } from "./sqlite-writer.js";
@@ -18,14 +19,17 @@ const MAX_STATEMENTS = 500;
 // The `user_version` of a file in which all that was ever deleted has been overwritten.
 const SCRUBBED = 1;
 
-const flavour: Flavour = {
+const dialect: Dialect = {
   serialKey: sql`integer primary key autoincrement`,
   storedByKey: sql`without rowid`,
   skipLocked: sql``,
 };
 
 /** Opens the database at `path`, creating it for its owner alone, and brings it up to date. */
-export async function openSqlite(path: string, { asItIs }: OpenOptions = {}): Promise<Store> {
+export async function openSqlite(
+  path: string,
+  { skipMigrations }: OpenOptions = {},
+): Promise<Store> {
   createPrivately(path);
   let database: Database.Database | undefined;
   try {
@@ -44,8 +48,8 @@ export async function openSqlite(path: string, { asItIs }: OpenOptions = {}): Pr
     // The first read, which also creates the log's files.
     const isScrubbed = database.pragma("user_version", { simple: true }) === SCRUBBED;
     const store = storeOn(database, watchFiles(path));
-    if (asItIs) return store;
-    await bringUpToDate(store);
+    if (skipMigrations) return store;
+    await migrateIfNeeded(store);
     if (!isScrubbed) rewrite(database);
     return store;
   } catch (error) {
@@ -136,7 +140,7 @@ function storeOn(database: Database.Database, requireFiles: () => void): Store {
           ),
         )
         .catch(explain),
-    flavour,
+    dialect,
     tableNames: async (within) => (await within.introspection.getTables()).map(({ name }) => name),
     afterLoading: async () => {},
     wakeups: localWakeups(),

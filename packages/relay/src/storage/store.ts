@@ -1,4 +1,4 @@
-import type { Flavour } from "./migrations/flavour.js";
+import type { Dialect } from "./migrations/dialect.js";
 import type { Db } from "./schema.js";
 import type { Wakeups } from "./wakeups.js";
 
@@ -6,7 +6,7 @@ export type AnyRow = Record<string, string | number | null>;
 
 export interface OpenOptions {
   /** Runs no migration, so that a backup taken before an upgrade changes nothing. */
-  asItIs?: boolean;
+  skipMigrations?: boolean;
 }
 
 /**
@@ -32,7 +32,7 @@ export interface Store {
   snapshot<T>(
     work: (db: Db, rowsOf: (table: string) => AsyncIterable<AnyRow>) => Promise<T>,
   ): Promise<T>;
-  flavour: Flavour;
+  dialect: Dialect;
   tableNames(db: Db): Promise<string[]>;
   /** Makes a table ready for use after it was filled from a backup. */
   afterLoading(tx: Db, table: string): Promise<void>;

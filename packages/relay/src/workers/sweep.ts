@@ -3,6 +3,6 @@ import type { Relay } from "../relay.js";
 
 /** Forgets the sign-ins, links and counts that have expired, and clears deleted text from the disk. */
 export async function sweep({ store }: Relay): Promise<void> {
-  await store.write({}, (tx) => deleteExpired(tx, store.flavour));
+  await store.write({}, (tx) => deleteExpired(tx, store.dialect));
   await store.scrub();
 }

@@ -1,4 +1,4 @@
-import { callTool, errorCode, isLoopback, type Tool, toUserError } from "@mcp-cards/core";
+import { callTool, type Tool } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import {
   bearerToken,
@@ -10,6 +10,7 @@ import {
   isSameSecret,
   mcpRoute,
 } from "@mcp-cards/core/http";
+import { errorCode, isLoopback, toUserError } from "@mcp-cards/core/internal";
 import { say } from "../language.js";
 import { MAX_BODY_BYTES } from "../limits.js";
 import { currentRole } from "../roles/current.js";

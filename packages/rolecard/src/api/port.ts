@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { errorCode, toUserError } from "@mcp-cards/core";
 import type { FastifyInstance } from "@mcp-cards/core/http";
+import { errorCode, toUserError } from "@mcp-cards/core/internal";
 import { say, usageRefusal } from "../language.js";
 import type { Library } from "../roles/library.js";
 import { apiToken, tokenPath } from "./token.js";

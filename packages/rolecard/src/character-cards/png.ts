@@ -1,6 +1,6 @@
 import { crc32, deflateSync, inflateSync } from "node:zlib";
-import { errorCode } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import { refusal } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
 import { stringifyExactly } from "./long-integers.js";

@@ -7,7 +7,7 @@ import {
 } from "@mcp-cards/card-renderer/tooling";
 import { UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
-import { isInside, realPathOf } from "@mcp-cards/core/files";
+import { isInside, realPathOf } from "@mcp-cards/core/internal";
 import type { Mode } from "../persona/markers.js";
 import { ownerOf } from "../roles/folder.js";
 import {

@@ -1,5 +1,6 @@
-import { cutText, revealInvisible, toUserError, UsageError } from "@mcp-cards/core";
+import { cutText, revealInvisible, UsageError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
+import { toUserError } from "@mcp-cards/core/internal";
 import type { Imported, ImportOptions } from "../character-cards/import.js";
 import { stringIn } from "../json.js";
 import { quoted, say } from "../language.js";

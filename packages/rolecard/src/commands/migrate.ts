@@ -1,5 +1,5 @@
 import type { Command } from "@mcp-cards/core/cli";
-import { resolvePathSetting } from "@mcp-cards/core/files";
+import { resolvePathSetting } from "@mcp-cards/core/internal";
 import { say } from "../language.js";
 import { foldersOf } from "../settings.js";
 import { type MigrateOptions, migrate } from "../upkeep/migrate.js";

@@ -1,7 +1,8 @@
 // Which role is current: one global choice, and one for each project and conversation that has its own.
 import { join } from "node:path";
-import { errorCode, isObject, type JsonObject } from "@mcp-cards/core";
+import { isObject, type JsonObject } from "@mcp-cards/core";
 import { formatBytes, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import { locked, PRIVATE } from "../files.js";
 import { jsonOf } from "../json.js";
 import { refusal, say } from "../language.js";

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Call, UserError } from "@mcp-cards/core";
-import { firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/files";
+import { firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/internal";
 import { type Character, characterIn, type Fields } from "../character-cards/character.js";
 import { refusal } from "../language.js";
 import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";

@@ -1,7 +1,7 @@
 // The project that a host was started in, and the roles that came with it.
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
-import { findProjectRoot, isInside, isRepository, realPathOf } from "@mcp-cards/core/files";
+import { findProjectRoot, isInside, isRepository, realPathOf } from "@mcp-cards/core/internal";
 
 export const PROJECT_ROLES = join(".agents", "roles");
 /** Names a project's role beyond doubt. No role's own name has a colon. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { isFolder, readBytes } from "@mcp-cards/core/files";
+import { readBytes } from "@mcp-cards/core/files";
+import { isFolder } from "@mcp-cards/core/internal";
 import { composed } from "../unicode.js";
 import { filesIn, isMarkdown, isReadme, nameOfFile } from "./folder.js";
 import { isRoleName } from "./names.js";

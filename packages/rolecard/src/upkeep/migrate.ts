@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { toUserError, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
 import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
+import { toUserError } from "@mcp-cards/core/internal";
 import { entriesOf } from "../files.js";
 import { say } from "../language.js";
 import { MAX_CARD_BYTES } from "../limits.js";

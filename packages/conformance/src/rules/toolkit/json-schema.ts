@@ -1,6 +1,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import { runInNewContext } from "node:vm";
-import { errorCode, isObject, type JsonObject } from "@mcp-cards/core";
+import { isObject, type JsonObject } from "@mcp-cards/core";
+import { errorCode } from "@mcp-cards/core/internal";
 import { Ajv, type ErrorObject, type Options } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";

@@ -1,4 +1,4 @@
-import { TOKEN_FORMS } from "@mcp-cards/core";
+import { TOKEN_FORMS } from "@mcp-cards/core/internal";
 import type { JsonNode } from "../../json/node.js";
 import { looksPrivate } from "../../network/addresses.js";
 import { placeholdersIn } from "./formats.js";

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { isFolder } from "@mcp-cards/core/files";
+import { isFolder } from "@mcp-cards/core/internal";
 import { manifestIdentity } from "../../identity/manifests.js";
 import { noting } from "../../project/problems.js";
 import { type CiFile, checksIn } from "../ci/checks.js";

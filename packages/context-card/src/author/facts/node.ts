@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { codeSpan, isObject } from "@mcp-cards/core";
-import { findProjectRoot } from "@mcp-cards/core/files";
+import { findProjectRoot } from "@mcp-cards/core/internal";
 import { nameIn } from "../../project/files.js";
 import { withParents } from "../../project/folders.js";
 import { field, lineOf, linesOf } from "../../project/values.js";

@@ -1,7 +1,8 @@
 import { type Stats, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
-import { readText, realPathOf } from "@mcp-cards/core/files";
+import { readText } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/internal";
 import { confined, nameIn, type ProjectFile } from "../../project/files.js";
 import { askGit } from "../../project/git.js";
 import { recent } from "../../project/recent.js";

@@ -1,5 +1,6 @@
-import { type Awaitable, counted, errorCode, UserError } from "@mcp-cards/core";
+import { type Awaitable, counted, UserError } from "@mcp-cards/core";
 import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { errorCode } from "@mcp-cards/core/internal";
 import type { ProjectFile } from "../../project/files.js";
 import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";

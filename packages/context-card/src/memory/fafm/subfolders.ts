@@ -1,6 +1,6 @@
 // The subfolders that may have memory of their own.
 import { join } from "node:path";
-import { findProjectRoot, holdsManyProjects } from "@mcp-cards/core/files";
+import { findProjectRoot, holdsManyProjects } from "@mcp-cards/core/internal";
 import { sourceFolders, withParents } from "../../project/folders.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isObject, UserError } from "@mcp-cards/core";
-import { findProjectRoot, isFolder, realPathOf } from "@mcp-cards/core/files";
+import { findProjectRoot, isFolder, realPathOf } from "@mcp-cards/core/internal";
 import { readJson } from "../../project/files.js";
 import { field } from "../../project/values.js";
 import { mainWorktreeOf } from "../personal/folder-identity.js";

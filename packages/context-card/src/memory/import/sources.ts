@@ -2,7 +2,8 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { UserError } from "@mcp-cards/core";
-import { fileNotFound, formatBytes, isFolder, readText } from "@mcp-cards/core/files";
+import { fileNotFound, formatBytes, readText } from "@mcp-cards/core/files";
+import { isFolder } from "@mcp-cards/core/internal";
 import { readFafm } from "../fafm/file.js";
 import { bulletEntries } from "./bullets.js";
 import type { Entry } from "./entry.js";

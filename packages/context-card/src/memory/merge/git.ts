@@ -1,15 +1,15 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { shellQuoted, UsageError } from "@mcp-cards/core";
+import { UsageError } from "@mcp-cards/core";
 import {
   encodeText,
   lineEndOf,
   readText,
-  realPathOf,
   withFileLock,
   writeFileAtomic,
 } from "@mcp-cards/core/files";
+import { realPathOf, shellQuoted } from "@mcp-cards/core/internal";
 import { MAX_MANIFEST_BYTES, placeFor } from "../../project/files.js";
 import { runGit } from "../../project/git.js";
 import { MEMORY_FILE } from "../../sources.js";

@@ -2,7 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { lstatSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { readText, realPathOf } from "@mcp-cards/core/files";
+import { readText } from "@mcp-cards/core/files";
+import { realPathOf } from "@mcp-cards/core/internal";
 
 const MARK_FILE = "context-card-id";
 

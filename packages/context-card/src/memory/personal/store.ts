@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { findProjectRoot, isRepository } from "@mcp-cards/core/files";
+import { findProjectRoot, isRepository } from "@mcp-cards/core/internal";
 import { nameIn } from "../../project/files.js";
 import type { Project } from "../../project/root.js";
 import { namepointOf, shortName } from "../fafm/locations.js";

@@ -3,13 +3,13 @@ import { PAIRING, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { ApiError, parse } from "../../errors.js";
 import { endPairing, pairingState, startPairing } from "../../identity/pairings.js";
 import type { Relay } from "../../relay.js";
-import { fieldsIn, speakJson, tokenIn } from "../requests.js";
+import { fieldsIn, tokenIn, useJsonBodies } from "../requests.js";
 import { sourceOf } from "../source.js";
 
 /** The machine's side of `agent-card login` and `logout`. */
 export function pairingRoutes(app: FastifyInstance, relay: Relay): void {
   app.register(async (scope) => {
-    speakJson(scope);
+    useJsonBodies(scope);
     scope.post(PAIRING.start.path, (request) => {
       const token = wellFormedToken(request);
       const { name } = parse(PAIRING.start.input, fieldsIn(request.body));

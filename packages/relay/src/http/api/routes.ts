@@ -11,7 +11,7 @@ import { authenticate } from "../../identity/agent-access.js";
 import { sendCard } from "../../mail/sending.js";
 import type { Relay } from "../../relay.js";
 import { agentMailbox } from "../agent-mailbox.js";
-import { fieldsIn, idempotencyKeyIn, speakJson, tokenIn } from "../requests.js";
+import { fieldsIn, idempotencyKeyIn, tokenIn, useJsonBodies } from "../requests.js";
 import { openApiDocument } from "./openapi.js";
 
 type Method = (input: unknown, options: OperationOptions) => Promise<unknown>;
@@ -19,7 +19,7 @@ type Method = (input: unknown, options: OperationOptions) => Promise<unknown>;
 /** /api/v1: one route for each of the protocol's operations. */
 export function apiRoutes(app: FastifyInstance, relay: Relay): void {
   app.register(async (api) => {
-    speakJson(api);
+    useJsonBodies(api);
     api.get(`${API_PREFIX}/openapi.json`, () => openApiDocument(relay.origin));
     for (const name of Object.keys(OPERATIONS) as OperationName[]) {
       const { method, path } = OPERATIONS[name];

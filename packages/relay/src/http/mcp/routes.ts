@@ -1,6 +1,7 @@
 import { mailboxFeatures } from "@mcp-cards/agent-card";
-import { NAMESPACE, type ServerInfo } from "@mcp-cards/core";
+import type { ServerInfo } from "@mcp-cards/core";
 import { discoveryRoutes, type FastifyInstance, mcpRoute } from "@mcp-cards/core/http";
+import { NAMESPACE } from "@mcp-cards/core/internal";
 import { TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
 import manifest from "../../../package.json" with { type: "json" };
 import { approvalsOf, authenticate } from "../../identity/agent-access.js";

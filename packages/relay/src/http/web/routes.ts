@@ -15,6 +15,7 @@ import { draftRoutes } from "./pages/drafts.js";
 import { entranceRoutes } from "./pages/entrance.js";
 import { inboxRoutes } from "./pages/inbox.js";
 import { invitationRoutes } from "./pages/invitations.js";
+import { noticeRoutes } from "./pages/notices.js";
 import { pairRoutes } from "./pages/pair.js";
 import { sentRoutes } from "./pages/sent.js";
 import { threadRoutes } from "./pages/thread.js";
@@ -36,12 +37,13 @@ const ROUTES = [
   pairRoutes,
   tokenRoutes,
   accountRoutes,
+  noticeRoutes,
   activityRoutes,
 ].flat();
 
 const HEADERS = {
   "content-security-policy":
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
   "x-frame-options": "DENY",
   "x-content-type-options": "nosniff",
   // "no-referrer" would blank the Origin of our own forms.

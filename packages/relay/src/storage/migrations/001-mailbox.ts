@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import type { Db } from "../schema.js";
-import type { Flavour } from "./flavour.js";
+import type { Dialect } from "./dialect.js";
 
 const owner = sql`text not null references accounts (id) on delete cascade`;
 
-export async function createMailbox(tx: Db, { serialKey, storedByKey }: Flavour): Promise<void> {
+export async function createMailbox(tx: Db, { serialKey, storedByKey }: Dialect): Promise<void> {
   const statements = [
     sql`create table accounts (
       id text primary key,

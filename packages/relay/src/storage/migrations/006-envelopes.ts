@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Db } from "../schema.js";
-import type { Flavour } from "./flavour.js";
+import type { Dialect } from "./dialect.js";
 
 const MOVED = [
   "address_id",
@@ -13,7 +13,7 @@ const MOVED = [
 ];
 
 /** Splits each card into what its sender wrote and its recipient's copy. */
-export async function splitCards(tx: Db, { storedByKey }: Flavour): Promise<void> {
+export async function splitCards(tx: Db, { storedByKey }: Dialect): Promise<void> {
   const moved = sql.join(MOVED.map((column) => sql.id(column)));
   const statements = [
     ...["inbox", "held", "to_index", "repeats"].map(

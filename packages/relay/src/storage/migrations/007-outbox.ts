@@ -1,9 +1,9 @@
 import { sql } from "kysely";
 import type { Db } from "../schema.js";
-import type { Flavour } from "./flavour.js";
+import type { Dialect } from "./dialect.js";
 
 /** Adds the outbox, and has it index every card in the new form. */
-export async function createOutbox(tx: Db, { serialKey }: Flavour): Promise<void> {
+export async function createOutbox(tx: Db, { serialKey }: Dialect): Promise<void> {
   const statements = [
     sql`create table outbox (
       seq ${serialKey},

@@ -1,4 +1,5 @@
-import { type Html, html, isLoopback } from "@mcp-cards/core";
+import { type Html, html } from "@mcp-cards/core";
+import { isLoopback } from "@mcp-cards/core/internal";
 import { hashOf } from "../../../identity/callers.js";
 import { invite, listInvitations, revokeInvitation } from "../../../identity/invitations.js";
 import { codeIn } from "../../../identity/links.js";

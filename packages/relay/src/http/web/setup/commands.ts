@@ -1,4 +1,4 @@
-import { shellQuoted } from "@mcp-cards/core";
+import { shellQuoted } from "@mcp-cards/core/internal";
 import { Name, tokenKind } from "@mcp-cards/mailbox-protocol";
 import { parse } from "../../../errors.js";
 

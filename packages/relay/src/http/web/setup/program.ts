@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { isLoopback } from "@mcp-cards/core";
+import { isLoopback } from "@mcp-cards/core/internal";
 import type { Relay } from "../../../relay.js";
 import { QuotableWords } from "../../../settings.js";
 

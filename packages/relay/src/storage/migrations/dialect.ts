@@ -1,7 +1,7 @@
 import type { RawBuilder } from "kysely";
 
 /** The pieces of SQL that databases spell differently. */
-export interface Flavour {
+export interface Dialect {
   /** The type of a 64-bit primary key that counts up and never repeats. */
   serialKey: RawBuilder<unknown>;
   /** Follows a table that is only ever read by its primary key. */

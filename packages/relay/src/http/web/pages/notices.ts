@@ -1,0 +1,3 @@
+import type { Route } from "../visit.js";
+
+export const noticeRoutes: Route[] = [];

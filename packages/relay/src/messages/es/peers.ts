@@ -1,0 +1,3 @@
+import type { peers as english } from "../en/peers.js";
+
+export const peers: typeof english = {};

@@ -1,0 +1,3 @@
+import type { Db } from "../schema.js";
+
+export async function createPeers(_tx: Db): Promise<void> {}

@@ -1,0 +1,3 @@
+import type { Db } from "../schema.js";
+
+export async function createOAuth(_tx: Db): Promise<void> {}

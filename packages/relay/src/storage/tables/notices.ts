@@ -1,0 +1,3 @@
+export type NoticeJob = never;
+
+export type NoticeTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export type OAuthTables = Record<never, never>;
