@@ -99,6 +99,9 @@ catalogs:
     franc-min:
       specifier: ^6.2.0
       version: 6.2.0
+    http-message-signatures:
+      specifier: ^1.0.6
+      version: 1.0.6
     ipaddr.js:
       specifier: ^2.5.0
       version: 2.5.0
@@ -524,6 +527,9 @@ importers:
       cookie:
         specifier: 'catalog:'
         version: 1.1.1
+      http-message-signatures:
+        specifier: 'catalog:'
+        version: 1.0.6
       kysely:
         specifier: 'catalog:'
         version: 0.28.21
@@ -2396,6 +2402,9 @@ packages:
     resolution: {integrity: sha512-4FbRdAX+bSdmo4AUFuS0WNiPz8NgFt+r8ThgNWmlrjQjt1Q7ZR9+zTlce2859x4KSXrwIsaeTqDoKQmtP8pLmQ==}
     engines: {node: '>= 0.8'}
 
+  http-message-signatures@1.0.6:
+    resolution: {integrity: sha512-mGaW/gs0WyP1X4wcc0iHguoDuv/LGyGLbvn8NWgbSdR+opFXKncrNiwQO8bN5rZ5j0z9HrwrRj33CzIK5dhGXA==}
+
   http-parser-js@0.5.10:
     resolution: {integrity: sha512-Pysuw9XpUq5dVc/2SMHpuTY01RFl8fttgcyunjL7eEMhGM3cI4eOmiCycJDVCo/7O7ClfQD3SaI6ftDzqOXYMA==}
 
@@ -3303,6 +3312,10 @@ packages:
   strip-json-comments@5.1.0:
     resolution: {integrity: sha512-ErcwpJBYr8EfX/Br7JauOIGXoRE92w0hVtuS9j92UFgbATxA+WRSIZksSUDzEeItfWB/0QCEprTZT55RSINUHQ==}
     engines: {node: '>=22'}
+
+  structured-headers@2.1.0:
+    resolution: {integrity: sha512-ClzykN+XQVaSW5UfpOdEWfDplZ1Th7mISdaFvaC2+GjLTeBhGMJw83D/Rw9jPkHOml4oYd3EXaZhbz3gnE5nBQ==}
+    engines: {node: '>=18', npm: '>=6'}
 
   sucrase@3.35.1:
     resolution: {integrity: sha512-DhuTmvZWux4H1UOnWMB3sk0sbaCVOoQZjv8u1rDoTV0HTdGem9hkAZtl4JZy8P2z4Bg0nT+YMeOFyVr4zcG5Tw==}
@@ -5312,6 +5325,10 @@ snapshots:
       statuses: 2.0.2
       toidentifier: 1.0.1
 
+  http-message-signatures@1.0.6:
+    dependencies:
+      structured-headers: 2.1.0
+
   http-parser-js@0.5.10: {}
 
   human-id@4.2.2: {}
@@ -6188,6 +6205,8 @@ snapshots:
   strip-json-comments@2.0.1: {}
 
   strip-json-comments@5.1.0: {}
+
+  structured-headers@2.1.0: {}
 
   sucrase@3.35.1:
     dependencies:

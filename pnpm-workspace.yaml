@@ -37,6 +37,7 @@ catalog:
   fastify: ^5.12.10
   fflate: ^0.8.4
   franc-min: ^6.2.0
+  http-message-signatures: ^1.0.6
   ipaddr.js: ^2.5.0
   jose: ^6.3.1
   kysely: ^0.28.21
