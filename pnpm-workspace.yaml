@@ -18,6 +18,7 @@ catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-memory": ^2026.8.31
+  '@node-oauth/oauth2-server': ^5.3.1
   "@types/autocannon": ^7.12.7
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
