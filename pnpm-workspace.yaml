@@ -43,15 +43,18 @@ catalog:
   jose: ^6.3.1
   kysely: ^0.28.21
   markdown-it: ^15.0.3
+  nodemailer: ^11.4.1
   open: ^11.0.4
   pg: ^8.23.1
   pino: ^10.4.0
   prom-client: ^15.1.3
   smol-toml: ^1.9.1
+  standardwebhooks: ^1.4.2
   tinyglobby: ^0.2.17
   toml-eslint-parser: ^1.0.3
   undici: ^7.16.0
   wabt: ^1.0.39
+  web-push: ^4.0.0
   yaml: ^2.9.1
   yauzl: ^3.4.0
   zod: ^4.6.7
