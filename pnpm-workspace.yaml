@@ -23,6 +23,7 @@ catalog:
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
+  '@types/web-push': ^3.6.4
   "@types/yauzl": ^3.4.0
   ajv: ^8.20.0
   autocannon: ^9.0.0
