@@ -222,6 +222,9 @@ importers:
 
   apps/bench:
     dependencies:
+      '@mcp-cards/card-renderer':
+        specifier: workspace:^
+        version: link:../../packages/card-renderer
       '@modelcontextprotocol/server-memory':
         specifier: 'catalog:'
         version: 2026.8.31(zod@4.6.7)
