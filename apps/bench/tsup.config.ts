@@ -5,5 +5,6 @@ export default defineConfig({
   entry: ["src/bench.ts", "src/drill.ts", "src/programs/*.ts"],
   format: "esm",
   target: "node20",
+  external: ["axe-core", "playwright-core"],
   clean: true,
 });

@@ -4,5 +4,6 @@ import { limits } from "./drills/limits.js";
 import { chosen } from "./support/choice.js";
 
 let hasFailed = false;
-for (const drill of chosen({ faults, limits })) if (!(await drill())) hasFailed = true;
+for (const [, drill] of chosen({ faults, limits }, process.argv.slice(2)))
+  if (!(await drill())) hasFailed = true;
 process.exit(hasFailed ? 1 : 0);

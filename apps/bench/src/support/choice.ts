@@ -1,14 +1,11 @@
-/** The values that the command line names, or all of them. */
-export function chosen<T>(all: Record<string, T>): T[] {
-  const names = process.argv.slice(2);
+/** The entries that the command line names, or all of them. */
+export function chosen<T>(all: Record<string, T>, names: string[]): [name: string, value: T][] {
   const unknown = names.find((name) => !Object.hasOwn(all, name));
   if (unknown !== undefined) {
     console.error(`Nothing is named ${unknown}. Choose from: ${Object.keys(all).join(", ")}.`);
     process.exit(2);
   }
-  return Object.entries(all).flatMap(([name, value]) =>
-    names.length === 0 || names.includes(name) ? [value] : [],
-  );
+  return Object.entries(all).filter(([name]) => names.length === 0 || names.includes(name));
 }
 
 /** A size or a duration that the environment may change. */

@@ -3,7 +3,7 @@ export interface Row {
   unit: string;
   ours: number | undefined;
   /** What it is compared with, and that one's figure from the same run. */
-  beside: [name: string, figure: number | undefined];
+  beside?: [name: string, figure: number | undefined];
   /** For ours divided by theirs. */
   target?: { atMost: number } | { atLeast: number };
 }
@@ -22,10 +22,13 @@ export const count = (size: number): string => size.toLocaleString("en");
 const figure = (value: number, unit: string): string =>
   `${value.toLocaleString("en", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 })} ${unit}`;
 
+const cells = (...all: string[]): string => `| ${all.join(" | ")} |`;
+
 /** A row of a Markdown table. */
 export function tableRow(row: Row | Gap): string {
-  if ("remedy" in row) return `| ${row.work} | Not measured | ${row.remedy} | | |`;
+  if ("remedy" in row) return cells(row.work, "Not measured", row.remedy, "", "");
   const { work, unit, ours = Number.NaN, beside, target } = row;
+  if (!beside) return cells(work, figure(ours, unit), "", "", "");
   const [name, theirs = Number.NaN] = beside;
   const ratio = ours / theirs;
   const verdict = (bound: string, holds: boolean): string =>
@@ -35,5 +38,11 @@ export function tableRow(row: Row | Gap): string {
     : "atMost" in target
       ? verdict(`≤ ${Number(target.atMost.toFixed(2))}`, ratio <= target.atMost)
       : verdict(`≥ ${target.atLeast}`, ratio >= target.atLeast);
-  return `| ${[work, figure(ours, unit), `${name}: ${figure(theirs, unit)}`, ratio.toFixed(2), judged].join(" | ")} |`;
+  return cells(
+    work,
+    figure(ours, unit),
+    `${name}: ${figure(theirs, unit)}`,
+    ratio.toFixed(2),
+    judged,
+  );
 }
