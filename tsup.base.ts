@@ -26,7 +26,8 @@ export function packageBuild({ library, bin, unbundled = [], data }: PackageBuil
     builds.push({
       ...shared,
       entry: library,
-      dts: true,
+      // `pnpm typecheck` checks the source, and checking it here too doubles the build.
+      dts: { compilerOptions: { noCheck: true } },
       // As deep as the command's chunks, so that one relative path leads both to the data.
       esbuildOptions: (options) => {
         if (data) options.chunkNames = "lib/[name]-[hash]";
