@@ -579,6 +579,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
       '@types/better-sqlite3':
         specifier: 'catalog:'
         version: 9.6.0
