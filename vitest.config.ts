@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     // Tests import sibling packages from source, so coverage counts them. Commands run from dist/.
     alias: [
+      { find: /^@mcp-cards\/([^/]+)\/manifest$/, replacement: `${packages}/$1/src/manifest.ts` },
       { find: /^@mcp-cards\/([^/]+)$/, replacement: `${packages}/$1/src/index.ts` },
       { find: /^@mcp-cards\/([^/]+)\/(.+)$/, replacement: `${packages}/$1/src/$2/index.ts` },
     ],
