@@ -53,7 +53,9 @@ function* relayFaults(source = join("packages", "relay", "src")) {
       const target = fileName.startsWith(".") && partOf(resolve(dirname(file), fileName));
       if (RELAY_LAYERS.indexOf(target) > layer) yield `${file}: ${part} may not import ${target}`;
     }
-    const inRepository = /^repository(\.ts)?$/.test(relative(source, file).split(sep)[1]);
+    const inRepository = /^(repository|(.+-)?repository\.ts)$/.test(
+      relative(source, file).split(sep)[1],
+    );
     if (SQL.test(text) && part !== "storage" && !inRepository)
       yield `${file}: SQL belongs in storage/, or in a folder's repository.ts or repository/`;
   }

@@ -1,5 +1,4 @@
-import { lstatSync, mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, lstatSync, rmSync } from "node:fs";
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import {
   type DecodedText,
@@ -8,8 +7,16 @@ import {
   withFileLock,
   writeFileAtomic,
 } from "@mcp-cards/core/files";
+import { emptyContainers, isBlank, withoutEmptyContainers } from "./containers.js";
 import type { ConfigFile, FoundEntry, ServerEntry } from "./entry.js";
-import type { Syntax } from "./syntax/syntax.js";
+import {
+  createFolders,
+  emptyLine,
+  readRecord,
+  removeCreatedFolders,
+  updateRecord,
+} from "./install-record.js";
+import type { Path, Syntax } from "./syntax/syntax.js";
 
 const MAX_CONFIG_BYTES = 4 * 2 ** 20;
 
@@ -22,7 +29,10 @@ export interface Edit {
 export interface EditOptions {
   /** Works out the change and writes nothing. */
   dryRun?: boolean;
-  /** Deletes a file that is left as if it had been created for the removed entries. */
+  /**
+   * Deletes a file that is left with nothing in it, and the folders that an edit with this option
+   * created for it. A file that was there, and empty, before its first entry stays.
+   */
   deleteIfEmpty?: boolean;
 }
 
@@ -65,13 +75,6 @@ export function removeEntry(
   return editEntries(file, { remove: [name] }, options);
 }
 
-/** Whether `after` is what is left of a new file once its one entry is removed. */
-function isEmptied({ path, format }: ConfigFile, after: string): boolean {
-  const text = format.add({ path, text: "" }, { name: "a", command: "a", args: [] });
-  // OpenCode adds this line to each file that it reads.
-  return after.replace(/\n {2}"\$schema": "[^"]*",/, "") === format.remove({ path, text }, "a");
-}
-
 /** A host's settings as plain values. Empty if there is no such file. */
 export function readSettings(path: string, syntax: Syntax): JsonObject {
   const settings = syntax.read({ path, text: read({ path, format: syntax }).text });
@@ -83,24 +86,59 @@ function read({ path, format }: { path: string; format: { maxBytes?: number } })
   return readText(path, { maxBytes: format.maxBytes ?? MAX_CONFIG_BYTES }) ?? missing;
 }
 
+interface Plan extends Edit {
+  deletes?: boolean;
+  /** Lines to add to the install record, and lines that it no longer needs. */
+  record?: [added: string[], removed: string[]];
+}
+
+/** What a change empties is removed, unless the person had it empty before the first entry. */
+function plan(
+  { path, format }: ConfigFile,
+  before: string,
+  change: (text: string) => string,
+  deleteIfEmpty = false,
+): Plan {
+  const changed = change(before);
+  if (changed === before) return { before, after: before };
+  const emptyIn = (text: string): string[] =>
+    emptyContainers(format, { path, text }).map((keys) => emptyLine(path, keys));
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  const wasEmpty = existsSync(path) ? emptyIn(before) : [];
+  // Lines about a file that has since been deleted no longer hold.
+  const kept = new Set(stats ? [...readRecord(), ...wasEmpty] : []);
+  const isKept = (keys: Path): boolean => kept.has(emptyLine(path, keys));
+
+  const pruned = withoutEmptyContainers(format, { path, text: changed }, isKept);
+  const isUnwanted = isBlank(pruned) && !isKept([]);
+  // A file that stays keeps its empty map, since a host may refuse a file that has none.
+  const deletes = isUnwanted && deleteIfEmpty && stats?.isFile();
+  const after = isUnwanted && !deletes ? changed : pruned;
+  const all = [[], ...(format.containers?.paths ?? [])].map((keys) => emptyLine(path, keys));
+  return { before, after, deletes, record: [wasEmpty, stats ? emptyIn(after) : all] };
+}
+
 async function edit(
   file: ConfigFile,
   change: (text: string) => string,
   { dryRun, deleteIfEmpty }: EditOptions,
 ): Promise<Edit> {
   // Tried first without the lock, so that a refusal or an idle edit creates no folder.
-  const { text: seen } = read(file);
-  const planned = { before: seen, after: change(seen) };
-  if (dryRun || planned.after === seen) return planned;
+  const first = plan(file, read(file).text, change, deleteIfEmpty);
+  if (dryRun || first.after === first.before) return { before: first.before, after: first.after };
 
   const { path } = file;
-  mkdirSync(dirname(path), { recursive: true });
-  return withFileLock(path, async () => {
+  const folders = createFolders(path);
+  const { before, after, deletes } = await withFileLock(path, async () => {
     const { text, encoding } = read(file);
-    const after = text === seen ? planned.after : change(text);
-    const isEmpty = deleteIfEmpty && isEmptied(file, after) && lstatSync(path).isFile();
-    if (isEmpty) rmSync(path);
-    else await writeFileAtomic(path, encodeText(after, encoding));
-    return { before: text, after };
+    const planned = text === first.before ? first : plan(file, text, change, deleteIfEmpty);
+    const [added = [], removed = []] = planned.record ?? [];
+    await updateRecord(deleteIfEmpty ? [...added, ...folders] : added, []);
+    if (planned.deletes) rmSync(path);
+    else await writeFileAtomic(path, encodeText(planned.after, encoding));
+    await updateRecord([], removed);
+    return planned;
   });
+  if (deletes) await updateRecord([], removeCreatedFolders(path, readRecord()));
+  return { before, after };
 }

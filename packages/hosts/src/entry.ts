@@ -1,3 +1,5 @@
+import type { ConfigText, Path, Syntax } from "./syntax/syntax.js";
+
 /** A server that the host launches. */
 export interface StdioEntry {
   name: string;
@@ -32,16 +34,12 @@ export interface FoundEntry {
   envFile?: string;
 }
 
-/** A config file's text ("" if there is no file), and its path for error messages. */
-export interface ConfigText {
-  text: string;
-  path: string;
-}
-
 /** How one host spells its entries. These work on text alone, and throw on text that is invalid. */
 export interface ConfigFormat {
   /** The largest file that is read. Defaults to 4 MiB. */
   maxBytes?: number;
+  /** The maps and lists that `add` creates if they are missing, outermost first. */
+  containers?: { syntax: Syntax; paths: readonly Path[] };
   /** The entry as a person would paste it in. */
   print(entry: ServerEntry): string;
   list(config: ConfigText): FoundEntry[];

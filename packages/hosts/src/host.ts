@@ -1,5 +1,4 @@
 import type { ConfigFile } from "./entry.js";
-import type { Obstacle } from "./loading/obstacle.js";
 
 /** "local" is one person's settings for one project, kept outside it. */
 export type Scope = "user" | "project" | "local";
@@ -9,6 +8,14 @@ export interface ScopedConfig {
   file: ConfigFile;
   /** The folder whose settings these are. The user's own have none. */
   folder?: string;
+}
+
+/** Why a host does not load an entry. */
+export interface Obstacle {
+  /** The person switched it off, the host refuses it, or the host loads it once they agree. */
+  kind: "off" | "refused" | "asks";
+  message: string;
+  fix: string;
 }
 
 export interface Host {

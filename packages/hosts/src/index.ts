@@ -15,7 +15,6 @@ export type {
   ServerEntry,
   StdioEntry,
 } from "./entry.js";
-export type { Host, Scope, ScopedConfig } from "./host.js";
+export type { Host, Obstacle, Scope, ScopedConfig } from "./host.js";
 export { knownHosts } from "./hosts.js";
-export type { Obstacle } from "./loading/obstacle.js";
 export { repositoryRoot } from "./repository.js";

@@ -1,10 +1,12 @@
 // OpenCode 1 keeps servers under `mcp`, and OpenCode 2 under `mcp.servers`. Each reads both.
+
 import { isObject } from "@mcp-cards/core";
-import type { ConfigFormat, ConfigText, FoundEntry } from "./entry.js";
-import { valueAt } from "./loading/obstacle.js";
+import type { ConfigFormat, FoundEntry } from "./entry.js";
 import { serverMap } from "./server-map.js";
 import { type Spelling, usual } from "./spellings.js";
 import { json } from "./syntax/json.js";
+import type { ConfigText } from "./syntax/syntax.js";
+import { valueAt } from "./values.js";
 
 const spelling: Spelling = {
   ...usual,
@@ -28,7 +30,8 @@ const holds = (format: ConfigFormat, config: ConfigText, name: string): boolean 
 const isServer = ({ entry }: FoundEntry): boolean => "url" in entry || entry.command !== "";
 
 export const openCodeFormat: ConfigFormat = {
-  ...flat,
+  ...nested,
+  print: flat.print,
   list(config) {
     const all = flat.list(config);
     return isNested(config) ? [...nested.list(config), ...all.filter(isServer)] : all;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { emptyContainers, withoutEmptyContainers } from "./containers.js";
 import { knownHosts } from "./hosts.js";
 
 const formatOf = (id) =>
@@ -7,6 +8,11 @@ const formatOf = (id) =>
     .find((host) => host.id === id)
     .userConfig().format;
 const at = (text) => ({ path: "/config", text });
+/** `after` as an edit leaves it, for a file that began as `before`. */
+function pruned(format, before, after) {
+  const kept = emptyContainers(format, at(before)).map(String);
+  return withoutEmptyContainers(format, at(after), (path) => kept.includes(String(path)));
+}
 const entry = { name: "notes", command: "/bin/node", args: ["/srv/notes.js"] };
 
 const layouts = {
@@ -77,7 +83,7 @@ describe.each(Object.entries(layouts))("%s", (id, texts) => {
         if (before.includes("\r\n")) expect(after).not.toMatch(/(?<!\r)\n/);
         for (const one of reversed ? added.toReversed() : added)
           after = format.remove(at(after), one.name);
-        expect(after).toBe(id === "goose" && before === "" ? "extensions:\n" : before);
+        expect(pruned(format, before, after)).toBe(before);
       }),
       { numRuns: 12 },
     );
@@ -161,7 +167,8 @@ it.each([
   ["goose", "a: 1\r\nb: 2\n"],
 ])("%s keeps mixed line ends", (id, before) => {
   const format = formatOf(id);
-  expect(format.remove(at(format.add(at(before), entry)), "notes")).toBe(before);
+  const after = format.remove(at(format.add(at(before), entry)), "notes");
+  expect(pruned(format, before, after)).toBe(before);
 });
 
 it("refuses a name that hosts would not take", () => {

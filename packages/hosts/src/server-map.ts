@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject, UserError } from "@mcp-cards/core";
-import type { ConfigFormat, ConfigText, ServerEntry } from "./entry.js";
+import type { ConfigFormat, ServerEntry } from "./entry.js";
 import { entryOf, fieldsOf, foreignFields, type Spelling, unsetFields } from "./spellings.js";
-import { invalidConfig, type Path, type Syntax } from "./syntax/syntax.js";
+import { type ConfigText, invalidConfig, type Path, type Syntax } from "./syntax/syntax.js";
 
 /** A value to put at a path below the map of servers. Undefined removes what is there. */
 type Change = [path: Path, value: unknown];
@@ -78,6 +78,7 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
 
   return {
     maxBytes: syntax.maxBytes,
+    containers: { syntax, paths: keys.map((_, index) => keys.slice(0, index + 1)) },
     print: (entry) => add({ path: "", text: "" }, entry),
     list: (config) =>
       Object.entries(read(config).servers).map(([name, value]) => {

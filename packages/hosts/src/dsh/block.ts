@@ -1,6 +1,7 @@
 import { doubleQuoted, lineAt, UserError } from "@mcp-cards/core";
-import type { ConfigText, ServerEntry } from "../entry.js";
+import type { ServerEntry } from "../entry.js";
 import type { Span } from "../syntax/splices.js";
+import type { ConfigText } from "../syntax/syntax.js";
 
 export const idOf = (name: string): string => `mcp-${name}`;
 const markerOf = (name: string, edge: "BEGIN" | "END"): string =>

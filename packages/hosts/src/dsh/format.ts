@@ -1,11 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { UserError } from "@mcp-cards/core";
 import type { YAMLMap, YAMLSeq } from "yaml";
-import type { ConfigFormat, ConfigText, FoundEntry, ServerEntry } from "../entry.js";
+import type { ConfigFormat, FoundEntry, ServerEntry } from "../entry.js";
 import { type Span, splice } from "../syntax/splices.js";
-import { invalidConfig } from "../syntax/syntax.js";
+import { type ConfigText, invalidConfig } from "../syntax/syntax.js";
 import { columnOf, endOf, startOf } from "../syntax/yaml.js";
 import { blockLines, findBlock, idOf } from "./block.js";
-import { entryOf, otherSettings, parseList, rowsOf, serverNames } from "./patch-list.js";
+import { entryOf, otherSettings, parseList, rowsOf, scalarsOf, serverNames } from "./patch-list.js";
 
 /** Each server has one block between two marker lines, and nothing outside it is rewritten. */
 export const dshFormat: ConfigFormat = {
@@ -61,8 +62,9 @@ function add(config: ConfigText, entry: ServerEntry): string {
   const old = findBlock(config, entry.name);
   const after = old ? splice(text, old, block) : place(text, list, block, lineEnd);
   // DSH reloads the file at once, so it must never see one that it cannot read.
-  parseList({ ...config, text: after });
-  return after;
+  const [written] = rowsOf(parseList({ ...config, text: after }), entry.name);
+  // A block that a formatter has only indented or quoted differently is up to date.
+  return row && written && isDeepStrictEqual(scalarsOf(row), scalarsOf(written)) ? text : after;
 }
 
 /** Puts a new block where `remove` can take it out again and leave the same bytes. */

@@ -1,7 +1,7 @@
 // Reads the patch file as syntax nodes only, so `!!js` tags and aliases are never evaluated.
-import { isMap, isScalar, isSeq, type YAMLMap, type YAMLSeq } from "yaml";
-import type { ConfigText, ServerEntry } from "../entry.js";
-import { invalidConfig } from "../syntax/syntax.js";
+import { isMap, isScalar, isSeq, visit, type YAMLMap, type YAMLSeq } from "yaml";
+import type { ServerEntry } from "../entry.js";
+import { type ConfigText, invalidConfig } from "../syntax/syntax.js";
 import { columnOf, endOf, parseYaml, startOf } from "../syntax/yaml.js";
 import { idOf } from "./block.js";
 
@@ -32,6 +32,13 @@ const insertedRows = (list: YAMLSeq | undefined): YAMLMap[] =>
   itemsOf(list)
     .flatMap((item) => (isMap(item) ? itemsOf(item.get("insert")) : []))
     .filter((row) => isMap(row));
+
+/** Every key and value in the row, in order, each after its depth. */
+export function scalarsOf(row: YAMLMap): unknown[] {
+  const scalars: unknown[] = [];
+  visit(row, { Scalar: (_, { tag, value }, above) => void scalars.push(above.length, tag, value) });
+  return scalars;
+}
 
 export function entryOf(row: YAMLMap, name: string): ServerEntry {
   const setting = (key: string): unknown => row.getIn(["config", key], true);

@@ -1,10 +1,10 @@
 // Hooks as Claude Code, Codex and Gemini CLI keep them: for each event, a list of groups of commands.
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import { shellQuoted } from "@mcp-cards/core/internal";
-import type { ConfigFormat, ConfigText, ServerEntry, StdioEntry } from "../entry.js";
-import { valueAt } from "../loading/obstacle.js";
+import type { ConfigFormat, ServerEntry, StdioEntry } from "../entry.js";
 import { type JsonPath, json } from "../syntax/json.js";
-import { invalidConfig } from "../syntax/syntax.js";
+import { type ConfigText, invalidConfig } from "../syntax/syntax.js";
+import { valueAt } from "../values.js";
 
 interface HookSpelling {
   /** Each event, with the fields of our group in it. */
@@ -79,6 +79,10 @@ export function hookLists({ events, label, timeout }: HookSpelling): ConfigForma
       );
 
   return {
+    containers: {
+      syntax: json,
+      paths: [["hooks"], ...Object.keys(events).map((event) => ["hooks", event])],
+    },
     print: (entry) => add({ path: "", text: "" }, entry),
     list(config) {
       const all = Object.keys(events).flatMap((event) => hooksOf(config, event));

@@ -4,7 +4,7 @@ import type { Host } from "../host.js";
 import { claudeCodeFile, claudeCodeFolder } from "../locations.js";
 import { mainWorktree } from "../repository.js";
 import { json } from "../syntax/json.js";
-import { listsName, valueAt } from "./obstacle.js";
+import { listsName, valueAt } from "../values.js";
 
 /** Where Claude Code keeps what one person chose for the project around `folder`. */
 export const projectKeys = (folder: string): string[] => [

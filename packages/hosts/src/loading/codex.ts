@@ -4,7 +4,7 @@ import type { Host } from "../host.js";
 import { codexFolder } from "../locations.js";
 import { mainWorktree, repositoryRoot } from "../repository.js";
 import { toml } from "../syntax/toml.js";
-import { valueAt } from "./obstacle.js";
+import { valueAt } from "../values.js";
 
 const PASSED_ON = new Set([
   ...["HOME", "LOGNAME", "PATH", "SHELL", "USER", "LANG", "LC_ALL", "TERM", "TMPDIR", "TZ"],

@@ -5,7 +5,7 @@ import { readSettings } from "../config-file.js";
 import type { Host } from "../host.js";
 import { geminiFolder } from "../locations.js";
 import { json } from "../syntax/json.js";
-import { listsName, valueAt } from "./obstacle.js";
+import { listsName, valueAt } from "../values.js";
 
 const SECRET_NAME = /TOKEN|SECRET|PASSW(?:OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i;
 const URL_WITH_PASSWORD = /^(?:https?|ftp|smtp):\/\/[^:\s]+:[^@\s]+@/i;

@@ -10,21 +10,18 @@ import {
   type ValueNode,
 } from "@humanwhocodes/momoa";
 import { lineEndOf } from "@mcp-cards/core/files";
-import type { ConfigText } from "../entry.js";
 import { insertAt, lineStart, type Span, splice } from "./splices.js";
-import { invalidConfig, nest, type Syntax } from "./syntax.js";
+import { type ConfigText, invalidConfig, nest, type Syntax } from "./syntax.js";
 
 // Claude Code keeps its history in the same file as its servers.
 const MAX_BYTES = 32 * 2 ** 20;
-// JSON may have no comments, so a second space is what says that we added a map.
-const ADDED_BY_US = ":  ";
 const ONLY_COMMENTS = /^(?:\s|\/\/[^\r\n]*(?![^\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
 
 /** A number is a place in a list, and one past the end appends. */
 export type JsonPath = readonly (string | number)[];
 type Child = MemberNode | ElementNode;
 
-export const json = { maxBytes: MAX_BYTES, read, set, remove } satisfies Syntax;
+export const json = { maxBytes: MAX_BYTES, read, set, remove, hasComment } satisfies Syntax;
 
 function read(config: ConfigText): unknown {
   try {
@@ -99,8 +96,7 @@ function set(config: ConfigText, path: JsonPath, value: unknown): string {
 
   const last = childrenOf(target)?.at(-1);
   const indent = (last && indentAt(text, spanOf(last).start)) || outer + unit;
-  const colon = below.length > 0 ? ADDED_BY_US : ": ";
-  const key = typeof missing === "number" ? "" : JSON.stringify(missing) + colon;
+  const key = typeof missing === "number" ? "" : `${JSON.stringify(missing)}: `;
   const member = eol + indent + key + print(nest(below, value), indent);
   if (!last) return insertAt(text, span.end - 1, member + eol + outer);
   // After any comment that follows the last member, so that it stays beside that member.
@@ -118,17 +114,10 @@ function commaAfter(tokens: Token[], member: Child): Span | undefined {
   return next?.type === "Comma" ? spanOf(next) : undefined;
 }
 
-/** The place in `trail` of a map that we added, and that holds nothing but the trail's end. */
-function addedFor(text: string, trail: Child[]): number | undefined {
-  for (let at = trail.length - 2; at >= 0; at--) {
-    const [holder, inner] = trail.slice(at) as [Child, Child];
-    const [map, member] = [spanOf(holder.value), spanOf(inner)];
-    const around = text.slice(map.start, member.start) + text.slice(member.end, map.end);
-    if (!/^[[{]\s*[\]}]$/.test(around)) return undefined;
-    if (holder.type === "Member" && text.slice(spanOf(holder.name).end, map.start) === ADDED_BY_US)
-      return at;
-  }
-  return undefined;
+function hasComment(config: ConfigText, path: JsonPath): boolean {
+  const member = trail(config, parsed(config).root, path).at(-1);
+  if (member?.type !== "Member") return false;
+  return config.text.slice(spanOf(member.name).end, spanOf(member).end).includes("/");
 }
 
 function remove(config: ConfigText, path: JsonPath): string {
@@ -142,9 +131,6 @@ function remove(config: ConfigText, path: JsonPath): string {
   const isAlone = siblings.length === 1;
   const span = spanOf(member);
   const comments = tokens.filter(({ type }) => type.endsWith("Comment")).map(spanOf);
-  const added = addedFor(text, found);
-  if (added !== undefined) return remove(config, path.slice(0, added + 1));
-
   const own = commaAfter(tokens, member);
   const previous = siblings[siblings.indexOf(member) - 1];
   const comma = own ? undefined : previous && commaAfter(tokens, previous);

@@ -1,5 +1,10 @@
 import { lineAt, occursOver, UserError } from "@mcp-cards/core";
-import type { ConfigText } from "../entry.js";
+
+/** A config file's text ("" if there is no file), and its path for error messages. */
+export interface ConfigText {
+  text: string;
+  path: string;
+}
 
 export type Path = readonly string[];
 
@@ -12,6 +17,8 @@ export interface Syntax {
   read(config: ConfigText): unknown;
   set(config: ConfigText, path: Path, value: unknown): string;
   remove(config: ConfigText, path: Path): string;
+  /** Whether removing the empty map or list at `path` would take a comment with it. */
+  hasComment(config: ConfigText, path: Path): boolean;
 }
 
 export const nest = (path: readonly (string | number)[], value: unknown): unknown =>

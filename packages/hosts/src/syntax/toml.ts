@@ -1,6 +1,5 @@
 import { doubleQuoted, isObject } from "@mcp-cards/core";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import type { ConfigText } from "../entry.js";
 import {
   addInBraces,
   insertAt,
@@ -11,9 +10,21 @@ import {
   type Span,
   splice,
 } from "./splices.js";
-import { invalidConfig, nest, type Path, refuseTooManyElements, type Syntax } from "./syntax.js";
+import {
+  type ConfigText,
+  invalidConfig,
+  nest,
+  type Path,
+  refuseTooManyElements,
+  type Syntax,
+} from "./syntax.js";
 
-export const toml: Syntax = { read: (config) => getStaticTOMLValue(parsed(config)), set, remove };
+export const toml: Syntax = {
+  read: (config) => getStaticTOMLValue(parsed(config)),
+  set,
+  remove,
+  hasComment,
+};
 
 /** A table or a key, with its path from the top. */
 interface Item {
@@ -85,6 +96,13 @@ function set(config: ConfigText, path: Path, value: unknown): string {
   const pair = printPair(rest, value);
   if (!nearest) return pair + eol + text;
   return insertAt(text, lineEnd(text, nearest.node.range[1]), eol + pair);
+}
+
+function hasComment(config: ConfigText, path: Path): boolean {
+  const { text } = config;
+  const item = itemsIn(parsed(config).body[0].body).find((one) => startsWith(one.path, path));
+  const [start, end] = item?.node.range ?? [0, 0];
+  return text.slice(start, lineEnd(text, end)).includes("#");
 }
 
 function remove(config: ConfigText, path: Path): string {

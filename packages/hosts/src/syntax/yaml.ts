@@ -9,7 +9,6 @@ import {
   type Pair,
   parseDocument,
 } from "yaml";
-import type { ConfigText } from "../entry.js";
 import {
   addInBraces,
   insertAt,
@@ -21,11 +20,19 @@ import {
   type Span,
   splice,
 } from "./splices.js";
-import { invalidConfig, nest, type Path, refuseTooManyElements, type Syntax } from "./syntax.js";
+import {
+  type ConfigText,
+  invalidConfig,
+  nest,
+  type Path,
+  refuseTooManyElements,
+  type Syntax,
+} from "./syntax.js";
 
-const ADDED_BY_US = " # added by mcp-cards";
+// Version 0.1.0 wrote this beside a map that it added, so it is not the person's comment.
+const OUR_COMMENT = /#\s*added by mcp-cards\s*$/;
 
-export const yaml: Syntax = { read, set, remove };
+export const yaml: Syntax = { read, set, remove, hasComment };
 
 export const startOf = (node: unknown): number => (isNode(node) && node.range?.[0]) || 0;
 export const endOf = (node: unknown): number => (isNode(node) && node.range?.[1]) || 0;
@@ -122,7 +129,6 @@ function set(config: ConfigText, path: Path, value: unknown): string {
   const column = isMap(target) ? columnOf(text, startOf(target)) : undefined;
   if (!pair) {
     if (text === "") return indented(0) + eol;
-    lines[0] += ADDED_BY_US;
     const block = indented(column ?? 0);
     return text.endsWith("\n") ? text + block + eol : text + eol + block;
   }
@@ -143,7 +149,13 @@ function remove(config: ConfigText, path: Path): string {
     const members = parent.items.map((item) => spanOf(text, item));
     return removeInBraces(text, members, parent.items.indexOf(pair));
   }
-  const between = holder && text.slice(endOf(holder.key), startOf(pair.key)).trimEnd();
-  const isLastOfOurs = parent.items.length === 1 && between === `:${ADDED_BY_US}`;
-  return removeLines(text, spanOf(text, holder && isLastOfOurs ? holder : pair));
+  return removeLines(text, spanOf(text, pair));
+}
+
+function hasComment(config: ConfigText, path: Path): boolean {
+  const { text } = config;
+  const pair = trail(parseYaml(config).contents, path).at(-1);
+  if (!pair) return false;
+  const { start, end } = spanOf(text, pair);
+  return text.slice(start, lineEnd(text, end)).replace(OUR_COMMENT, "").includes("#");
 }

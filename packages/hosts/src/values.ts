@@ -1,10 +1,4 @@
-/** Why a host does not load an entry. */
-export interface Obstacle {
-  /** The person switched it off, the host refuses it, or the host loads it once they agree. */
-  kind: "off" | "refused" | "asks";
-  message: string;
-  fix: string;
-}
+// Reading a host's settings, whose shape is not ours to rely on.
 
 export const listsName = (list: unknown, name: string): boolean =>
   Array.isArray(list) && list.includes(name);
