@@ -22,6 +22,7 @@ const RELAY_LAYERS = [
   "errors.ts",
   "log.ts",
   "settings.ts",
+  "manifest.ts",
   "storage",
   "network",
   "relay.ts",

@@ -1,8 +1,10 @@
 // Draws docs/images/card-light.png and card-dark.png from a card's page on standard input:
 //   node packages/context-card/dist/bin.js card --stdout | node packages/card-renderer/scripts/pictures.mjs
+
+import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { launchChromium } from "./chromium.mjs";
+import { chromium } from "playwright-core";
 
 const cardPage = await text(process.stdin);
 if (!cardPage.includes('class="stage"')) {
@@ -20,7 +22,8 @@ iframe{position:absolute;width:816px;height:520px;border:0}
 const CARD_ALONE =
   "body{background:none!important}.back{max-height:var(--face)}.panel{min-height:0;overflow:hidden}.switches,.front .turn{display:none}";
 
-const browser = await launchChromium();
+const executablePath = process.env.CHROMIUM_PATH || ["/usr/bin/chromium"].find(existsSync);
+const browser = await chromium.launch(executablePath ? { executablePath } : { channel: "chrome" });
 for (const colorScheme of ["light", "dark"]) {
   const page = await browser.newPage({
     colorScheme,

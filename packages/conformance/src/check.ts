@@ -6,7 +6,7 @@ import { Crawler } from "./evidence/crawler.js";
 import { type Asked, type Evidence, type Kind, noEvidence } from "./evidence/evidence.js";
 import { gatherFromCommand, gatherFromUrl } from "./evidence/gather.js";
 import { readDocument } from "./evidence/kinds.js";
-import { offerOf } from "./evidence/offer.js";
+import { offerOf, snapshotOf } from "./evidence/offer.js";
 import type { Command } from "./evidence/stdio-channel.js";
 import { HOST_PROFILES } from "./hosts/profiles.js";
 import { Allowance } from "./json/parse.js";
@@ -19,7 +19,7 @@ import { type Judging, judge } from "./report/judge.js";
 import { printable } from "./report/printable.js";
 import type { Report } from "./report/report.js";
 import { rules } from "./rules/all.js";
-import { type Snapshot, snapshotOf } from "./snapshot/snapshot.js";
+import type { Snapshot } from "./snapshot/snapshot.js";
 
 export interface CheckOptions extends Judging {
   /** For one request. Defaults to 10,000. */

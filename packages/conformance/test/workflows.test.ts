@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
+import { checkConfig } from "../src/config/check.js";
+import { hostNamed } from "../src/config/entries.js";
 import { listenOnLoopback } from "./mock/network.js";
 import { nodeCommand, programPath } from "./mock/programs.js";
 import { goodWorld, listenerFor, TOKEN } from "./mock/world.js";
@@ -42,7 +44,7 @@ test("--host says what each host does, and a baseline of a note is not stale", a
   const baseline = join(tempFolder({ b: '{"accepted": [{"id": "rpc/bad-cursor"}]}' }), "b");
   const flags = ["--host", "all", "--strict", "--baseline", baseline];
   const { status, stdout } = await check(flags, listing({ name: "rain.now" }));
-  expect(stdout).toContain('Renames tools, the first of them to "mcp__listing__rain_now"');
+  expect(stdout.replace(/\s+/g, " ")).toContain('("rain.now" becomes "mcp__listing__rain_now")');
   expect(status).toBe(0);
   expect((await check(["--host", "emacs"], listing())).stderr).toContain("Choose from claude-code");
 });
@@ -92,6 +94,17 @@ describe("a host's whole config", () => {
     expect([unasked.status, started(), requests]).toEqual([2, false, 0]);
     await config(home, "claude-code --trust-project");
     expect([started(), requests > 0]).toEqual([true, true]);
+  });
+
+  test.each([
+    [false, "It was not started, because you did not agree to that."],
+    [undefined, expect.stringContaining("Agree at a terminal, or add --trust-project.")],
+  ])("--trust-project is advised only when nobody was asked: %s", async (answer, reason) => {
+    const project = tempFolder({ ".cursor/mcp.json": servers({ theirs: listing() }) });
+    const report = await checkConfig(hostNamed("cursor"), project, {
+      consents: async () => answer,
+    });
+    expect(report.entries).toMatchObject([{ outcome: "unchecked", reason }]);
   });
 
   test("a shared name warns, and names that become one in the host fail", async () => {

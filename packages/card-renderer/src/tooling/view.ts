@@ -1,9 +1,7 @@
 import { APP_MIME_TYPE, html, type Resource, trustedHtml } from "@mcp-cards/core";
-import { NAMESPACE } from "@mcp-cards/core/internal";
 import manifest from "../../package.json" with { type: "json" };
+import { VIEW_KEY } from "../card/view-key.js";
 import { PAGE_SCRIPT } from "../page/script.js";
-
-export const VIEW_KEY = `${NAMESPACE}/card`;
 
 // The page arrives whole, styles included, so a shell that a host has cached still draws it.
 // Hosts allow no nested frame, so its parts are moved into this document.

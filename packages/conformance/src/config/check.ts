@@ -31,12 +31,16 @@ export interface ConfigReport {
 }
 
 export interface ConfigOptions extends CheckOptions {
-  /** Whether the person lets this entry of a project's file be started or contacted. */
-  consents(entry: Configured): Promise<boolean>;
+  /** Whether a project's entry may be started or contacted. Undefined if nobody can be asked. */
+  consents(entry: Configured): Promise<boolean | undefined>;
 }
 
-const NO_CONSENT =
-  "It comes with the project, so it was not started. Agree at a terminal, or add --trust-project.";
+function whyLeftOut({ entry }: Configured, wasAsked: boolean): string {
+  const verb = "url" in entry ? "contacted" : "started";
+  return wasAsked
+    ? `It was not ${verb}, because you did not agree to that.`
+    : `It comes with the project, so it was not ${verb}. Agree at a terminal, or add --trust-project.`;
+}
 
 const ADVICE = {
   kind: "Check that the entry's URL is an MCP endpoint.",
@@ -81,10 +85,11 @@ export async function checkConfig(
 
   const all = entriesAt(host, folder);
   // Every question comes before the first launch, so that nobody has to wait for the next one.
-  const refused = new Set<Configured>();
-  for (const found of all)
-    if (found.config.scope === "project" && !found.unloaded && !(await consents(found)))
-      refused.add(found);
+  const leftOut = new Map<Configured, string>();
+  for (const found of all.filter((one) => one.config.scope === "project" && !one.unloaded)) {
+    const answer = await consents(found);
+    if (!answer) leftOut.set(found, whyLeftOut(found, answer === false));
+  }
 
   const entries: EntryReport[] = [];
   for (const found of all) {
@@ -92,8 +97,8 @@ export async function checkConfig(
     const place = { name: clean(found.entry.name), scope, file: clean(file.path) };
     if (found.unloaded)
       entries.push({ ...place, outcome: "unloaded", reason: clean(found.unloaded) });
-    else if (refused.has(found))
-      entries.push({ ...place, outcome: "unchecked", reason: NO_CONSENT });
+    else if (leftOut.has(found))
+      entries.push({ ...place, outcome: "unchecked", reason: leftOut.get(found) });
     else entries.push({ ...place, ...(await check(found)) });
   }
 

@@ -1,6 +1,6 @@
 import type { HostProfile } from "../hosts/effect.js";
+import { quote } from "../json/quote.js";
 import type { Finding } from "../report/report.js";
-import { quote } from "../rules/toolkit/rule.js";
 
 export interface NamedTool {
   server: string;
@@ -29,7 +29,7 @@ export function collisions(tools: NamedTool[], host: HostProfile | undefined): F
     const outcome = host?.separatesClashes ? "the host tells them apart" : "only one is offered";
     return {
       status: host?.separatesClashes ? "warn" : "fail",
-      message: `${owners.join(" and ")} all become ${quote(name)}, so ${outcome}. Rename an entry.`,
+      message: `${owners.join(" and ")} ${owners.length > 2 ? "all" : "both"} become ${quote(name)}, so ${outcome}. Rename an entry.`,
     };
   });
   const namesByServers = new Map<string, string[]>();

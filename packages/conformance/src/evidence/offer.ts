@@ -1,4 +1,6 @@
+import type { JsonObject } from "@mcp-cards/core";
 import type { JsonNode } from "../json/node.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
 import type { Era, Server } from "./evidence.js";
 import { declares } from "./probes.js";
 import { resultOf } from "./session.js";
@@ -37,3 +39,11 @@ export function offerOf(server: Server, eras: Era[] = ["legacy", "modern"]): Off
       .map((call) => ({ name: toolName(call.params), result: resultOf(call) })),
   };
 }
+
+/** Sorted by name, so that a saved one diffs well. */
+export const snapshotOf = ({ instructions, tools }: Offer): Snapshot => ({
+  instructions,
+  tools: tools
+    .toSorted((a, b) => (toolName(a) < toolName(b) ? -1 : 1))
+    .map(({ value }) => value as JsonObject),
+});

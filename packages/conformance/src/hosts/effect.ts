@@ -1,6 +1,7 @@
 import type { Era } from "../evidence/evidence.js";
 import { type Offer, toolName } from "../evidence/offer.js";
 import type { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 
 /** One thing that a host does to what a server offers. */
 export interface Effect {
@@ -53,14 +54,16 @@ function naming(host: HostProfile, server: string): Quirk[] {
     for (const name of offer.tools.map(full)) uses.set(name, (uses.get(name) ?? 0) + 1);
     const test = (tool: JsonNode): boolean => uses.get(full(tool)) !== 1;
     return separatesClashes
-      ? onTools("Renames", "tools whose names become alike, by adding a hash", test)(offer)
-      : onTools("Hides", "all but one of the tools whose names become alike", test)(offer);
+      ? onTools("Renames", "tools that would get the same name, by adding a hash", test)(offer)
+      : onTools("Hides", "all but one of the tools that get the same name", test)(offer);
   };
   const renames: Quirk = (offer) => {
     const changed = offer.tools.filter((tool) => !full(tool).endsWith(toolName(tool)));
     const [first] = changed;
-    const what = first && `tools, the first of them to ${JSON.stringify(full(first))}`;
-    return what ? { verb: "Renames", what, tools: changed.map(toolName) } : false;
+    if (!first) return false;
+    const example = `${quote(toolName(first))} becomes ${quote(full(first))}`;
+    const what = `tools whose names it cannot use as they are (${example})`;
+    return { verb: "Renames", what, tools: changed.map(toolName) };
   };
   const tooLong = `tools whose names pass ${maxName} characters with its prefix`;
   return [onTools("Hides", tooLong, (tool) => full(tool).length > maxName), clashes, renames];

@@ -2,9 +2,10 @@
 // four in the real programs, on both sides of every limit.
 import { isDeepStrictEqual } from "node:util";
 import { formatCount } from "@mcp-cards/core";
+import { Ajv } from "ajv";
 import { JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
-import { isValidSchema } from "../rules/toolkit/json-schema.js";
+import { metaSchemaErrors } from "../json/schema.js";
 import { type HostProfile, onResults, onTools, type Quirk } from "./effect.js";
 import { bytesKeeping, keywordsIn } from "./schemas.js";
 
@@ -84,11 +85,8 @@ function geminiName(server: string, tool: string): string {
   return name.length > 63 ? `${name.slice(0, 30)}...${name.slice(-30)}` : name;
 }
 
-function isInvalidDraft7(tool: JsonNode): boolean {
-  const $schema = "http://json-schema.org/draft-07/schema";
-  const schema = new JsonNode({ ...(tool.get("inputSchema").value as object), $schema });
-  return isValidSchema(schema, "", { references: false }).outcome === "broken";
-}
+const isInvalidDraft7 = (tool: JsonNode): boolean =>
+  metaSchemaErrors(Ajv, new JsonNode({ ...(tool.get("inputSchema").value as object) })).length > 0;
 
 export const HOST_PROFILES: HostProfile[] = [
   {

@@ -2,10 +2,10 @@ import { isObject } from "@mcp-cards/core";
 import type { Advice } from "../advice.js";
 import type { Evidence, Server } from "../evidence/evidence.js";
 import { catalogLevel } from "../evidence/kinds.js";
+import { finishesWithin } from "../json/schema.js";
 import { LIMITS } from "../limits.js";
 import { testableRules } from "../rules/all.js";
 import { sentIn, serverInfoOf } from "../rules/toolkit/exchanges.js";
-import { finishesWithin } from "../rules/toolkit/json-schema.js";
 import { type Observation, type TestableRule, unknown } from "../rules/toolkit/rule.js";
 import {
   type Finding,

@@ -2,6 +2,7 @@ import { APP_MIME_TYPE } from "@mcp-cards/core";
 import { viewUriOf } from "../evidence/probes.js";
 import { resultOf } from "../evidence/session.js";
 import type { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { LIMITS } from "../limits.js";
 import {
   gapsIn,
@@ -13,7 +14,7 @@ import {
   sentIn,
   spoken,
 } from "./toolkit/exchanges.js";
-import { broken, note, type Observed, quote, rulesOver, verdict } from "./toolkit/rule.js";
+import { broken, note, type Observed, rulesOver, verdict } from "./toolkit/rule.js";
 
 function viewOf(server: Spoken, tool: JsonNode): Observed {
   const { present, text, value } = viewUriOf(tool);

@@ -2,6 +2,7 @@ import { isLoopback } from "@mcp-cards/core/internal";
 import { webUrl } from "../evidence/authorization.js";
 import type { Authorization, Evidence, Metadata } from "../evidence/evidence.js";
 import { isString, type JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { judging, seen, sentIn } from "./toolkit/exchanges.js";
 import {
   broken,
@@ -9,7 +10,6 @@ import {
   note,
   type Observation,
   pass,
-  quote,
   required,
   rulesOver,
   skip,

@@ -2,6 +2,7 @@ import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
 import { MODERN_VERSION, RELEASED_VERSIONS } from "../evidence/evidence.js";
 import type { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { objectsOf } from "./toolkit/documents.js";
 import { metaKeyLabels, placeholdersIn } from "./toolkit/formats.js";
 import {
@@ -11,7 +12,6 @@ import {
   type Observed,
   optional,
   pass,
-  quote,
   required,
   rulesOver,
   shapedIfPresent,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { entriesOf, MEDIA_TYPES, manifestsOf } from "../evidence/kinds.js";
 import { isString, type JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { mediaTypeOf } from "../network/request.js";
 import { catalogs, entries, isIJson } from "./toolkit/documents.js";
 import { isDomain, isSemver, isTimestamp, isUri } from "./toolkit/formats.js";
@@ -11,7 +12,6 @@ import {
   type Observed,
   optional,
   pass,
-  quote,
   required,
   rulesOver,
   shapedIfPresent,

@@ -3,12 +3,12 @@ import type { Evidence, Server } from "../evidence/evidence.js";
 import { offerOf } from "../evidence/offer.js";
 import { type Effect, effectsOf, type HostProfile } from "../hosts/effect.js";
 import { HOST_PROFILES } from "../hosts/profiles.js";
+import { quote } from "../json/quote.js";
 import { sentIn, serverInfoOf, serverOn } from "./toolkit/exchanges.js";
 import {
   broken,
   note,
   type Observation,
-  quote,
   skip,
   type TestableRule,
   unknown,

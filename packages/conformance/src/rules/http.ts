@@ -1,7 +1,8 @@
 import { wantsCredentials } from "../evidence/obstacles.js";
+import { quote } from "../json/quote.js";
 import { isEventStream, isSuccess, mediaTypeOf } from "../network/request.js";
 import { judging, seen, sentIn, serverOn, spoken, validRequests } from "./toolkit/exchanges.js";
-import { quote, rulesOver, skip, verdict, warn } from "./toolkit/rule.js";
+import { rulesOver, skip, verdict, warn } from "./toolkit/rule.js";
 import { bothMcp } from "./toolkit/sources.js";
 
 const overHttp = spoken({ transport: "http" });

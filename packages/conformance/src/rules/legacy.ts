@@ -4,6 +4,7 @@ import { type Exchange, RELEASED_VERSIONS } from "../evidence/evidence.js";
 import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
 import { isString } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { isEventStream, isSuccess } from "../network/request.js";
 import {
   errorCodeOf,
@@ -17,7 +18,6 @@ import {
 import {
   broken,
   type Observed,
-  quote,
   required,
   rulesOver,
   skip,

@@ -1,5 +1,7 @@
 import { type Document, type Evidence, type Link, noEvidence } from "../evidence/evidence.js";
 import { entriesOf, isSigned, KIND_NAMES, kindOfType, MEDIA_TYPES } from "../evidence/kinds.js";
+import { quote } from "../json/quote.js";
+import { memoize } from "../memoize.js";
 import { isSuccess, mediaTypeOf } from "../network/request.js";
 import { a2aRules } from "./a2a.js";
 import { cardRules } from "./card.js";
@@ -14,8 +16,6 @@ import {
   describe,
   type Observation,
   type Observed,
-  once,
-  quote,
   required,
   rulesOver,
   skip,
@@ -63,7 +63,7 @@ function failuresOf(artifact: Document, { didDocuments }: Evidence): string[] {
   return failures;
 }
 
-const repeatedIn = once(({ root }: Document) => {
+const repeatedIn = memoize(({ root }: Document) => {
   const [seen, repeated] = [new Set<unknown>(), new Set<unknown>()];
   for (const { value } of entriesOf(root).map((entry) => entry.get("identifier")))
     (seen.has(value) ? repeated : seen).add(value);

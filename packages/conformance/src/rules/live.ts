@@ -5,13 +5,13 @@ import { isOldSse } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
 import { describes, remotesUnderTest } from "../evidence/site.js";
 import type { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { objectsOf } from "./toolkit/documents.js";
 import { judging, seen, sentIn, serverInfoOf } from "./toolkit/exchanges.js";
 import {
   broken,
   type Observation,
   type Observed,
-  quote,
   rulesOver,
   skip,
   unknown,

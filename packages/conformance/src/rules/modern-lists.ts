@@ -3,6 +3,7 @@ import { MODERN_VERSION, type Probe } from "../evidence/evidence.js";
 import { LISTS, type Listed } from "../evidence/probes.js";
 import { resultOf } from "../evidence/session.js";
 import type { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { HTTP_TOKEN } from "../network/request.js";
 import {
   gapsIn,
@@ -24,7 +25,6 @@ import {
   flatten,
   type Observed,
   pass,
-  quote,
   rulesOver,
   skip,
   verdict,

@@ -2,6 +2,7 @@
 import { isObject } from "@mcp-cards/core";
 import { resultOf } from "../evidence/session.js";
 import { isString, JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { isEventStream } from "../network/request.js";
 import {
   errorCodeOf,
@@ -14,15 +15,7 @@ import {
   validRequests,
   withResults,
 } from "./toolkit/exchanges.js";
-import {
-  broken,
-  describe,
-  quote,
-  required,
-  rulesOver,
-  unlessFaults,
-  verdict,
-} from "./toolkit/rule.js";
+import { broken, describe, required, rulesOver, unlessFaults, verdict } from "./toolkit/rule.js";
 import { modernMcp } from "./toolkit/sources.js";
 
 const modern = spoken({ era: "modern" });

@@ -5,6 +5,7 @@ import { declares, LISTS } from "../evidence/probes.js";
 import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
 import { isString } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { isSuccess } from "../network/request.js";
 import {
   itemsOf,
@@ -20,7 +21,6 @@ import {
   broken,
   describe,
   type Observed,
-  quote,
   rulesOver,
   unlessFaults,
   verdict,

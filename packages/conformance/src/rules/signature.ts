@@ -11,14 +11,14 @@ import {
 } from "../evidence/kinds.js";
 import { isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
+import { quote } from "../json/quote.js";
+import { memoize } from "../memoize.js";
 import { catalogs, isIJson, within } from "./toolkit/documents.js";
 import { instantOf, isTimestamp, isUri } from "./toolkit/formats.js";
 import {
   broken,
-  once,
   optional,
   pass,
-  quote,
   required,
   rulesOver,
   skip,
@@ -56,7 +56,7 @@ const levelThree = within<Document, Document>(catalogs, (catalog) => [
   catalogLevel(catalog.root) === 3 ? catalog : skip("The catalog is below level 3."),
 ]);
 
-const linkedByDigest = once(
+const linkedByDigest = memoize(
   ({ links }: Evidence) =>
     new Set(links.filter(({ entry }) => entry.get("digest").present).map((link) => link.artifact)),
 );

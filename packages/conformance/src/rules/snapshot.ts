@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Evidence } from "../evidence/evidence.js";
 import { offerOf, toolName } from "../evidence/offer.js";
 import { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { breakingChanges, withoutWording } from "../snapshot/breaking.js";
 import { describeChange, wordingOf } from "../snapshot/wording.js";
 import { serverOn } from "./toolkit/exchanges.js";
@@ -9,7 +10,6 @@ import {
   broken,
   note,
   type Observation,
-  quote,
   rulesOver,
   skip,
   unknown,

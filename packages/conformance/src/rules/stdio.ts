@@ -1,5 +1,6 @@
+import { quote } from "../json/quote.js";
 import { serverOn } from "./toolkit/exchanges.js";
-import { broken, quote, rulesOver, unknown, unlessFaults, verdict } from "./toolkit/rule.js";
+import { broken, rulesOver, unknown, unlessFaults, verdict } from "./toolkit/rule.js";
 import { bothMcp, modernMcp } from "./toolkit/sources.js";
 
 export const stdioRules = rulesOver(

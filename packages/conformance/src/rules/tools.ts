@@ -3,6 +3,7 @@ import { describeReply } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
 import type { JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
+import { quote } from "../json/quote.js";
 import {
   gapsIn,
   itemsOf,
@@ -13,7 +14,7 @@ import {
   spoken,
 } from "./toolkit/exchanges.js";
 import { isValidSchema, matchesSchema, withinTimeLimit } from "./toolkit/json-schema.js";
-import { broken, type Observed, quote, rulesOver, skip, unknown, verdict } from "./toolkit/rule.js";
+import { broken, type Observed, rulesOver, skip, unknown, verdict } from "./toolkit/rule.js";
 import { bothMcp, modernMcp } from "./toolkit/sources.js";
 
 /** A test of what each named tool returned. A tool that failed has shown nothing. */

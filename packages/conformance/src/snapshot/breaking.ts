@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import { JsonNode } from "../json/node.js";
+import { quote } from "../json/quote.js";
 import { LIMITS } from "../limits.js";
-import { quote } from "../rules/toolkit/rule.js";
 
 const FLOORS = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
 const CEILINGS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];

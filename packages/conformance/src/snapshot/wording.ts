@@ -1,6 +1,6 @@
 // What has changed in the text that a model reads.
 import type { JsonNode } from "../json/node.js";
-import { quote } from "../rules/toolkit/rule.js";
+import { quote } from "../json/quote.js";
 
 const CONTEXT = 20;
 /** Two of these fit in one message of a report. */

@@ -1,12 +1,11 @@
 import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
-import type { Awaitable } from "../tools/tool.js";
 
 /** What makes an approval verifiable and single-use. Instances of one service share theirs. */
 export interface Approvals {
   /** 32 secret bytes or more. Give each caller its own, to bind approvals to that caller. */
   key: Uint8Array;
   /** True only for the first call with `id`. The id may be forgotten after `keepUntil` (ms). */
-  spend(id: string, keepUntil: number): Awaitable<boolean>;
+  spend(id: string, keepUntil: number): boolean | Promise<boolean>;
 }
 
 /** One asking of one question. */

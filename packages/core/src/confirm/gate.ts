@@ -1,7 +1,7 @@
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import { toUserError } from "../errors.js";
-import { InputNeeded, type Link } from "../serving/link.js";
-import { rootsAskedAgain } from "../serving/roots.js";
+import { InputNeeded, type Link } from "../request/context.js";
+import { rootsAskedAgain } from "../request/roots.js";
 import {
   type Approvals,
   localApprovals,

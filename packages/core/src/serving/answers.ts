@@ -8,11 +8,11 @@ import { formSizeOf } from "../confirm/form-size.js";
 import { canConfirm, confirm } from "../confirm/gate.js";
 import { toUserError, UserError } from "../errors.js";
 import { NAMESPACE } from "../namespace.js";
+import { InputNeeded, type Link } from "../request/context.js";
+import type { Roots } from "../request/roots.js";
 import { APP_MIME_TYPE, type Prompt, type Resource } from "../tools/definition.js";
 import type { Outcome } from "../tools/run.js";
 import type { Awaitable, Call } from "../tools/tool.js";
-import { InputNeeded, type Link } from "./link.js";
-import type { Roots } from "./roots.js";
 
 const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;

@@ -1,13 +1,13 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { linkOf, type SdkContext } from "../request/context.js";
+import { Roots } from "../request/roots.js";
 import type { Features, Prompt } from "../tools/definition.js";
 import { annotationsOf } from "../tools/listing.js";
 import { runParsed } from "../tools/run.js";
 import type { Call } from "../tools/tool.js";
 import { givenOrUnset } from "../tools/unset.js";
 import { answerPrompt, answerResource, answerTool, callOf } from "./answers.js";
-import { linkOf, type SdkContext } from "./link.js";
-import { Roots } from "./roots.js";
 
 /** An `McpServer` of `@modelcontextprotocol/sdk` 1.x or of `@modelcontextprotocol/server` 2.x. */
 export interface MountTarget {

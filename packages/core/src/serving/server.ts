@@ -5,6 +5,8 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { linkOf } from "../request/context.js";
+import { Roots } from "../request/roots.js";
 import {
   namesOf,
   type Prompt,
@@ -16,8 +18,6 @@ import { listTool } from "../tools/listing.js";
 import { parseArguments, runParsed } from "../tools/run.js";
 import type { Call, Tool } from "../tools/tool.js";
 import { answerPrompt, answerResource, answerTool, callOf, withProtocolErrors } from "./answers.js";
-import { linkOf } from "./link.js";
-import { Roots } from "./roots.js";
 
 const MAX_COMPLETIONS = 100;
 const fixedList = { listChanged: false };

@@ -4,11 +4,11 @@ import type { Document, Evidence, Kind } from "../../evidence/evidence.js";
 import { entriesOf, isFutureCatalog, KIND_NAMES } from "../../evidence/kinds.js";
 import type { JsonNode } from "../../json/node.js";
 import { iJsonFaults } from "../../json/parse.js";
+import { memoize } from "../../memoize.js";
 import {
   broken,
   type Observation,
   type Observed,
-  once,
   required,
   skip,
   unknown,
@@ -54,7 +54,7 @@ export const entries: Subjects<Entry> = within(catalogs, (catalog) =>
 export const isJsonObject = ({ invalid, root }: Document): Observation =>
   invalid ? broken(`The document cannot be read: ${invalid}.`) : required(root, isObject);
 
-const faultsIn = once(({ text }: Document["source"]) => iJsonFaults(text).slice(0, 200));
+const faultsIn = memoize(({ text }: Document["source"]) => iJsonFaults(text).slice(0, 200));
 
 /** Whether a part of the document is I-JSON, judged on the text, where repeated keys still show. */
 export function isIJson(document: Document, { path }: JsonNode): Observed {

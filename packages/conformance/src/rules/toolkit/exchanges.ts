@@ -11,7 +11,8 @@ import type { Listed } from "../../evidence/probes.js";
 import { describeReply } from "../../evidence/replies.js";
 import { resultOf } from "../../evidence/session.js";
 import type { JsonNode } from "../../json/node.js";
-import { flatten, type Observation, type Observed, quote, skip, unknown, verdict } from "./rule.js";
+import { quote } from "../../json/quote.js";
+import { flatten, type Observation, type Observed, skip, unknown, verdict } from "./rule.js";
 
 export const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
 

@@ -1,5 +1,6 @@
+import { quote } from "../../json/quote.js";
 import { type HttpReply, isSuccess } from "../../network/request.js";
-import { broken, type Observation, quote, unknown, verdict } from "./rule.js";
+import { broken, type Observation, unknown, verdict } from "./rule.js";
 
 /** Judges one header of a reply that must have succeeded. */
 export function headerOf(

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Evidence } from "../../evidence/evidence.js";
 import { JsonNode } from "../../json/node.js";
-import { LIMITS } from "../../limits.js";
+import { quote } from "../../json/quote.js";
 
 export interface Rule {
   /** Permanent, such as `card/name`. */
@@ -77,28 +77,6 @@ export function rulesOver<Subject extends { where?: string }>(
           : flatten(rule.test(subject, evidence)).map((one) => ({ where: subject.where, ...one })),
       ),
   }));
-}
-
-/** Works something out once for each key, so that many entries do not make a rule quadratic. */
-export function once<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, make(key));
-    return known.get(key) as Value;
-  };
-}
-
-const quoteWhole = once((value: object) => {
-  const json = JSON.stringify(value);
-  return json.length > LIMITS.quoted ? `a long ${Array.isArray(value) ? "array" : "object"}` : json;
-});
-
-/** Someone else's value, at length: the report hides secrets first, and only then cuts it short. */
-export function quote(value: unknown): string {
-  if (typeof value === "object" && value !== null) return quoteWhole(value);
-  return (
-    JSON.stringify(typeof value === "string" ? value.slice(0, LIMITS.quoted) : value) ?? "missing"
-  );
 }
 
 export function describe({ path, value }: JsonNode): string {

@@ -1,8 +1,9 @@
 import { TOKEN_FORMS } from "@mcp-cards/core/internal";
 import type { JsonNode } from "../../json/node.js";
+import { quote } from "../../json/quote.js";
 import { looksPrivate } from "../../network/addresses.js";
 import { placeholdersIn } from "./formats.js";
-import { broken, type Observed, quote } from "./rule.js";
+import { broken, type Observed } from "./rule.js";
 
 /** Credentials with a well-known form. The report hides these wherever they turn up. */
 export const SECRET_FORMS = [

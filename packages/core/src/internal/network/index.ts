@@ -6,4 +6,4 @@ export {
   parseRange,
   type Range,
   unbracketed,
-} from "./addresses.js";
+} from "../../network/addresses.js";

@@ -21,7 +21,11 @@ export function parseRange(text: string): Range | undefined {
   const cidr = text.includes("/") ? text : `${text}/${text.includes(":") ? 128 : 32}`;
   // The library also reads "10.1" and "010.0.0.1", which nobody means as it does.
   const isPlain = ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr) || ipaddr.IPv6.isValidCIDR(cidr);
-  return isPlain ? ipaddr.parseCIDR(cidr) : undefined;
+  if (!isPlain) return undefined;
+  // Logs show IPv4 peers as ::ffff:10.0.0.1, and `isInRanges` compares those as IPv4.
+  const [start, bits] = ipaddr.parseCIDR(cidr);
+  const isMapped = start instanceof ipaddr.IPv6 && start.isIPv4MappedAddress() && bits >= 96;
+  return isMapped ? [start.toIPv4Address(), bits - 96] : [start, bits];
 }
 
 export function isInRanges(address: string, ranges: readonly Range[]): boolean {

@@ -1,4 +1,4 @@
-import { InputNeeded, type Link } from "./link.js";
+import { InputNeeded, type Link } from "./context.js";
 
 const ANSWER_TIMEOUT_MS = 5000;
 const FIRST_PAUSE_MS = 30_000;
