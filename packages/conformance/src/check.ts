@@ -3,25 +3,25 @@ import { UsageError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { type Advice, COMMAND_ADVICE } from "./advice.js";
 import { Crawler } from "./evidence/crawler.js";
-import { type Asked, type Evidence, type Kind, noEvidence } from "./evidence/evidence.js";
+import { type Evidence, type ExtraChecks, type Kind, noEvidence } from "./evidence/evidence.js";
 import { gatherFromCommand, gatherFromUrl } from "./evidence/gather.js";
 import { readDocument } from "./evidence/kinds.js";
 import { offerOf, snapshotOf } from "./evidence/offer.js";
 import type { Command } from "./evidence/stdio-channel.js";
 import { HOST_PROFILES } from "./hosts/profiles.js";
-import { Allowance } from "./json/parse.js";
+import { ValueBudget } from "./json/parse.js";
 import { LIMITS } from "./limits.js";
+import { HttpClient, type RequestLimits } from "./network/client.js";
 import { Guard } from "./network/guard.js";
 import { type Network, systemNetwork } from "./network/network.js";
 import { HTTP_TOKEN } from "./network/request.js";
-import { type Patience, Web } from "./network/web.js";
-import { type Judging, judge } from "./report/judge.js";
+import { type JudgeOptions, judge } from "./report/judge.js";
 import { printable } from "./report/printable.js";
 import type { Report } from "./report/report.js";
 import { rules } from "./rules/all.js";
 import type { Snapshot } from "./snapshot/snapshot.js";
 
-export interface CheckOptions extends Judging {
+export interface CheckOptions extends JudgeOptions {
   /** For one request. Defaults to 10,000. */
   timeoutMs?: number;
   signal?: AbortSignal;
@@ -30,7 +30,7 @@ export interface CheckOptions extends Judging {
   advice?: Advice;
 }
 
-interface ServerOptions extends CheckOptions, Asked {
+interface ServerOptions extends CheckOptions, ExtraChecks {
   /** Is given the server's tools as they are now, if all could be listed. */
   onSnapshot?(snapshot: Snapshot): void;
   /** Tools to call once each, with their arguments. No other tool is ever called. */
@@ -72,16 +72,16 @@ export async function checkUrl(href: string, options: UrlOptions = {}): Promise<
       next: 'Write it on one line in ASCII, as in "Authorization: Bearer TOKEN".',
     });
   }
-  // Keys travel in queries too. Short values there are settings, and hiding them would garble text.
+  // A query may hold an API key too. Short values there are settings, and hiding them would garble text.
   const asTyped = url.search.split("&").map((pair) => pair.replace(/^[^=]*=?/, ""));
   const inQuery = [...url.searchParams.values(), ...asTyped].filter((value) => value.length >= 8);
   return run(
     url.origin + url.pathname,
     [...Object.values(headers), ...inQuery],
     options,
-    (patience) => {
-      const web = webFor(options, patience, url.origin, headers);
-      return gatherFromUrl(url, web, { calls, kind, advice, progress: onProgress });
+    (limits) => {
+      const client = clientFor(options, limits, url.origin, headers);
+      return gatherFromUrl(url, client, { calls, kind, advice, progress: onProgress });
     },
   );
 }
@@ -94,8 +94,8 @@ export async function checkCommand(command: Command, options: ServerOptions = {}
   // A server that fails to start may print what it was given.
   const variables = Object.entries(command.env ?? {}).filter(([name]) => SECRET_NAME.test(name));
   const secrets = variables.flatMap(([, value = ""]) => (value.length >= 8 ? value : []));
-  return run(titleOf(command), secrets, options, (patience) =>
-    gatherFromCommand(command, patience, { calls, advice, progress: onProgress }),
+  return run(titleOf(command), secrets, options, (limits) =>
+    gatherFromCommand(command, limits, { calls, advice, progress: onProgress }),
   );
 }
 
@@ -110,13 +110,14 @@ function titleOf({ command, args = [] }: Command): string {
 /** Checks the text of a Server Card, an AI Catalog or an A2A Agent Card. */
 export async function checkDocument(text: string, options: DocumentOptions = {}): Promise<Report> {
   const { name = "document", kind, onProgress = () => {}, advice = COMMAND_ADVICE } = options;
-  return run(name, [], options, async (patience) => {
+  return run(name, [], options, async (limits) => {
     const evidence = noEvidence();
     const { document, overLimit, invalid } =
       Buffer.byteLength(text) > LIMITS.bytes
         ? { overLimit: `it is larger than the limit of ${formatBytes(LIMITS.bytes)}` }
         : readDocument(text.replace(/^\ufeff+/, ""), name, kind);
-    if (document) await new Crawler(webFor(options, patience), evidence, onProgress).keep(document);
+    if (document)
+      await new Crawler(clientFor(options, limits), evidence, onProgress).keep(document);
     else if (overLimit) evidence.unchecked = `The document was not read: ${overLimit}.`;
     else {
       const why = invalid ?? "it looks like no Server Card, AI Catalog or A2A Agent Card";
@@ -140,23 +141,23 @@ export function parseTarget(href: string, advice: Advice): URL {
   return url;
 }
 
-function webFor(
+function clientFor(
   options: LinkOptions,
-  patience: Patience,
+  limits: RequestLimits,
   origin?: string,
   headers?: Record<string, string>,
-): Web {
-  // Only a named URL has an origin, and only then are links followed unasked.
+): HttpClient {
+  // Links are followed by default only when the target is a URL.
   const { network = systemNetwork, followLinks = origin !== undefined } = options;
   const follows = typeof followLinks === "function" ? followLinks : () => followLinks;
-  return new Web(network, new Guard(network, origin, follows), patience, headers);
+  return new HttpClient(network, new Guard(network, origin, follows), limits, headers);
 }
 
 async function run(
   target: string,
   secrets: string[],
   options: ServerOptions,
-  gather: (patience: Patience) => Promise<Evidence>,
+  gather: (limits: RequestLimits) => Promise<Evidence>,
 ): Promise<Report> {
   const { timeoutMs = LIMITS.timeoutMs, signal, accept = [], advice = COMMAND_ADVICE } = options;
   const stranger = accept.find((id) => !rules.some((rule) => rule.id === id));
@@ -184,12 +185,12 @@ async function run(
   const cancel = (): void => whole.abort(new Error("the check was cancelled"));
   signal?.addEventListener("abort", cancel);
   try {
-    const replies = new Allowance(LIMITS.replyValues);
+    const replies = new ValueBudget(LIMITS.replyValues);
     const evidence = await gather({ timeoutMs, signal: whole.signal, replies });
     signal?.throwIfAborted();
     if (whole.signal.aborted)
       evidence.unchecked ??= `Not everything was checked: ${overdue.message}. ${advice.timeout}`;
-    evidence.asked = { hosts, entryName, snapshot };
+    evidence.extraChecks = { hosts, entryName, snapshot };
     const offer = evidence.server && offerOf(evidence.server);
     if (offer) options.onSnapshot?.(snapshotOf(offer));
     return judge(target, evidence, printable(secrets), options, { limitMs: totalMs, advice });

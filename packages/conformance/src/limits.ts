@@ -15,7 +15,7 @@ export const LIMITS = {
   /** Gathering may take this many timeouts, and so may judging. */
   timeoutsPerCheck: 12,
   /** After this many unanswered requests, an origin or a process is asked nothing more. */
-  silences: 3,
+  unansweredRequests: 3,
   redirects: 5,
   links: 100,
   catalogDepth: 4,

@@ -53,7 +53,7 @@ it("admits one process at a time", async () => {
 it("waits for a living holder, names it, and takes over once it is killed", async () => {
   const { folder, file } = setUp();
   const { child } = await start(counter, [file, "hold"], { ready: /held/ });
-  await expect(withFileLock(file, () => {}, { patienceMs: 100 })).rejects.toThrow(
+  await expect(withFileLock(file, () => {}, { timeoutMs: 100 })).rejects.toThrow(
     `locked by process ${child.pid}.`,
   );
   writeFileSync(`${file}.0123456789ab.tmp`, "half");

@@ -19,7 +19,7 @@ export interface HttpEntry {
   headers?: Readonly<Record<string, string>>;
 }
 
-/** One server, in no host's particular spelling. */
+/** One server, independent of any host's field names. */
 export type ServerEntry = StdioEntry | HttpEntry;
 
 export interface FoundEntry {
@@ -34,7 +34,7 @@ export interface FoundEntry {
   envFile?: string;
 }
 
-/** How one host spells its entries. These work on text alone, and throw on text that is invalid. */
+/** How one host writes its entries. These work on text alone, and throw on text that is invalid. */
 export interface ConfigFormat {
   /** The largest file that is read. Defaults to 4 MiB. */
   maxBytes?: number;

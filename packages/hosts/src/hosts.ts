@@ -4,6 +4,7 @@ import { realPathOf } from "@mcp-cards/core/internal";
 import { dshFormat } from "./dsh/format.js";
 import { dshConfig, dshFiles, dshHome } from "./dsh/location.js";
 import type { ConfigFile, ConfigFormat } from "./entry.js";
+import { DEFAULT_LAYOUT, type EntryLayout } from "./entry-layout.js";
 import { claudeCodeHooks, codexHooks, geminiHooks, openCodeHooks } from "./hooks/files.js";
 import type { Host, ScopedConfig } from "./host.js";
 import { claudeCodeObstacle, projectKeys } from "./loading/claude-code.js";
@@ -25,14 +26,13 @@ import {
 } from "./locations.js";
 import { openCodeFormat } from "./opencode-format.js";
 import { expand, type Reference } from "./references.js";
-import { foldersUpToRoot, foldersUpToTop, repositoryRoot } from "./repository.js";
+import { ancestorFolders, ancestorsInRepository, repositoryRoot } from "./repository.js";
 import { serverMap } from "./server-map.js";
-import { type Spelling, usual } from "./spellings.js";
 import { json } from "./syntax/json.js";
 import { toml } from "./syntax/toml.js";
 import { yaml } from "./syntax/yaml.js";
 
-interface Description
+interface HostSpec
   extends Pick<Host, "id" | "title">,
     Partial<Pick<Host, "passesOn" | "obstacle" | "localConfig" | "hooksConfig">> {
   traits: ("desktop" | "roots" | "plainJson" | "cwd" | "envFile" | "overrides" | "startHook")[];
@@ -46,12 +46,12 @@ interface Description
   /** Where it looks for a project's files. Defaults to the folders up to the repository's root. */
   projectFolders?(start: string): string[];
   /** What shows that it is installed. Defaults to the folder of the user's file. */
-  signs?(): string[];
+  installedPaths?(): string[];
 }
 
-const claudeCode: Spelling = { ...usual, types: { http: "http" } };
+const claudeCode: EntryLayout = { ...DEFAULT_LAYOUT, types: { http: "http" } };
 
-const describe = (): Description[] => [
+const hostSpecs = (): HostSpec[] => [
   {
     id: "claude-code",
     title: "Claude Code",
@@ -60,20 +60,23 @@ const describe = (): Description[] => [
     format: serverMap(json, claudeCode),
     user: claudeCodeFile,
     project: (folder) => join(folder, ".mcp.json"),
-    projectFolders: foldersUpToTop,
+    projectFolders: ancestorFolders,
     localConfig: (folder) => ({
       path: claudeCodeFile(),
-      format: serverMap(json, { ...claudeCode, keys: [...projectKeys(folder), ...usual.keys] }),
+      format: serverMap(json, {
+        ...claudeCode,
+        keys: [...projectKeys(folder), ...DEFAULT_LAYOUT.keys],
+      }),
     }),
     obstacle: claudeCodeObstacle,
     hooksConfig: claudeCodeHooks,
-    signs: () => [claudeCodeFile(), claudeCodeFolder()],
+    installedPaths: () => [claudeCodeFile(), claudeCodeFolder()],
   },
   {
     id: "claude-desktop",
     title: "Claude Desktop",
     traits: ["desktop", "plainJson"],
-    format: serverMap(json, { ...usual, url: undefined }),
+    format: serverMap(json, { ...DEFAULT_LAYOUT, url: undefined }),
     user: () => join(claudeDesktopFolder(), "claude_desktop_config.json"),
   },
   {
@@ -81,7 +84,7 @@ const describe = (): Description[] => [
     title: "Cursor",
     traits: ["desktop", "roots", "envFile"],
     references: ["env", "folder"],
-    format: serverMap(json, usual),
+    format: serverMap(json, DEFAULT_LAYOUT),
     user: () => home(".cursor", "mcp.json"),
     project: (folder) => join(folder, ".cursor", "mcp.json"),
   },
@@ -91,7 +94,7 @@ const describe = (): Description[] => [
     traits: ["desktop", "roots", "cwd", "envFile"],
     references: ["env", "folder"],
     format: serverMap(json, {
-      ...usual,
+      ...DEFAULT_LAYOUT,
       keys: ["servers"],
       types: { stdio: "stdio", http: "http" },
     }),
@@ -106,7 +109,7 @@ const describe = (): Description[] => [
     obstacle: codexObstacle,
     hooksConfig: codexHooks,
     format: serverMap(toml, {
-      ...usual,
+      ...DEFAULT_LAYOUT,
       keys: ["mcp_servers"],
       forwardEnv: "env_vars",
       headers: "http_headers",
@@ -119,7 +122,7 @@ const describe = (): Description[] => [
     title: "goose",
     traits: ["desktop", "roots"],
     format: serverMap(yaml, {
-      ...usual,
+      ...DEFAULT_LAYOUT,
       keys: ["extensions"],
       command: "cmd",
       env: "envs",
@@ -137,7 +140,7 @@ const describe = (): Description[] => [
     passesOn: geminiPassesOn,
     obstacle: geminiObstacle,
     hooksConfig: geminiHooks,
-    format: serverMap(json, { ...usual, url: "httpUrl" }),
+    format: serverMap(json, { ...DEFAULT_LAYOUT, url: "httpUrl" }),
     user: () => join(geminiFolder(), "settings.json"),
     project: (folder) => join(folder, ".gemini", "settings.json"),
   },
@@ -146,7 +149,7 @@ const describe = (): Description[] => [
     title: "Windsurf",
     traits: ["desktop"],
     references: ["env"],
-    format: serverMap(json, { ...usual, url: "serverUrl" }),
+    format: serverMap(json, { ...DEFAULT_LAYOUT, url: "serverUrl" }),
     user: () => join(windsurfFolder(), "mcp_config.json"),
   },
   {
@@ -160,7 +163,8 @@ const describe = (): Description[] => [
     userFiles: () => openCodeFolders().flatMap(openCodeFiles),
     project: openCodeFile,
     projectFiles: (folder) => [join(folder, ".opencode"), folder].flatMap(openCodeFiles),
-    projectFolders: (start) => (repositoryRoot(start) ? foldersUpToRoot : foldersUpToTop)(start),
+    projectFolders: (start) =>
+      (repositoryRoot(start) ? ancestorsInRepository : ancestorFolders)(start),
   },
   {
     id: "dsh",
@@ -170,15 +174,15 @@ const describe = (): Description[] => [
     format: dshFormat,
     user: () => dshConfig().path,
     userFiles: () => dshFiles().map(({ path }) => path),
-    signs: () => [dshHome()],
+    installedPaths: () => [dshHome()],
   },
 ];
 
-const userConfigs = ({ user, userFiles, format }: Description): ConfigFile[] =>
+const userConfigs = ({ user, userFiles, format }: HostSpec): ConfigFile[] =>
   (userFiles?.() ?? [user()]).map((path) => ({ path, format }));
 
-function configsAt(host: Description, start: string): ScopedConfig[] {
-  const { format, project, projectFolders = foldersUpToRoot } = host;
+function configsAt(host: HostSpec, start: string): ScopedConfig[] {
+  const { format, project, projectFolders = ancestorsInRepository } = host;
   const own = userConfigs(host);
   const ownPaths = own.map(({ path }) => realPathOf(path));
   const local = host.localConfig?.(start);
@@ -196,8 +200,8 @@ function configsAt(host: Description, start: string): ScopedConfig[] {
 
 /** The hosts that we know. Their paths follow the platform and the environment when asked for. */
 export function knownHosts(): Host[] {
-  return describe().map((host) => {
-    const { id, title, traits, format, user, project, signs, references = [] } = host;
+  return hostSpecs().map((host) => {
+    const { id, title, traits, format, user, project, installedPaths, references = [] } = host;
     return {
       id,
       title,
@@ -209,7 +213,7 @@ export function knownHosts(): Host[] {
       overrides: traits.includes("overrides"),
       passesOn: host.passesOn ?? (() => true),
       expand: (text, folder) => expand(text, references, folder),
-      isPresent: () => (signs?.() ?? [dirname(user())]).some(existsSync),
+      isPresent: () => (installedPaths?.() ?? [dirname(user())]).some(existsSync),
       userConfig: () => ({ path: user(), format }),
       userConfigs: () => userConfigs(host),
       projectConfig: (folder) => project && { path: project(folder), format },

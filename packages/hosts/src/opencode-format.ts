@@ -2,20 +2,20 @@
 
 import { isObject } from "@mcp-cards/core";
 import type { ConfigFormat, FoundEntry } from "./entry.js";
+import { DEFAULT_LAYOUT, type EntryLayout } from "./entry-layout.js";
 import { serverMap } from "./server-map.js";
-import { type Spelling, usual } from "./spellings.js";
 import { json } from "./syntax/json.js";
 import type { ConfigText } from "./syntax/syntax.js";
 import { valueAt } from "./values.js";
 
-const spelling: Spelling = {
-  ...usual,
+const layout: EntryLayout = {
+  ...DEFAULT_LAYOUT,
   args: undefined,
   env: "environment",
   types: { stdio: "local", http: "remote" },
 };
-const flat = serverMap(json, { ...spelling, keys: ["mcp"], initial: () => ({ enabled: true }) });
-const nested = serverMap(json, { ...spelling, keys: ["mcp", "servers"] });
+const flat = serverMap(json, { ...layout, keys: ["mcp"], initial: () => ({ enabled: true }) });
+const nested = serverMap(json, { ...layout, keys: ["mcp", "servers"] });
 
 /** False too where `servers` is itself a server, in the flat form. */
 function isNested(config: ConfigText): boolean {

@@ -6,15 +6,15 @@ import { realPathOf } from "@mcp-cards/core/internal";
 
 const MAX_LINK_BYTES = 8192;
 
-export const foldersUpToTop = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...foldersUpToTop(dirname(folder))];
+export const ancestorFolders = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...ancestorFolders(dirname(folder))];
 
 export const repositoryRoot = (folder: string): string | undefined =>
-  foldersUpToTop(folder).find((one) => existsSync(join(one, ".git")));
+  ancestorFolders(folder).find((one) => existsSync(join(one, ".git")));
 
 /** Nearest first. Outside a repository, the folder alone. */
-export function foldersUpToRoot(folder: string): string[] {
-  const folders = foldersUpToTop(folder);
+export function ancestorsInRepository(folder: string): string[] {
+  const folders = ancestorFolders(folder);
   return folders.slice(0, folders.indexOf(repositoryRoot(folder) ?? folder) + 1);
 }
 

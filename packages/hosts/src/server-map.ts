@@ -1,20 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject, UserError } from "@mcp-cards/core";
 import type { ConfigFormat, ServerEntry } from "./entry.js";
-import { entryOf, fieldsOf, foreignFields, type Spelling, unsetFields } from "./spellings.js";
+import {
+  type EntryLayout,
+  entryOf,
+  fieldsOf,
+  otherTransportFields,
+  unsetFields,
+} from "./entry-layout.js";
 import { type ConfigText, invalidConfig, type Path, type Syntax } from "./syntax/syntax.js";
 
 /** A value to put at a path below the map of servers. Undefined removes what is there. */
 type Change = [path: Path, value: unknown];
 
 /** The format of a host that keeps its servers in one map, by name. */
-export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
-  const { keys } = spelling;
+export function serverMap(syntax: Syntax, layout: EntryLayout): ConfigFormat {
+  const { keys } = layout;
   const key = keys.at(-1) ?? "";
 
   /** The whole file, with an empty map of servers in it if it has none. */
   function read(config: ConfigText): { settings: JsonObject; servers: JsonObject } {
-    const parsed = withinNesting(config, () => syntax.read(config));
+    const parsed = catchDeepNesting(config, () => syntax.read(config));
     if (!isObject(parsed)) throw invalidConfig(config, 0, "this is not a map of settings");
     let servers = parsed;
     for (const step of keys) {
@@ -40,7 +46,7 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
     // Copied through JSON, so that the two ends of a YAML alias come apart.
     const snapshot = (text: string): JsonObject =>
       JSON.parse(JSON.stringify(read({ ...config, text }).settings));
-    const expected = withinNesting(config, () => snapshot(config.text));
+    const expected = catchDeepNesting(config, () => snapshot(config.text));
     let { text } = config;
     for (const [path, value] of changes) {
       const at = [...keys, ...path];
@@ -67,11 +73,11 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
       });
     }
     const old = fieldsIn(config, name);
-    const wanted = fieldsOf(spelling, entry, old);
-    if (!old) return apply(config, [[[name], { ...spelling.initial?.(name), ...wanted }]]);
+    const wanted = fieldsOf(layout, entry, old);
+    if (!old) return apply(config, [[[name], { ...layout.initial?.(name), ...wanted }]]);
     const stale = [
-      ...foreignFields(spelling, entry, old).map((field) => [field]),
-      ...unsetFields(spelling, entry, old),
+      ...otherTransportFields(layout, entry, old).map((field) => [field]),
+      ...unsetFields(layout, entry, old),
     ].map((field): Change => [[name, ...field], undefined]);
     return apply(config, [...differences([name], old, wanted), ...stale]);
   }
@@ -86,7 +92,7 @@ export function serverMap(syntax: Syntax, spelling: Spelling): ConfigFormat {
         const disabled = fields.enabled === false || fields.disabled === true;
         const { cwd, envFile } = fields;
         return {
-          entry: entryOf(spelling, name, fields),
+          entry: entryOf(layout, name, fields),
           managed: true,
           ...(disabled && { disabled }),
           ...(typeof cwd === "string" && { cwd }),
@@ -116,7 +122,7 @@ function assign(fields: JsonObject, [key = "", ...below]: Path, value: unknown):
   else fields[key] = value;
 }
 
-function withinNesting<T>(config: ConfigText, read: () => T): T {
+function catchDeepNesting<T>(config: ConfigText, read: () => T): T {
   try {
     return read();
   } catch (error) {

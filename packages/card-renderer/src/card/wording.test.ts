@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clip, factsLeftOut, monogramOf, oneLinerOf } from "./wording.js";
+import { clip, monogramOf, omittedFactsNote, oneLinerOf } from "./wording.js";
 
 const words = (count) => Array(count).fill("word").join(" ");
 
@@ -51,5 +51,5 @@ test.each([
   [5, 10_000, "9,995 more facts are not shown."],
   [3, 3, undefined],
 ])("%i facts shown out of %i", (shown, total, expected) => {
-  expect(factsLeftOut(shown, total)).toBe(expected);
+  expect(omittedFactsNote(shown, total)).toBe(expected);
 });

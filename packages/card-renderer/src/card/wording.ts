@@ -49,7 +49,7 @@ export function monogramOf(name: string): string {
 }
 
 /** What to say under `shown` facts out of `total`, if that is not all of them. */
-export function factsLeftOut(
+export function omittedFactsNote(
   shown: number,
   total: number,
   notices: string[] = [],

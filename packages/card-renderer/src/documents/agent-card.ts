@@ -1,10 +1,10 @@
 import type { JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
 import {
+  capabilityNames,
   domainOf,
   fields,
   joined,
-  offered,
   type Row,
   records,
   rows,
@@ -80,7 +80,10 @@ export function fromAgentCard(document: JsonObject): Card {
         ],
       ),
       ["Protocols", joined([...new Set(versions)].map((version) => `A2A ${version}`))],
-      ["Capabilities", joined(offered({ ...fields(document.capabilities), extensions: false }))],
+      [
+        "Capabilities",
+        joined(capabilityNames({ ...fields(document.capabilities), extensions: false })),
+      ],
       ...extensions.map(
         ({ uri, required }): Row => [required === true ? "Required extension" : "Extension", uri],
       ),

@@ -2,7 +2,7 @@ import { counted, formatCount, type JsonObject } from "@mcp-cards/core";
 import type { Card, Skill } from "../card/model.js";
 import { clip, versionLabel } from "../card/wording.js";
 import { fromAgentCard } from "./agent-card.js";
-import { domainOf, fields, joined, offered, records, rows, text, texts } from "./fields.js";
+import { capabilityNames, domainOf, fields, joined, records, rows, text, texts } from "./fields.js";
 import { fromServerCard } from "./server-card.js";
 
 const KINDS = new Map([
@@ -29,7 +29,7 @@ function entryOf(entry: JsonObject): Entry {
   const kind = KINDS.get(mediaType) ?? mediaType;
   const inner = READERS.get(kind)?.(inline);
   const { displayName, identifier } = fields(entry.publisher);
-  const capabilities = joined(offered(entry.capabilities));
+  const capabilities = joined(capabilityNames(entry.capabilities));
   const facts = rows([
     ["Publisher", displayName ?? identifier],
     ["Updated", text(entry.updatedAt)?.slice(0, 10)],

@@ -27,7 +27,7 @@ export const titleOf = (kind: string, version: unknown): string =>
 export const SIGN_IN_CHIP = "sign-in required";
 
 /** Capabilities in words, from a list of names or from an object that has a member for each. */
-export function offered(capabilities: unknown): string[] {
+export function capabilityNames(capabilities: unknown): string[] {
   const members = Object.entries(fields(capabilities))
     .filter(([, value]) => value === true || (typeof value === "object" && value !== null))
     .map(([name]) => name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
@@ -44,7 +44,7 @@ export function rows(pairs: Row[]): NonNullable<Card["details"]> {
   });
 }
 
-/** These hold everyone's projects under one name, which is therefore nobody's own. */
+/** Hosting sites, whose domain does not identify the project's owner. */
 const SHARED_HOST =
   /(?:^|\.)(?:(?:github|githubusercontent|gitlab|gitee|npmjs|docker)\.com|(?:bitbucket|codeberg|pypi|nuget)\.org|(?:smithery|glama)\.ai|huggingface\.co|crates\.io|sr\.ht)$/;
 

@@ -24,7 +24,7 @@ function parseJson(source: string, name: string): unknown {
 }
 
 /** Without a BOM, or the code fence that a copy from a chat brings along. Lines keep their numbers. */
-function unwrapped(source: string): string {
+function stripCodeFence(source: string): string {
   const bare = source.replace(/^\ufeff/, "").trimEnd();
   const isFenced = bare.trimStart().startsWith("```") && bare.endsWith("\n```");
   return isFenced ? bare.slice(0, -3).replace(/```.*/, "") : bare;
@@ -51,7 +51,7 @@ function readerOf(document: JsonObject): ((document: JsonObject) => Card) | unde
 
 /** The card for a discovery document, whose kind is told from its content. Errors call it `name`. */
 export function cardFromDocument(source: string, name: string): Card {
-  const parsed = fields(parseJson(unwrapped(source), name));
+  const parsed = fields(parseJson(stripCodeFence(source), name));
   // The registry answers with a server.json under `server`.
   const document = isObject(parsed.server) && !readerOf(parsed) ? parsed.server : parsed;
   const read = readerOf(document);

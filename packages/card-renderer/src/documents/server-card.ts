@@ -1,10 +1,10 @@
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
 import {
+  capabilityNames,
   domainOf,
   fields,
   joined,
-  offered,
   type Row,
   records,
   rows,
@@ -61,7 +61,7 @@ const needsCredentials = ({ headers }: JsonObject): boolean =>
       isRequired === true && (isSecret === true || text(name)?.toLowerCase() === "authorization"),
   );
 
-function offerings(document: JsonObject, kind: string): NonNullable<Card["skills"]> {
+function featureRows(document: JsonObject, kind: string): NonNullable<Card["skills"]> {
   const listed = document[`${kind}s`];
   // The draft writes "dynamic" for a list that only the running server knows.
   const names = texts(listed).filter((name) => name !== "dynamic");
@@ -106,13 +106,13 @@ export function fromServerCard(document: JsonObject): Card {
       ["Website", websiteUrl],
       ["Repository", fields(repository).url ?? repository],
       ["Documentation", documentationUrl],
-      ["Capabilities", joined(offered(document.capabilities))],
+      ["Capabilities", joined(capabilityNames(document.capabilities))],
       ["Protocols", document.protocolVersion],
       ["Sign-in", signInOf(authentication)],
       ...remotes.flatMap(remoteRows),
       ...packages.flatMap(packageRows),
     ]),
-    skills: ["tool", "resource", "prompt"].flatMap((kind) => offerings(document, kind)),
+    skills: ["tool", "resource", "prompt"].flatMap((kind) => featureRows(document, kind)),
     discovery: sources.length > 0 ? sources : undefined,
   };
 }

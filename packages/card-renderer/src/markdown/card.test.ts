@@ -3,7 +3,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { fullCard } from "../../test/cards.js";
 import { renderMarkdown } from "./card.js";
-import { inert } from "./escape.js";
+import { escapeLine } from "./escape.js";
 
 const parser = new MarkdownIt({ html: true, linkify: true });
 
@@ -71,7 +71,7 @@ test.each([
   ["\x1b[2Jgone", "\ufffd\\[2Jgone"],
   ["![x](y)", "!\\[x\\](y)"],
 ])("%j is written as %j", (text, expected) => {
-  expect(inert(text)).toBe(expected);
+  expect(escapeLine(text)).toBe(expected);
 });
 
 test("no text changes the card's structure, or becomes a link, an image or HTML", () => {
@@ -111,7 +111,9 @@ test("no text changes the card's structure, or becomes a link, an image or HTML"
     fc.property(texts, (text) => {
       expect(tagsOf(drawn(text))).toEqual(tagsOf(drawn("plain")));
       expect(drawn(text)).toContain("<td>end</td>");
-      const read = parser.parseInline(inert(text), {})[0].children.map(({ content }) => content);
+      const read = parser
+        .parseInline(escapeLine(text), {})[0]
+        .children.map(({ content }) => content);
       expect(visible(read.join(""))).toBe(visible(text));
     }),
     { seed: 1, numRuns: 1000 },

@@ -5,15 +5,15 @@ import type { Card } from "../card/model.js";
 import { checkOptions } from "../card/options.js";
 import {
   clip,
-  factsLeftOut,
   hasNoContext,
   isStale,
   NO_CONTEXT,
   nameOf,
+  omittedFactsNote,
   versionLabel,
 } from "../card/wording.js";
 import { withPlainDescription } from "../page/safe-markdown.js";
-import { inert, inertCell } from "./escape.js";
+import { escapeCell, escapeLine } from "./escape.js";
 
 const markdownOptions = z.object({ detail: z.enum(["tldr", "full"]).default("tldr") });
 
@@ -27,15 +27,15 @@ type Limits = typeof LIMITS.full;
 type Block = string | false | undefined;
 
 /** The first `limits.items` lines, then a count of the rest. */
-function listed<Item>(items: Item[], limits: Limits, draw: (item: Item) => string): string[] {
+function limitedList<Item>(items: Item[], limits: Limits, draw: (item: Item) => string): string[] {
   const lines = items.slice(0, limits.items).map(draw);
   const rest = items.length - lines.length;
   return rest > 0 ? [...lines, `and ${formatCount(rest)} more`] : lines;
 }
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
-const quoted = (notices: string[] = []): string[] => notices.map((text) => `> ${inert(text)}`);
-const short = (text: string, limits: Limits): string => inert(clip(text, limits.text));
+const quoted = (notices: string[] = []): string[] => notices.map((text) => `> ${escapeLine(text)}`);
+const clipAndEscape = (text: string, limits: Limits): string => escapeLine(clip(text, limits.text));
 
 function about(card: Card, limits: Limits): Block[] {
   const {
@@ -46,24 +46,24 @@ function about(card: Card, limits: Limits): Block[] {
     details = [],
   } = withPlainDescription(card);
   return [
-    `### ${inert(nameOf(card))} — business card`,
-    title && inert(title),
-    inert([domain, ...chips].filter(Boolean).join(" · ")),
-    description && inert(clip(description, limits.description)),
-    bullets(listed(details, limits, ({ label, value }) => inert(`${label}: ${value}`))),
+    `### ${escapeLine(nameOf(card))} — business card`,
+    title && escapeLine(title),
+    escapeLine([domain, ...chips].filter(Boolean).join(" · ")),
+    description && escapeLine(clip(description, limits.description)),
+    bullets(limitedList(details, limits, ({ label, value }) => escapeLine(`${label}: ${value}`))),
   ];
 }
 
 function skills({ skills = [] }: Card, limits: Limits): Block[] {
   if (skills.length === 0) return [];
-  const lines = listed(
+  const lines = limitedList(
     skills,
     limits,
     ({ name, version, description, examples = [], notes = [] }) => {
-      const label = inert([name, versionLabel(version)].filter(Boolean).join(" "));
+      const label = escapeLine([name, versionLabel(version)].filter(Boolean).join(" "));
       const more = limits === LIMITS.full ? [...examples.map((one) => `“${one}”`), ...notes] : [];
-      const line = description ? `${label} — ${short(description, limits)}` : label;
-      return [line, ...more.map(inert)].join("\n  - ");
+      const line = description ? `${label} — ${clipAndEscape(description, limits)}` : label;
+      return [line, ...more.map(escapeLine)].join("\n  - ");
     },
   );
   return [`**Skills** (${formatCount(skills.length)})`, bullets(lines)];
@@ -71,10 +71,12 @@ function skills({ skills = [] }: Card, limits: Limits): Block[] {
 
 function context({ context }: Card, limits: Limits): Block[] {
   if (!context) return [];
-  const lines = listed(context.documents, limits, ({ source, markdown }) => {
+  const lines = limitedList(context.documents, limits, ({ source, markdown }) => {
     const sections = outline(markdown).sections.filter(({ level }) => level > 1);
-    const headings = listed(sections, limits, ({ heading }) => short(heading, limits));
-    return headings.length > 0 ? `${inert(source)}: ${headings.join(" · ")}` : inert(source);
+    const headings = limitedList(sections, limits, ({ heading }) => clipAndEscape(heading, limits));
+    return headings.length > 0
+      ? `${escapeLine(source)}: ${headings.join(" · ")}`
+      : escapeLine(source);
   });
   return [
     "**Context**",
@@ -90,15 +92,15 @@ function memory({ memory }: Card, limits: Limits): Block[] {
     const places = (fact.citations ?? []).map(({ place, state }) =>
       state === "unchanged" ? place : `${place} ${state}`,
     );
-    const text = short(fact.text, limits);
+    const text = clipAndEscape(fact.text, limits);
     const marked = isStale(fact) ? `**Stale:** ${text}` : `${text}${fact.verified ? " ✓" : ""}`;
-    return places.length > 0 ? `${marked} (${short(places.join(", "), limits)})` : marked;
+    return places.length > 0 ? `${marked} (${clipAndEscape(places.join(", "), limits)})` : marked;
   });
   return [
     total === 0 && memory.notices?.length ? "**Memory**" : `**Memory** (${counted(total, "fact")})`,
     ...quoted(memory.notices),
     bullets(lines),
-    factsLeftOut(lines.length, total, memory.notices),
+    omittedFactsNote(lines.length, total, memory.notices),
   ];
 }
 
@@ -106,7 +108,7 @@ function discovery({ discovery = [] }: Card, limits: Limits): Block[] {
   if (discovery.length === 0) return [];
   const rows = discovery
     .slice(0, limits.items)
-    .map(({ concern, source, mediaType }) => [concern, source, mediaType].map(inertCell));
+    .map(({ concern, source, mediaType }) => [concern, source, mediaType].map(escapeCell));
   const rest = discovery.length - rows.length;
   return [
     "**Discovery**",

@@ -8,8 +8,8 @@ const LINKABLE = /\/\/|www\.|[^@]@[^@]|mailto:|xmpp:|\.[a-z]{2,24}\/|^@[^/]+$|#\
 const escapeMarkup = (text: string): string =>
   text.replace(/[\\`*[\]<>~$]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&");
 
-/** `text` on one line that draws as itself. Addresses are set as code, which no renderer links. */
-export function inert(text: string): string {
+/** `text` on one line, with all Markdown escaped. Addresses are set as code, which no renderer links. */
+export function escapeLine(text: string): string {
   const runs: { code: boolean; text: string }[] = [];
   const add = (code: boolean, part: string): void => {
     const last = runs.at(-1);
@@ -28,4 +28,4 @@ export function inert(text: string): string {
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
-export const inertCell = (text: string): string => inert(text).replaceAll("|", "\\|");
+export const escapeCell = (text: string): string => escapeLine(text).replaceAll("|", "\\|");

@@ -2,16 +2,16 @@ import { formatCount, type Html, type HtmlValue, html } from "@mcp-cards/core";
 import type { Card } from "../card/model.js";
 import {
   type CardFact,
-  factsLeftOut,
   isStale,
   NO_DISCOVERY,
   nameOf,
+  omittedFactsNote,
   versionLabel,
 } from "../card/wording.js";
 import { contextPanel } from "./context.js";
-import { turnOver } from "./front.js";
-import { emptyState, linked, notices, prose } from "./parts.js";
-import { drawWhole, hasTooMuchMarkup } from "./safe-markdown.js";
+import { flipButton } from "./front.js";
+import { emptyState, linkOrText, notices, textWithCode } from "./parts.js";
+import { hasTooMuchMarkup, renderText } from "./safe-markdown.js";
 
 interface Tab {
   label: string;
@@ -27,12 +27,14 @@ function about({ description, oneLiner, markdown, details = [] }: Card): HtmlVal
   if (paragraphs.length + details.length === 0) return emptyState("No description is written yet.");
   const rows = details.map(
     ({ label, value }) =>
-      html`<div><dt><bdi>${label}</bdi></dt><dd dir="auto">${linked(value)}</dd></div>\n`,
+      html`<div><dt><bdi>${label}</bdi></dt><dd dir="auto">${linkOrText(value)}</dd></div>\n`,
   );
   return [
     markdown && description && !hasTooMuchMarkup(description)
-      ? html`<div class="lead document">\n${drawWhole(description)}</div>\n`
-      : paragraphs.map((text) => html`<p class="lead" dir="auto">${prose(text.trim())}</p>\n`),
+      ? html`<div class="lead document">\n${renderText(description)}</div>\n`
+      : paragraphs.map(
+          (text) => html`<p class="lead" dir="auto">${textWithCode(text.trim())}</p>\n`,
+        ),
     rows.length > 0 && html`<dl class="rows">\n${rows}</dl>`,
   ];
 }
@@ -47,7 +49,7 @@ function skills(list: NonNullable<Card["skills"]>): Html {
     ({ name, kind, version, description, examples = [], notes = [], tags }) => {
       const label = [kind, versionLabel(version)].filter(Boolean).join(" · ");
       const parts = [
-        description && html`<p dir="auto">${prose(description)}</p>`,
+        description && html`<p dir="auto">${textWithCode(description)}</p>`,
         examples.map((example) => html`<p class="example" dir="auto">${example}</p>`),
         footnote(notes.map((note) => html`<bdi>${note}</bdi>`)),
         footnote([], tags),
@@ -72,7 +74,7 @@ function fact(one: CardFact): Html {
       html`<bdi><code>${place}</code>${state !== "unchanged" && ` ${state}`}</bdi>`,
   );
   const mark = isStale(one) && html`<bdi class="stale">Stale</bdi> `;
-  return html`<li dir="auto"><p class="fact">${mark}${prose(text.trim())}</p> ${footnote(places)}${footnote(notes, tags)}</li>\n`;
+  return html`<li dir="auto"><p class="fact">${mark}${textWithCode(text.trim())}</p> ${footnote(places)}${footnote(notes, tags)}</li>\n`;
 }
 
 // Hidden until the script that it needs has run.
@@ -85,7 +87,7 @@ function memory({ facts, total, notices: texts }: NonNullable<Card["memory"]>): 
     const batch = items.slice(start, start + FACTS_PER_BATCH);
     batches.push(html`<ul class="entries${start > 0 && " later"}">\n${batch}</ul>`);
   }
-  const rest = factsLeftOut(facts.length, total, texts);
+  const rest = omittedFactsNote(facts.length, total, texts);
   return [facts.length > 1 && SEARCH, notices(texts), batches, rest && emptyState(rest)];
 }
 
@@ -93,7 +95,7 @@ function discovery(sources: NonNullable<Card["discovery"]>): Html {
   if (sources.length === 0) return emptyState(NO_DISCOVERY);
   const rows = sources.map(
     ({ concern, source, mediaType }) =>
-      html`<div><dt><bdi>${concern}</bdi></dt><dd>${linked(source)} <span class="key">${mediaType}</span></dd></div>\n`,
+      html`<div><dt><bdi>${concern}</bdi></dt><dd>${linkOrText(source)} <span class="key">${mediaType}</span></dd></div>\n`,
   );
   return html`<dl class="rows sources">\n${rows}</dl>`;
 }
@@ -131,6 +133,6 @@ ${content}
 <div class="tabs" lang="en" role="radiogroup" aria-label="Tab">
 ${tabs.map(({ handle }) => handle)}</div>
 ${tabs.map(({ panel }) => panel)}<p class="signature"><bdi>${nameOf(card)}</bdi></p>
-${turnOver}
+${flipButton}
 </section>`;
 }

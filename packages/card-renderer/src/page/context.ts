@@ -3,25 +3,25 @@ import { outline, type Section } from "@mcp-cards/core/markdown";
 import type { Card } from "../card/model.js";
 import { hasNoContext, NO_CONTEXT } from "../card/wording.js";
 import { emptyState, notices } from "./parts.js";
-import { drawParts, hasTooMuchMarkup } from "./safe-markdown.js";
+import { hasTooMuchMarkup, renderSections } from "./safe-markdown.js";
 
-interface Drawing {
+interface DocumentOptions {
   open: boolean;
   /** A line end breaks the line. */
   breaks?: boolean;
 }
 
 /** Every heading below level 1 folds, with its subsections inside it. */
-function drawDocument(
+function renderDocument(
   markdown: string,
   anchorPrefix: string,
-  { open, breaks }: Drawing,
+  { open, breaks }: DocumentOptions,
 ): HtmlValue {
   if (!markdown.trim()) return emptyState("This file is empty.");
   if (hasTooMuchMarkup(markdown)) return html`<pre>${markdown}</pre>`;
   const { contentStart, sections } = outline(markdown);
   const frontMatter = markdown.slice(0, contentStart).trim();
-  const [preamble, ...parts] = drawParts(markdown.slice(contentStart), anchorPrefix, breaks);
+  const [preamble, ...parts] = renderSections(markdown.slice(contentStart), anchorPrefix, breaks);
   const top: HtmlValue[] = [frontMatter && html`<pre>${frontMatter}</pre>`, preamble?.body];
   const folds: Section[] = [];
   const closeFolds = (level: number): void => {
@@ -47,9 +47,12 @@ function drawDocument(
   return top;
 }
 
-export function contextPanel(context: NonNullable<Card["context"]>, drawing: Drawing): HtmlValue {
+export function contextPanel(
+  context: NonNullable<Card["context"]>,
+  drawing: DocumentOptions,
+): HtmlValue {
   const prefixes = new Set<string>();
-  // No outline address holds ":" or "=", so these anchors and the page's own never meet one.
+  // No heading's anchor holds ":" or "=", so these ids and the page's own cannot clash with one.
   const prefixOf = (source: string): string => {
     const slug = source.replace(/[^\p{L}\p{N}./_-]+/gu, "-");
     const prefix = prefixes.has(`${slug}:`) ? `${slug}~${prefixes.size}:` : `${slug}:`;
@@ -57,7 +60,7 @@ export function contextPanel(context: NonNullable<Card["context"]>, drawing: Dra
     return prefix;
   };
   const documents = context.documents.map(({ source, markdown }, index): Html => {
-    const content = drawDocument(markdown, index === 0 ? "" : prefixOf(source), drawing);
+    const content = renderDocument(markdown, index === 0 ? "" : prefixOf(source), drawing);
     const unfold =
       index === 0 &&
       html`<button class="unfold" type="button" lang="en" hidden>Expand all</button>`;

@@ -1,15 +1,15 @@
 type Rgb = readonly [number, number, number];
 
-/** The card's colours. `tint` is the ground of code, and the harder of the two to read on. */
-const STOCK = {
+/** The card's colours. `tint` is the background of code, and has less contrast than `paper`. */
+const THEME_COLORS = {
   light: { paper: "#fdfcf9", tint: "#f3f1ea", ink: "#1c1b19", soft: "#66625a", rule: "#e4e0d6" },
   dark: { paper: "#1d1e21", tint: "#292a2e", ink: "#eeece6", soft: "#a5a39d", rule: "#36373c" },
 } as const;
 
-type Theme = keyof typeof STOCK;
+type Theme = keyof typeof THEME_COLORS;
 
 // A little over the 4.5 that WCAG asks of small text.
-const READABLE = 4.6;
+const MIN_CONTRAST = 4.6;
 const BLACK: Rgb = [0, 0, 0];
 const WHITE: Rgb = [255, 255, 255];
 
@@ -38,24 +38,24 @@ function contrast(one: Rgb, other: Rgb): number {
   return Math.max(ratio, 1 / ratio);
 }
 
-function inksOf(accent: string | undefined, theme: Theme): Record<string, string> {
-  const stock = STOCK[theme];
-  if (!accent) return { ...stock, accent: stock.ink, seal: stock.ink, "on-seal": stock.paper };
-  const seal = mix(channelsOf(stock.paper)[0], ...channelsOf(accent));
+function colorsOf(accent: string | undefined, theme: Theme): Record<string, string> {
+  const base = THEME_COLORS[theme];
+  if (!accent) return { ...base, accent: base.ink, seal: base.ink, "on-seal": base.paper };
+  const seal = mix(channelsOf(base.paper)[0], ...channelsOf(accent));
   // The seal keeps the owner's exact colour. Text takes the nearest shade that can be read.
-  const [tint] = channelsOf(stock.tint);
+  const [tint] = channelsOf(base.tint);
   let text = seal;
-  for (let share = 0; contrast(text, tint) < READABLE; share += 0.02) {
+  for (let share = 0; contrast(text, tint) < MIN_CONTRAST; share += 0.02) {
     text = mix(seal, theme === "light" ? BLACK : WHITE, share);
   }
   const onSeal = contrast(WHITE, seal) >= 4.5 ? WHITE : BLACK;
-  return { ...stock, accent: hexOf(text), seal: hexOf(seal), "on-seal": hexOf(onSeal) };
+  return { ...base, accent: hexOf(text), seal: hexOf(seal), "on-seal": hexOf(onSeal) };
 }
 
-/** The CSS variables for a valid accent, or for plain ink. Each holds both themes' colours. */
+/** The CSS variables for a valid accent, or for none. Each holds both themes' colours. */
 export function paletteCss(accent: string | undefined): string {
-  const dark = inksOf(accent, "dark");
-  const variables = Object.entries(inksOf(accent, "light")).map(
+  const dark = colorsOf(accent, "dark");
+  const variables = Object.entries(colorsOf(accent, "light")).map(
     ([name, light]) => `--${name}:light-dark(${light},${dark[name]})`,
   );
   return `:root{${variables.join(";")}}`;

@@ -21,8 +21,8 @@ const BANDS: Band[] = [
 
 const CURVES_PER_WAVE = 3;
 
-/** One thread across one petal, as smooth curves through points on its course. */
-function thread({ inner, outer, waves }: Band, petals: number, phase: number): string {
+/** The SVG path of one line across one petal, as smooth curves through sampled points. */
+function petalPath({ inner, outer, waves }: Band, petals: number, phase: number): string {
   const at = (turn: number): [number, number] => {
     const radiusOf = ([radius, reach]: Edge): number => radius + reach * Math.cos(turn);
     const share = (1 + Math.sin(waves * turn + phase)) / 2;
@@ -58,7 +58,7 @@ export function rosette(name: string): Html {
       outer: facing(band.outer, index + 1),
     };
     const threads = Array.from({ length: band.threads }, (_, nth) =>
-      thread(turned, petals, (2 * Math.PI * nth) / band.threads),
+      petalPath(turned, petals, (2 * Math.PI * nth) / band.threads),
     );
     return html`<path stroke-opacity="${band.opacity}" d="${threads.join("")}"/>`;
   });

@@ -33,8 +33,8 @@ rules.html_block = (tokens, index, { breaks }) => {
   // In a persona, a tag such as <START> heads lines of prose.
   if (source && breaks) {
     const inline = parser.parseInline(source, {})[0]?.children ?? [];
-    vetLinks(inline, "");
-    return String(html`<p dir="auto">${draw(inline, true)}</p>\n`);
+    sanitizeLinks(inline, "");
+    return String(html`<p dir="auto">${renderTokens(inline, true)}</p>\n`);
   }
   return source && String(html`<pre>${source}</pre>\n`);
 };
@@ -48,7 +48,7 @@ rules.image = (tokens, index) => {
 };
 
 /** Keeps links to the web and within the document. Others would be dead, wherever the page is. */
-function vetLinks(inline: Token[], anchorPrefix: string): void {
+function sanitizeLinks(inline: Token[], anchorPrefix: string): void {
   let tag = "a";
   for (const [index, token] of inline.entries()) {
     if (token.type === "link_close") token.tag = tag;
@@ -63,7 +63,7 @@ function vetLinks(inline: Token[], anchorPrefix: string): void {
   }
 }
 
-const draw = (tokens: Token[], breaks: boolean): Html =>
+const renderTokens = (tokens: Token[], breaks: boolean): Html =>
   trustedHtml(parser.renderer.render(tokens, { ...parser.options, breaks }, {}));
 
 /** The words alone, on one line. */
@@ -89,13 +89,13 @@ interface Part {
 }
 
 /** A short text, such as a persona's description, whose line ends break its lines. */
-export const drawWhole = (markdown: string): Html[] =>
-  drawParts(markdown, "", true).map(
+export const renderText = (markdown: string): Html[] =>
+  renderSections(markdown, "", true).map(
     ({ heading, body }) => html`${heading && html`<h3 dir="auto">${heading}</h3>`}${body}`,
   );
 
 /** A document as safe HTML: what precedes its first heading, then one part per outline section. */
-export function drawParts(markdown: string, anchorPrefix: string, breaks = false): Part[] {
+export function renderSections(markdown: string, anchorPrefix: string, breaks = false): Part[] {
   const groups: Token[][] = [[]];
   const all = parser.parse(markdown, {});
   markWideTables(all);
@@ -105,17 +105,17 @@ export function drawParts(markdown: string, anchorPrefix: string, breaks = false
     if (token.nesting === 1 && token.level === 0) token.attrSet("dir", "auto");
     // A wide table scrolls sideways, which a keyboard can do only if it takes focus.
     if (token.type === "table_open") token.attrSet("tabindex", "0");
-    if (token.children) vetLinks(token.children, anchorPrefix);
+    if (token.children) sanitizeLinks(token.children, anchorPrefix);
     groups.at(-1)?.push(token);
   }
   return groups.map((tokens, index) => {
-    if (index === 0) return { heading: undefined, body: draw(tokens, breaks) };
+    if (index === 0) return { heading: undefined, body: renderTokens(tokens, breaks) };
     // A heading is a button, so it cannot hold a link.
     const words = tokens[1]?.children?.filter(({ type }) => !type.startsWith("link_")) ?? [];
-    const heading = draw(words, false);
+    const heading = renderTokens(words, false);
     return {
       heading: String(heading).trim() ? heading : undefined,
-      body: draw(tokens.slice(3), breaks),
+      body: renderTokens(tokens.slice(3), breaks),
     };
   });
 }

@@ -5,7 +5,7 @@ import { countEffect } from "../hosts/effect.js";
 import { HOST_PROFILES } from "../hosts/profiles.js";
 import { printable } from "../report/printable.js";
 import type { Finding, Report, Summary } from "../report/report.js";
-import { observe } from "../rules/hosts.js";
+import { observationOf } from "../rules/hosts.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { collisions, type NamedTool } from "./collisions.js";
 import { type Configured, entriesAt, targetOf } from "./entries.js";
@@ -105,7 +105,7 @@ export async function checkConfig(
   const tooMany = profile && countEffect(profile, tools.length);
   const together = [
     ...collisions(tools, profile),
-    ...(tooMany ? [{ status: "warn", message: observe(tooMany).message } as const] : []),
+    ...(tooMany ? [{ status: "warn", message: observationOf(tooMany).message } as const] : []),
   ].map((finding) => ({ ...finding, message: clean(finding.message) }));
   const has = (outcome: string): boolean => entries.some((entry) => entry.outcome === outcome);
   const failed =

@@ -1,5 +1,5 @@
 import { counted } from "@mcp-cards/core";
-import { addProblems, Page, type TerminalOptions } from "../report/terminal.js";
+import { addProblems, type TerminalOptions, TerminalWriter } from "../report/terminal.js";
 import { problemsOf } from "../report/wording.js";
 import type { ConfigReport, EntryReport } from "./check.js";
 
@@ -10,7 +10,7 @@ const LOOKS = {
   unloaded: ["skip", "not loaded by the host"],
 } as const;
 
-function addEntry(page: Page, entry: EntryReport, verbose?: boolean): void {
+function addEntry(page: TerminalWriter, entry: EntryReport, verbose?: boolean): void {
   const { name, scope, file, report } = entry;
   const reason = entry.reason ?? report?.summary.reason;
   // The notes on the specification are for a server's author.
@@ -31,7 +31,7 @@ export function terminalConfigReport(
   { entries, together, outcome }: ConfigReport,
   options: TerminalOptions,
 ): string {
-  const page = new Page(options);
+  const page = new TerminalWriter(options);
   page.lines.push(`${page.paint("bold", "Servers of")} ${title}`);
   for (const entry of entries) addEntry(page, entry, options.verbose);
   page.gap();

@@ -1,9 +1,9 @@
 import { canonicalJson, digestsOf } from "../json/canonical.js";
 import { JsonNode } from "../json/node.js";
-import { Allowance, parseJson } from "../json/parse.js";
+import { parseJson, ValueBudget } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
+import { failedReply, type HttpClient } from "../network/client.js";
 import { type HttpReply, isSuccess, isWebPage, textOf } from "../network/request.js";
-import { failedReply, type Web } from "../network/web.js";
 import {
   type Document,
   type Evidence,
@@ -32,7 +32,7 @@ export interface Fetched {
 
 const AT_ONCE = 6;
 
-/** Takes a whole reply that did not say what it is for a document of `kind`. */
+/** Reads a complete reply of unknown type as a document of `kind`. */
 function readAs(kind: Kind, url: URL, fetched: Fetched): Fetched {
   if (fetched.document || !fetched.digests) return fetched;
   const { document } = readDocument(textOf(fetched.reply), url.href, kind);
@@ -43,25 +43,25 @@ function readAs(kind: Kind, url: URL, fetched: Fetched): Fetched {
 export class Crawler {
   private readonly fetched = new Map<string, Promise<Fetched>>();
   private readonly kept = new Set<Document>();
-  private readonly allowance = new Allowance(LIMITS.documentValues);
+  private readonly allowance = new ValueBudget(LIMITS.documentValues);
   private linksFollowed = 0;
   /** The site answers paths that it does not know with JSON that resembles a card. */
   catchAll = false;
 
   constructor(
-    readonly web: Web,
+    readonly client: HttpClient,
     readonly evidence: Evidence,
     private readonly progress: (step: string) => void,
   ) {}
 
-  /** `kind` says how to read what comes back. Without it, the reply must speak for itself. */
+  /** `kind` says how to read what comes back. Without it, the kind is detected from the reply. */
   fetch(url: URL, accept: string, kind?: Kind): Promise<Fetched> {
     const key = kind ? `${kind} ${url.href}` : url.href;
     const fetching =
       this.fetched.get(key) ??
       (kind
         ? this.fetch(url, accept).then((fetched) => readAs(kind, url, fetched))
-        : this.web
+        : this.client
             .send(url, { headers: { Accept: accept } })
             .then((reply) => this.read(url, reply)));
     this.fetched.set(key, fetching);
@@ -129,7 +129,7 @@ export class Crawler {
     const base = trail.findLast(({ reply }) => reply)?.reply?.url;
     if (!URL.canParse(href, base)) return { ...link, unfollowed: "The link is relative." };
     const url = new URL(href, base);
-    if (!this.web.guard.wants(url)) return { ...link, unfollowed: NOT_FOLLOWED };
+    if (!this.client.guard.wants(url)) return { ...link, unfollowed: NOT_FOLLOWED };
     if (!this.fetched.has(url.href) && ++this.linksFollowed > LIMITS.links) {
       const failure = `not fetched, as a check follows at most ${LIMITS.links} links`;
       return { ...link, reply: failedReply(url, failure) };
@@ -150,14 +150,14 @@ export class Crawler {
       "Access-Control-Request-Headers": "content-type,if-none-match",
     };
     card.hosting = {
-      crossOrigin: await this.web.send(url, { headers: { Accept, Origin } }),
-      preflight: await this.web.send(url, {
+      crossOrigin: await this.client.send(url, { headers: { Accept, Origin } }),
+      preflight: await this.client.send(url, {
         method: "OPTIONS",
         headers: preflight,
         anonymous: true,
       }),
       conditional: etag
-        ? await this.web.send(url, { headers: { Accept, "If-None-Match": etag } })
+        ? await this.client.send(url, { headers: { Accept, "If-None-Match": etag } })
         : undefined,
     };
   }
@@ -166,7 +166,7 @@ export class Crawler {
     const { didDocuments } = this.evidence;
     const href = `https://${didWebDomain(signer) ?? ""}/.well-known/did.json`;
     if (!didWebDomain(signer) || !URL.canParse(href) || didDocuments.has(signer)) return;
-    if (!this.web.guard.wants(new URL(href))) return;
+    if (!this.client.guard.wants(new URL(href))) return;
     if (++this.linksFollowed > LIMITS.links) {
       didDocuments.set(signer, { failure: `a check follows at most ${LIMITS.links} links` });
       return;

@@ -155,8 +155,8 @@ export interface Authorization {
   issuers: (Metadata & { issuer: string })[];
 }
 
-/** What the person wants a server held against, besides the specifications. */
-export interface Asked {
+/** What to check a server against, besides the specifications. */
+export interface ExtraChecks {
   /** Ids of hosts, to be told what each does to the server. */
   hosts?: readonly string[];
   /** The server's name in the host's settings. Defaults to the last part of its own name. */
@@ -166,7 +166,7 @@ export interface Asked {
 }
 
 export interface Evidence {
-  asked?: Asked;
+  extraChecks?: ExtraChecks;
   /** Where the named target is. A private network is neither. */
   place?: "loopback" | "private" | "public";
   documents: Document[];

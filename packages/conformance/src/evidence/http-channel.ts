@@ -2,14 +2,14 @@ import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import { parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
+import type { HttpClient } from "../network/client.js";
 import { isEventStream, isSuccess, textOf } from "../network/request.js";
-import type { Web } from "../network/web.js";
 import { type Channel, type Incoming, isResponse, type Outgoing } from "./channel.js";
 
 /** How long a GET stream is listened to, for the first event of the older HTTP+SSE transport. */
 const GLANCE_MS = 250;
 
-export function httpChannel(web: Web, endpoint: URL): Channel {
+export function httpChannel(client: HttpClient, endpoint: URL): Channel {
   let url = endpoint;
   let lingered = false;
 
@@ -19,7 +19,7 @@ export function httpChannel(web: Web, endpoint: URL): Channel {
       incoming.failure ??=
         incoming.messages.length >= LIMITS.messagesPerReply
           ? `the stream sent over ${LIMITS.messagesPerReply} messages and no answer`
-          : web.patience.replies.spend(text);
+          : client.limits.replies.spend(text);
       if (incoming.failure) return;
       const { value } = parseJson(text);
       if (value !== undefined) incoming.messages.push(value);
@@ -35,9 +35,9 @@ export function httpChannel(web: Web, endpoint: URL): Channel {
       if (message?.id === undefined) return GLANCE_MS;
       if (!incoming.response) return undefined;
       // One stream that stays open is evidence enough, so later ones get little time.
-      return lingered ? 50 : web.patience.timeoutMs / 5;
+      return lingered ? 50 : client.limits.timeoutMs / 5;
     };
-    const http = await web.send(url, {
+    const http = await client.send(url, {
       method: verb ?? "POST",
       headers: {
         Accept: verb === "GET" ? "text/event-stream" : "application/json, text/event-stream",

@@ -34,11 +34,11 @@ export function kindOfContent(value: unknown, text = ""): Kind | undefined {
   return has("name") && has("version", "description") && !isPackage ? "card" : undefined;
 }
 
-/** Any JSON with a name and a version resembles a card, so where in doubt one must say it is one. */
+/** Any JSON with a name and a version resembles a card, so a doubtful one must declare that it is a card. */
 export const claimsToBeCard = (document: Document | undefined): boolean =>
   Boolean(document?.root.get("$schema").text?.includes("server-card.schema"));
 
-interface Reading {
+interface ReadResult {
   document?: Document;
   overLimit?: string;
   /** Why text of no known kind is not JSON either. */
@@ -46,7 +46,7 @@ interface Reading {
 }
 
 /** Reads `text` as `kind`, or else as what it looks like. */
-export function readDocument(text: string, where: string, kind?: Kind): Reading {
+export function readDocument(text: string, where: string, kind?: Kind): ReadResult {
   const { value, invalid, overLimit } = parseJson(text);
   if (overLimit) return { overLimit };
   const found = kind ?? (/^\s*[{/]/.test(text) ? kindOfContent(value, text) : undefined);

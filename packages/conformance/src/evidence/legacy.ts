@@ -1,26 +1,26 @@
 import { isSuccess } from "../network/request.js";
 import { type Exchange, LEGACY_VERSION, type Probe } from "./evidence.js";
+import type { Prober } from "./prober.js";
 import { callNamed, probeFeatures, probeGuards } from "./probes.js";
 import { MADE_UP_VERSION, resultOf, type Session } from "./session.js";
-import type { Visit } from "./visit.js";
 
 /** Everything that is asked of a 2025-11-25 server, after `opening` has initialized `session`. */
 export async function probeLegacy(
-  visit: Visit,
+  prober: Prober,
   session: Session,
   opening: Exchange,
 ): Promise<void> {
   const overHttp = session.server.transport === "http";
-  await session.ask("notification", "notifications/initialized");
-  await session.ask("ping", "ping");
+  await session.request("notification", "notifications/initialized");
+  await session.request("ping", "ping");
   const { tools } = await probeFeatures(session, opening);
-  await callNamed(session, tools, visit.takeCalls());
-  if (overHttp) await probeTransport(session, visit.place === "loopback");
+  await callNamed(session, tools, prober.takeCalls());
+  if (overHttp) await probeTransport(session, prober.place === "loopback");
   await session.close();
 
   const negotiate = async (probe: Probe, version: string): Promise<string | undefined> => {
-    const other = visit.open("legacy");
-    const exchange = await other.initialize(probe, version, { how: `for ${version}` });
+    const other = prober.open("legacy");
+    const exchange = await other.initialize(probe, version, { description: `for ${version}` });
     await other.close();
     return resultOf(exchange).get("protocolVersion").text;
   };
@@ -28,26 +28,28 @@ export async function probeLegacy(
   const settled = offered === LEGACY_VERSION && session.version === LEGACY_VERSION;
   if (offered && offered !== MADE_UP_VERSION && !settled && /^[!-~]{1,40}$/.test(offered))
     await negotiate("offered-version", offered);
-  for (const version of visit.listedVersions) await negotiate("listed-version", version);
+  for (const version of prober.listedVersions) await negotiate("listed-version", version);
 }
 
 async function probeTransport(session: Session, local: boolean): Promise<void> {
   await probeGuards(session, "ping", local);
   // The header came with revision 2025-06-18.
   if ((session.version ?? "") >= "2025-06-18") {
-    await session.ask("bad-version-header", "ping", undefined, {
-      how: "with a made-up MCP-Protocol-Version",
+    await session.request("bad-version-header", "ping", undefined, {
+      description: "with a made-up MCP-Protocol-Version",
       headers: { "MCP-Protocol-Version": MADE_UP_VERSION },
     });
   }
-  await session.bare("GET");
+  await session.sendWithoutBody("GET");
   if (!session.sessionId) return;
-  await session.ask("no-session", "ping", undefined, {
-    how: "without the session id",
+  await session.request("no-session", "ping", undefined, {
+    description: "without the session id",
     headers: { "Mcp-Session-Id": undefined },
   });
-  const { http } = await session.bare("DELETE");
+  const { http } = await session.sendWithoutBody("DELETE");
   if (http && isSuccess(http))
-    await session.ask("ended-session", "ping", undefined, { how: "on a deleted session" });
+    await session.request("ended-session", "ping", undefined, {
+      description: "on a deleted session",
+    });
   session.sessionId = undefined;
 }

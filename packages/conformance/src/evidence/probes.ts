@@ -22,7 +22,7 @@ export async function listAll(session: Session, probe: Probe, what: Listed): Pro
   for (let cursor: string | undefined; !cursors.has(cursor); ) {
     cursors.add(cursor);
     const params = cursor === undefined ? undefined : { cursor };
-    const page = await session.ask(probe, `${what}/list`, params);
+    const page = await session.request(probe, `${what}/list`, params);
     pages.push(resultOf(page).get(what).objects());
     cursor = resultOf(page).get("nextCursor").text;
     if (cursor === undefined) break;
@@ -42,27 +42,32 @@ export async function probeFeatures(
   const resources = await listAll(session, "list", "resources");
   const paged = LISTS.find((what) => declares(opening, what));
   if (paged) {
-    const twist = { how: "with a made-up cursor" };
-    await session.ask("bad-cursor", `${paged}/list`, { cursor: "not a cursor" }, twist);
+    const deviation = { description: "with a made-up cursor" };
+    await session.request("bad-cursor", `${paged}/list`, { cursor: "not a cursor" }, deviation);
   }
   const views = new Set(tools.flatMap((tool) => viewUriOf(tool).text ?? []));
   for (const uri of [...views].filter((one) => one.startsWith("ui://")).slice(0, LIMITS.views))
-    await session.ask("read-view", "resources/read", { uri }, { how: `of ${JSON.stringify(uri)}` });
+    await session.request(
+      "read-view",
+      "resources/read",
+      { uri },
+      { description: `of ${JSON.stringify(uri)}` },
+    );
   if (!declares(opening, "resources")) return { tools };
   const size = (resource: JsonNode): number => Number(resource.get("size").value) || 0;
   const uri = resources.find((one) => size(one) < LIMITS.bytes / 2)?.get("uri").text;
-  if (uri !== undefined) await session.ask("read", "resources/read", { uri });
-  const twist = { how: "of an unknown URI" };
-  await session.ask("read-missing", "resources/read", { uri: MISSING_URI }, twist);
+  if (uri !== undefined) await session.request("read", "resources/read", { uri });
+  const deviation = { description: "of an unknown URI" };
+  await session.request("read-missing", "resources/read", { uri: MISSING_URI }, deviation);
   return { tools, uri: uri ?? MISSING_URI };
 }
 
-/** Sends a harmless request as a foreign web page would, and as a rebound name would. */
+/** Sends a harmless request with a foreign Origin, and with a foreign Host as in DNS rebinding. */
 export async function probeGuards(session: Session, method: string, local: boolean): Promise<void> {
-  const origin = { how: "with a foreign Origin", headers: { Origin: FOREIGN_ORIGIN } };
-  await session.ask("foreign-origin", method, undefined, origin);
-  const host = { how: "with a foreign Host", headers: { Host: FOREIGN_HOST } };
-  if (local) await session.ask("foreign-host", method, undefined, host);
+  const origin = { description: "with a foreign Origin", headers: { Origin: FOREIGN_ORIGIN } };
+  await session.request("foreign-origin", method, undefined, origin);
+  const host = { description: "with a foreign Host", headers: { Host: FOREIGN_HOST } };
+  if (local) await session.request("foreign-host", method, undefined, host);
 }
 
 /** Calls the tools that the person named, and no others. */
@@ -75,8 +80,11 @@ export async function callNamed(
     const tool = tools.find((one) => one.get("name").value === name);
     if (!tool) continue;
     const mirrored = session.era === "modern" ? mirroredHeaders(tool.get("inputSchema"), args) : [];
-    const twist = { how: `of ${JSON.stringify(name)}`, headers: Object.fromEntries(mirrored) };
-    await session.ask("call", "tools/call", { name, arguments: args }, twist);
+    const deviation = {
+      description: `of ${JSON.stringify(name)}`,
+      headers: Object.fromEntries(mirrored),
+    };
+    await session.request("call", "tools/call", { name, arguments: args }, deviation);
   }
 }
 

@@ -3,17 +3,17 @@ import { INFO } from "../info.js";
 import { JsonNode } from "../json/node.js";
 import type { Channel } from "./channel.js";
 import { type Era, type Exchange, MODERN_VERSION, type Probe, type Server } from "./evidence.js";
-import { obstacleTo } from "./obstacles.js";
+import { whyBlocked } from "./failures.js";
 
 export const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
 export const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
 export const MADE_UP_VERSION = "1999-01-01";
 const CLIENT = { name: "mcp-cards-conformance", version: INFO.version };
 
-/** How one request departs from a valid one. An undefined header or `_meta` key is left out. */
-export interface Twist {
+/** How one request differs from a valid one. An undefined header or `_meta` key is left out. */
+export interface Deviation {
   /** In words, following the method's name. */
-  how?: string;
+  description?: string;
   headers?: Record<string, string | undefined>;
   meta?: JsonObject;
   rename?(header: string): string;
@@ -29,7 +29,7 @@ export const headerValue = (value: string): string =>
 export const resultOf = ({ response }: Exchange): JsonNode =>
   new JsonNode(response.get("result").value);
 
-/** Sends requests that are valid in its era unless twisted, and records each exchange. */
+/** Sends requests of one era, valid unless a deviation is given, and records each exchange. */
 export class Session {
   /** What `initialize` settled on. */
   version?: string;
@@ -41,18 +41,27 @@ export class Session {
     readonly server: Server,
   ) {}
 
-  ask(probe: Probe, method: string, params?: JsonObject, twist: Twist = {}): Promise<Exchange> {
-    return this.send(probe, method, params, twist);
+  request(
+    probe: Probe,
+    method: string,
+    params?: JsonObject,
+    deviation: Deviation = {},
+  ): Promise<Exchange> {
+    return this.send(probe, method, params, deviation);
   }
 
   /** A GET or a DELETE on the endpoint. */
-  bare(verb: "GET" | "DELETE"): Promise<Exchange> {
+  sendWithoutBody(verb: "GET" | "DELETE"): Promise<Exchange> {
     return this.send(verb === "GET" ? "get" : "delete", verb, undefined, {}, verb);
   }
 
-  async initialize(probe: Probe, protocolVersion: string, twist: Twist = {}): Promise<Exchange> {
+  async initialize(
+    probe: Probe,
+    protocolVersion: string,
+    deviation: Deviation = {},
+  ): Promise<Exchange> {
     const params = { protocolVersion, capabilities: {}, clientInfo: CLIENT };
-    const exchange = await this.ask(probe, "initialize", params, twist);
+    const exchange = await this.request(probe, "initialize", params, deviation);
     const settled = resultOf(exchange).get("protocolVersion").text ?? "";
     this.version = /^[!-~]{1,40}$/.test(settled) ? settled : protocolVersion;
     this.sessionId = exchange.http?.headers["mcp-session-id"]?.toString();
@@ -70,21 +79,21 @@ export class Session {
     probe: Probe,
     method: string,
     given: JsonObject | undefined,
-    twist: Twist,
+    deviation: Deviation,
     verb?: "GET" | "DELETE",
   ): Promise<Exchange> {
     const _meta = {
       [VERSION_KEY]: MODERN_VERSION,
       [CAPABILITIES_KEY]: {},
       "io.modelcontextprotocol/clientInfo": CLIENT,
-      ...twist.meta,
+      ...deviation.meta,
     };
     const params = this.era === "modern" ? { ...given, _meta } : given;
     const isRequest = !verb && probe !== "notification";
     const exchange: Exchange = {
       era: this.era,
       probe,
-      sent: twist.how ? `${method} ${twist.how}` : method,
+      sent: deviation.description ? `${method} ${deviation.description}` : method,
       method,
       params: new JsonNode(params),
       id: isRequest ? this.server.exchanges.length + 1 : undefined,
@@ -95,18 +104,18 @@ export class Session {
     const { response, ...incoming } = await this.channel.send({
       message: verb ? undefined : { jsonrpc: "2.0", id: exchange.id, method, params },
       verb,
-      headers: this.headersFor(verb ? undefined : method, given, twist),
-      anonymous: twist.anonymous,
+      headers: this.headersFor(verb ? undefined : method, given, deviation),
+      anonymous: deviation.anonymous,
     });
     Object.assign(exchange, incoming, { response: new JsonNode(response) });
-    exchange.failure ??= obstacleTo(exchange, this.server);
+    exchange.failure ??= whyBlocked(exchange, this.server);
     return exchange;
   }
 
   private headersFor(
     method: string | undefined,
     params: JsonObject | undefined,
-    { headers, rename = (name) => name }: Twist,
+    { headers, rename = (name) => name }: Deviation,
   ): Record<string, string> {
     const name = params?.uri ?? params?.name;
     const own =

@@ -29,7 +29,7 @@ export function remotesUnderTest(card: Document, endpoint: string): JsonNode[] {
   return matching.length === 0 && all.length === 1 ? all : matching;
 }
 
-async function look(crawler: Crawler, kind: Kind, url: URL): Promise<boolean> {
+async function findDocumentAt(crawler: Crawler, kind: Kind, url: URL): Promise<boolean> {
   const { reply, document } = await crawler.fetch(
     url,
     `${MEDIA_TYPES[kind]}, application/json;q=0.9`,
@@ -46,19 +46,19 @@ async function look(crawler: Crawler, kind: Kind, url: URL): Promise<boolean> {
     return true;
   }
   const failed = Boolean(reply.failure) || (reply.status ?? 0) >= 500;
-  const reason = `No ${KIND_NAMES[kind]} found at ${url.pathname}: ${whatCame(reply)}.`;
+  const reason = `No ${KIND_NAMES[kind]} found at ${url.pathname}: ${describeMiss(reply)}.`;
   crawler.evidence.absent[kind] ??= { reason, failed };
   return false;
 }
 
-export function whatCame(reply: HttpReply): string {
+export function describeMiss(reply: HttpReply): string {
   if (reply.failure) return reply.failure;
   if (!isSuccess(reply)) return `HTTP ${reply.status}`;
   return isWebPage(textOf(reply)) ? "it is a web page" : "it is something else";
 }
 
 /** Where the home page says that the catalog is, in a Link header or a link element. */
-function catalogPointer(home: HttpReply): URL | undefined {
+function catalogLinkIn(home: HttpReply): URL | undefined {
   const isPointer = (text: string): boolean =>
     /\brel\s*=\s*["']?(?:[\w-]+ +){0,5}ai-catalog(?![\w-])/i.test(text);
   const header = String(home.headers.link ?? "").match(/<[^<>]*>[^<]*/g) ?? [];
@@ -74,21 +74,23 @@ function catalogPointer(home: HttpReply): URL | undefined {
 
 /** Looks for a catalog and an A2A card in their usual places on the origin. */
 export async function findSiteDocuments(crawler: Crawler, origin: string): Promise<void> {
-  if (!(await look(crawler, "catalog", new URL("/.well-known/ai-catalog.json", origin)))) {
-    const home = await crawler.web.send(new URL(origin), { headers: { Accept: "text/html" } });
-    const pointer = catalogPointer(home);
-    if (pointer && crawler.web.guard.wants(pointer)) {
+  if (
+    !(await findDocumentAt(crawler, "catalog", new URL("/.well-known/ai-catalog.json", origin)))
+  ) {
+    const home = await crawler.client.send(new URL(origin), { headers: { Accept: "text/html" } });
+    const pointer = catalogLinkIn(home);
+    if (pointer && crawler.client.guard.wants(pointer)) {
       delete crawler.evidence.absent.catalog;
-      await look(crawler, "catalog", pointer);
+      await findDocumentAt(crawler, "catalog", pointer);
     }
   }
-  await look(crawler, "a2a", new URL("/.well-known/agent-card.json", origin));
+  await findDocumentAt(crawler, "a2a", new URL("/.well-known/agent-card.json", origin));
 }
 
 /** Looks for the endpoint's card in the reserved place, then where earlier drafts put it. */
 export async function findCard(crawler: Crawler, endpoint: string): Promise<void> {
-  if (await look(crawler, "card", cardUrlOf(endpoint))) return;
+  if (await findDocumentAt(crawler, "card", cardUrlOf(endpoint))) return;
   if (crawler.evidence.documents.some((card) => describes(card, endpoint))) return;
   for (const path of ["/.well-known/mcp/server-card", "/.well-known/mcp/server-card.json"])
-    if (await look(crawler, "card", new URL(path, endpoint))) return;
+    if (await findDocumentAt(crawler, "card", new URL(path, endpoint))) return;
 }

@@ -5,7 +5,7 @@ import { errorCode } from "@mcp-cards/core/internal";
 import spawn from "cross-spawn";
 import { parseJson } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
-import { GAVE_UP, type Patience, silence } from "../network/web.js";
+import { GAVE_UP, type RequestLimits, timeoutMessage } from "../network/client.js";
 import { type Channel, type Incoming, isResponse, type Outgoing } from "./channel.js";
 import type { Launch } from "./evidence.js";
 
@@ -26,7 +26,7 @@ export class StdioChannel implements Channel {
   readonly launch: Launch = { lines: 0, strayLines: [] };
   private readonly child: ChildProcess;
   private readonly exited: Promise<unknown>;
-  private readonly asked = new Set<unknown>();
+  private readonly sentIds = new Set<unknown>();
   private messages: unknown[] = [];
   private waiting?: { id: number; settle(outcome: Partial<Incoming>): void };
   private partial = "";
@@ -42,7 +42,7 @@ export class StdioChannel implements Channel {
 
   constructor(
     { command, args = [], cwd, env }: Command,
-    private readonly patience: Patience,
+    private readonly limits: RequestLimits,
     /** For the first answer, which includes starting up, and for exiting. */
     private readonly waits: { startMs: number; exitMs: number },
   ) {
@@ -56,27 +56,27 @@ export class StdioChannel implements Channel {
     });
     this.child.on("close", (status, signal) => {
       const how = signal ? `on ${signal}` : `with status ${status}`;
-      this.end(`the process ended ${how}${this.lastWords()}`);
+      this.end(`the process ended ${how}${this.stderrTail()}`);
     });
     this.child.stdin?.on("error", () => {});
     this.child.stdout?.setEncoding("utf8").on("data", (piece: string) => this.read(piece));
     this.child.stderr?.setEncoding("utf8").on("data", (piece: string) => {
       this.stderr = (this.stderr + piece).slice(-8192);
     });
-    patience.signal.addEventListener("abort", this.abort);
+    limits.signal.addEventListener("abort", this.abort);
     process.on("exit", this.kill);
-    if (patience.signal.aborted) this.abort();
+    if (limits.signal.aborted) this.abort();
   }
 
   send({ message }: Outgoing): Promise<Incoming> {
-    const failure = this.over ?? (this.silences >= LIMITS.silences ? GAVE_UP : undefined);
+    const failure = this.over ?? (this.silences >= LIMITS.unansweredRequests ? GAVE_UP : undefined);
     if (failure) return Promise.resolve({ messages: [], failure });
     this.child.stdin?.write(`${JSON.stringify(message)}\n`);
     const id = message?.id;
     this.notified ||= id === undefined;
     if (id === undefined) return Promise.resolve({ messages: [] });
-    const timeoutMs = this.asked.size === 0 ? this.waits.startMs : this.patience.timeoutMs;
-    this.asked.add(id);
+    const timeoutMs = this.sentIds.size === 0 ? this.waits.startMs : this.limits.timeoutMs;
+    this.sentIds.add(id);
     return new Promise((resolve) => {
       const settle = (outcome: Partial<Incoming>): void => {
         clearTimeout(timer);
@@ -87,7 +87,7 @@ export class StdioChannel implements Channel {
       };
       const timer = setTimeout(() => {
         this.silences++;
-        settle({ failure: silence(timeoutMs) });
+        settle({ failure: timeoutMessage(timeoutMs) });
       }, timeoutMs);
       this.waiting = { id, settle };
     });
@@ -106,7 +106,7 @@ export class StdioChannel implements Channel {
     this.kill();
     await this.exitsWithin(1000);
     for (const stream of this.child.stdio) stream?.destroy();
-    this.patience.signal.removeEventListener("abort", this.abort);
+    this.limits.signal.removeEventListener("abort", this.abort);
     process.off("exit", this.kill);
   }
 
@@ -136,7 +136,7 @@ export class StdioChannel implements Channel {
   private take(line: string): void {
     this.launch.lines++;
     const likeJson = /^\s*\{/.test(line);
-    const overLimit = likeJson && this.patience.replies.spend(line);
+    const overLimit = likeJson && this.limits.replies.spend(line);
     if (overLimit) {
       this.waiting?.settle({ failure: overLimit });
       return;
@@ -151,18 +151,18 @@ export class StdioChannel implements Channel {
     if (this.messages.push(value) > LIMITS.messagesPerReply)
       this.stop(`the process sent over ${LIMITS.messagesPerReply} messages and no answer`);
     if ("method" in value) return;
-    this.echoesIds ||= this.asked.has(value.id);
+    this.echoesIds ||= this.sentIds.has(value.id);
     if (this.echoesIds && this.notified && (value.id ?? null) === null) {
       this.notified = false;
       this.launch.answeredNotification = true;
       return;
     }
     // A wrong id still answers the one open request, unless it is a late answer to another.
-    const late = value.id !== this.waiting?.id && this.asked.has(value.id);
+    const late = value.id !== this.waiting?.id && this.sentIds.has(value.id);
     if (!late) this.waiting?.settle({ response: value });
   }
 
-  private lastWords(): string {
+  private stderrTail(): string {
     const lines = this.stderr.split("\n").filter((line) => line.trim());
     const line = lines.findLast((one) => /^\S*(?:error|exception)\b/i.test(one)) ?? lines.at(-1);
     return line ? `, saying ${JSON.stringify(line.trim())}` : "";
@@ -179,7 +179,7 @@ export class StdioChannel implements Channel {
     this.kill();
   }
 
-  private readonly abort = (): void => this.stop((this.patience.signal.reason as Error).message);
+  private readonly abort = (): void => this.stop((this.limits.signal.reason as Error).message);
 
   private readonly kill = (): void => {
     if (!onWindows) this.signalGroup("SIGKILL");

@@ -46,7 +46,7 @@ export const onResults =
     return tools.length > 0 && { verb, what, tools };
   };
 
-function naming(host: HostProfile, server: string): Quirk[] {
+function namingQuirks(host: HostProfile, server: string): Quirk[] {
   const { fullName, maxName = Number.POSITIVE_INFINITY, separatesClashes } = host;
   const full = (tool: JsonNode): string => fullName(server, toolName(tool));
   const clashes: Quirk = (offer) => {
@@ -76,6 +76,6 @@ export function countEffect({ maxTools }: HostProfile, count: number): Effect | 
 
 /** What the host does to the offer of the entry that is named `server`. */
 export function effectsOf(host: HostProfile, server: string, offer: Offer): Effect[] {
-  const effects = [...host.quirks, ...naming(host, server)].map((quirk) => quirk(offer));
+  const effects = [...host.quirks, ...namingQuirks(host, server)].map((quirk) => quirk(offer));
   return [...effects, countEffect(host, offer.tools.length)].filter((effect) => effect !== false);
 }

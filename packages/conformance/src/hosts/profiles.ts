@@ -9,7 +9,7 @@ import { metaSchemaErrors } from "../json/schema.js";
 import { type HostProfile, onResults, onTools, type Quirk } from "./effect.js";
 import { bytesKeeping, keywordsIn } from "./schemas.js";
 
-const plain = (name: string): string => name.replace(/[^\w-]/g, "_");
+const sanitizeName = (name: string): string => name.replace(/[^\w-]/g, "_");
 
 const textsOf = (result: JsonNode): string[] =>
   result
@@ -21,7 +21,7 @@ const structuredOrText = (result: JsonNode): string =>
   JSON.stringify(result.get("structuredContent").value) ?? textOf(result);
 
 /** It has both text and structured content, and the one is not just the other's JSON. */
-function halvesDiffer(result: JsonNode): boolean {
+function textDiffersFromStructured(result: JsonNode): boolean {
   const { present, value } = result.get("structuredContent");
   const texts = textsOf(result);
   return present && texts.some((text) => !isDeepStrictEqual(parseJson(text).value, value));
@@ -30,12 +30,12 @@ function halvesDiffer(result: JsonNode): boolean {
 const keepsStructured = onResults(
   "Drops",
   "a result's text, and gives the model only its structuredContent",
-  halvesDiffer,
+  textDiffersFromStructured,
 );
 const keepsText = onResults(
   "Drops",
   "a result's structuredContent, and gives the model only its text",
-  halvesDiffer,
+  textDiffersFromStructured,
 );
 
 const cutsInstructions =
@@ -94,7 +94,7 @@ export const HOST_PROFILES: HostProfile[] = [
     title: "Claude Code",
     source: "Claude Code 2.1.358, as run with its tool search on",
     eras: ["modern", "legacy"],
-    fullName: (server, tool) => plain(`mcp__${server}__${tool}`),
+    fullName: (server, tool) => sanitizeName(`mcp__${server}__${tool}`),
     maxName: 128,
     quirks: [
       onTools("Hides", `tools ${UNTYPED}`, (tool) => isNoObject(tool.get("inputSchema"))),
@@ -183,7 +183,7 @@ export const HOST_PROFILES: HostProfile[] = [
     title: "OpenCode",
     source: "OpenCode 1.19.5, as run",
     eras: ["legacy"],
-    fullName: (server, tool) => plain(`${server}_${tool}`),
+    fullName: (server, tool) => sanitizeName(`${server}_${tool}`),
     quirks: [
       onTools("Rejects", `every tool of the server, because of one ${UNTYPED}`, (tool) =>
         isNoObject(tool.get("inputSchema")),
@@ -206,7 +206,7 @@ export const HOST_PROFILES: HostProfile[] = [
     // Its source was not read for this, so no server is said to be of the wrong era.
     eras: ["legacy", "modern"],
     fullName: (server, tool) =>
-      plain(`mcp_${server.toLowerCase().slice(0, 13)}_${tool}`).slice(0, 64),
+      sanitizeName(`mcp_${server.toLowerCase().slice(0, 13)}_${tool}`).slice(0, 64),
     maxTools: 128,
     quirks: [
       onTools("Hides", "tools whose input schema is not valid as draft-07", isInvalidDraft7),

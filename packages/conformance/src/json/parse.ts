@@ -17,12 +17,12 @@ export function parseJson(text: string): Parsed {
   try {
     return { value: JSON.parse(text) };
   } catch {
-    return { invalid: text.trim() ? `it is not valid JSON${faultPlace(text)}` : "it is empty" };
+    return { invalid: text.trim() ? `it is not valid JSON${errorPosition(text)}` : "it is empty" };
   }
 }
 
-/** A limit that many texts share, since each may be within its own and all are kept. */
-export class Allowance {
+/** A limit on the values in many texts together, since all are kept in memory. */
+export class ValueBudget {
   private spent = 0;
 
   constructor(private readonly limit: number) {}
@@ -66,7 +66,7 @@ function measure(text: string): { values: number; overLimit?: string } {
 }
 
 // JSON.parse often gives no position, and quotes the text, which may hold a secret.
-function faultPlace(text: string): string {
+function errorPosition(text: string): string {
   try {
     parse(text.slice(0, 2 ** 20));
   } catch (error) {

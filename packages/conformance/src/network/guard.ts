@@ -3,7 +3,7 @@ import { addressKind, unbracketed } from "@mcp-cards/core/internal/network";
 import type { Network } from "./network.js";
 
 /** A request that the checker chose not to send. */
-export class Refusal extends Error {}
+export class BlockedRequest extends Error {}
 
 /** Decides where requests may go: anywhere on the named origin, else only to public HTTPS. */
 export class Guard {
@@ -22,13 +22,14 @@ export class Guard {
 
   /** The addresses to dial. Each name is resolved once for the whole check. */
   async admit(url: URL): Promise<string[]> {
-    if (url.username || url.password) throw new Refusal("the URL holds credentials");
+    if (url.username || url.password) throw new BlockedRequest("the URL holds credentials");
     if (url.origin === this.namedOrigin) return this.addressesOf(url);
-    if (url.protocol !== "https:") throw new Refusal("links are followed only over HTTPS");
-    if (!this.wants(url)) throw new Refusal(`following links to ${url.hostname} is turned off`);
+    if (url.protocol !== "https:") throw new BlockedRequest("links are followed only over HTTPS");
+    if (!this.wants(url))
+      throw new BlockedRequest(`following links to ${url.hostname} is turned off`);
     const addresses = await this.addressesOf(url);
     if (addresses.some((address) => addressKind(address) !== "public"))
-      throw new Refusal(`${url.hostname} is a private or loopback address`);
+      throw new BlockedRequest(`${url.hostname} is a private or loopback address`);
     return addresses;
   }
 

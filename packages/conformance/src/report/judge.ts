@@ -18,20 +18,20 @@ import {
   type Summary,
 } from "./report.js";
 
-export interface Judging {
+export interface JudgeOptions {
   /** Warnings, and rules that could not be checked, fail the check too. */
   strict?: boolean;
   /** Ids of rules whose findings are accepted. One that has none fails the check. */
   accept?: readonly string[];
 }
 
-type Clean = (text: string) => string;
+type Sanitize = (text: string) => string;
 
 // A warning must not hide that part of its rule went unchecked.
 const ORDER: Finding["status"][] = ["fail", "error", "warn", "note", "pass"];
 const PASSES_KEPT = 3;
 
-function resultFor({ test, ...rule }: TestableRule, evidence: Evidence, clean: Clean): Result {
+function resultFor({ test, ...rule }: TestableRule, evidence: Evidence, clean: Sanitize): Result {
   const observations = test(evidence);
   const breach = rule.advisory
     ? "note"
@@ -63,7 +63,7 @@ function resultFor({ test, ...rule }: TestableRule, evidence: Evidence, clean: C
   };
 }
 
-/** Says once what was seen many times, or in both eras. */
+/** Merges findings that are repeated, or that both eras have. */
 function distinct(observations: Observation[]): Observation[] {
   const byMeaning = new Map<string, Observation>();
   for (const observation of observations) {
@@ -76,7 +76,7 @@ function distinct(observations: Observation[]): Observation[] {
   return [...byMeaning.values()];
 }
 
-function describeServer(server: Server, clean: Clean): Report["server"] {
+function describeServer(server: Server, clean: Sanitize): Report["server"] {
   const info = sentIn(server, "open")
     .map(serverInfoOf)
     .find(({ value }) => isObject(value));
@@ -114,8 +114,8 @@ export function withBaseline(report: Report, accept: readonly string[]): Report 
 export function judge(
   target: string,
   evidence: Evidence,
-  clean: Clean,
-  { strict = false, accept = [] }: Judging,
+  clean: Sanitize,
+  { strict = false, accept = [] }: JudgeOptions,
   { limitMs, advice }: { limitMs: number; advice: Advice },
 ): Report {
   const results: Result[] = [];

@@ -7,7 +7,7 @@ const MAX_QUOTE = 120;
 const MAX_MESSAGE = 600;
 
 // A server may echo a header whole, without its scheme, decoded, or escaped.
-function formsOf(value: string): string[] {
+function encodingsOf(value: string): string[] {
   const token = value.replace(/^[a-z]+ +/i, "");
   const login = /^basic /i.test(value) ? Buffer.from(token, "base64").toString() : "";
   const cookies = value.includes("=")
@@ -28,7 +28,7 @@ function formsOf(value: string): string[] {
     .filter((form) => form.length >= MIN_SECRET_LENGTH);
 }
 
-// A very long secret may have lost its end when it was quoted, so its start is what gives it away.
+// A very long secret may have lost its end when it was quoted, so it is matched by its start.
 function hide(text: string, secret: string): string {
   const [first = "", ...rest] = text.replaceAll(secret, HIDDEN).split(secret.slice(0, MAX_QUOTE));
   return [first, ...rest.map((part) => part.replace(/^[^"]*/, ""))].join(HIDDEN);
@@ -39,7 +39,7 @@ const shortened = (text: string, max: number, end = ""): string =>
 
 /** Makes a function that turns any text into one short, visible line without `secrets`. */
 export function printable(secrets: string[]): (text: string) => string {
-  const forms = [...new Set(secrets.flatMap(formsOf))].sort((a, b) => b.length - a.length);
+  const forms = [...new Set(secrets.flatMap(encodingsOf))].sort((a, b) => b.length - a.length);
   return (text) => {
     // Hiding comes first: a secret that had been cut short would no longer be recognised.
     const known = forms.reduce(hide, text).slice(0, 20_000);

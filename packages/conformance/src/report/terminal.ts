@@ -32,7 +32,7 @@ const LOOKS: Record<Status, { mark: string; style: Style; count: string }> = {
 const FINDINGS_SHOWN = 4;
 const MAX_WIDTH = 100;
 
-export class Page {
+export class TerminalWriter {
   readonly lines: string[] = [];
 
   constructor(private readonly options: TerminalOptions) {}
@@ -87,11 +87,11 @@ export class Page {
 
 const levelOf = ({ level, heuristic }: Rule): string => (heuristic ? `${level}, heuristic` : level);
 
-function addFindings(page: Page, report: Report, result: Result, verbose = false): void {
+function addFindings(page: TerminalWriter, report: Report, result: Result, verbose = false): void {
   // These were asked for by a flag, and each finding is a different matter.
   const whole = verbose || /^(?:host|snapshot)\//.test(result.id);
   const shown = whole ? result.evidence : result.evidence.slice(0, FINDINGS_SHOWN);
-  // With one document, or one era, the place goes without saying.
+  // With only one document or one era, the place is left out.
   const isObvious = (where: string): boolean =>
     where === report.target || (where.endsWith(" era") && report.server?.eras.length === 1);
   const placeOf = (finding?: Finding): string | undefined =>
@@ -111,7 +111,12 @@ function addFindings(page: Page, report: Report, result: Result, verbose = false
     );
 }
 
-function addProblem(page: Page, report: Report, result: Problem, verbose?: boolean): void {
+function addProblem(
+  page: TerminalWriter,
+  report: Report,
+  result: Problem,
+  verbose?: boolean,
+): void {
   if (result.status === "pass") {
     page.gap();
     page.lines.push(`  ${page.paint("cyan", "i")} ${result.id}  ${page.paint("dim", "note")}`);
@@ -131,12 +136,12 @@ function addProblem(page: Page, report: Report, result: Problem, verbose?: boole
   page.beside("    Spec  ", result.clause, (line) => page.paint("dim", line));
 }
 
-export function addProblems(page: Page, report: Report, verbose?: boolean): void {
+export function addProblems(page: TerminalWriter, report: Report, verbose?: boolean): void {
   for (const result of problemsOf(report))
     if (!result.accepted || verbose) addProblem(page, report, result, verbose);
 }
 
-function addSections(page: Page, { results }: Report, verbose?: boolean): void {
+function addSections(page: TerminalWriter, { results }: Report, verbose?: boolean): void {
   const width = Math.max(...SECTIONS.map(({ title }) => title.length)) + 2;
   for (const { title, rules } of SECTIONS) {
     const own = results.filter((result) => rules.some(({ id }) => id === result.id));
@@ -159,8 +164,8 @@ function addSections(page: Page, { results }: Report, verbose?: boolean): void {
   }
 }
 
-/** What a reader would otherwise take for checked. */
-function remarksOn({ results, server, summary }: Report): string[] {
+/** Notes on what was skipped, which a reader might assume was checked. */
+function caveatsOf({ results, server, summary }: Report): string[] {
   if (summary.outcome === "unchecked" && summary.reason) return [];
   const skipped = (id: string): string | undefined =>
     results.find((result) => result.id === id && result.status === "skip")?.message;
@@ -173,9 +178,9 @@ function remarksOn({ results, server, summary }: Report): string[] {
   ].filter((remark) => typeof remark === "string");
 }
 
-/** The report for a person to read. The verdict comes last, where a terminal leaves the eye. */
+/** The report for a person to read. The verdict comes last, so it stays on screen. */
 export function terminalReport(report: Report, options: TerminalOptions = {}): string {
-  const page = new Page(options);
+  const page = new TerminalWriter(options);
   const { summary } = report;
   page.lines.push(`${page.paint("bold", "Conformance of")} ${report.target}`, "");
   const subjects = subjectsOf(report);
@@ -191,7 +196,7 @@ export function terminalReport(report: Report, options: TerminalOptions = {}): s
   if (summary.pass + summary.fail + summary.warn > 0 || options.verbose)
     addSections(page, report, options.verbose);
   page.gap();
-  for (const remark of remarksOn(report))
+  for (const remark of caveatsOf(report))
     page.beside("  · ", remark, (line) => page.paint("dim", line));
   if (summary.reason) page.beside("  ", summary.reason);
   page.gap();
@@ -203,7 +208,7 @@ export function terminalReport(report: Report, options: TerminalOptions = {}): s
 
 /** Rules in full, as `conformance rules` prints them. */
 export function terminalRules(rules: readonly Rule[], options: TerminalOptions = {}): string {
-  const page = new Page(options);
+  const page = new TerminalWriter(options);
   for (const rule of rules) {
     page.gap();
     page.lines.push(`${page.paint("bold", rule.id)}  ${page.paint("dim", levelOf(rule))}`);

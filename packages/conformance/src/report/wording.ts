@@ -46,7 +46,7 @@ export interface Problem extends Result {
   alike: string[];
 }
 
-/** The results that need reading, worst first and notes last. Those that share the summary's reason do not. */
+/** The results that need reading, worst first and notes last. Those that only repeat the summary's reason are left out. */
 export function problemsOf({ results, summary }: Report): Problem[] {
   const problems: Problem[] = [];
   for (const status of ["fail", "warn", "error"]) {

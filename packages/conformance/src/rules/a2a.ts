@@ -3,7 +3,7 @@ import * as z from "zod";
 import { looksPrivate } from "../network/addresses.js";
 import { documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
 import { hasMaxAge, headerOf } from "./toolkit/headers.js";
-import { rulesOver, shaped, shapedIfPresent } from "./toolkit/rule.js";
+import { checkShape, checkShapeIfPresent, rulesOver } from "./toolkit/rule.js";
 import { a2a } from "./toolkit/sources.js";
 
 const text = z.string();
@@ -45,7 +45,7 @@ export const a2aRules = [
       requires: "An Agent Card has all its required members, and its required lists have items.",
       fix: "Give `name`, `description`, `version`, `capabilities`, `supportedInterfaces`, `defaultInputModes`, `defaultOutputModes` and `skills`, spelt in camelCase.",
       test: (card) =>
-        isObject(card.root.value) ? shaped(card.root, AgentCard) : isJsonObject(card),
+        isObject(card.root.value) ? checkShape(card.root, AgentCard) : isJsonObject(card),
     },
   ]),
   ...rulesOver(objectsOf("a2a"), [
@@ -59,7 +59,7 @@ export const a2aRules = [
         root
           .get("supportedInterfaces")
           .items()
-          .map((one) => shaped(one, Interface)),
+          .map((one) => checkShape(one, Interface)),
     },
     {
       id: "a2a/skills",
@@ -71,7 +71,7 @@ export const a2aRules = [
         root
           .get("skills")
           .items()
-          .map((one) => shaped(one, Skill)),
+          .map((one) => checkShape(one, Skill)),
     },
     {
       id: "a2a/provider",
@@ -80,7 +80,7 @@ export const a2aRules = [
       requires: "A `provider` gives both its `organization` and its `url`.",
       fix: "Add the missing member, or leave `provider` out.",
       test: ({ root }) =>
-        shapedIfPresent(root.get("provider"), z.object({ organization: text, url: text })),
+        checkShapeIfPresent(root.get("provider"), z.object({ organization: text, url: text })),
     },
     {
       id: "a2a/caching",

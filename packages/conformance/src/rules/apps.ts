@@ -5,18 +5,18 @@ import type { JsonNode } from "../json/node.js";
 import { quote } from "../json/quote.js";
 import { LIMITS } from "../limits.js";
 import {
-  gapsIn,
   itemsOf,
-  judging,
+  judgeEach,
+  listFailures,
   nameOf,
-  type Spoken,
-  seen,
+  replyVerdict,
+  type ServerInEra,
   sentIn,
-  spoken,
+  serverPerEra,
 } from "./toolkit/exchanges.js";
 import { broken, note, type Observed, rulesOver, verdict } from "./toolkit/rule.js";
 
-function viewOf(server: Spoken, tool: JsonNode): Observed {
+function viewOf(server: ServerInEra, tool: JsonNode): Observed {
   const { present, text, value } = viewUriOf(tool);
   if (!present) return undefined;
   if (!text?.startsWith("ui://"))
@@ -25,9 +25,9 @@ function viewOf(server: Spoken, tool: JsonNode): Observed {
     ({ params }) => params.get("uri").value === text,
   );
   if (reads.length === 0) return note(`Only the first ${LIMITS.views} views were read.`);
-  return judging(reads, (read) => {
+  return judgeEach(reads, (read) => {
     const [content] = resultOf(read).get("contents").items();
-    if (!content) return seen(read, false);
+    if (!content) return replyVerdict(read, false);
     const type = content.get("mimeType").text;
     return verdict(
       type?.replace(/;\s+/, ";") === APP_MIME_TYPE,
@@ -36,7 +36,7 @@ function viewOf(server: Spoken, tool: JsonNode): Observed {
   });
 }
 
-export const appRules = rulesOver(spoken(), [
+export const appRules = rulesOver(serverPerEra(), [
   {
     id: "apps/view",
     level: "MUST",
@@ -44,7 +44,7 @@ export const appRules = rulesOver(spoken(), [
     requires: "The view that a tool names is a `ui://` resource of the MCP Apps type.",
     fix: `Register a resource at the tool's \`_meta.ui.resourceUri\`, with the MIME type \`${APP_MIME_TYPE}\`.`,
     test: (server) => [
-      gapsIn(server, "tools"),
+      listFailures(server, "tools"),
       itemsOf(server, "tools").map((tool) => viewOf(server, tool)),
     ],
   },

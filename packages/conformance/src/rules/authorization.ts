@@ -3,7 +3,7 @@ import { webUrl } from "../evidence/authorization.js";
 import type { Authorization, Evidence, Metadata } from "../evidence/evidence.js";
 import { isString, type JsonNode } from "../json/node.js";
 import { quote } from "../json/quote.js";
-import { judging, seen, sentIn } from "./toolkit/exchanges.js";
+import { judgeEach, replyVerdict, sentIn } from "./toolkit/exchanges.js";
 import {
   broken,
   describe,
@@ -59,7 +59,7 @@ const lists = (list: JsonNode, value: string): boolean =>
   list.items().some(({ text }) => text === value);
 
 /** RFC 8414 takes a server that names no grants to have the authorization code. */
-const signsPeopleIn = (root: JsonNode): boolean =>
+const supportsAuthorizationCode = (root: JsonNode): boolean =>
   !root.get("grant_types_supported").present ||
   lists(root.get("grant_types_supported"), "authorization_code");
 
@@ -165,7 +165,9 @@ export const authorizationRules = [
       fix: "Verify the token and its audience on every request, and answer 401 so that the client signs in again.",
       test: (_, { server }) =>
         server &&
-        judging(sentIn(server, "bad-token"), (one) => seen(one, one.http?.status === 401)),
+        judgeEach(sentIn(server, "bad-token"), (one) =>
+          replyVerdict(one, one.http?.status === 401),
+        ),
     },
     {
       id: "auth/server-metadata",
@@ -180,7 +182,8 @@ export const authorizationRules = [
             wasFound(server, `The metadata of ${quote(server.issuer)}`),
             root && [
               required(root.get("token_endpoint"), isString),
-              signsPeopleIn(root) && required(root.get("authorization_endpoint"), isString),
+              supportsAuthorizationCode(root) &&
+                required(root.get("authorization_endpoint"), isString),
               required(root.get("response_types_supported"), Array.isArray),
             ],
           ];
@@ -210,7 +213,7 @@ export const authorizationRules = [
       test({ root }) {
         const methods = root.get("code_challenge_methods_supported");
         const message = `${methods.path} is ${quote(methods.value)}.`;
-        return signsPeopleIn(root) && verdict(lists(methods, "S256"), message);
+        return supportsAuthorizationCode(root) && verdict(lists(methods, "S256"), message);
       },
     },
     {
@@ -237,7 +240,7 @@ export const authorizationRules = [
         "A client that the server has never met can sign in, by a Client ID Metadata Document. Dynamic registration alone gets a note.",
       fix: "Accept URLs as client ids, and set `client_id_metadata_document_supported` to true.",
       test({ root }) {
-        if (!signsPeopleIn(root)) return undefined;
+        if (!supportsAuthorizationCode(root)) return undefined;
         if (root.get("client_id_metadata_document_supported").value === true)
           return pass("Client ID Metadata Documents are supported.");
         return root.get("registration_endpoint").text

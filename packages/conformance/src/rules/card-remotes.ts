@@ -7,16 +7,16 @@ import { objectsOf } from "./toolkit/documents.js";
 import { metaKeyLabels, placeholdersIn } from "./toolkit/formats.js";
 import {
   broken,
+  checkShapeIfPresent,
   describe,
+  faultsOrPass,
   note,
   type Observed,
   optional,
   pass,
   required,
   rulesOver,
-  shapedIfPresent,
   skip,
-  unlessFaults,
   verdict,
 } from "./toolkit/rule.js";
 import { privateHostsIn, secretsIn } from "./toolkit/secrets.js";
@@ -85,7 +85,7 @@ export const cardRemoteRules = rulesOver(objectsOf("card"), [
     clause: cardSchema("Remote"),
     requires: "Every remote is `streamable-http` or `sse`, at an HTTP URL or a `{placeholder}`.",
     fix: 'Write `{"type": "streamable-http", "url": "https://example.com/mcp"}`. A server on stdio has no `remotes`.',
-    test: ({ root }) => shapedIfPresent(root.get("remotes"), Remotes),
+    test: ({ root }) => checkShapeIfPresent(root.get("remotes"), Remotes),
   },
   {
     id: "card/inputs",
@@ -96,8 +96,8 @@ export const cardRemoteRules = rulesOver(objectsOf("card"), [
     fix: "Make `headers` an array of objects with a `name`, and `variables` an object of objects. Values and defaults are strings.",
     test: ({ root }) =>
       remotesOf(root).map((remote) => [
-        shapedIfPresent(remote.get("headers"), Headers),
-        shapedIfPresent(remote.get("variables"), Variables),
+        checkShapeIfPresent(remote.get("headers"), Headers),
+        checkShapeIfPresent(remote.get("variables"), Variables),
       ]),
   },
   {
@@ -217,7 +217,7 @@ export const cardRemoteRules = rulesOver(objectsOf("card"), [
     clause: cardDiscovery("Information Disclosure"),
     requires: "A card is public, so it holds no credentials.",
     fix: "Revoke the credential, and put a `{placeholder}` with `isSecret` in its place.",
-    test: ({ root }) => unlessFaults(secretsIn(root), "Nothing looks like a credential."),
+    test: ({ root }) => faultsOrPass(secretsIn(root), "Nothing looks like a credential."),
   },
   {
     id: "card/no-private-hosts",
@@ -229,6 +229,6 @@ export const cardRemoteRules = rulesOver(objectsOf("card"), [
     test: ({ root }, { place }) =>
       place === "loopback"
         ? skip("The target is on loopback.")
-        : unlessFaults(privateHostsIn(root), "No URL names a private host."),
+        : faultsOrPass(privateHostsIn(root), "No URL names a private host."),
   },
 ]);

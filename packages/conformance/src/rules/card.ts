@@ -6,11 +6,11 @@ import { documentsOf, isJsonObject, objectsOf } from "./toolkit/documents.js";
 import { isSemver, isUri, Uri } from "./toolkit/formats.js";
 import {
   broken,
+  checkShapeIfPresent,
   type Observed,
   optional,
   required,
   rulesOver,
-  shapedIfPresent,
   skip,
   verdict,
 } from "./toolkit/rule.js";
@@ -150,7 +150,7 @@ export const cardRules = [
       clause: cardSchema("Repository"),
       requires: "A `repository` gives its `url` and `source`, and its `subfolder` stays inside it.",
       fix: 'Write `{"url": "https://github.com/you/repo", "source": "github"}`, with any `subfolder` relative and free of `..`.',
-      test: ({ root }) => shapedIfPresent(root.get("repository"), Repository),
+      test: ({ root }) => checkShapeIfPresent(root.get("repository"), Repository),
     },
     {
       id: "card/icons",
@@ -158,7 +158,7 @@ export const cardRules = [
       clause: cardSchema("Icon"),
       requires: "Every icon has an absolute `src`, and any `theme` is `light` or `dark`.",
       fix: 'List icons as `{"src": "https://example.com/icon.png", "sizes": ["48x48"]}`.',
-      test: ({ root }) => shapedIfPresent(root.get("icons"), Icons),
+      test: ({ root }) => checkShapeIfPresent(root.get("icons"), Icons),
     },
     {
       id: "card/icon-safe",

@@ -7,14 +7,14 @@ import { catalogs, documentsOf, isJsonObject, objectsOf } from "./toolkit/docume
 import { isDomain, isUri } from "./toolkit/formats.js";
 import {
   broken,
+  checkShape,
+  checkShapeIfPresent,
   describe,
+  faultsOrPass,
   optional,
   pass,
   required,
   rulesOver,
-  shaped,
-  shapedIfPresent,
-  unlessFaults,
   verdict,
 } from "./toolkit/rule.js";
 import { privateHostsIn, secretsIn } from "./toolkit/secrets.js";
@@ -23,17 +23,17 @@ import { aiCatalog, cardDiscovery } from "./toolkit/sources.js";
 const SPEC_VERSION = /^\d+\.\d+$/;
 const text = z.string();
 const object = z.looseObject({});
-const optionally = (shape: z.ZodRawShape): z.ZodType => z.object(shape).partial();
+const partialObject = (shape: z.ZodRawShape): z.ZodType => z.object(shape).partial();
 
 // Members that have a rule of their own are left to it.
-const Root = optionally({ extensions: object, signature: object });
-const Host = optionally({
+const Root = partialObject({ extensions: object, signature: object });
+const Host = partialObject({
   identifier: text,
   documentationUrl: text,
   logoUrl: text,
   extensions: object,
 });
-const Entry = optionally({
+const Entry = partialObject({
   displayName: text,
   description: text,
   version: text,
@@ -42,7 +42,7 @@ const Entry = optionally({
   trustManifests: z.array(object),
   extensions: object,
 });
-const Manifest = optionally({
+const Manifest = partialObject({
   subject: object,
   signature: object,
   trustSchema: object,
@@ -104,7 +104,7 @@ export const catalogRules = [
       clause: aiCatalog("Top-Level Structure"),
       requires: "`entries` is there, and every item in it is an object.",
       fix: "List the artifacts in an `entries` array. It may be empty.",
-      test: ({ root }) => shaped(root.get("entries"), z.array(object)),
+      test: ({ root }) => checkShape(root.get("entries"), z.array(object)),
     },
     {
       id: "catalog/host",
@@ -112,7 +112,7 @@ export const catalogRules = [
       clause: aiCatalog("Host Info"),
       requires: "A `host` has a `displayName`.",
       fix: 'Write `"host": {"displayName": "Your name"}`.',
-      test: ({ root }) => shapedIfPresent(root.get("host"), z.object({ displayName: text })),
+      test: ({ root }) => checkShapeIfPresent(root.get("host"), z.object({ displayName: text })),
     },
     {
       id: "catalog/member-types",
@@ -121,10 +121,10 @@ export const catalogRules = [
       requires: "Optional members have the types that the specification gives them.",
       fix: "Correct the type, or leave the member out. `null` does not stand for absent.",
       test: ({ root }) => [
-        shaped(root, Root),
-        isObject(root.get("host").value) && shaped(root.get("host"), Host),
-        entriesOf(root).map((entry) => shaped(entry, Entry)),
-        allManifests(root).map((manifest) => shaped(manifest, Manifest)),
+        checkShape(root, Root),
+        isObject(root.get("host").value) && checkShape(root.get("host"), Host),
+        entriesOf(root).map((entry) => checkShape(entry, Entry)),
+        allManifests(root).map((manifest) => checkShape(manifest, Manifest)),
       ],
     },
     {
@@ -162,7 +162,7 @@ export const catalogRules = [
       requires: "Neither the catalog nor a manifest uses the reserved `additionalSignatures`.",
       fix: "Remove it. A second signer adds a trust manifest of its own.",
       test: ({ root }) =>
-        unlessFaults(
+        faultsOrPass(
           [root, ...allManifests(root)]
             .map((owner) => owner.get("additionalSignatures"))
             .map(({ present, path }) => present && broken(`${path} is present.`)),
@@ -187,7 +187,7 @@ export const catalogRules = [
       requires: "A catalog holds no credentials, and names no private host.",
       fix: "Revoke and remove any credential, and publish only addresses that clients can reach.",
       test: ({ root }, { place }) =>
-        unlessFaults(
+        faultsOrPass(
           [secretsIn(root), place !== "loopback" && privateHostsIn(root)],
           "Nothing looks like a credential or a private host.",
         ),

@@ -7,6 +7,7 @@ import { catalogs, entries, isIJson } from "./toolkit/documents.js";
 import { isDomain, isSemver, isTimestamp, isUri } from "./toolkit/formats.js";
 import {
   broken,
+  checkShapeIfPresent,
   describe,
   note,
   type Observed,
@@ -14,7 +15,6 @@ import {
   pass,
   required,
   rulesOver,
-  shapedIfPresent,
   verdict,
 } from "./toolkit/rule.js";
 import { aiCatalog } from "./toolkit/sources.js";
@@ -63,7 +63,7 @@ function uniqueness(catalog: JsonNode): Observed {
   });
 }
 
-function airForm(identifier: JsonNode, local: boolean): Observed {
+function checkAirUrn(identifier: JsonNode, local: boolean): Observed {
   const { text } = identifier;
   if (!isUri(text)) return undefined;
   if (/^urn:ai:/i.test(text))
@@ -155,7 +155,7 @@ export const entryRules = [
       clause,
       requires: "An identifier reads `urn:air:DOMAIN:NAME`, with an optional `:KIND`.",
       fix: "For new entries use `urn:air:example.com:team/weather:mcp`: a name nests with `/` or `.`, not with colons.",
-      test: ({ entry }, { place }) => airForm(entry.get("identifier"), place === "loopback"),
+      test: ({ entry }, { place }) => checkAirUrn(entry.get("identifier"), place === "loopback"),
     },
     {
       id: "entry/type-known",
@@ -190,7 +190,7 @@ export const entryRules = [
       requires: "A `publisher` gives both its `identifier` and its `displayName`.",
       fix: 'Write `{"identifier": "did:web:example.com", "displayName": "Example"}`.',
       test: ({ entry }) =>
-        shapedIfPresent(
+        checkShapeIfPresent(
           entry.get("publisher"),
           z.object({ identifier: z.string(), displayName: z.string() }),
         ),

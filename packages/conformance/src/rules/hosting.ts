@@ -1,7 +1,7 @@
 import { type Document, FOREIGN_ORIGIN } from "../evidence/evidence.js";
 import { MEDIA_TYPES } from "../evidence/kinds.js";
 import { type HttpReply, isSuccess, mediaTypeOf } from "../network/request.js";
-import { documentsOf, within } from "./toolkit/documents.js";
+import { documentsOf, flatMapSubjects } from "./toolkit/documents.js";
 import { hasMaxAge, headerOf } from "./toolkit/headers.js";
 import { rulesOver, skip, unknown, verdict } from "./toolkit/rule.js";
 import { cardDiscovery } from "./toolkit/sources.js";
@@ -15,9 +15,12 @@ const covers =
 
 type Hosted = { where: string; reply: HttpReply } & NonNullable<Document["hosting"]>;
 
-const hostedCards = within<Document, Hosted>(documentsOf("card"), ({ where, reply, hosting }) => [
-  reply && hosting ? { where, reply, ...hosting } : skip("The card was not fetched over HTTP."),
-]);
+const hostedCards = flatMapSubjects<Document, Hosted>(
+  documentsOf("card"),
+  ({ where, reply, hosting }) => [
+    reply && hosting ? { where, reply, ...hosting } : skip("The card was not fetched over HTTP."),
+  ],
+);
 
 const FOREIGN_GET = "A GET with a foreign Origin";
 const PREFLIGHT = "The preflight";

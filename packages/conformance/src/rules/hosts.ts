@@ -7,12 +7,12 @@ import { quote } from "../json/quote.js";
 import { sentIn, serverInfoOf, serverOn } from "./toolkit/exchanges.js";
 import {
   broken,
+  faultsOrPass,
   note,
   type Observation,
   skip,
   type TestableRule,
   unknown,
-  unlessFaults,
   warn,
 } from "./toolkit/rule.js";
 
@@ -26,7 +26,7 @@ const WEIGHTS = {
   Shows: note,
 };
 
-export function observe({ verb, what, tools }: Effect): Observation {
+export function observationOf({ verb, what, tools }: Effect): Observation {
   const more = tools.length - NAMES_SHOWN;
   const names = tools.slice(0, NAMES_SHOWN).map(quote).join(", ");
   const list = names && `: ${names}${more > 0 ? ` and ${more} more` : ""}`;
@@ -40,7 +40,7 @@ function likelyEntryName(server: Server): string {
 }
 
 function test(host: HostProfile, evidence: Evidence): Observation[] {
-  const { hosts = [], entryName } = evidence.asked ?? {};
+  const { hosts = [], entryName } = evidence.extraChecks ?? {};
   if (!hosts.includes(host.id)) return [skip(`${host.title} was not asked about.`)];
   const server = serverOn(evidence);
   if ("outcome" in server) return [server];
@@ -49,8 +49,8 @@ function test(host: HostProfile, evidence: Evidence): Observation[] {
     return [broken(`Rejects the server, which speaks only the ${server.eras[0]} era.`)];
   const offer = offerOf(server, host.eras);
   if (!offer) return [unknown("The server's tools could not all be listed.")];
-  return unlessFaults(
-    effectsOf(host, entryName ?? likelyEntryName(server), offer).map(observe),
+  return faultsOrPass(
+    effectsOf(host, entryName ?? likelyEntryName(server), offer).map(observationOf),
     `Nothing is known to be lost from ${counted(offer.tools.length, "tool")} and ${counted(offer.results.length, "result")}.`,
   );
 }

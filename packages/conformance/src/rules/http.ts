@@ -1,11 +1,18 @@
-import { wantsCredentials } from "../evidence/obstacles.js";
+import { wantsCredentials } from "../evidence/failures.js";
 import { quote } from "../json/quote.js";
 import { isEventStream, isSuccess, mediaTypeOf } from "../network/request.js";
-import { judging, seen, sentIn, serverOn, spoken, validRequests } from "./toolkit/exchanges.js";
+import {
+  judgeEach,
+  replyVerdict,
+  sentIn,
+  serverOn,
+  serverPerEra,
+  validRequests,
+} from "./toolkit/exchanges.js";
 import { rulesOver, skip, verdict, warn } from "./toolkit/rule.js";
 import { bothMcp } from "./toolkit/sources.js";
 
-const overHttp = spoken({ transport: "http" });
+const overHttp = serverPerEra({ transport: "http" });
 const SECURITY = bothMcp("Streamable HTTP, Security");
 const SENDING = bothMcp("Streamable HTTP, Sending Messages");
 
@@ -19,8 +26,8 @@ export const httpRules = [
         "A request from a foreign web page gets 403. A public server that allows all is only warned.",
       fix: "Answer 403 when `Origin` is present and is not one that you trust. Otherwise any site that the user visits can call this server.",
       test: (server, { place }) =>
-        judging(sentIn(server, "foreign-origin"), (exchange) => {
-          const observed = seen(exchange, exchange.http?.status === 403);
+        judgeEach(sentIn(server, "foreign-origin"), (exchange) => {
+          const observed = replyVerdict(exchange, exchange.http?.status === 403);
           const open = place === "public" && exchange.http && isSuccess(exchange.http);
           return open ? warn(observed.message) : observed;
         }),
@@ -34,8 +41,8 @@ export const httpRules = [
       fix: "Answer 403 unless `Host` is localhost, 127.0.0.1 or [::1], which stops DNS rebinding.",
       test: (server, { place }) =>
         place === "loopback"
-          ? judging(sentIn(server, "foreign-host"), (exchange) =>
-              seen(exchange, /^4/.test(String(exchange.http?.status))),
+          ? judgeEach(sentIn(server, "foreign-host"), (exchange) =>
+              replyVerdict(exchange, /^4/.test(String(exchange.http?.status))),
             )
           : skip("The target is not on loopback."),
     },
@@ -56,7 +63,9 @@ export const httpRules = [
           const [anonymous] = [...sentIn(server, "anonymous"), ...openings];
           return (
             anonymous &&
-            judging([anonymous], (exchange) => seen(exchange, exchange.http?.status === 401))
+            judgeEach([anonymous], (exchange) =>
+              replyVerdict(exchange, exchange.http?.status === 401),
+            )
           );
         },
       },
@@ -70,7 +79,7 @@ export const httpRules = [
       requires: "The answer to a request is JSON or an event stream.",
       fix: "Send `Content-Type: application/json` or `text/event-stream`.",
       test: (server) =>
-        judging(validRequests(server), ({ http, sent }) => {
+        judgeEach(validRequests(server), ({ http, sent }) => {
           const type = mediaTypeOf(http?.headers["content-type"]);
           return (
             http &&
@@ -89,7 +98,7 @@ export const httpRules = [
       requires: "A notification is accepted with 202 and no body, or refused with an HTTP error.",
       fix: "Answer a message that has no `id` with status 202, and write nothing.",
       test: (server) =>
-        judging(sentIn(server, "notification"), ({ http, sent }) => {
+        judgeEach(sentIn(server, "notification"), ({ http, sent }) => {
           const { status = 0, body } = http ?? {};
           return verdict(
             status >= 400 || (status === 202 && !body?.length),

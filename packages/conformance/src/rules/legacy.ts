@@ -8,12 +8,12 @@ import { quote } from "../json/quote.js";
 import { isEventStream, isSuccess } from "../network/request.js";
 import {
   errorCodeOf,
-  judging,
+  judgeEach,
   refuses,
-  type Spoken,
-  seen,
+  replyVerdict,
+  type ServerInEra,
   sentIn,
-  spoken,
+  serverPerEra,
 } from "./toolkit/exchanges.js";
 import {
   broken,
@@ -26,12 +26,12 @@ import {
 } from "./toolkit/rule.js";
 import { legacyMcp } from "./toolkit/sources.js";
 
-const legacy = spoken({ era: "legacy" });
+const legacy = serverPerEra({ era: "legacy" });
 const SESSIONS = legacyMcp("Transports, Session Management");
 const MIN_SESSION_ID_LENGTH = 16;
 
 // Session ids are credentials, so no message quotes one.
-const sessionIdsOf = ({ exchanges }: Spoken): string[] =>
+const sessionIdsOf = ({ exchanges }: ServerInEra): string[] =>
   exchanges
     .filter(({ method }) => method === "initialize")
     .flatMap(({ http }) => http?.headers["mcp-session-id"] ?? []);
@@ -40,17 +40,17 @@ function negotiated(exchange: Exchange, isRight: (version: string) => boolean): 
   const version = resultOf(exchange).get("protocolVersion").text;
   if (version !== undefined)
     return verdict(isRight(version), `${exchange.sent} was answered with ${quote(version)}.`);
-  // A server with room for one session says nothing here about versions.
+  // A server that allows only one session refuses this for a reason other than the version.
   const full = /already initiali[sz]ed|session/i.test(
     exchange.response.get("error", "message").text ?? "",
   );
   return full
     ? unknown(`A second ${exchange.sent} got ${describeReply(exchange)}.`)
-    : seen(exchange, false);
+    : replyVerdict(exchange, false);
 }
 
-// A pipe loses nothing, so a process that goes on to answer the next request has dropped this one.
-function ignoredPing(server: Spoken): Observed {
+// Stdio loses no message, so a server that answers the next request has ignored this one.
+function ignoredPing(server: ServerInEra): Observed {
   const [[ping], [next]] = [sentIn(server, "ping"), sentIn(server, "list")];
   if (server.transport !== "stdio" || !ping?.failure || !next?.response.present) return undefined;
   const cameLate = server.exchanges.some(({ messages }) =>
@@ -84,10 +84,10 @@ export const legacyRules = [
         "Asked for a version that it lacks, the server offers one that it has, and keeps to it.",
       fix: "Return the client's version only if you support it, and otherwise your latest. Neither echo it blindly nor fail.",
       test: (server) => [
-        judging(sentIn(server, "made-up-version"), (exchange) =>
+        judgeEach(sentIn(server, "made-up-version"), (exchange) =>
           negotiated(exchange, (version) => RELEASED_VERSIONS.includes(version)),
         ),
-        judging(sentIn(server, "offered-version"), (exchange) =>
+        judgeEach(sentIn(server, "offered-version"), (exchange) =>
           negotiated(
             exchange,
             (version) => version === exchange.params.get("protocolVersion").value,
@@ -103,9 +103,9 @@ export const legacyRules = [
       fix: "Handle `ping` by returning `{}`.",
       test: (server) =>
         ignoredPing(server) ||
-        judging(sentIn(server, "ping"), (ping) => {
+        judgeEach(sentIn(server, "ping"), (ping) => {
           const result = resultOf(ping);
-          if (!result.present) return seen(ping, false);
+          if (!result.present) return replyVerdict(ping, false);
           return verdict(
             isObject(result.value) && result.members().every(({ key }) => key === "_meta"),
             `ping got the result ${quote(result.value)}.`,
@@ -113,7 +113,7 @@ export const legacyRules = [
         }),
     },
   ]),
-  ...rulesOver(spoken({ era: "legacy", transport: "http" }), [
+  ...rulesOver(serverPerEra({ era: "legacy", transport: "http" }), [
     {
       id: "legacy/version-header",
       level: "MUST",
@@ -129,8 +129,8 @@ export const legacyRules = [
       requires: "A GET on the endpoint opens an event stream, or gets 405.",
       fix: "If the server sends nothing unasked, route GET to a 405 rather than leaving it to a 404.",
       test: (server) =>
-        judging(sentIn(server, "get"), (get) =>
-          seen(
+        judgeEach(sentIn(server, "get"), (get) =>
+          replyVerdict(
             get,
             get.http &&
               (get.http.status === 405 || (isSuccess(get.http) && isEventStream(get.http))),
@@ -176,10 +176,10 @@ export const legacyRules = [
       requires: "A server that needs its session id answers 400 when it is missing.",
       fix: "Answer 400 to a request without `Mcp-Session-Id`, and keep 404 for an id that has ended.",
       test: (server) =>
-        judging(sentIn(server, "no-session"), (exchange) =>
+        judgeEach(sentIn(server, "no-session"), (exchange) =>
           resultOf(exchange).present
             ? skip("The server does not insist on its session id.")
-            : seen(exchange, exchange.http?.status === 400),
+            : replyVerdict(exchange, exchange.http?.status === 400),
         ),
     },
     {
@@ -200,8 +200,8 @@ export const legacyRules = [
       requires: "Reading an unknown resource gets error -32002, or the later -32602.",
       fix: "Return one of those errors, rather than an internal error or an empty result.",
       test: (server) =>
-        judging(sentIn(server, "read-missing"), (read) =>
-          seen(read, errorCodeOf(read) === -32002 || errorCodeOf(read) === -32602),
+        judgeEach(sentIn(server, "read-missing"), (read) =>
+          replyVerdict(read, errorCodeOf(read) === -32002 || errorCodeOf(read) === -32602),
         ),
     },
   ]),

@@ -14,13 +14,13 @@ import { headerOf } from "./toolkit/headers.js";
 import {
   broken,
   describe,
+  faultsOrPass,
   type Observation,
   type Observed,
   required,
   rulesOver,
   skip,
   unknown,
-  unlessFaults,
   verdict,
 } from "./toolkit/rule.js";
 import { aiCatalog, cardDiscovery } from "./toolkit/sources.js";
@@ -34,7 +34,7 @@ function links(evidence: Evidence): (Link | Observation)[] {
   ];
 }
 
-const unread = ({ entry, reply }: Link): Observed =>
+const fetchFailure = ({ entry, reply }: Link): Observed =>
   Boolean(reply?.failure) && unknown(`${describe(entry.get("url"))}: ${reply?.failure}.`);
 
 const documentRules = [
@@ -88,7 +88,7 @@ function repeats({ catalog, entry, artifact }: Link): Observed {
       broken(`${path} repeats the artifact's ${theirs}.`)
     );
   });
-  return unlessFaults(faults, `${entry.path} repeats nothing.`);
+  return faultsOrPass(faults, `${entry.path} repeats nothing.`);
 }
 
 const clause = aiCatalog("Catalog Entry");
@@ -118,7 +118,7 @@ export const linkRules = [
         const request = `A GET of ${link.entry.get("url").path}, typed ${quote(type)},`;
         if (!link.reply || type === undefined) return undefined;
         return (
-          unread(link) ||
+          fetchFailure(link) ||
           headerOf(
             link.reply,
             request,
@@ -148,7 +148,7 @@ export const linkRules = [
       test(link, evidence) {
         const { entry, artifact } = link;
         const typed = kindOfType(entry.get("type").text);
-        if (!artifact) return typed && unread(link);
+        if (!artifact) return typed && fetchFailure(link);
         if (typed && typed !== artifact.kind)
           return broken(
             `${entry.path} is typed as ${KIND_NAMES[typed]}, but leads to this kind: ${KIND_NAMES[artifact.kind]}.`,
@@ -199,7 +199,8 @@ export const linkRules = [
         if (link.reply && !link.reply.failure && !isSuccess(link.reply))
           return unknown(`The artifact of ${link.entry.path} got HTTP ${link.reply.status}.`);
         const actual = link.digests?.get(digest.algorithm);
-        if (!actual) return unread(link) || skip(`No ${digest.algorithm} digest was computed.`);
+        if (!actual)
+          return fetchFailure(link) || skip(`No ${digest.algorithm} digest was computed.`);
         return verdict(
           actual === digest.hex,
           `${path} ${actual === digest.hex ? "matches" : "differs from"} the artifact's ${digest.algorithm}:${actual}.`,

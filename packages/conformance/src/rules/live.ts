@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Document, type Evidence, MODERN_VERSION, type Server } from "../evidence/evidence.js";
-import { wantsCredentials } from "../evidence/obstacles.js";
+import { wantsCredentials } from "../evidence/failures.js";
 import { isOldSse } from "../evidence/replies.js";
 import { resultOf } from "../evidence/session.js";
 import { describes, remotesUnderTest } from "../evidence/site.js";
 import type { JsonNode } from "../json/node.js";
 import { quote } from "../json/quote.js";
 import { objectsOf } from "./toolkit/documents.js";
-import { judging, seen, sentIn, serverInfoOf } from "./toolkit/exchanges.js";
+import { judgeEach, replyVerdict, sentIn, serverInfoOf } from "./toolkit/exchanges.js";
 import {
   broken,
   type Observation,
@@ -59,14 +59,14 @@ function isServed(server: Server, version: string): Observed {
     ({ params }) => params.get("protocolVersion").value === version,
   );
   if (tried.length > 0) {
-    return judging(tried, (exchange) => {
+    return judgeEach(tried, (exchange) => {
       const answer = resultOf(exchange).get("protocolVersion").text;
       return answer
         ? verdict(
             answer === version,
             `The card lists ${version}, and asking for it gives ${quote(answer)}.`,
           )
-        : seen(exchange, false);
+        : replyVerdict(exchange, false);
     });
   }
   const era = version < MODERN_VERSION ? "legacy" : "modern";

@@ -1,4 +1,4 @@
-// What a 2026-07-28 server offers, and how it turns older clients away.
+// What a 2026-07-28 server offers, and how it refuses older clients.
 import { MODERN_VERSION, type Probe } from "../evidence/evidence.js";
 import { LISTS, type Listed } from "../evidence/probes.js";
 import { resultOf } from "../evidence/session.js";
@@ -6,16 +6,16 @@ import type { JsonNode } from "../json/node.js";
 import { quote } from "../json/quote.js";
 import { HTTP_TOKEN } from "../network/request.js";
 import {
-  gapsIn,
   itemsOf,
-  judging,
+  judgeEach,
+  listFailures,
   nameOf,
   pagesOf,
   refuses,
-  type Spoken,
-  seen,
+  replyVerdict,
+  type ServerInEra,
   sentIn,
-  spoken,
+  serverPerEra,
   withResults,
 } from "./toolkit/exchanges.js";
 import { metaKeyLabels } from "./toolkit/formats.js";
@@ -34,14 +34,14 @@ import { modernMcp } from "./toolkit/sources.js";
 const BOTH_ERAS = skip("The server also speaks the legacy era.");
 
 /** Compares the first listing with a later one, when both are whole. */
-function compared(
-  server: Spoken,
+function compareListings(
+  server: ServerInEra,
   what: Listed,
   probe: Probe,
   test: (first: string[], later: string[]) => Observed,
 ): Observed {
   if (!pagesOf(server, what, probe).length) return undefined;
-  const gaps = flatten([gapsIn(server, what), gapsIn(server, what, probe)]);
+  const gaps = flatten([listFailures(server, what), listFailures(server, what, probe)]);
   const keys = (of: Probe): string[] =>
     itemsOf(server, what, of).map((item) =>
       quote(item.get(what === "tools" ? "name" : "uri").value),
@@ -97,7 +97,7 @@ function mirroredHeadersOf(tool: JsonNode): Observed {
   });
 }
 
-export const modernListRules = rulesOver(spoken({ era: "modern" }), [
+export const modernListRules = rulesOver(serverPerEra({ era: "modern" }), [
   {
     id: "modern/cache-hints",
     level: "MUST",
@@ -151,7 +151,7 @@ export const modernListRules = rulesOver(spoken({ era: "modern" }), [
     fix: "Let lists vary with the caller's credentials only, and not with earlier requests.",
     test: (server) =>
       LISTS.map((what) =>
-        compared(server, what, "list-elsewhere", (first, later) => {
+        compareListings(server, what, "list-elsewhere", (first, later) => {
           const [odd] = [...onlyIn(first, later), ...onlyIn(later, first)];
           return odd
             ? broken(`Only one of two connections listed ${odd}.`)
@@ -166,7 +166,7 @@ export const modernListRules = rulesOver(spoken({ era: "modern" }), [
     requires: "Tools are listed in the same order every time.",
     fix: "Sort them, or keep them in an ordered collection. A changing order defeats prompt caches.",
     test: (server) =>
-      compared(server, "tools", "list-again", (first, later) => {
+      compareListings(server, "tools", "list-again", (first, later) => {
         const shared = (some: string[], others: string[]): string =>
           onlyIn(some, onlyIn(some, others)).join();
         const kept = shared(first, later) === shared(later, first);
@@ -179,7 +179,10 @@ export const modernListRules = rulesOver(spoken({ era: "modern" }), [
     clause: modernMcp("Tools, x-mcp-header"),
     requires: "Each `x-mcp-header` gives one simple argument a header name of its own.",
     fix: "Use a name without spaces, once per tool, on a string, integer or boolean that is not inside an array, a union or a `$ref`.",
-    test: (server) => [gapsIn(server, "tools"), itemsOf(server, "tools").map(mirroredHeadersOf)],
+    test: (server) => [
+      listFailures(server, "tools"),
+      itemsOf(server, "tools").map(mirroredHeadersOf),
+    ],
   },
   {
     id: "modern/extension-keys",
@@ -232,8 +235,8 @@ export const modernListRules = rulesOver(spoken({ era: "modern" }), [
       eras.includes("legacy")
         ? BOTH_ERAS
         : server &&
-          judging(sentIn(server, "open", "legacy"), (opening) =>
-            seen(
+          judgeEach(sentIn(server, "open", "legacy"), (opening) =>
+            replyVerdict(
               opening,
               JSON.stringify(opening.response.get("error").value)?.includes(MODERN_VERSION),
             ),

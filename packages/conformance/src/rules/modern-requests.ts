@@ -1,4 +1,4 @@
-// How a 2026-07-28 server meets requests, valid and not.
+// How a 2026-07-28 server answers valid and invalid requests.
 import { isObject } from "@mcp-cards/core";
 import { resultOf } from "../evidence/session.js";
 import { isString, JsonNode } from "../json/node.js";
@@ -6,20 +6,20 @@ import { quote } from "../json/quote.js";
 import { isEventStream } from "../network/request.js";
 import {
   errorCodeOf,
-  judging,
+  judgeEach,
   refuses,
+  replyVerdict,
   SERVER_INFO_KEY,
-  seen,
   sentIn,
-  spoken,
+  serverPerEra,
   validRequests,
   withResults,
 } from "./toolkit/exchanges.js";
-import { broken, describe, required, rulesOver, unlessFaults, verdict } from "./toolkit/rule.js";
+import { broken, describe, faultsOrPass, required, rulesOver, verdict } from "./toolkit/rule.js";
 import { modernMcp } from "./toolkit/sources.js";
 
-const modern = spoken({ era: "modern" });
-const overHttp = spoken({ era: "modern", transport: "http" });
+const modern = serverPerEra({ era: "modern" });
+const overHttp = serverPerEra({ era: "modern", transport: "http" });
 const HEADER_MISMATCH = { status: 400, code: -32020 };
 const VERSION_HEADER = modernMcp("Streamable HTTP, Protocol Version Header");
 const VALIDATION = modernMcp("Streamable HTTP, Server Validation");
@@ -43,7 +43,7 @@ export const modernRequestRules = [
       test: (server) =>
         sentIn(server, "open").map((opening) => {
           const result = resultOf(opening);
-          if (!result.present) return seen(opening, false);
+          if (!result.present) return replyVerdict(opening, false);
           return [
             required(result.get("supportedVersions"), isVersionList),
             required(result.get("capabilities"), isObject),
@@ -133,11 +133,11 @@ export const modernRequestRules = [
       requires: "`Mcp-Name` is understood in its Base64 form too.",
       fix: "Decode a value of the form `=?base64?…?=` before comparing it.",
       test: (server) =>
-        judging(sentIn(server, "encoded-name"), (encoded) => {
+        judgeEach(sentIn(server, "encoded-name"), (encoded) => {
           const [plain] = [...sentIn(server, "read"), ...sentIn(server, "read-missing")];
           const alike =
             plain && errorCodeOf(plain) === errorCodeOf(encoded) && encoded.response.present;
-          return seen(encoded, resultOf(encoded).present || alike);
+          return replyVerdict(encoded, resultOf(encoded).present || alike);
         }),
     },
     {
@@ -148,8 +148,8 @@ export const modernRequestRules = [
       fix: "Look headers up without regard to case.",
       test: (server) =>
         sentIn(server, "open").some((opening) => resultOf(opening).present) &&
-        judging(sentIn(server, "header-case"), (exchange) =>
-          seen(exchange, resultOf(exchange).present),
+        judgeEach(sentIn(server, "header-case"), (exchange) =>
+          replyVerdict(exchange, resultOf(exchange).present),
         ),
     },
   ]),
@@ -172,7 +172,7 @@ export const modernRequestRules = [
       test: ({ exchanges }) =>
         exchanges.map((exchange) => {
           const code = errorCodeOf(exchange);
-          return typeof code === "number" && seen(exchange, !isForbiddenCode(code));
+          return typeof code === "number" && replyVerdict(exchange, !isForbiddenCode(code));
         }),
     },
     {
@@ -182,7 +182,7 @@ export const modernRequestRules = [
       requires: "The server sends no requests of its own.",
       fix: "Ask the client by returning an `input_required` result.",
       test: ({ exchanges }) =>
-        unlessFaults(
+        faultsOrPass(
           exchanges.map(({ messages, sent }) =>
             messages
               .map((message) => new JsonNode(message))

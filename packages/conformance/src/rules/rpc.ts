@@ -9,20 +9,20 @@ import { quote } from "../json/quote.js";
 import { isSuccess } from "../network/request.js";
 import {
   itemsOf,
-  judging,
+  judgeEach,
   pagesOf,
   refuses,
   sentIn,
-  spoken,
+  serverPerEra,
   validRequests,
   withResults,
 } from "./toolkit/exchanges.js";
 import {
   broken,
   describe,
+  faultsOrPass,
   type Observed,
   rulesOver,
-  unlessFaults,
   verdict,
 } from "./toolkit/rule.js";
 import { bothMcp, modernMcp } from "./toolkit/sources.js";
@@ -44,7 +44,7 @@ function envelopeOf(exchange: Exchange): Observed {
     error.present && !Number.isInteger(error.get("code").value) && describe(error.get("code")),
     error.present && !isString(error.get("message").value) && describe(error.get("message")),
   ];
-  return unlessFaults(
+  return faultsOrPass(
     faults.map((fault) => fault !== false && broken(`In the answer to ${sent}, ${fault}.`)),
     `The answer to ${sent} is well formed.`,
   );
@@ -82,13 +82,13 @@ function wireShapeOf(exchange: Exchange): Observed {
       if (schema.present && schema.get("type").value !== "object")
         faults.push(describe(schema.get("type")));
   }
-  return unlessFaults(
+  return faultsOrPass(
     faults.map((fault) => broken(`In the result of ${sent}, ${fault}.`)),
     `The result of ${sent} is a valid ${type}.`,
   );
 }
 
-export const rpcRules = rulesOver(spoken(), [
+export const rpcRules = rulesOver(serverPerEra(), [
   {
     id: "rpc/envelope",
     level: "MUST",
@@ -96,7 +96,7 @@ export const rpcRules = rulesOver(spoken(), [
     requires: "Every answer is a JSON-RPC 2.0 response to the request that was sent.",
     fix: 'Send `"jsonrpc": "2.0"`, the request\'s `id` unchanged, and either a `result` or an `error` with an integer `code` and a `message`. Never answer a notification.',
     test: (server) => [
-      judging(validRequests(server), envelopeOf),
+      judgeEach(validRequests(server), envelopeOf),
       server.launches.some((launch) => launch.answeredNotification) &&
         sentIn(server, "notification").map(({ sent }) =>
           broken(`The notification ${sent} got a response, though it has no id.`),
@@ -119,7 +119,7 @@ export const rpcRules = rulesOver(spoken(), [
         const [opening] = sentIn(server, "open");
         if (!opening || !resultOf(opening).present) return undefined;
         if (declares(opening, what))
-          return judging(pages, (page) =>
+          return judgeEach(pages, (page) =>
             verdict(
               resultOf(page).present,
               `The server declares ${what}, and ${page.sent} got ${describeReply(page)}.`,

@@ -13,7 +13,7 @@ import { isString, JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
 import { quote } from "../json/quote.js";
 import { memoize } from "../memoize.js";
-import { catalogs, isIJson, within } from "./toolkit/documents.js";
+import { catalogs, flatMapSubjects, isIJson } from "./toolkit/documents.js";
 import { instantOf, isTimestamp, isUri } from "./toolkit/formats.js";
 import {
   broken,
@@ -40,7 +40,7 @@ interface Signed {
   header?: JsonNode;
 }
 
-const signatures = within<Document, Signed>(catalogs, (catalog) =>
+const signatures = flatMapSubjects<Document, Signed>(catalogs, (catalog) =>
   signedPartsOf(catalog.root).map((signed) => {
     const signature = signed.get("signature");
     const { text = "", path } = signature.get("jws");
@@ -52,7 +52,7 @@ const signatures = within<Document, Signed>(catalogs, (catalog) =>
   }),
 );
 
-const levelThree = within<Document, Document>(catalogs, (catalog) => [
+const levelThree = flatMapSubjects<Document, Document>(catalogs, (catalog) => [
   catalogLevel(catalog.root) === 3 ? catalog : skip("The catalog is below level 3."),
 ]);
 

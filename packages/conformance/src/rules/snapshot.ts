@@ -8,12 +8,12 @@ import { describeChange, wordingOf } from "../snapshot/wording.js";
 import { serverOn } from "./toolkit/exchanges.js";
 import {
   broken,
+  faultsOrPass,
   note,
   type Observation,
   rulesOver,
   skip,
   unknown,
-  unlessFaults,
 } from "./toolkit/rule.js";
 
 const clause = "The snapshot that the check was given";
@@ -28,7 +28,7 @@ interface Comparison {
 }
 
 function comparison(evidence: Evidence): (Comparison | Observation)[] {
-  const snapshot = evidence.asked?.snapshot;
+  const snapshot = evidence.extraChecks?.snapshot;
   if (!snapshot) return [skip("No snapshot was given.")];
   const server = serverOn(evidence);
   if ("outcome" in server) return [unknown("No server was found to compare with the snapshot.")];
@@ -65,7 +65,7 @@ export const snapshotRules = rulesOver(comparison, [
     requires: "Every tool is still there, takes what it took, and gives what it promised.",
     fix: `Keep the old form beside the new one, or if the break is meant, ${UPDATE}.`,
     test: ({ gone, kept }) =>
-      unlessFaults(
+      faultsOrPass(
         [
           gone.map((tool) => broken(`The tool ${quote(toolName(tool))} is gone.`)),
           kept.map(({ name, before, after }) =>
@@ -85,7 +85,7 @@ export const snapshotRules = rulesOver(comparison, [
     requires: "Instructions, descriptions, titles, defaults and hints read as they did.",
     fix: `Read the new text, which a model will follow. If it is sound, ${UPDATE}.`,
     test: ({ instructions: [old, current], kept }) =>
-      unlessFaults(
+      faultsOrPass(
         [
           old !== current && broken(`The instructions' text ${describeChange(old, current)}.`),
           kept.map(({ name, before, after }) => {
@@ -108,7 +108,7 @@ export const snapshotRules = rulesOver(comparison, [
     requires: "There is no new tool. A change of schema that breaks nobody is a note.",
     fix: `Read what is new. If it is sound, ${UPDATE}.`,
     test: ({ added, kept }) =>
-      unlessFaults(
+      faultsOrPass(
         [
           added.map((tool) => {
             const description = tool.get("description").text ?? "";

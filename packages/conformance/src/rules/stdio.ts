@@ -1,6 +1,6 @@
 import { quote } from "../json/quote.js";
 import { serverOn } from "./toolkit/exchanges.js";
-import { broken, rulesOver, unknown, unlessFaults, verdict } from "./toolkit/rule.js";
+import { broken, faultsOrPass, rulesOver, unknown, verdict } from "./toolkit/rule.js";
 import { bothMcp, modernMcp } from "./toolkit/sources.js";
 
 export const stdioRules = rulesOver(
@@ -18,7 +18,7 @@ export const stdioRules = rulesOver(
         if (unreachable && !stray.some((line) => line.includes('"jsonrpc"')))
           return unknown(unreachable);
         const lines = launches.reduce((sum, launch) => sum + launch.lines, 0);
-        return unlessFaults(
+        return faultsOrPass(
           stray.map((line) => broken(`stdout carried the line ${quote(line)}.`)),
           `All ${lines} lines were messages.`,
         );

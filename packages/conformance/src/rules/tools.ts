@@ -5,22 +5,22 @@ import type { JsonNode } from "../json/node.js";
 import { parseJson } from "../json/parse.js";
 import { quote } from "../json/quote.js";
 import {
-  gapsIn,
   itemsOf,
-  judging,
+  judgeEach,
+  listFailures,
   nameOf,
-  type Spoken,
+  type ServerInEra,
   sentIn,
-  spoken,
+  serverPerEra,
 } from "./toolkit/exchanges.js";
 import { isValidSchema, matchesSchema, withinTimeLimit } from "./toolkit/json-schema.js";
 import { broken, type Observed, rulesOver, skip, unknown, verdict } from "./toolkit/rule.js";
 import { bothMcp, modernMcp } from "./toolkit/sources.js";
 
-/** A test of what each named tool returned. A tool that failed has shown nothing. */
-const ofCalls =
+/** A test of what each named tool returned. A tool that failed is not judged. */
+const forEachCall =
   (test: (result: JsonNode, tool: JsonNode) => Observed) =>
-  (server: Spoken): Observed => {
+  (server: ServerInEra): Observed => {
     if (server.named.length === 0) return skip("No tool was named to be called.");
     if (server.era !== server.eras[0]) return undefined;
     return server.named.map((name) => {
@@ -29,7 +29,7 @@ const ofCalls =
       const calls = sentIn(server, "call").filter(
         ({ params }) => params.get("name").value === name,
       );
-      return judging(calls, (call) => {
+      return judgeEach(calls, (call) => {
         const result = resultOf(call);
         if (!result.present) return unknown(`${call.sent} got ${describeReply(call)}.`);
         if (result.get("resultType").value === "input_required")
@@ -42,7 +42,7 @@ const ofCalls =
     });
   };
 
-export const toolRules = rulesOver(spoken(), [
+export const toolRules = rulesOver(serverPerEra(), [
   {
     id: "tools/schemas",
     level: "MUST",
@@ -50,7 +50,7 @@ export const toolRules = rulesOver(spoken(), [
     requires: "Tools' schemas are valid JSON Schema, in 2020-12 unless they name another dialect.",
     fix: "Correct the keyword that is named, or declare the schema's dialect in `$schema`.",
     test: (server) => [
-      gapsIn(server, "tools"),
+      listFailures(server, "tools"),
       withinTimeLimit(() =>
         itemsOf(server, "tools").flatMap((tool) =>
           [tool.get("inputSchema"), tool.get("outputSchema")]
@@ -74,7 +74,7 @@ export const toolRules = rulesOver(spoken(), [
         names.add(text);
         return verdict(/^[\w.-]{1,128}$/.test(text), `A tool is named ${nameOf(tool)}.`);
       });
-      return [gapsIn(server, "tools"), observed];
+      return [listFailures(server, "tools"), observed];
     },
   },
   {
@@ -83,7 +83,7 @@ export const toolRules = rulesOver(spoken(), [
     clause: bothMcp("Tools, Output Schema"),
     requires: "A tool with an `outputSchema` returns `structuredContent` that matches it.",
     fix: "Validate the value against the schema before returning it.",
-    test: ofCalls((result, tool) => {
+    test: forEachCall((result, tool) => {
       const [schema, { present, value }] = [
         tool.get("outputSchema"),
         result.get("structuredContent"),
@@ -101,7 +101,7 @@ export const toolRules = rulesOver(spoken(), [
     clause: bothMcp("Tools, Structured Content"),
     requires: "A structured result is repeated as JSON text, for clients that read only text.",
     fix: "Add a text block that holds `JSON.stringify(structuredContent)`.",
-    test: ofCalls((result, tool) => {
+    test: forEachCall((result, tool) => {
       const { present, value } = result.get("structuredContent");
       const repeated = result
         .get("content")

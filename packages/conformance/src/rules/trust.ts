@@ -2,23 +2,23 @@ import { isObject } from "@mcp-cards/core";
 import * as z from "zod";
 import { manifestsOf } from "../evidence/kinds.js";
 import type { JsonNode } from "../json/node.js";
-import { type Entry, entries, within } from "./toolkit/documents.js";
+import { type Entry, entries, flatMapSubjects } from "./toolkit/documents.js";
 import { isUri } from "./toolkit/formats.js";
 import {
+  checkShape,
   describe,
   type Observation,
   required,
   rulesOver,
-  shaped,
   verdict,
 } from "./toolkit/rule.js";
 import { aiCatalog } from "./toolkit/sources.js";
 
-const manifests = within<Entry, Entry & { manifest: JsonNode }>(entries, (subject) =>
+const manifests = flatMapSubjects<Entry, Entry & { manifest: JsonNode }>(entries, (subject) =>
   manifestsOf(subject.entry).map((manifest) => ({ ...subject, manifest })),
 );
 
-const naming = (...keys: string[]): z.ZodType =>
+const objectWithStrings = (...keys: string[]): z.ZodType =>
   z.object(Object.fromEntries(keys.map((key) => [key, z.string()])));
 
 const same = (one: JsonNode, other: JsonNode): Observation =>
@@ -60,15 +60,15 @@ export const trustRules = rulesOver(manifests, [
     fix: "Give a trust schema `identifier` and `version`, an attestation `type` and `uri`, and a provenance link `relation` and `sourceId`.",
     test: ({ manifest }) => [
       isObject(manifest.get("trustSchema").value) &&
-        shaped(manifest.get("trustSchema"), naming("identifier", "version")),
+        checkShape(manifest.get("trustSchema"), objectWithStrings("identifier", "version")),
       manifest
         .get("attestations")
         .objects()
-        .map((one) => shaped(one, naming("type", "uri"))),
+        .map((one) => checkShape(one, objectWithStrings("type", "uri"))),
       manifest
         .get("provenance")
         .objects()
-        .map((one) => shaped(one, naming("relation", "sourceId"))),
+        .map((one) => checkShape(one, objectWithStrings("relation", "sourceId"))),
     ],
   },
   {

@@ -8,7 +8,7 @@ export interface Approvals {
   spend(id: string, keepUntil: number): boolean | Promise<boolean>;
 }
 
-/** One asking of one question. */
+/** Identifies one time that a question was asked. */
 export interface Ticket {
   id: string;
   expiresAt: number;
@@ -36,18 +36,18 @@ export function localApprovals(): Approvals {
 export const newTicketId = (): string => randomBytes(16).toString("hex");
 
 /** The `requestState` for a ticket. It is signed over `shown`, and holds nothing of it. */
-export function seal({ id, expiresAt }: Ticket, shown: string, key: Uint8Array): string {
+export function signTicket({ id, expiresAt }: Ticket, shown: string, key: Uint8Array): string {
   if (key.length < MIN_KEY_BYTES) throw new Error("An approval key needs 32 bytes or more.");
   const head = `${id}.${expiresAt}`;
   return `${head}.${createHmac("sha256", key).update(`${head}.${shown}`).digest("hex")}`;
 }
 
 /** The ticket in `state`, if it was sealed with this key for exactly `shown`. */
-export function unseal(state: unknown, shown: string, key: Uint8Array): Ticket | undefined {
+export function verifyTicket(state: unknown, shown: string, key: Uint8Array): Ticket | undefined {
   if (typeof state !== "string") return undefined;
   const [, id, expiry] = /^([0-9a-f]{32})\.([1-9]\d{0,14})\.[0-9a-f]{64}$/.exec(state) ?? [];
   if (!id) return undefined;
   const ticket = { id, expiresAt: Number(expiry) };
-  const genuine = timingSafeEqual(Buffer.from(state), Buffer.from(seal(ticket, shown, key)));
+  const genuine = timingSafeEqual(Buffer.from(state), Buffer.from(signTicket(ticket, shown, key)));
   return genuine ? ticket : undefined;
 }

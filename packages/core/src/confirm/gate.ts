@@ -1,14 +1,14 @@
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import { toUserError } from "../errors.js";
-import { InputNeeded, type Link } from "../request/context.js";
-import { rootsAskedAgain } from "../request/roots.js";
+import { InputNeeded, type RequestContext } from "../request/context.js";
+import { repeatRootsRequest } from "../request/roots.js";
 import {
   type Approvals,
   localApprovals,
   newTicketId,
-  seal,
+  signTicket,
   type Ticket,
-  unseal,
+  verifyTicket,
 } from "./approvals.js";
 import type { Confirmation, Question } from "./question.js";
 
@@ -17,62 +17,62 @@ const ANSWER_KEY = "confirm";
 const REQUEST_TIMEOUT_MS = 50_000;
 const REPLY_TIMEOUT_MS = 300_000;
 const SPENT_KEPT_MS = 3_600_000;
-const MAX_WATCHED = 1000;
+const MAX_OPEN_QUESTIONS = 1000;
 
 let ownApprovals: Approvals | undefined;
-const watched = new Map<string, { timer: NodeJS.Timeout; giveUp(): void }>();
+const openQuestions = new Map<string, { timer: NodeJS.Timeout; giveUp(): void }>();
 
-export function canConfirm({ capabilities: { elicitation } }: Link): boolean {
+export function canConfirm({ capabilities: { elicitation } }: RequestContext): boolean {
   // A bare `{}` dates from before there were modes, and means forms.
   return Boolean(elicitation && (elicitation.form || !elicitation.url));
 }
 
-export async function confirm(link: Link, question: Question): Promise<Confirmation> {
-  if (!canConfirm(link)) return { outcome: "cannot_ask" };
-  return link.modern ? askByReply(link, question) : askByRequest(link, question);
+export async function confirm(request: RequestContext, question: Question): Promise<Confirmation> {
+  if (!canConfirm(request)) return { outcome: "cannot_ask" };
+  return request.modern ? askByReply(request, question) : askByRequest(request, question);
 }
 
-async function askByRequest(link: Link, question: Question): Promise<Confirmation> {
-  const answer = await link.server
+async function askByRequest(request: RequestContext, question: Question): Promise<Confirmation> {
+  const answer = await request.server
     .elicitInput(formOf(question), {
       timeout: question.timeoutMs ?? REQUEST_TIMEOUT_MS,
-      signal: link.signal,
-      relatedRequestId: link.requestId,
+      signal: request.signal,
+      relatedRequestId: request.requestId,
     })
     .catch(() => undefined);
-  return judge(answer, question, newTicketId());
+  return confirmationOf(answer, question, newTicketId());
 }
 
-async function askByReply(link: Link, question: Question): Promise<Confirmation> {
+async function askByReply(request: RequestContext, question: Question): Promise<Confirmation> {
   ownApprovals ??= localApprovals();
   const approvals = question.approvals ?? ownApprovals;
   const shown = JSON.stringify([formOf(question), question.subject]);
-  const ticket = unseal(link.state, shown, approvals.key);
-  // An answer counts only beside proof that this very question was put.
+  const ticket = verifyTicket(request.state, shown, approvals.key);
+  // An answer counts only with a signed ticket for exactly this question.
   if (!ticket) {
     const timeoutMs = Math.ceil(question.timeoutMs ?? REPLY_TIMEOUT_MS);
     const fresh = { id: newTicketId(), expiresAt: Date.now() + timeoutMs };
-    const requestState = seal(fresh, shown, approvals.key);
-    watch(fresh, question, approvals);
+    const requestState = signTicket(fresh, shown, approvals.key);
+    trackQuestion(fresh, question, approvals);
     const form = { method: "elicitation/create", params: formOf(question) } as const;
     throw new InputNeeded({
-      inputRequests: { ...rootsAskedAgain(link), [ANSWER_KEY]: form },
+      inputRequests: { ...repeatRootsRequest(request), [ANSWER_KEY]: form },
       requestState,
     });
   }
 
   const isFirst = await spend(ticket, approvals);
-  unwatch(ticket.id);
-  const given = judge(link.answers[ANSWER_KEY], question, ticket.id);
+  untrackQuestion(ticket.id);
+  const given = confirmationOf(request.answers[ANSWER_KEY], question, ticket.id);
   if (isFirst && given.outcome === "refused") return given;
   if (Date.now() >= ticket.expiresAt) return { outcome: "unanswered", id: ticket.id };
   return isFirst ? given : { outcome: "replayed" };
 }
 
-function watch(ticket: Ticket, { onAbandoned }: Question, approvals: Approvals): void {
-  if (!onAbandoned || watched.size >= MAX_WATCHED) return;
+function trackQuestion(ticket: Ticket, { onAbandoned }: Question, approvals: Approvals): void {
+  if (!onAbandoned || openQuestions.size >= MAX_OPEN_QUESTIONS) return;
   const abandon = async (): Promise<void> => {
-    unwatch(ticket.id);
+    untrackQuestion(ticket.id);
     // Another instance may have taken the answer.
     if (await spend(ticket, approvals)) await onAbandoned(ticket.id);
   };
@@ -80,17 +80,17 @@ function watch(ticket: Ticket, { onAbandoned }: Question, approvals: Approvals):
     console.error(`After a question went unanswered: ${toUserError(error)}`);
   const giveUp = (): void => void abandon().catch(report);
   const timer = setTimeout(giveUp, ticket.expiresAt - Date.now());
-  watched.set(ticket.id, { timer: timer.unref(), giveUp });
+  openQuestions.set(ticket.id, { timer: timer.unref(), giveUp });
 }
 
-function unwatch(id: string): void {
-  clearTimeout(watched.get(id)?.timer);
-  watched.delete(id);
+function untrackQuestion(id: string): void {
+  clearTimeout(openQuestions.get(id)?.timer);
+  openQuestions.delete(id);
 }
 
 /** For when the only client has left, so that no answer can come. */
 export function abandonOpenQuestions(): void {
-  for (const { giveUp } of [...watched.values()]) giveUp();
+  for (const { giveUp } of [...openQuestions.values()]) giveUp();
 }
 
 const spend = async ({ id, expiresAt }: Ticket, approvals: Approvals): Promise<boolean> =>
@@ -108,7 +108,7 @@ function formOf({ message, field, label }: Question): ElicitRequestFormParams {
   };
 }
 
-function judge(answer: unknown, { field }: Question, id: string): Confirmation {
+function confirmationOf(answer: unknown, { field }: Question, id: string): Confirmation {
   const { action, content } = (answer ?? {}) as {
     action?: unknown;
     content?: Record<string, unknown> | null;

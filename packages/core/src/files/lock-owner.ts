@@ -22,8 +22,8 @@ function thisProcess(): Owner {
     started: linuxStart(process.pid) ?? String(Math.round(performance.timeOrigin)),
     pidSpace: digest(
       process.platform === "linux" ? hostname() : hostname().replace(/\..*/, ""),
-      attempt(() => readFileSync("/etc/machine-id", "utf8")),
-      attempt(() => readlinkSync("/proc/self/ns/pid")),
+      tryRead(() => readFileSync("/etc/machine-id", "utf8")),
+      tryRead(() => readlinkSync("/proc/self/ns/pid")),
     ),
     host: hostname()
       .replace(/[^A-Za-z0-9.-]/g, "")
@@ -32,7 +32,7 @@ function thisProcess(): Owner {
   return self;
 }
 
-/** A name for one holding of a lock by this process, never used again. */
+/** A unique name for this process as the owner of one lock. */
 export function newOwnerName(): string {
   const { pid, started, pidSpace, host } = thisProcess();
   return [pid, started, pidSpace, randomBytes(6).toString("hex"), host].join("-");
@@ -62,14 +62,14 @@ export async function hasEnded(owner: Owner, thorough: boolean): Promise<boolean
 }
 
 function linuxStart(pid: number): string | undefined {
-  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const stat = tryRead(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
   if (!stat) return undefined;
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state, threads, ticksSinceBoot] = [fields[0], fields[17], fields[19]];
   // A killed process stays listed until its parent collects it. Its other threads may outlive it.
   if (state === "Z" && Number(threads) <= 1) return "ended";
   return digest(
-    attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8")),
+    tryRead(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8")),
     ticksSinceBoot,
   );
 }
@@ -91,7 +91,7 @@ function digest(...parts: (string | undefined)[]): string {
   return createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 10);
 }
 
-function attempt(read: () => string): string | undefined {
+function tryRead(read: () => string): string | undefined {
   try {
     return read();
   } catch {

@@ -26,16 +26,16 @@ import { hasEnded, isLocal, newOwnerName, parseOwner } from "./lock-owner.js";
 import { realPathOf } from "./paths.js";
 import { TEMPORARY_SUFFIX } from "./write.js";
 
-const DEFAULT_PATIENCE_MS = 15_000;
+const DEFAULT_TIMEOUT_MS = 15_000;
 const THOROUGH_AFTER_MS = 1000;
 const HEARTBEAT_MS = 1000;
 const SILENCE_MS = 10_000;
 const queues = new Map<string, Promise<unknown>>();
-const swept = new Set<string>();
+const cleanedFiles = new Set<string>();
 
 interface LockOptions {
   /** How long to wait for one holder. */
-  patienceMs?: number;
+  timeoutMs?: number;
   /** The lock stands for every file in the folder of `path`. */
   wholeFolder?: boolean;
 }
@@ -47,7 +47,7 @@ interface LockOptions {
 export async function withFileLock<T>(
   path: string,
   work: () => Awaitable<T>,
-  { patienceMs = DEFAULT_PATIENCE_MS, wholeFolder = false }: LockOptions = {},
+  { timeoutMs: patienceMs = DEFAULT_TIMEOUT_MS, wholeFolder = false }: LockOptions = {},
 ): Promise<T> {
   const file = realPathOf(path);
   const hold = async (): Promise<T> => {
@@ -58,7 +58,7 @@ export async function withFileLock<T>(
     const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
     heldLocks.set(guarded, own);
     try {
-      if (!swept.has(file)) await sweep(file);
+      if (!cleanedFiles.has(file)) await removeLeftovers(file);
       return await work();
     } finally {
       heldLocks.delete(guarded);
@@ -81,7 +81,7 @@ async function acquire(file: string, lock: string, patienceMs: number): Promise<
   let seen: string | undefined;
   let seenSince = performance.now();
   let looked = false;
-  const hasFallenSilent = silenceWatch();
+  const hasFallenSilent = heartbeatMonitor();
   for (;;) {
     const holder = holderOf(lock);
     if (holder === undefined && tryTake(file, lock, name)) return name;
@@ -96,7 +96,7 @@ async function acquire(file: string, lock: string, patienceMs: number): Promise<
         ? await hasEnded(owner, thorough)
         : hasFallenSilent(join(lock, holder ?? "")));
     if (holder && isGone && release(lock, holder)) {
-      swept.delete(file);
+      cleanedFiles.delete(file);
     } else if (waited > patienceMs) {
       throw stillLocked(file, lock, holder);
     } else {
@@ -106,7 +106,7 @@ async function acquire(file: string, lock: string, patienceMs: number): Promise<
 }
 
 /** Timed on our own clock alone, since another machine's may be far off. */
-function silenceWatch(): (ownerFolder: string) => boolean {
+function heartbeatMonitor(): (ownerFolder: string) => boolean {
   let last: string | undefined;
   let since = 0;
   return (ownerFolder) => {
@@ -185,8 +185,8 @@ function removeIfEmpty(lock: string): void {
 }
 
 /** Removes what killed writers of `file` left beside it. */
-async function sweep(file: string): Promise<void> {
-  swept.add(file);
+async function removeLeftovers(file: string): Promise<void> {
+  cleanedFiles.add(file);
   const prefix = basename(file);
   for (const entry of readdirSync(dirname(file))) {
     if (!entry.startsWith(prefix)) continue;

@@ -8,7 +8,7 @@ import { readText } from "./read.js";
 
 const MAX_MANIFEST_BYTES = 2 ** 20;
 const INSTRUCTIONS = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
-const KEPT_BY_SERVERS = ["project.fafm", ".agents/roles"];
+const SERVER_DATA_FILES = ["project.fafm", ".agents/roles"];
 const REPOSITORY_MARKS = [".git", ".hg", ".jj"];
 const MANIFESTS = [
   "package.json",
@@ -28,28 +28,31 @@ const WORKSPACES = {
   "pyproject.toml": /^\[tool\.uv\.workspace\]/m,
   "pom.xml": /<modules>/,
 };
-const USUAL_SHELF = /^(?:code|dev|git|github|projects|repos|sources?|src|work|workspaces?)$/i;
+const PROJECTS_FOLDER_NAME =
+  /^(?:code|dev|git|github|projects|repos|sources?|src|work|workspaces?)$/i;
 const STICKY = 0o1000;
 
 /**
  * The root of the project that `startFolder` is in: its repository's, or outside one the nearest
- * folder that looks like a project, or else the folder itself. In doubt it takes the smaller, since
+ * folder that looks like a project, or else the folder itself. In doubt it takes the inner folder, since
  * one project's memory must not reach another. Undefined for the home folder and the top of the
  * disk, where hosts with no project open start their servers.
  */
 export function findProjectRoot(startFolder: string): string | undefined {
   const start = realPathOf(resolve(startFolder));
-  if (isHomeOrTop(start)) return has(start, "AGENTS.md") ? start : undefined;
+  if (isHomeOrDiskRoot(start)) return has(start, "AGENTS.md") ? start : undefined;
   const folders = [start];
   for (let at = dirname(start); !holdsManyProjects(at); at = dirname(at)) folders.push(at);
   const nearest = (names: readonly string[]): string | undefined =>
-    folders.find((folder) => has(folder, ...names) && (folder === start || !isShelf(folder)));
+    folders.find(
+      (folder) => has(folder, ...names) && (folder === start || !isProjectsFolder(folder)),
+    );
   return (
     folders.find(isRepository) ??
     folders.find(isWorkspace) ??
     nearest(MANIFESTS) ??
     nearest(INSTRUCTIONS) ??
-    nearest(KEPT_BY_SERVERS) ??
+    nearest(SERVER_DATA_FILES) ??
     start
   );
 }
@@ -64,8 +67,9 @@ const isWorkspace = (folder: string): boolean =>
   });
 
 /** A folder such as ~/code, whose own AGENTS.md is meant for several projects. */
-function isShelf(folder: string): boolean {
-  if (dirname(folder) === realPathOf(homedir()) && USUAL_SHELF.test(basename(folder))) return true;
+function isProjectsFolder(folder: string): boolean {
+  if (dirname(folder) === realPathOf(homedir()) && PROJECTS_FOLDER_NAME.test(basename(folder)))
+    return true;
   if (has(folder, ...MANIFESTS)) return false;
   return readdirSync(folder)
     .map((name) => join(folder, name))
@@ -76,12 +80,12 @@ function isShelf(folder: string): boolean {
 export const isRepository = (folder: string): boolean =>
   REPOSITORY_MARKS.some((name) => existsSync(join(folder, name)));
 
-const isHomeOrTop = (folder: string): boolean =>
+const isHomeOrDiskRoot = (folder: string): boolean =>
   dirname(folder) === folder || folder === realPathOf(homedir());
 
 /** What lies in such a folder, a repository of dotfiles included, says nothing of those below it. */
 export function holdsManyProjects(folder: string): boolean {
-  if (isHomeOrTop(folder) || folder === realPathOf(tmpdir())) return true;
+  if (isHomeOrDiskRoot(folder) || folder === realPathOf(tmpdir())) return true;
   if (isRepository(folder)) return false;
   const home = realPathOf(homedir());
   return (

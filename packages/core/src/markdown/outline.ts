@@ -61,7 +61,7 @@ export function outline(text: string): Outline {
     Math.max(lineStarts[line + skippedLines] ?? text.length, contentStart);
 
   const tokens = blockParser.parse(text.slice(contentStart), {});
-  const addressOf = addressMaker();
+  const addressOf = createSlugger();
   const sections: Section[] = [];
   const literals: Outline["literals"] = [];
   for (const [index, token] of tokens.entries()) {
@@ -96,7 +96,7 @@ export function outline(text: string): Outline {
   };
 }
 
-function addressMaker(): (heading: string) => string {
+function createSlugger(): (heading: string) => string {
   const repeats = new Map<string, number>();
   return (heading) => {
     const slug =

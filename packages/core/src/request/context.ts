@@ -24,8 +24,8 @@ interface V1Context {
 
 export type SdkContext = ServerContext | V1Context;
 
-/** One request's way back to its client, with the differences between SDKs and eras removed. */
-export interface Link {
+/** One request and its client, in the same form for both SDK lines and both eras. */
+export interface RequestContext {
   server: SdkServer;
   requestId: string | number;
   signal: AbortSignal;
@@ -40,7 +40,7 @@ export interface Link {
   state?: unknown;
 }
 
-export function linkOf(server: SdkServer, context: SdkContext): Link {
+export function requestContextOf(server: SdkServer, context: SdkContext): RequestContext {
   const negotiated = server.getClientCapabilities() ?? {};
   const clientName = server.getClientVersion()?.name;
   if (!("mcpReq" in context)) {

@@ -1,12 +1,12 @@
-import { InputNeeded, type Link } from "./context.js";
+import { InputNeeded, type RequestContext } from "./context.js";
 
 const ANSWER_TIMEOUT_MS = 5000;
 const FIRST_PAUSE_MS = 30_000;
 const ANSWER_KEY = "roots";
 const QUESTION = { [ANSWER_KEY]: { method: "roots/list" } } as const;
 
-/** A client repeats only its latest answers, so a later question must bring this one along. */
-export const rootsAskedAgain = ({ answers }: Link): typeof QUESTION | undefined =>
+/** A client resends only its latest answers, so a later question must ask for the roots again. */
+export const repeatRootsRequest = ({ answers }: RequestContext): typeof QUESTION | undefined =>
   ANSWER_KEY in answers ? QUESTION : undefined;
 
 /** Asks one connection's client for its roots. */
@@ -17,7 +17,7 @@ export class Roots {
   #pausedUntil = 0;
   #nextPauseMs = FIRST_PAUSE_MS;
 
-  /** Only the server's owner hears that the roots changed, so only it may keep an answer. */
+  /** A mounted server is not told when the roots change, so it must not cache them. */
   constructor(private readonly keepsAnswers: boolean) {}
 
   forget(): void {
@@ -25,14 +25,14 @@ export class Roots {
     this.#pausedUntil = 0;
   }
 
-  async list(link: Link): Promise<string[] | undefined> {
+  async list(request: RequestContext): Promise<string[] | undefined> {
     // A remote client's paths are not this machine's, and must not choose what is read here.
-    if (link.overHttp || !link.capabilities.roots) return undefined;
+    if (request.overHttp || !request.capabilities.roots) return undefined;
     if (Date.now() < this.#pausedUntil) return [];
-    return link.modern ? this.#askByReply(link) : this.#askByRequest(link);
+    return request.modern ? this.#askByReply(request) : this.#askByRequest(request);
   }
 
-  #askByRequest({ server }: Link): Promise<string[]> {
+  #askByRequest({ server }: RequestContext): Promise<string[]> {
     this.#known ??= server.listRoots(undefined, { timeout: ANSWER_TIMEOUT_MS }).then(
       (answer) => {
         if (!this.keepsAnswers) this.forget();
@@ -43,7 +43,7 @@ export class Roots {
     return this.#known;
   }
 
-  #askByReply({ answers }: Link): string[] {
+  #askByReply({ answers }: RequestContext): string[] {
     if (ANSWER_KEY in answers) {
       this.#hasAnswered = true;
       return urisIn(answers[ANSWER_KEY]);

@@ -8,7 +8,7 @@ import { formSizeOf } from "../confirm/form-size.js";
 import { canConfirm, confirm } from "../confirm/gate.js";
 import { toUserError, UserError } from "../errors.js";
 import { NAMESPACE } from "../namespace.js";
-import { InputNeeded, type Link } from "../request/context.js";
+import { InputNeeded, type RequestContext } from "../request/context.js";
 import type { Roots } from "../request/roots.js";
 import { APP_MIME_TYPE, type Prompt, type Resource } from "../tools/definition.js";
 import type { Outcome } from "../tools/run.js";
@@ -17,16 +17,16 @@ import type { Awaitable, Call } from "../tools/tool.js";
 const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;
 
-export function callOf(link: Link, transport: Call["transport"], roots: Roots): Call {
-  const mimeTypes = link.capabilities.extensions?.["io.modelcontextprotocol/ui"]?.mimeTypes;
+export function callOf(request: RequestContext, transport: Call["transport"], roots: Roots): Call {
+  const mimeTypes = request.capabilities.extensions?.["io.modelcontextprotocol/ui"]?.mimeTypes;
   return {
-    signal: link.signal,
+    signal: request.signal,
     transport,
     showsApps: Array.isArray(mimeTypes) && mimeTypes.includes(APP_MIME_TYPE),
-    roots: () => roots.list(link),
-    canConfirm: canConfirm(link),
-    formSize: formSizeOf(link.clientName),
-    confirm: (question) => confirm(link, question),
+    roots: () => roots.list(request),
+    canConfirm: canConfirm(request),
+    formSize: formSizeOf(request.clientName),
+    confirm: (question) => confirm(request, question),
   };
 }
 

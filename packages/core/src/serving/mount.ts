@@ -1,6 +1,6 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { linkOf, type SdkContext } from "../request/context.js";
+import { requestContextOf, type SdkContext } from "../request/context.js";
 import { Roots } from "../request/roots.js";
 import type { Features, Prompt } from "../tools/definition.js";
 import { annotationsOf } from "../tools/listing.js";
@@ -22,17 +22,17 @@ export interface MountTarget {
  * Instructions can only be given to the server's constructor, so pass `features.instructions` there.
  */
 export function mount(target: MountTarget, features: Features): void {
-  // The two lines take the same arguments here. Only the context differs, and `linkOf` reads both.
+  // The two lines take the same arguments here. Only the context differs, and `requestContextOf` reads both.
   const host = target as unknown as McpServer;
   const roots = new Roots(false);
   const callFrom = (context: SdkContext): Call =>
-    callOf(linkOf(host.server, context), "direct", roots);
+    callOf(requestContextOf(host.server, context), "direct", roots);
 
   for (const tool of features.tools) {
     const config = {
       title: tool.title,
       description: tool.description,
-      inputSchema: takingUnset(tool.input),
+      inputSchema: droppingUnsetArguments(tool.input),
       outputSchema: tool.output,
       annotations: annotationsOf(tool),
       _meta: tool.meta,
@@ -57,7 +57,7 @@ export function mount(target: MountTarget, features: Features): void {
 }
 
 /** The SDK checks arguments before we see them, so the schema itself must drop the unset ones. */
-const takingUnset = (input: z.ZodObject): z.ZodObject =>
+const droppingUnsetArguments = (input: z.ZodObject): z.ZodObject =>
   input.safeExtend(
     Object.fromEntries(
       Object.entries<z.ZodType>(input.shape).map(([name, field]) => [

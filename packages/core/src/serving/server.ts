@@ -5,7 +5,7 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { linkOf } from "../request/context.js";
+import { requestContextOf } from "../request/context.js";
 import { Roots } from "../request/roots.js";
 import {
   namesOf,
@@ -44,7 +44,8 @@ export function createSdkServer(definition: ServerDefinition, transport: "stdio"
   );
   const roots = new Roots(true);
   server.setNotificationHandler("notifications/roots/list_changed", () => roots.forget());
-  const callFrom: CallFrom = (context) => callOf(linkOf(server, context), transport, roots);
+  const callFrom: CallFrom = (context) =>
+    callOf(requestContextOf(server, context), transport, roots);
 
   serveTools(server, tools, callFrom);
   serveResources(server, resources);
@@ -59,7 +60,7 @@ function serveTools(server: Server, tools: readonly Tool[], callFrom: CallFrom):
   );
   server.setRequestHandler("tools/call", ({ params }, context) => {
     const tool = tools.find((candidate) => namesOf(candidate).includes(params.name));
-    if (!tool) throw unknown("tool", params.name);
+    if (!tool) throw notFound("tool", params.name);
     return answerTool(() =>
       runParsed(tool, parseArguments(tool, params.arguments), callFrom(context)),
     );
@@ -91,7 +92,7 @@ function serveResources(server: Server, resources: readonly Resource[]): void {
 function servePrompts(server: Server, prompts: readonly Prompt[], callFrom: CallFrom): void {
   const named = (name: string): Prompt => {
     const prompt = prompts.find((candidate) => candidate.name === name);
-    if (!prompt) throw unknown("prompt", name);
+    if (!prompt) throw notFound("prompt", name);
     return prompt;
   };
   const listed = prompts.map(({ name, title, description, arguments: args }) => ({
@@ -125,7 +126,7 @@ function onePage<Page>(list: () => Page): (request: { params?: { cursor?: string
   };
 }
 
-function unknown(kind: "tool" | "prompt", name: string): ProtocolError {
+function notFound(kind: "tool" | "prompt", name: string): ProtocolError {
   const message = `No ${kind} is named ${JSON.stringify(name.slice(0, 128))}. See ${kind}s/list.`;
   return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }

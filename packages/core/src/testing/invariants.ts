@@ -45,7 +45,7 @@ export function serverInvariants(create: () => Awaitable<Subject>): Invariant[] 
   return Object.entries(checks).map(([name, check]) => ({ name, check: () => check(create) }));
 }
 
-async function using<T>(
+async function withConnection<T>(
   opening: Promise<Connection>,
   use: (connection: Connection) => Promise<T>,
 ): Promise<T> {
@@ -77,7 +77,7 @@ async function checkWording(create: () => Awaitable<Subject>): Promise<void> {
 
 async function checkSchemas(create: () => Awaitable<Subject>): Promise<void> {
   const { definition } = await create();
-  const { tools } = await using(connect(definition), ({ client }) => client.listTools());
+  const { tools } = await withConnection(connect(definition), ({ client }) => client.listTools());
   const faults = tools.flatMap(({ name, inputSchema, outputSchema }) => [
     ...schemaFaults(inputSchema, `${name} input`),
     ...(outputSchema ? schemaFaults(outputSchema, `${name} output`) : []),
@@ -86,13 +86,13 @@ async function checkSchemas(create: () => Awaitable<Subject>): Promise<void> {
 }
 
 async function checkHints(create: () => Awaitable<Subject>): Promise<void> {
-  const { tools } = await using(connect((await create()).definition), ({ client }) =>
+  const { tools } = await withConnection(connect((await create()).definition), ({ client }) =>
     client.listTools(),
   );
   for (const { name, annotations: hints = {} } of tools) {
     const { definition, calls, state } = await create();
     assert.ok(calls[name], `no sample call is given for ${name}`);
-    await using(connect(definition), async ({ call }) => {
+    await withConnection(connect(definition), async ({ call }) => {
       const before = await state();
       const [result, sockets] = await countingSockets(() => call(name, calls[name]));
       assert.ok(!result.isError, `${name} failed: ${result.text}`);
@@ -141,7 +141,9 @@ async function checkSameEverywhere(create: () => Awaitable<Subject>): Promise<vo
       const target = http ? { url: `${http.origin}/mcp`, headers } : definition;
       try {
         offers.push(
-          await using(connect(target, { era }), (connection) => offerOf(connection, calls)),
+          await withConnection(connect(target, { era }), (connection) =>
+            listEverything(connection, calls),
+          ),
         );
       } finally {
         await http?.close();
@@ -151,7 +153,10 @@ async function checkSameEverywhere(create: () => Awaitable<Subject>): Promise<vo
   for (const offer of offers) assert.deepEqual(offer, offers[0]);
 }
 
-async function offerOf({ client, call }: Connection, calls: Subject["calls"]): Promise<unknown> {
+async function listEverything(
+  { client, call }: Connection,
+  calls: Subject["calls"],
+): Promise<unknown> {
   const { tools } = await client.listTools();
   const { resources } = await client.listResources();
   for (const { uri } of resources) await client.readResource({ uri });

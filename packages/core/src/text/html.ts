@@ -18,10 +18,10 @@ const entities: Record<string, string> = {
   "'": "&#39;",
 };
 
-function draw(value: HtmlValue): string {
+function render(value: HtmlValue): string {
   if (value === false || value === null || value === undefined) return "";
   if (value instanceof Html) return value.toString();
-  if (Array.isArray(value)) return value.map(draw).join("");
+  if (Array.isArray(value)) return value.map(render).join("");
   return String(value).replace(/[&<>"']/g, (character) => entities[character] ?? character);
 }
 
@@ -30,7 +30,7 @@ function draw(value: HtmlValue): string {
  * value safe as a URL, a style or a script.
  */
 export function html(parts: TemplateStringsArray, ...values: HtmlValue[]): Html {
-  return new Html(parts.reduce((page, part, index) => page + draw(values[index - 1]) + part));
+  return new Html(parts.reduce((page, part, index) => page + render(values[index - 1]) + part));
 }
 
 /** Marks markup as safe. Never give it text that someone else wrote. */

@@ -15,13 +15,14 @@ export function jsonFaultAt(text: string, error: unknown): number | undefined {
   const { message } = error as Error;
   if (message.startsWith("Unexpected end")) return text.length;
   const [, cut, quotation] = /^Unexpected token '.', (\.{3})?"(.*)"/s.exec(message) ?? [];
-  if (quotation) return cut ? text.indexOf(quotation) + QUOTED_BEFORE : strayTokenIn(quotation);
+  if (quotation)
+    return cut ? text.indexOf(quotation) + QUOTED_BEFORE : unexpectedTokenIn(quotation);
   const position = /at position (\d+)/.exec(message)?.[1];
   return position ? Number(position) : undefined;
 }
 
 // V8 quotes a short text whole, and does not say where in it the token is.
-function strayTokenIn(start: string): number | undefined {
+function unexpectedTokenIn(start: string): number | undefined {
   for (let at = 0; at < start.length; at++) {
     try {
       JSON.parse(start.slice(0, at + 1));

@@ -14,7 +14,7 @@ const OPTIONAL_MARKS =
   /[\u0300-\u036f]|[\u0591-\u05bd]|[\u05bf-\u05c7]|[\u064b-\u065f]|\u00ad|\u20e3|\p{Variation_Selector}/gu;
 // Normalising sorts each run of marks in quadratic time. No language needs more than 30 in a row
 // (UAX #15, stream-safe text). The two half-width letters decompose into marks.
-const PILE_OF_MARKS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
+const LONG_RUN_OF_MARKS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
 const UNDECOMPOSED: Record<string, string> = {
   ß: "ss",
   æ: "ae",
@@ -49,7 +49,10 @@ function termsOf(text: string, isIndex: boolean): string[] {
     for (const word of text.match(ASCII_RUN) ?? []) addWord(terms, word, lowerCase, isIndex);
     return terms;
   }
-  const plain = normal(normal(text.toWellFormed(), "NFKD").replace(OPTIONAL_MARKS, ""), "NFC");
+  const plain = normalize(
+    normalize(text.toWellFormed(), "NFKD").replace(OPTIONAL_MARKS, ""),
+    "NFC",
+  );
   runPattern ??= new RegExp(RUN, "gu");
   for (const [run, unspaced] of plain.matchAll(runPattern)) {
     if (unspaced) addPairs(terms, run.match(CHARACTER) ?? [], isIndex);
@@ -58,8 +61,8 @@ function termsOf(text: string, isIndex: boolean): string[] {
   return terms;
 }
 
-const normal = (text: string, form: "NFKD" | "NFC"): string =>
-  text.replace(PILE_OF_MARKS, "$1").normalize(form);
+const normalize = (text: string, form: "NFKD" | "NFC"): string =>
+  text.replace(LONG_RUN_OF_MARKS, "$1").normalize(form);
 
 function fold(word: string): string {
   return word.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => UNDECOMPOSED[letter] ?? letter);
@@ -72,27 +75,27 @@ function addWord(
   isIndex: boolean,
 ): void {
   const folded = foldCase(word);
-  terms.push(bounded(folded));
+  terms.push(truncate(folded));
   if (word === folded && !/[\d+#]/.test(word)) return;
   const runs = word.match(LETTERS_OR_DIGITS) ?? [];
   // "count++" is also found by "count", but "C++" is not "C".
   const hasParts = runs.length > 1 || (isIndex && /..(?:\+\+|#)$/.test(word.slice(-4)));
   for (const run of runs) {
-    if (hasParts) terms.push(bounded(foldCase(run)));
+    if (hasParts) terms.push(truncate(foldCase(run)));
     // Only in the index: a query that was split by its case would miss the word in another case.
     const parts = (isIndex && run.match(CASED_PART)) || [];
-    if (parts.length > 1) for (const part of parts) terms.push(bounded(foldCase(part)));
+    if (parts.length > 1) for (const part of parts) terms.push(truncate(foldCase(part)));
   }
 }
 
 const lowerCase = (word: string): string => word.toLowerCase();
 
-const bounded = (term: string): string =>
+const truncate = (term: string): string =>
   term.length > MAX_TERM_LENGTH ? term.slice(0, MAX_TERM_LENGTH).toWellFormed() : term;
 
 function addPairs(terms: string[], characters: string[], withCharacters: boolean): void {
   characters.forEach((character, index) => {
-    if (withCharacters || characters.length === 1) terms.push(bounded(character));
-    if (index > 0) terms.push(bounded(characters[index - 1] + character));
+    if (withCharacters || characters.length === 1) terms.push(truncate(character));
+    if (index > 0) terms.push(truncate(characters[index - 1] + character));
   });
 }

@@ -1,4 +1,4 @@
-/** Credentials that their form gives away, by what they are. Each pattern matches the whole secret. */
+/** Credentials that can be recognised by their format, by name. Each pattern matches the whole secret. */
 export const TOKEN_FORMS: Readonly<Record<string, RegExp>> = {
   "a private key": /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^"]*/g,
   "a GitHub token": /\b(?:gh[pousr]|github_pat)_(?=[a-z_]{0,40}[A-Z\d]|[a-z]{30})\w{20,}/g,

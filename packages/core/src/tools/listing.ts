@@ -15,10 +15,10 @@ export function annotationsOf(tool: Tool): ToolAnnotations {
 type ObjectSchema = ListedTool["inputSchema"];
 
 // An HTTP server lists its tools anew for every request.
-const converted = { input: new WeakMap<object, ObjectSchema>(), output: new WeakMap() };
+const schemaCache = { input: new WeakMap<object, ObjectSchema>(), output: new WeakMap() };
 
 function jsonSchemaOf(schema: z.ZodObject, io: "input" | "output"): ObjectSchema {
-  const known = converted[io].get(schema);
+  const known = schemaCache[io].get(schema);
   if (known) return known;
   // Every byte here costs the model tokens, so defaults and zod's own integer bounds are left out.
   const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {
@@ -28,7 +28,7 @@ function jsonSchemaOf(schema: z.ZodObject, io: "input" | "output"): ObjectSchema
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  converted[io].set(schema, json as ObjectSchema);
+  schemaCache[io].set(schema, json as ObjectSchema);
   return json as ObjectSchema;
 }
 

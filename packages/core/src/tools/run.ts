@@ -13,7 +13,7 @@ const MAX_ISSUES_NAMED = 5;
 
 export function parseArguments(tool: Tool, args: unknown): Record<string, unknown> {
   const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
-  for (const [name] of given) refuseLookalike(tool, name);
+  for (const [name] of given) refuseMisspelledArgument(tool, name);
   const parsed = tool.input.safeParse(withoutUnset(tool.input, Object.fromEntries(given)));
   if (parsed.success) return parsed.data;
   throw new UserError({
@@ -24,7 +24,7 @@ export function parseArguments(tool: Tool, args: unknown): Record<string, unknow
 }
 
 /** Some hosts add arguments of their own, so unknown ones are dropped, unless ours was meant. */
-function refuseLookalike({ name: tool, input }: Tool, given: string): void {
+function refuseMisspelledArgument({ name: tool, input }: Tool, given: string): void {
   if (Object.hasOwn(input.shape, given)) return;
   const loosely = (name: string): string => name.toLowerCase().replace(/[_-]|s$/g, "");
   const meant = Object.keys(input.shape).find((name) => loosely(name) === loosely(given));

@@ -27,7 +27,7 @@ function list(config: ConfigText): FoundEntry[] {
 function find(config: ConfigText, name: string, items = parseList(config)): FoundEntry | undefined {
   const block = findBlock(config, name);
   const [row, second] = rowsOf(items, name);
-  if (second) throw idTaken(config, name, "twice");
+  if (second) throw idConflict(config, name, "twice");
   if (!row) return undefined;
   const cwd = row.getIn(["config", "cwd"]);
   return {
@@ -42,7 +42,11 @@ function add(config: ConfigText, entry: ServerEntry): string {
   const found = find(config, entry.name);
   if (found && !found.managed) {
     if (targetOf(found.entry) === targetOf(entry)) return text;
-    throw idTaken(config, entry.name, "in an entry that was written by hand and differs from ours");
+    throw idConflict(
+      config,
+      entry.name,
+      "in an entry that was written by hand and differs from ours",
+    );
   }
   const list = parseList(config);
   if (list?.flow && list.items.length > 0) {
@@ -60,7 +64,7 @@ function add(config: ConfigText, entry: ServerEntry): string {
   const block = blockLines(entry, kept, indent).join(lineEnd);
 
   const old = findBlock(config, entry.name);
-  const after = old ? splice(text, old, block) : place(text, list, block, lineEnd);
+  const after = old ? splice(text, old, block) : insertBlock(text, list, block, lineEnd);
   // DSH reloads the file at once, so it must never see one that it cannot read.
   const [written] = rowsOf(parseList({ ...config, text: after }), entry.name);
   // A block that a formatter has only indented or quoted differently is up to date.
@@ -68,7 +72,12 @@ function add(config: ConfigText, entry: ServerEntry): string {
 }
 
 /** Puts a new block where `remove` can take it out again and leave the same bytes. */
-function place(text: string, list: YAMLSeq | undefined, block: string, lineEnd: string): string {
+function insertBlock(
+  text: string,
+  list: YAMLSeq | undefined,
+  block: string,
+  lineEnd: string,
+): string {
   if (!list?.flow) {
     return text === "" || text.endsWith("\n") ? text + block + lineEnd : text + lineEnd + block;
   }
@@ -94,7 +103,7 @@ function remove(config: ConfigText, name: string): string {
 const targetOf = (entry: ServerEntry): string =>
   "url" in entry ? entry.url : JSON.stringify(entry.args.length > 0 ? entry.args : entry.command);
 
-function idTaken({ path }: ConfigText, name: string, how: string): UserError {
+function idConflict({ path }: ConfigText, name: string, how: string): UserError {
   return new UserError({
     code: "entry_conflict",
     message: `${path} has the id ${idOf(name)} ${how}.`,

@@ -6,33 +6,33 @@ import { mainWorktree } from "../repository.js";
 import { hookLists } from "./hook-lists.js";
 import { openCodePlugin } from "./opencode-plugin.js";
 
-type Locate = Host["hooksConfig"];
+type HooksLocator = Host["hooksConfig"];
 
 const TIMEOUT_SECONDS = 10;
 
 // With no matcher, SessionStart also comes after a resume, a clear and a compaction.
-const usualHooks = hookLists({
+const defaultHooks = hookLists({
   events: { SessionStart: {}, UserPromptSubmit: {} },
   label: "statusMessage",
   timeout: TIMEOUT_SECONDS,
 });
 
-export const claudeCodeHooks: Locate = ({ scope, folder = "" }) => {
+export const claudeCodeHooks: HooksLocator = ({ scope, folder = "" }) => {
   const paths = {
     user: () => join(claudeCodeFolder(), "settings.json"),
     project: () => join(folder, ".claude", "settings.json"),
     local: () => join(mainWorktree(folder), ".claude", "settings.local.json"),
   };
-  return { path: paths[scope](), format: usualHooks };
+  return { path: paths[scope](), format: defaultHooks };
 };
 
-export const codexHooks: Locate = ({ file }) => ({
+export const codexHooks: HooksLocator = ({ file }) => ({
   path: join(dirname(file.path), "hooks.json"),
-  format: usualHooks,
+  format: defaultHooks,
 });
 
 // No event follows a compaction there. Servers' instructions outlast one, so they carry the start.
-export const geminiHooks: Locate = ({ file }) => ({
+export const geminiHooks: HooksLocator = ({ file }) => ({
   path: file.path,
   format: hookLists({
     events: { SessionStart: { matcher: "clear" }, BeforeAgent: {} },
@@ -41,7 +41,7 @@ export const geminiHooks: Locate = ({ file }) => ({
   }),
 });
 
-export const openCodeHooks: Locate = ({ file, folder }) => ({
+export const openCodeHooks: HooksLocator = ({ file, folder }) => ({
   path: join(folder ? join(folder, ".opencode") : dirname(file.path), "plugins", "mcp-cards.js"),
   format: openCodePlugin(TIMEOUT_SECONDS * 1000),
 });

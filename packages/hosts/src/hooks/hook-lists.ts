@@ -6,7 +6,7 @@ import { type JsonPath, json } from "../syntax/json.js";
 import { type ConfigText, invalidConfig } from "../syntax/syntax.js";
 import { valueAt } from "../values.js";
 
-interface HookSpelling {
+interface HookLayout {
   /** Each event, with the fields of our group in it. */
   events: Record<string, JsonObject>;
   /** The field that holds the entry's name. */
@@ -30,14 +30,14 @@ function quoted(word: string): string {
   return PORTABLE.test(text) ? `"${text}"` : shellQuoted(text);
 }
 
-/** A hook that fails can block the prompt, so the line always ends well. */
+/** A hook that fails can block the prompt, so the command always exits with 0. */
 function commandLine({ command, args }: StdioEntry): string {
   // PowerShell takes a quoted first word for a string, and not for a program.
   const program = process.platform === "win32" ? "node" : command;
   return `${[program, ...args].map(quoted).join(" ")} ; exit 0`;
 }
 
-export function hookLists({ events, label, timeout }: HookSpelling): ConfigFormat {
+export function hookLists({ events, label, timeout }: HookLayout): ConfigFormat {
   function groupsOf(config: ConfigText, event: string): unknown[] {
     const hooks = valueAt(json.read(config), "hooks") ?? {};
     const groups = isObject(hooks) ? (hooks[event] ?? []) : undefined;

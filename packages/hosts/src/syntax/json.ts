@@ -61,7 +61,7 @@ function childrenOf(node: ValueNode): Child[] | undefined {
 }
 
 /** The members and elements along `path`, as far as they exist. */
-function trail(config: ConfigText, root: ObjectNode, path: JsonPath): Child[] {
+function nodesAlong(config: ConfigText, root: ObjectNode, path: JsonPath): Child[] {
   const found: Child[] = [];
   for (const key of path) {
     const [child, twin] = (childrenOf(found.at(-1)?.value ?? root) ?? []).filter((one, index) =>
@@ -85,7 +85,7 @@ function set(config: ConfigText, path: JsonPath, value: unknown): string {
   }
 
   const { root, tokens } = parsed(config);
-  const found = trail(config, root, path);
+  const found = nodesAlong(config, root, path);
   const [missing, ...below] = path.slice(found.length);
   const target = found.at(-1)?.value ?? root;
   const span = spanOf(target);
@@ -115,7 +115,7 @@ function commaAfter(tokens: Token[], member: Child): Span | undefined {
 }
 
 function hasComment(config: ConfigText, path: JsonPath): boolean {
-  const member = trail(config, parsed(config).root, path).at(-1);
+  const member = nodesAlong(config, parsed(config).root, path).at(-1);
   if (member?.type !== "Member") return false;
   return config.text.slice(spanOf(member.name).end, spanOf(member).end).includes("/");
 }
@@ -123,7 +123,7 @@ function hasComment(config: ConfigText, path: JsonPath): boolean {
 function remove(config: ConfigText, path: JsonPath): string {
   const { text } = config;
   const { root, tokens } = parsed(config);
-  const found = trail(config, root, path);
+  const found = nodesAlong(config, root, path);
   const [member, holder] = [found[path.length - 1], found[path.length - 2]];
   const siblings = childrenOf(holder?.value ?? root);
   if (!member || !siblings) return text;

@@ -92,7 +92,7 @@ function blockLines(key: string, value: unknown): string[] {
 }
 
 /** The pairs along `path`, as far as they exist. */
-function trail(root: unknown, path: Path): Pair[] {
+function pairsAlong(root: unknown, path: Path): Pair[] {
   const pairs: Pair[] = [];
   for (const step of path) {
     const parent = pairs.length > 0 ? pairs.at(-1)?.value : root;
@@ -108,7 +108,7 @@ function set(config: ConfigText, path: Path, value: unknown): string {
   const { text } = config;
   const eol = lastLineBreak(text);
   const root = parseYaml(config).contents;
-  const found = trail(root, path);
+  const found = pairsAlong(root, path);
   const pair = found.at(-1);
   const target = pair ? pair.value : root;
   const [missing, ...below] = path.slice(found.length);
@@ -141,7 +141,7 @@ function set(config: ConfigText, path: Path, value: unknown): string {
 function remove(config: ConfigText, path: Path): string {
   const { text } = config;
   const root = parseYaml(config).contents;
-  const found = trail(root, path);
+  const found = pairsAlong(root, path);
   const [pair, holder] = [found[path.length - 1], found[path.length - 2]];
   const parent = holder ? holder.value : root;
   if (!pair || !isMap(parent)) return text;
@@ -154,7 +154,7 @@ function remove(config: ConfigText, path: Path): string {
 
 function hasComment(config: ConfigText, path: Path): boolean {
   const { text } = config;
-  const pair = trail(parseYaml(config).contents, path).at(-1);
+  const pair = pairsAlong(parseYaml(config).contents, path).at(-1);
   if (!pair) return false;
   const { start, end } = spanOf(text, pair);
   return text.slice(start, lineEnd(text, end)).replace(OUR_COMMENT, "").includes("#");

@@ -7,12 +7,12 @@ import { iJsonFaults } from "../../json/parse.js";
 import { memoize } from "../../memoize.js";
 import {
   broken,
+  faultsOrPass,
   type Observation,
   type Observed,
   required,
   skip,
   unknown,
-  unlessFaults,
 } from "./rule.js";
 
 type Subjects<Subject> = (evidence: Evidence) => (Subject | Observation)[];
@@ -27,17 +27,17 @@ export const documentsOf =
   };
 
 /** Replaces each subject with those that `next` finds in it. */
-export const within =
+export const flatMapSubjects =
   <From extends object, To>(subjects: Subjects<From>, next: (from: From) => (To | Observation)[]) =>
   (evidence: Evidence): (To | Observation)[] =>
     subjects(evidence).flatMap((one) => ("outcome" in one ? [one] : next(one)));
 
 export const objectsOf = (kind: Kind): Subjects<Document> =>
-  within(documentsOf(kind), (document) => [
+  flatMapSubjects(documentsOf(kind), (document) => [
     isObject(document.root.value) ? document : skip("The document is not a JSON object."),
   ]);
 
-export const catalogs: Subjects<Document> = within(objectsOf("catalog"), (catalog) => [
+export const catalogs: Subjects<Document> = flatMapSubjects(objectsOf("catalog"), (catalog) => [
   isFutureCatalog(catalog.root) ? skip("The catalog is of a later major version.") : catalog,
 ]);
 
@@ -47,7 +47,7 @@ export interface Entry {
   entry: JsonNode;
 }
 
-export const entries: Subjects<Entry> = within(catalogs, (catalog) =>
+export const entries: Subjects<Entry> = flatMapSubjects(catalogs, (catalog) =>
   entriesOf(catalog.root).map((entry) => ({ where: catalog.where, catalog, entry })),
 );
 
@@ -61,7 +61,7 @@ export function isIJson(document: Document, { path }: JsonNode): Observed {
   const inside = faultsIn(document.source).filter(
     (one) => !path || (one.path.startsWith(path) && /^$|^[.[]/.test(one.path.slice(path.length))),
   );
-  return unlessFaults(
+  return faultsOrPass(
     inside.map((one) => broken(`${one.path} ${one.fault}.`)),
     `${path || "The catalog"} is I-JSON.`,
   );

@@ -23,7 +23,7 @@ export const serverInfoOf = (opening: Exchange): JsonNode =>
     : resultOf(opening).get("_meta", SERVER_INFO_KEY);
 
 /** A server as one era saw it. */
-export interface Spoken extends Server {
+export interface ServerInEra extends Server {
   where: string;
   era: Era;
 }
@@ -45,16 +45,16 @@ export function serverOn(
 }
 
 /** The server once for each era that it speaks, with only that era's exchanges. */
-export const spoken =
+export const serverPerEra =
   ({ era, transport }: Scope = {}) =>
-  (evidence: Evidence): (Spoken | Observation)[] => {
+  (evidence: Evidence): (ServerInEra | Observation)[] => {
     const server = serverOn(evidence, transport);
     if ("outcome" in server) return [server];
     if (server.unreachable) return [unknown(server.unreachable)];
     if (era && !server.eras.includes(era)) {
       const [opening] = sentIn(server, "open", era);
       const reason = `${opening?.sent} got ${opening && describeReply(opening)}.`;
-      // Over stdio, silence is how some servers meet a method that they do not know.
+      // Over stdio, some servers do not answer a method that they do not know.
       const unclear = opening?.failure && (server.transport === "http" || era === "legacy");
       return [
         unclear ? unknown(reason) : skip(`The server does not speak the ${era} era: ${reason}`),
@@ -80,7 +80,7 @@ export const withResults = (server: Server): Exchange[] =>
 export const pagesOf = (server: Server, what: Listed, probe: Probe = "list"): Exchange[] =>
   sentIn(server, probe).filter(({ method }) => method === `${what}/list`);
 
-/** A page that came round again is left out, or all its items would seem to be listed twice. */
+/** A page with a repeated cursor is left out, or all its items would seem to be listed twice. */
 export const itemsOf = (server: Server, what: Listed, probe?: Probe): JsonNode[] =>
   pagesOf(server, what, probe).flatMap((page) =>
     page.failure ? [] : resultOf(page).get(what).objects(),
@@ -89,7 +89,7 @@ export const itemsOf = (server: Server, what: Listed, probe?: Probe): JsonNode[]
 export const nameOf = (tool: JsonNode): string => quote(tool.get("name").value);
 
 /** Why a list that the server declares may be incomplete. */
-export const gapsIn = (server: Server, what: Listed, probe?: Probe): Observed =>
+export const listFailures = (server: Server, what: Listed, probe?: Probe): Observed =>
   sentIn(server, "open").some((opening) => resultOf(opening).get("capabilities", what).present) &&
   pagesOf(server, what, probe).map((page) =>
     !resultOf(page).present || page.failure ? unanswered(page) : undefined,
@@ -103,13 +103,13 @@ const unanswered = (exchange: Exchange): Observation =>
   );
 
 /** Judges each exchange that was answered. One that was not is never a pass. */
-export const judging = (
+export const judgeEach = (
   exchanges: Exchange[],
   test: (exchange: Exchange) => Observed,
 ): Observation[] =>
   flatten(exchanges.map((exchange) => (exchange.failure ? unanswered(exchange) : test(exchange))));
 
-export const seen = (exchange: Exchange, holds: unknown): Observation =>
+export const replyVerdict = (exchange: Exchange, holds: unknown): Observation =>
   verdict(holds, `${exchange.sent} got ${describeReply(exchange)}.`);
 
 export const errorCodeOf = ({ response }: Exchange): unknown => response.get("error", "code").value;
@@ -118,8 +118,8 @@ export const errorCodeOf = ({ response }: Exchange): unknown => response.get("er
 export const refuses =
   (probe: Probe, { status, code }: { status?: number; code?: number }) =>
   (server: Server): Observed =>
-    judging(sentIn(server, probe), (exchange) =>
-      seen(
+    judgeEach(sentIn(server, probe), (exchange) =>
+      replyVerdict(
         exchange,
         (!status || !exchange.http || exchange.http.status === status) &&
           (!code || errorCodeOf(exchange) === code),

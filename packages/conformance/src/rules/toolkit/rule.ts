@@ -58,7 +58,7 @@ export function flatten(observed: Observed): Observation[] {
 }
 
 /** The faults, or a pass that says `otherwise` when there are none. */
-export function unlessFaults(faults: Observed, otherwise: string): Observation[] {
+export function faultsOrPass(faults: Observed, otherwise: string): Observation[] {
   const found = flatten(faults);
   return found.length > 0 ? found : [pass(otherwise)];
 }
@@ -99,7 +99,7 @@ export const optional = (node: JsonNode, test: Test): Observed =>
   node.present && required(node, test);
 
 /** Where a value departs from `schema`, each at its own path. */
-export function shaped(node: JsonNode, schema: z.ZodType): Observed {
+export function checkShape(node: JsonNode, schema: z.ZodType): Observed {
   const issues = schema.safeParse(node.value).error?.issues ?? [];
   const faults = issues.map((issue) => {
     const place = issue.path.reduce<JsonNode>(
@@ -113,8 +113,8 @@ export function shaped(node: JsonNode, schema: z.ZodType): Observed {
     const wanted = due ? `, where ${due === "record" ? "object" : due} is the type` : "";
     return broken(`${describe(place)}${wanted}.`);
   });
-  return unlessFaults(faults, `${node.path || "The document"} has the right shape.`);
+  return faultsOrPass(faults, `${node.path || "The document"} has the right shape.`);
 }
 
-export const shapedIfPresent = (node: JsonNode, schema: z.ZodType): Observed =>
-  node.present && shaped(node, schema);
+export const checkShapeIfPresent = (node: JsonNode, schema: z.ZodType): Observed =>
+  node.present && checkShape(node, schema);

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, UserError } from "@mcp-cards/core";
 import type { HttpEntry, ServerEntry, StdioEntry } from "./entry.js";
 
-/** What one host calls the parts of an entry. */
-export interface Spelling {
+/** One host's field names for an entry. */
+export interface EntryLayout {
   /** The keys that lead to the map of servers. */
   keys: readonly string[];
   command: string;
@@ -20,7 +20,7 @@ export interface Spelling {
   initial?(name: string): JsonObject;
 }
 
-export const usual: Spelling = {
+export const DEFAULT_LAYOUT: EntryLayout = {
   keys: ["mcpServers"],
   command: "command",
   args: "args",
@@ -30,29 +30,33 @@ export const usual: Spelling = {
 };
 
 /** `old` is the entry that is there already, whose forwarded variables stay. */
-export function fieldsOf(spelling: Spelling, entry: ServerEntry, old: JsonObject = {}): JsonObject {
+export function fieldsOf(
+  layout: EntryLayout,
+  entry: ServerEntry,
+  old: JsonObject = {},
+): JsonObject {
   const isHttp = "url" in entry;
-  const type = spelling.types?.[isHttp ? "http" : "stdio"];
-  const [mapKey, map = {}] = isHttp ? [spelling.headers, entry.headers] : [spelling.env, entry.env];
+  const type = layout.types?.[isHttp ? "http" : "stdio"];
+  const [mapKey, map = {}] = isHttp ? [layout.headers, entry.headers] : [layout.env, entry.env];
   return {
     ...(type && { type }),
-    ...(isHttp ? urlField(spelling, entry) : commandFields(spelling, entry)),
+    ...(isHttp ? urlField(layout, entry) : commandFields(layout, entry)),
     ...(Object.keys(map).length > 0 && { [mapKey]: { ...map } }),
-    ...(!isHttp && forwardField(spelling, entry, old)),
+    ...(!isHttp && forwardField(layout, entry, old)),
   };
 }
 
-const forwarded = ({ forwardEnv: key }: Spelling, fields: JsonObject): unknown[] =>
+const forwarded = ({ forwardEnv: key }: EntryLayout, fields: JsonObject): unknown[] =>
   key && Array.isArray(fields[key]) ? fields[key] : [];
 
-function forwardField(spelling: Spelling, entry: StdioEntry, old: JsonObject): JsonObject {
-  if (!spelling.forwardEnv || !entry.forwardEnv?.length) return {};
-  const names = new Set([...forwarded(spelling, old), ...entry.forwardEnv]);
-  return { [spelling.forwardEnv]: [...names] };
+function forwardField(layout: EntryLayout, entry: StdioEntry, old: JsonObject): JsonObject {
+  if (!layout.forwardEnv || !entry.forwardEnv?.length) return {};
+  const names = new Set([...forwarded(layout, old), ...entry.forwardEnv]);
+  return { [layout.forwardEnv]: [...names] };
 }
 
-function urlField(spelling: Spelling, { name, url }: HttpEntry): JsonObject {
-  if (spelling.url) return { [spelling.url]: url };
+function urlField(layout: EntryLayout, { name, url }: HttpEntry): JsonObject {
+  if (layout.url) return { [layout.url]: url };
   throw new UserError({
     code: "unsupported_transport",
     message: `This host's file cannot hold ${name}, which is a remote server.`,
@@ -60,23 +64,27 @@ function urlField(spelling: Spelling, { name, url }: HttpEntry): JsonObject {
   });
 }
 
-const commandFields = (spelling: Spelling, { command, args }: StdioEntry): JsonObject =>
-  spelling.args
-    ? { [spelling.command]: command, [spelling.args]: [...args] }
-    : { [spelling.command]: [command, ...args] };
+const commandFields = (layout: EntryLayout, { command, args }: StdioEntry): JsonObject =>
+  layout.args
+    ? { [layout.command]: command, [layout.args]: [...args] }
+    : { [layout.command]: [command, ...args] };
 
 /** The fields of the transport that `entry` does not use. Some hosts refuse a mixture. */
-export function foreignFields(spelling: Spelling, entry: ServerEntry, old: JsonObject): string[] {
+export function otherTransportFields(
+  layout: EntryLayout,
+  entry: ServerEntry,
+  old: JsonObject,
+): string[] {
   const isHttp = "url" in entry;
-  const { command, args, env, forwardEnv, url, headers } = spelling;
+  const { command, args, env, forwardEnv, url, headers } = layout;
   const foreign = isHttp ? [command, args, env, forwardEnv, "cwd", "envFile"] : [url, headers];
   const present = foreign.filter((key): key is string => key !== undefined && key in old);
-  const hasStaleType = present.length > 0 && "type" in old && !fieldsOf(spelling, entry).type;
+  const hasStaleType = present.length > 0 && "type" in old && !fieldsOf(layout, entry).type;
   return hasStaleType ? [...present, "type"] : present;
 }
 
 /** The fields that hold the variables which `entry` unsets. */
-export function unsetFields({ env }: Spelling, entry: ServerEntry, old: JsonObject): string[][] {
+export function unsetFields({ env }: EntryLayout, entry: ServerEntry, old: JsonObject): string[][] {
   if ("url" in entry) return [];
   const present = Object.keys(mapOf(old[env]) ?? {});
   const unset = present.filter((name) => entry.unsetEnv?.includes(name));
@@ -85,19 +93,19 @@ export function unsetFields({ env }: Spelling, entry: ServerEntry, old: JsonObje
 }
 
 export function entryOf(
-  spelling: Spelling,
+  layout: EntryLayout,
   name: string,
   fields: JsonObject,
 ): StdioEntry | HttpEntry {
-  const url = fields[spelling.url ?? "url"] ?? fields.url;
-  if (typeof url === "string" && !(spelling.command in fields)) {
-    const headers = mapOf(fields[spelling.headers]);
+  const url = fields[layout.url ?? "url"] ?? fields.url;
+  if (typeof url === "string" && !(layout.command in fields)) {
+    const headers = mapOf(fields[layout.headers]);
     return { name, url, ...(headers && { headers }) };
   }
-  const words = [fields[spelling.command] ?? "", (spelling.args && fields[spelling.args]) ?? []];
+  const words = [fields[layout.command] ?? "", (layout.args && fields[layout.args]) ?? []];
   const [command = "", ...args] = words.flat().map(textOf);
-  const env = mapOf(fields[spelling.env]);
-  const forwardEnv = forwarded(spelling, fields).filter((one) => typeof one === "string");
+  const env = mapOf(fields[layout.env]);
+  const forwardEnv = forwarded(layout, fields).filter((one) => typeof one === "string");
   return { name, command, args, ...(env && { env }), ...(forwardEnv.length > 0 && { forwardEnv }) };
 }
 

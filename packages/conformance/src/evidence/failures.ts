@@ -1,23 +1,23 @@
 // What kept a probe, or a whole server, from being judged.
 import type { Advice } from "../advice.js";
 import { LIMITS } from "../limits.js";
+import { isTimeout } from "../network/client.js";
 import { isEventStream, isSuccess } from "../network/request.js";
-import { isSilence } from "../network/web.js";
 import { type Exchange, type Probe, type Server, VALID_PROBES } from "./evidence.js";
 import { describeReply, isOldSse } from "./replies.js";
 
 /** These find out whether the server can be reached, so every status is an answer. */
-const GREETINGS: Probe[] = ["open", "anonymous", "bad-token"];
+const REACHABILITY_PROBES: Probe[] = ["open", "anonymous", "bad-token"];
 
 export const wantsCredentials = ({ http }: Exchange): boolean =>
   http?.status === 401 || http?.status === 403;
 
-/** What kept a request from the code that should have answered it. */
-export function obstacleTo(exchange: Exchange, { exchanges }: Server): string | undefined {
+/** Why a request did not reach the MCP server's own code, such as a proxy's refusal. */
+export function whyBlocked(exchange: Exchange, { exchanges }: Server): string | undefined {
   const { era, probe, method, id, http, response } = exchange;
-  if (!http || GREETINGS.includes(probe)) return undefined;
+  if (!http || REACHABILITY_PROBES.includes(probe)) return undefined;
   if (wantsCredentials(exchange)) {
-    // A twisted request was refused for its twist if the plain one got through.
+    // If the valid request got through, this one was refused for its deviation.
     const plain = exchanges.find((one) => one.era === era && one.method === method);
     return !VALID_PROBES.includes(probe) && plain?.http?.status !== http.status
       ? undefined
@@ -42,19 +42,19 @@ export function whyUnreachable({ exchanges }: Server, advice: Advice): string {
     return "The server speaks only the deprecated HTTP+SSE transport. Serve Streamable HTTP.";
   const failure = openings.every((one) => one.failure) && openings[0]?.failure;
   if (failure) {
-    const next = isSilence(failure) ? ` ${advice.timeout}` : "";
+    const next = isTimeout(failure) ? ` ${advice.timeout}` : "";
     return `The server could not be checked: ${failure}.${next}`;
   }
   const replies = openings.map((one) => `${one.sent} got ${describeReply(one)}`);
   return `No MCP server answered: ${replies.join(", and ")}. Check that this is the MCP endpoint.`;
 }
 
-/** Why a server that answered its greeting cannot be said to have been checked. */
-export function whyAbandoned({ eras, exchanges }: Server): string | undefined {
+/** Why the check is incomplete, although the server answered the handshake. */
+export function whyIncomplete({ eras, exchanges }: Server): string | undefined {
   const lost = exchanges.filter(
     ({ era, failure, http }) => eras.includes(era) && failure && !(http && isSuccess(http)),
   );
   const [first] = lost;
-  if (!first || lost.length < LIMITS.silences) return undefined;
+  if (!first || lost.length < LIMITS.unansweredRequests) return undefined;
   return `The server left ${lost.length} requests unanswered, starting with ${first.sent}: ${first.failure}.`;
 }

@@ -1,30 +1,31 @@
 import { formatBytes } from "@mcp-cards/core/files";
 import { unbracketed } from "@mcp-cards/core/internal/network";
 import { INFO } from "../info.js";
-import type { Allowance } from "../json/parse.js";
+import type { ValueBudget } from "../json/parse.js";
 import { LIMITS } from "../limits.js";
-import { type Guard, Refusal } from "./guard.js";
+import { BlockedRequest, type Guard } from "./guard.js";
 import type { Network } from "./network.js";
 import { causeOf, type HttpReply, type HttpRequest, requestOnce } from "./request.js";
 
-export interface Patience {
+export interface RequestLimits {
   timeoutMs: number;
   /** Ends the whole check. */
   signal: AbortSignal;
   /** For all that the server says. */
-  replies: Allowance;
+  replies: ValueBudget;
 }
 
-const SILENCE = "no complete answer came";
-export const silence = (timeoutMs: number): string => `${SILENCE} within ${timeoutMs / 1000} s`;
-export const isSilence = (failure: string): boolean => failure.startsWith(SILENCE);
+const TIMED_OUT = "no complete answer came";
+export const timeoutMessage = (timeoutMs: number): string =>
+  `${TIMED_OUT} within ${timeoutMs / 1000} s`;
+export const isTimeout = (failure: string): boolean => failure.startsWith(TIMED_OUT);
 
-export const GAVE_UP = `it was not sent, as ${LIMITS.silences} earlier requests got no answer`;
+export const GAVE_UP = `it was not sent, as ${LIMITS.unansweredRequests} earlier requests got no answer`;
 
 const THROTTLED = "the server is limiting requests (HTTP 429)";
 
 /** Later headers replace earlier ones of that name, in whatever letter case. */
-function merged(...sets: Record<string, string>[]): Record<string, string> {
+function mergeHeaders(...sets: Record<string, string>[]): Record<string, string> {
   const headers = sets.flatMap((set) => Object.entries(set));
   return Object.fromEntries(new Map(headers.map((one) => [one[0].toLowerCase(), one])).values());
 }
@@ -37,14 +38,14 @@ export const failedReply = (url: URL, failure: string): HttpReply => ({
 });
 
 /** The HTTP client of one check: guarded, bounded, and careful with the person's headers. */
-export class Web {
-  private readonly silences = new Map<string, number>();
+export class HttpClient {
+  private readonly timeoutsByOrigin = new Map<string, number>();
   private bytesRead = 0;
 
   constructor(
     private readonly network: Network,
     readonly guard: Guard,
-    readonly patience: Patience,
+    readonly limits: RequestLimits,
     readonly credentials: Record<string, string> = {},
   ) {}
 
@@ -54,7 +55,7 @@ export class Web {
     const visited = new Set<string>();
     for (let url = first; ; ) {
       visited.add(url.href);
-      const reply = await this.hop(url, request);
+      const reply = await this.sendOnce(url, request);
       const { location } = reply.headers;
       if (!location || !redirects.includes(reply.status ?? 0)) return reply;
       if (!URL.canParse(location, url.href))
@@ -78,8 +79,9 @@ export class Web {
     });
   }
 
-  private async hop(url: URL, request: HttpRequest): Promise<HttpReply> {
-    if ((this.silences.get(url.origin) ?? 0) >= LIMITS.silences) return failedReply(url, GAVE_UP);
+  private async sendOnce(url: URL, request: HttpRequest): Promise<HttpReply> {
+    if ((this.timeoutsByOrigin.get(url.origin) ?? 0) >= LIMITS.unansweredRequests)
+      return failedReply(url, GAVE_UP);
     if (this.bytesRead > LIMITS.totalBytes)
       return failedReply(url, `the check has read its limit of ${formatBytes(LIMITS.totalBytes)}`);
     try {
@@ -89,7 +91,7 @@ export class Web {
         const port = Number(url.port || (secure ? 443 : 80));
         const destination = { addresses, hostname: unbracketed(url.hostname), port, secure };
         const own = url.origin === this.guard.namedOrigin && !request.anonymous;
-        const headers = merged(
+        const headers = mergeHeaders(
           {
             Host: url.host,
             "User-Agent": `mcp-cards-conformance/${INFO.version}`,
@@ -106,18 +108,18 @@ export class Web {
     } catch (error) {
       return failedReply(
         url,
-        `${error instanceof Refusal ? "not fetched, as " : ""}${causeOf(error)}`,
+        `${error instanceof BlockedRequest ? "not fetched, as " : ""}${causeOf(error)}`,
       );
     }
   }
 
   private async timed<T>(url: URL, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const { timeoutMs, signal } = this.patience;
+    const { timeoutMs, signal } = this.limits;
     signal.throwIfAborted();
     const own = new AbortController();
     const timer = setTimeout(() => {
-      this.silences.set(url.origin, (this.silences.get(url.origin) ?? 0) + 1);
-      own.abort(new Error(silence(timeoutMs)));
+      this.timeoutsByOrigin.set(url.origin, (this.timeoutsByOrigin.get(url.origin) ?? 0) + 1);
+      own.abort(new Error(timeoutMessage(timeoutMs)));
     }, timeoutMs);
     const relay = (): void => own.abort(signal.reason);
     signal.addEventListener("abort", relay);
