@@ -7,17 +7,8 @@ import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../../../test/support/folders.js";
 import { toUserError } from "../errors.js";
-import {
-  decodeText,
-  encodeText,
-  findEntry,
-  isInside,
-  readStdin,
-  readText,
-  realPathOf,
-  resolvePathSetting,
-  writeFileAtomic,
-} from "./index.js";
+import { decodeText, encodeText, readStdin, readText, writeFileAtomic } from "./index.js";
+import { findEntry, isInside, realPathOf, resolvePathSetting } from "./paths.js";
 
 describe("encodings", () => {
   it("reads back what it wrote, and knows how it was saved", () => {
