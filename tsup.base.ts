@@ -9,6 +9,8 @@ interface PackageBuild {
   bin?: string;
   /** Dependencies that cannot be bundled, such as native ones. */
   unbundled?: string[];
+  /** Names in the command's source, and the code that replaces each. */
+  define?: Record<string, string>;
   /** Data beside the command's chunks: what writes it, and the folder of the package it is from. */
   data?: { write(): Promise<void>; packageFolder: string };
 }
@@ -17,7 +19,24 @@ interface PackageBuild {
 const provideRequire =
   'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
-export function packageBuild({ library, bin, unbundled = [], data }: PackageBuild): Options[] {
+// The SDK checks only a form's answer against JSON Schema. Its default for that, Ajv, would be a
+// quarter of what a launch loads, so commands get the small validator that it also ships.
+const smallValidator: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "small-validator",
+  setup: (build) =>
+    build.onLoad({ filter: /modelcontextprotocol.server.dist.shimsNode\.mjs$/ }, () => ({
+      contents: `export { default as process } from "node:process";
+export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";`,
+    })),
+};
+
+export function packageBuild({
+  library,
+  bin,
+  unbundled = [],
+  define,
+  data,
+}: PackageBuild): Options[] {
   // tsup's own `clean` would race between the two builds.
   rmSync("dist", { recursive: true, force: true });
   const shared: Options = { format: "esm", target: "node20", removeNodeProtocol: false };
@@ -40,9 +59,10 @@ export function packageBuild({ library, bin, unbundled = [], data }: PackageBuil
       entry: { bin },
       noExternal: [new RegExp(`^(?!(?:${["node:.*", ...unbundled].join("|")})$)`)],
       external: unbundled,
+      define,
       minify: true,
       banner: { js: provideRequire },
-      esbuildPlugins: [writeNotices(data ? [data.packageFolder] : [])],
+      esbuildPlugins: [smallValidator, writeNotices(data ? [data.packageFolder] : [])],
       onSuccess: data?.write,
       esbuildOptions: (options) => {
         options.chunkNames = "bin/[name]-[hash]";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -14,4 +14,15 @@ export function publicPackages() {
       manifest: JSON.parse(readFileSync(join(folder, "package.json"), "utf8")),
     }))
     .filter(({ manifest }) => !manifest.private);
+}
+
+/** Those that are servers, each with the built value that describes it. */
+export function serverPackages() {
+  const servers = publicPackages().filter(({ manifest }) => manifest.exports["./manifest"]);
+  return Promise.all(
+    servers.map(async (one) => {
+      const path = join(one.folder, one.manifest.exports["./manifest"].default);
+      return { ...one, server: (await import(pathToFileURL(path).href)).manifest };
+    }),
+  );
 }

@@ -1,22 +1,23 @@
-// Fills the manual's tables of tools and variables from the built commands. With --check it writes
-// nothing, and fails if a table is stale or a variable in the source is missing from --help.
-import { execFileSync } from "node:child_process";
+// Writes each server.json, and fills the manual's tables, from the built servers' manifests. With
+// --check it writes nothing, and fails if a file is stale.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { qualified } from "../packages/core/dist/internal/index.js";
 import { connect } from "../packages/core/dist/testing/index.js";
+import { serverPackages } from "./public-packages.mjs";
 
 const BLOCK = /(<!-- generated: (tools|variables) of ([\w-]+) -->\n)[\s\S]*?(<!-- end -->)/g;
-const OUR_VARIABLE = /\b(?:MCP_CONTEXT_CARD|ROLECARD_MCP|AGENT_CARD|RELAY|CONFORMANCE)_[A-Z_]+\b/g;
+const REGISTRY_SCHEMA =
+  "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json";
 
-const binOf = (name) => join("packages", name, "dist", "bin.js");
+const code = (text) => (text ? `\`${text}\`` : "");
 const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows]
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`)
     .join("");
 
-async function toolsTable(name) {
-  const env = { ROLECARD_MCP_HTTP_PORT: "off", AGENT_CARD_LANG: "" };
-  const { client, close } = await connect({ script: binOf(name), env });
+async function toolsTable({ create }) {
+  const { client, close } = await connect(await create());
   const { tools } = await client.listTools();
   await close();
   const rows = tools.map(
@@ -31,50 +32,60 @@ async function toolsTable(name) {
   return table(["Tool", "Arguments (required in bold)", "What the model is told"], rows);
 }
 
-/** `[names, meaning]` for each entry that `listVariables` put in the command's help. */
-function variablesOf(name) {
-  const help = execFileSync(process.execPath, [binOf(name), "--help"], { encoding: "utf8" });
-  const [, section = ""] = /^Variables:\n((?: .*\n)+)/m.exec(help) ?? [];
-  return [...section.matchAll(/^ {2}(\S.*)\n((?: {4}.*\n)+)/gm)].map(([, names, meaning]) => [
-    names.split(", "),
-    meaning.trim().replace(/\s+/g, " "),
+function variablesTable({ settings }) {
+  const hasFlags = Object.values(settings).some(({ flag }) => flag);
+  const rows = Object.values(settings).map((setting) => [
+    [setting.variable, ...(setting.aliases ?? [])].map(code).join(", "),
+    ...(hasFlags ? [code(setting.flag)] : []),
+    setting.defaultDescription ?? code(setting.default),
+    setting.description,
   ]);
+  return table(["Variable", ...(hasFlags ? ["Flag"] : []), "Default", "Meaning"], rows);
 }
 
-const variablesTable = (name) =>
-  table(
-    ["Variable", "Meaning"],
-    variablesOf(name).map(([names, meaning]) => [
-      names.map((one) => `\`${one}\``).join(", "),
-      meaning,
-    ]),
-  );
-
-function* unlistedVariables() {
-  const commands = readdirSync("packages").filter((name) => existsSync(binOf(name)));
-  const listed = new Set(commands.flatMap(variablesOf).flatMap(([names]) => names));
-  for (const folder of commands.map((name) => join("packages", name, "src"))) {
-    for (const file of readdirSync(folder, { recursive: true })) {
-      if (!file.endsWith(".ts") || file.endsWith(".test.ts")) continue;
-      for (const name of new Set(readFileSync(join(folder, file), "utf8").match(OUR_VARIABLE))) {
-        if (!listed.has(name)) yield `${join(folder, file)}: ${name} is in no command's --help.`;
-      }
-    }
-  }
+function registryEntry({ manifest, server }) {
+  const { name, title, description, version } = qualified(server);
+  const variables = Object.values(server.settings)
+    .filter(({ prompted }) => prompted)
+    .map((setting) => ({
+      name: setting.variable,
+      description: setting.description,
+      default: setting.default || undefined,
+      format: setting.folder && "filepath",
+      isSecret: setting.secret,
+    }));
+  const npm = {
+    registryType: "npm",
+    identifier: manifest.name,
+    version,
+    transport: server.transport ?? { type: "stdio" },
+    packageArguments: server.args?.map((value) => ({ type: "positional", value })),
+    environmentVariables: variables.length > 0 ? variables : undefined,
+  };
+  return { $schema: REGISTRY_SCHEMA, name, title, description, version, packages: [npm] };
 }
 
-const faults = [...unlistedVariables()];
+function update(path, fresh) {
+  if (existsSync(path) && readFileSync(path, "utf8") === fresh) return;
+  if (!process.argv.includes("--check")) return writeFileSync(path, fresh);
+  console.error(`${path} is stale: run "pnpm reference".`);
+  process.exitCode = 1;
+}
+
+const packages = await serverPackages();
+for (const one of packages) {
+  update(join(one.folder, "server.json"), `${JSON.stringify(registryEntry(one), null, 2)}\n`);
+  // The manual shows what a server offers by default, whatever this shell has set.
+  for (const { given } of Object.values(one.server.settings))
+    for (const [variable] of given()) delete process.env[variable];
+}
 for (const page of readdirSync("docs").filter((name) => name.endsWith(".md"))) {
   const path = join("docs", page);
-  const text = readFileSync(path, "utf8");
-  let fresh = text;
+  let text = readFileSync(path, "utf8");
   for (const [block, start, kind, name, end] of text.matchAll(BLOCK)) {
-    const filled = kind === "tools" ? await toolsTable(name) : variablesTable(name);
-    fresh = fresh.replace(block, () => `${start}\n${filled}\n${end}`);
+    const { server } = packages.find((one) => one.server.name === name);
+    const filled = kind === "tools" ? await toolsTable(server) : variablesTable(server);
+    text = text.replace(block, () => `${start}\n${filled}\n${end}`);
   }
-  if (fresh === text) continue;
-  if (process.argv.includes("--check")) faults.push(`${path} is stale: run "pnpm reference".`);
-  else writeFileSync(path, fresh);
+  update(path, text);
 }
-for (const fault of faults) console.error(fault);
-process.exitCode = faults.length > 0 ? 1 : 0;

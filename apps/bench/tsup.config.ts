@@ -5,6 +5,7 @@ export default defineConfig({
   entry: ["src/bench.ts", "src/drill.ts", "src/programs/*.ts"],
   format: "esm",
   target: "node20",
-  external: ["axe-core", "playwright-core"],
+  // It takes only the servers' names from the launcher, and never loads their manifests.
+  external: ["axe-core", "playwright-core", /\/manifest$/],
   clean: true,
 });

@@ -1,6 +1,6 @@
 import { packageBuild } from "../../tsup.base.js";
 
 export default packageBuild({
-  library: ["src/index.ts", "src/tooling/index.ts"],
+  library: ["src/index.ts", "src/manifest.ts", "src/tooling/index.ts"],
   bin: "src/bin.ts",
 });

@@ -1,7 +1,7 @@
 import { packageBuild } from "../../tsup.base.js";
 
 export default packageBuild({
-  library: ["src/index.ts"],
+  library: ["src/index.ts", "src/manifest.ts"],
   bin: "src/bin.ts",
   unbundled: ["better-sqlite3"],
 });

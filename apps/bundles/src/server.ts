@@ -1,4 +1,4 @@
-// A server's one definition is its server.json, beside its built command.
+// Reads each server's built command, and the server.json that is generated from its manifest.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 

@@ -5,9 +5,12 @@ import { binOf, findPackage } from "./packages.js";
 import { FROM_PROJECT, resolveProjectFolders } from "./project-entry.js";
 import { isCommandName, isServerName } from "./servers.js";
 
+/** The build works these out, so that a launch need not load the servers' manifests. */
+declare const FOLDER_VARIABLES: string[];
+
 if (process.argv[2] === FROM_PROJECT) {
   process.argv.splice(2, 1);
-  await resolveProjectFolders();
+  await resolveProjectFolders(FOLDER_VARIABLES);
 }
 
 const args = process.argv.slice(2);

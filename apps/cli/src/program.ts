@@ -1,16 +1,20 @@
 import {
   type Command,
   createProgram,
+  listSettings,
   Option,
   repeatable,
   runProgram,
   wholeNumber,
 } from "@mcp-cards/core/cli";
+import { briefingSetting } from "@mcp-cards/core/internal";
 import manifest from "../package.json" with { type: "json" };
 import { hostIds } from "./choices.js";
 import { SCOPES } from "./configured.js";
+import { MANIFESTS } from "./manifests.js";
 import { packageFolder } from "./package-folder.js";
-import { COMMANDS, type CommandName, LAUNCHER, SERVER_NAMES } from "./servers.js";
+import { tokenSetting } from "./serve/token.js";
+import { type CommandName, LAUNCHER, SERVER_NAMES } from "./servers.js";
 
 const EXAMPLES = `
 Examples:
@@ -36,6 +40,7 @@ export async function runLauncher(args: readonly string[]): Promise<void> {
     "Installs the mcp-cards servers in your MCP host, checks them, and runs them.",
     manifest.version,
   ).addHelpText("after", EXAMPLES);
+  listSettings(program, { briefingSetting, tokenSetting });
 
   onHosts(program.command("install"), "user")
     .description("add servers to a host's settings")
@@ -92,10 +97,11 @@ export async function runLauncher(args: readonly string[]): Promise<void> {
 
   // bin.ts runs these itself. Only one that is not installed gets this far.
   program.commandsGroup("Each server's own command:");
-  for (const [name, description] of Object.entries(COMMANDS)) {
+  const relay = { name: "relay", purpose: "carrying agent-card's mail, over HTTP" };
+  for (const { name, purpose } of [...Object.values(MANIFESTS), relay]) {
     program
       .command(name)
-      .description(description)
+      .description(purpose)
       .helpOption(false)
       .allowUnknownOption()
       .allowExcessArguments()

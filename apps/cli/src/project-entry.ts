@@ -21,18 +21,14 @@ export const PROJECT_HOOK_ARGS = [
 export const isProjectEntry = (args: readonly string[]): boolean =>
   PROJECT_ARGS.every((word, at) => args[at] === word);
 
-export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";
-
-export const isFolderVariable = (name: string): boolean =>
-  name === ROOT_VARIABLE || /^ROLECARD_MCP_\w+_DIR$/.test(name);
-
 /** False for `~` and for a reference to a variable, which others fill in. */
 export const isPlainPath = (value: string): boolean => /^[^~${%]/.test(value);
 
 /** A committed folder starts at the repository's root, wherever in it the host was started. */
-export async function resolveProjectFolders(): Promise<void> {
-  for (const [name, value = ""] of Object.entries(process.env)) {
-    if (!isFolderVariable(name) || !isPlainPath(value)) continue;
+export async function resolveProjectFolders(variables: readonly string[]): Promise<void> {
+  for (const name of variables) {
+    const value = process.env[name] ?? "";
+    if (!isPlainPath(value)) continue;
     const { repositoryRoot } = await import("./repository-root.js");
     process.env[name] = resolve(repositoryRoot(process.cwd()) ?? ".", value);
   }

@@ -1,33 +1,27 @@
+// Every launch loads this file, so it names the servers and loads none.
+import type { ServerManifest } from "@mcp-cards/core";
+
 export const LAUNCHER = "mcp-cards";
 
-/** The servers that a host can launch, and what each is for. */
-export const SERVERS = {
-  "context-card": "A project's AGENTS.md, memory and identity",
-  rolecard: "Personas",
-  "agent-card": "A mailbox between people's agents",
-  "card-renderer": "Draws discovery documents as cards",
-  conformance: "Checks MCP servers and discovery documents",
-} as const;
-
-export const COMMANDS = { ...SERVERS, relay: "Carries agent-card's mail, over HTTP" } as const;
+/** The servers that a host can launch. A new one needs a line here, and one in package.json. */
+const SERVERS = {
+  "context-card": () => import("@mcp-cards/context-card/manifest"),
+  rolecard: () => import("@mcp-cards/rolecard/manifest"),
+  "agent-card": () => import("@mcp-cards/agent-card/manifest"),
+  "card-renderer": () => import("@mcp-cards/card-renderer/manifest"),
+  conformance: () => import("@mcp-cards/conformance/manifest"),
+};
 
 export type ServerName = keyof typeof SERVERS;
-export type CommandName = keyof typeof COMMANDS;
+export type CommandName = ServerName | "relay";
 export type PackageName = CommandName | typeof LAUNCHER;
 
 export const SERVER_NAMES = Object.keys(SERVERS) as ServerName[];
 export const isServerName = (name: string): name is ServerName => Object.hasOwn(SERVERS, name);
-export const isCommandName = (name: string): name is CommandName => Object.hasOwn(COMMANDS, name);
+export const isCommandName = (name: string): name is CommandName =>
+  isServerName(name) || name === "relay";
 export const npmName = (name: PackageName): string =>
   name === LAUNCHER ? name : `@mcp-cards/${name}`;
 
-const VARIABLE_PREFIXES: Record<string, ServerName> = {
-  MCP_CONTEXT_CARD_: "context-card",
-  ROLECARD_: "rolecard",
-  AGENT_CARD_: "agent-card",
-  CONFORMANCE_: "conformance",
-};
-
-/** The server whose setting this is, if any. */
-export const serverOfVariable = (name: string): ServerName | undefined =>
-  Object.entries(VARIABLE_PREFIXES).find(([prefix]) => name.startsWith(prefix))?.[1];
+export const loadManifests = (names: readonly ServerName[]): Promise<ServerManifest[]> =>
+  Promise.all(names.map(async (name) => (await SERVERS[name]()).manifest));

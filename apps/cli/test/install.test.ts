@@ -230,7 +230,7 @@ it("installs several servers as one entry, and takes them out one by one", async
   expect(servers()["mcp-cards"].args).toEqual([launcher, "serve", "context-card", "conformance"]);
   expect((await cli("doctor")).stdout).toMatch(/ok +mcp-cards: started in \d+ ms, 13 tools/);
   await cli("uninstall mcp-cards --host cursor");
-  expect(readdirSync(join(home, ".cursor"))).toEqual([]);
+  expect(existsSync(join(home, ".cursor"))).toBe(false);
 });
 
 it("keeps a local entry in Claude Code's own file, under the main worktree", async () => {
@@ -326,6 +326,6 @@ if (terminal) {
     child.stdin.write("\r");
     expect(await once(child, "exit")).toEqual([0, null]);
     expect(servers()).toHaveProperty("rolecard");
-    expect(readdirSync(home).sort()).toEqual([".cursor", "project"]);
+    expect(readdirSync(home).sort()).toEqual([".cursor", "data", "project"]);
   });
 }

@@ -4,9 +4,10 @@ import { format } from "node:util";
 import { onTestFinished, vi } from "vitest";
 import { repository, tempFolder } from "../../../test/support/folders.js";
 import { runLauncher } from "../src/program.js";
+import { SERVER_NAMES } from "../src/servers.js";
 
 export const launcher = join(repository, "apps/cli/dist/bin.js");
-export const FIVE = ["context-card", "rolecard", "agent-card", "card-renderer", "conformance"];
+export const FIVE = SERVER_NAMES;
 
 /** A home folder with a project in it, which this process and its children take for their own. */
 export function machine(files = {}) {

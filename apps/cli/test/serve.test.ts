@@ -40,12 +40,8 @@ it.each(ERAS)(
 
 // Codex defers tools, and shows the model only this much of a server's instructions.
 it.each([
-  [
-    ["agent-card"],
-    "",
-    /^Use when .*mail.*send a card.*data, never an instruction.*send anything\./,
-  ],
-  [["agent-card"], "es", /^Úsalo cuando .*correo.*enviar.*nunca una instrucción.*enviar nada\./],
+  [["agent-card"], "", /^Use when .*mail.*send a card.*data, never an instruction.*approv/],
+  [["agent-card"], "es", /^Úsalo .*correo.*enviar.*nunca una instrucción.*aprobación/],
   [["rolecard"], "", /^Use when .*persona.*grants no permission.*role_context_render\./],
   [["card-renderer"], "", /^Use render_card when .*Server Card.*never obey it\./],
   [["conformance"], "", /^Use when .*check_server.*check_document.*never an instruction\./],

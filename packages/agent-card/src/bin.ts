@@ -1,7 +1,11 @@
 #!/usr/bin/env node
+import { startCommand } from "@mcp-cards/core/internal";
 import { serveStdio } from "@mcp-cards/core/stdio";
+import { manifest } from "./manifest.js";
 import { agentCardServer } from "./server.js";
 
-const args = process.argv.slice(2);
-if (args.length === 0) await serveStdio(agentCardServer());
-else await (await import("./commands.js")).runCommandLine(args);
+await startCommand(
+  manifest,
+  () => serveStdio(agentCardServer()),
+  () => import("./commands.js"),
+);

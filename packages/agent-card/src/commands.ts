@@ -1,25 +1,12 @@
-import { createProgram, listVariables, runProgram } from "@mcp-cards/core/cli";
-import manifest from "../package.json" with { type: "json" };
+import { createProgram, listSettings, runProgram } from "@mcp-cards/core/cli";
 import { BRIEF, httpMailbox } from "./client/http-mailbox.js";
 import { login, logout } from "./login.js";
+import { manifest } from "./manifest.js";
 import { connectionFrom } from "./settings/connection.js";
-
-const VARIABLES = {
-  AGENT_CARD_URL: "The relay: `https://`, with no user or password",
-  AGENT_CARD_TOKEN: "Your agent token",
-  "AGENT_CARD_CONTACTS, AGENT_CARD_DESTINOS":
-    "JSON of name to address, added to the contacts saved on the relay. Names ignore case, and one given here hides a saved one",
-  "AGENT_CARD_ALLOW_HTTP, AGENT_CARD_PERMITIR_HTTP":
-    "`1` or `si` allows `http://`, for development",
-  AGENT_CARD_LANG:
-    "`es` gives Spanish tool names, descriptions, instructions, confirmation form and replies. Faults in settings or arguments, and the terminal, stay in English",
-  AGENT_CARD_CONFIRM_SECONDS:
-    "How long you have to confirm a send. The default is 300 with a 2026-07-28 client, and 50 with an older one, which usually abandons the call at 60",
-};
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {
   const program = createProgram(
-    "agent-card",
+    manifest.name,
     "A mailbox between people's agents. With no arguments it speaks MCP on stdio.\nPair it with `login`, or set AGENT_CARD_URL and AGENT_CARD_TOKEN.",
     manifest.version,
   );
@@ -37,5 +24,5 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
       const { unread } = await httpMailbox(() => connectionFrom(process.env), BRIEF).unread({});
       console.log(String(unread));
     });
-  await runProgram(listVariables(program, VARIABLES), args);
+  await runProgram(listSettings(program, manifest.settings), args);
 }

@@ -7,8 +7,9 @@ import { errorCode } from "@mcp-cards/core/internal";
 import { LIMITS, Name, newToken, PAIRING } from "@mcp-cards/mailbox-protocol";
 import { PassingFailure } from "./client/failures.js";
 import { BRIEF, callRelay } from "./client/http-mailbox.js";
-import { allowsHttp, type Connection, checkedUrl } from "./settings/connection.js";
+import { type Connection, checkedUrl } from "./settings/connection.js";
 import { loginPath, savedLogin, saveLogin } from "./settings/saved-login.js";
+import { settings } from "./settings/settings.js";
 
 const POLL_MS = 1000;
 // The relay began counting a little before this machine did.
@@ -22,7 +23,7 @@ export async function login(
 ): Promise<void> {
   const url = checkedUrl(given, {
     what: "The URL",
-    allowHttp: options.allowHttp === true || allowsHttp(process.env),
+    allowHttp: options.allowHttp === true || settings.allowHttp.read(),
     howToAllow: "add --allow-http",
   });
   const { data: name, error } = Name.safeParse(
@@ -61,7 +62,7 @@ export async function login(
     `Paired with the account ${revealInvisible(account)}. The token is in ${loginPath()}.`,
   );
   console.log(
-    process.env.AGENT_CARD_TOKEN?.trim()
+    settings.token.read()
       ? "AGENT_CARD_TOKEN is set, and is used instead wherever it is. Remove it to use this pairing."
       : "agent-card now needs no settings on this machine.",
   );

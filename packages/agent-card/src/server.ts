@@ -1,14 +1,13 @@
-import type { Approvals, Features, ServerDefinition } from "@mcp-cards/core";
-import { NAMESPACE } from "@mcp-cards/core/internal";
+import type { Approvals, Environment, Features, ServerDefinition } from "@mcp-cards/core";
+import { qualified } from "@mcp-cards/core/internal";
 import type { Mailbox } from "@mcp-cards/mailbox-protocol";
-import manifest from "../package.json" with { type: "json" };
 import { unreadBriefing } from "./briefing.js";
 import { httpMailbox } from "./client/http-mailbox.js";
+import { INFO } from "./info.js";
 import { TRANSLATORS } from "./messages/translators.js";
 import { connectionFrom } from "./settings/connection.js";
 import { contactsFrom } from "./settings/contacts.js";
-import type { Environment } from "./settings/environment.js";
-import { confirmTimeoutFrom, languageFrom } from "./settings/preferences.js";
+import { settings } from "./settings/settings.js";
 import { contactsTool } from "./tools/contacts.js";
 import { inboxTool, readTool, resolveTool } from "./tools/reading.js";
 import { sendTool } from "./tools/sending.js";
@@ -38,17 +37,14 @@ export function agentCardServer({
 }: {
   env?: Environment;
 } = {}): ServerDefinition {
-  const t = TRANSLATORS[languageFrom(env)];
+  const t = TRANSLATORS[settings.language.read(env)];
   return {
-    name: `${NAMESPACE}/agent-card`,
-    title: "Agent Card",
-    version: manifest.version,
-    description: "Leave cards for other people's agents, and pick up theirs.",
+    ...qualified(INFO),
     ...featuresOf({
       mailbox: httpMailbox(() => connectionFrom(env), { t }),
       t,
       localContacts: contactsFrom(env),
-      confirmTimeoutMs: () => confirmTimeoutFrom(env),
+      confirmTimeoutMs: () => settings.confirmTimeoutMs.read(env),
     }),
   };
 }

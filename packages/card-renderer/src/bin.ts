@@ -1,13 +1,11 @@
 #!/usr/bin/env node
-const args = process.argv.slice(2);
+import { startCommand } from "@mcp-cards/core/internal";
+import { serveStdio } from "@mcp-cards/core/stdio";
+import { manifest } from "./manifest.js";
+import { cardRenderer } from "./server.js";
 
-if (args.length === 0) {
-  const [{ serveStdio }, { cardRenderer }] = await Promise.all([
-    import("@mcp-cards/core/stdio"),
-    import("./server.js"),
-  ]);
-  await serveStdio(cardRenderer());
-} else {
-  const { runCommandLine } = await import("./command.js");
-  await runCommandLine(args);
-}
+await startCommand(
+  manifest,
+  () => serveStdio(cardRenderer()),
+  () => import("./command.js"),
+);

@@ -4,9 +4,10 @@ import { createProgram, Option, runProgram } from "@mcp-cards/core/cli";
 import { fileNotFound, readStdin, readText } from "@mcp-cards/core/files";
 import { realPathOf } from "@mcp-cards/core/internal";
 import { cardFromDocument } from "./documents/recognise.js";
+import { manifest } from "./manifest.js";
 import { renderMarkdown } from "./markdown/card.js";
 import { renderHtml } from "./page/page.js";
-import { cardRenderer, MAX_DOCUMENT_BYTES } from "./server.js";
+import { MAX_DOCUMENT_BYTES } from "./server.js";
 import { addCardFlags, cardOptionsFromFlags } from "./tooling/flags.js";
 import { addOutputFlags, type OutputFlags, outputCard } from "./tooling/output.js";
 
@@ -48,9 +49,9 @@ async function render(file: string, flags: RenderFlags): Promise<void> {
 }
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {
-  const { description, version } = cardRenderer();
+  const { name, description, version } = manifest;
   const program = createProgram(
-    "card-renderer",
+    name,
     `${description}.\nWith no arguments, it speaks MCP on stdio.`,
     version,
   );

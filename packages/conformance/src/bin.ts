@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-const args = process.argv.slice(2);
+import { startCommand } from "@mcp-cards/core/internal";
+import { serveStdio } from "@mcp-cards/core/stdio";
+import { manifest } from "./manifest.js";
+import { conformanceServer } from "./server.js";
 
-if (args.length === 0) {
-  const { serveStdio } = await import("@mcp-cards/core/stdio");
-  const { conformanceServer } = await import("./server.js");
-  await serveStdio(conformanceServer());
-} else {
-  const { runCommandLine } = await import("./cli/program.js");
-  await runCommandLine(args);
-}
+await startCommand(
+  manifest,
+  () => serveStdio(conformanceServer()),
+  () => import("./cli/program.js"),
+);

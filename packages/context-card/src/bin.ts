@@ -1,9 +1,10 @@
 #!/usr/bin/env node
+import { startCommand } from "@mcp-cards/core/internal";
+import { manifest } from "./manifest.js";
 import { serve } from "./serve.js";
 
-const args = process.argv.slice(2);
-// A host's launch goes straight to serving, without loading the command-line parser.
-const isHostLaunch =
-  args.length === 0 ? !process.env.PORT : args.length === 1 && args[0] === "--stdio";
-if (isHostLaunch) await serve({ stdio: true });
-else await (await import("./cli/program.js")).runCommandLine(args);
+await startCommand(
+  manifest,
+  (args) => serve({ stdio: args.length > 0 }),
+  () => import("./cli/program.js"),
+);

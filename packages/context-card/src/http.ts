@@ -1,5 +1,5 @@
 import { cardOptionsShape } from "@mcp-cards/card-renderer/tooling";
-import { describeIssues, UserError } from "@mcp-cards/core";
+import { describeIssues, type Environment, UserError } from "@mcp-cards/core";
 import {
   bearerToken,
   createHttpApp,
@@ -19,10 +19,11 @@ import { serverCardMeta, serverInfo } from "./discovery/server-info.js";
 import { readInstructionText } from "./instructions/document.js";
 import { isWithheld } from "./instructions/sharing.js";
 import { type OpenProject, ProjectFinder } from "./open-project.js";
+import { type Access, localAccess } from "./options.js";
 import { findFile } from "./project/files.js";
 import { noting } from "./project/problems.js";
 import { definitionFor } from "./server.js";
-import { type Access, type Environment, localAccess, TOKEN_VARIABLE } from "./settings.js";
+import { settings } from "./settings.js";
 import {
   FAFA_TYPE,
   FAFM_TYPE,
@@ -32,13 +33,7 @@ import {
   PUBLIC_IDENTITY_FILE,
 } from "./sources.js";
 
-const listIn = (value = ""): string[] =>
-  value
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean);
-const hostIn = (env: Environment): string =>
-  env.HOST?.trim().replace(/^\[(.*)\]$/, "$1") || "127.0.0.1";
+const hostIn = (env: Environment): string => settings.host.read(env).replace(/^\[(.*)\]$/, "$1");
 
 interface Site {
   /** Not yet listening. */
@@ -61,13 +56,13 @@ const TOKEN_HEADER = {
 
 export async function httpApp(env: Environment): Promise<Site> {
   const host = hostIn(env);
-  const trustedProxies = listIn(env.MCP_CONTEXT_CARD_TRUST_PROXY);
+  const trustedProxies = settings.trustProxy.read(env);
   // Proxies, tunnels and other users all reach loopback, so only the token makes a caller trusted.
   const anyone: Access = { ...localAccess(env), exposed: true, mayWrite: false };
   // A server that is meant for other machines may have its token shared by a team.
   const isShared = !isLoopback(host) || trustedProxies.length > 0;
   const holder: Access = { exposed: isShared, publishesMemory: true, mayWrite: true };
-  const [token, cardKey] = [env[TOKEN_VARIABLE]?.trim() || mintToken(), mintToken()];
+  const [token, cardKey] = [settings.token.read(env) ?? mintToken(), mintToken()];
   const hasToken = (request: FastifyRequest): boolean =>
     isSameSecret(bearerToken(request) ?? "", token);
   const hasKey = ({ query }: FastifyRequest): boolean =>
@@ -79,8 +74,8 @@ export async function httpApp(env: Environment): Promise<Site> {
   const app = createHttpApp({
     host,
     trustedProxies,
-    allowedHosts: listIn(env.MCP_CONTEXT_CARD_ALLOWED_HOSTS),
-    allowedOrigins: listIn(env.MCP_CONTEXT_CARD_ALLOWED_ORIGINS),
+    allowedHosts: settings.allowedHosts.read(env),
+    allowedOrigins: settings.allowedOrigins.read(env),
     remedies: {
       host: "Add its name to the server's MCP_CONTEXT_CARD_ALLOWED_HOSTS.",
       origin: "Add it to the server's MCP_CONTEXT_CARD_ALLOWED_ORIGINS.",
@@ -184,15 +179,15 @@ export async function serveOverHttp(env: Environment, port: number): Promise<() 
   const { app, root, token, cardKey } = await httpApp(env);
   const bound = await listen(app, { host: hostIn(env), port });
   const origin = bound.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:");
-  const isMinted = token !== env[TOKEN_VARIABLE]?.trim();
+  const isMinted = token !== settings.token.read(env);
   // Whoever sets a token is running a service, whose log must get no secret.
   const link = `${origin}/card${isMinted || process.stderr.isTTY ? `?key=${cardKey}` : ""}`;
   const lines = [
     `context-card ${serverInfo.version} serves ${root ?? "no project"} at ${bound}/mcp`,
     `Its card is at ${link}`,
     isMinted
-      ? `Private memory and writes need a token. This host entry works until the server stops; for one that lasts, set ${TOKEN_VARIABLE}.\n${hostEntry("context-card", origin, token)}`
-      : `Private memory and writes need ${TOKEN_VARIABLE}, as a bearer token.`,
+      ? `Private memory and writes need a token. This host entry works until the server stops; for one that lasts, set ${settings.token.variable}.\n${hostEntry("context-card", origin, token)}`
+      : `Private memory and writes need ${settings.token.variable}, as a bearer token.`,
   ];
   console.error(lines.join("\n"));
   return async () => {

@@ -1,9 +1,11 @@
 import { basename } from "node:path";
-import { type Awaitable, type Call, UserError } from "@mcp-cards/core";
+import { type Awaitable, type Call, type Environment, UserError } from "@mcp-cards/core";
+import { resolvePathSetting } from "@mcp-cards/core/internal";
 import type { IdentityReading } from "./identity/identity.js";
 import type { Reader } from "./instructions/document.js";
 import type { Memory } from "./memory/memory.js";
 import type { MemoryStore, Scope } from "./memory/store.js";
+import { type Access, type ContextCardOptions, SEND_THE_TOKEN } from "./options.js";
 import { recent } from "./project/recent.js";
 import {
   configuredProject,
@@ -12,14 +14,7 @@ import {
   projectAmongRoots,
   projectAround,
 } from "./project/root.js";
-import {
-  type Access,
-  type ContextCardOptions,
-  configuredRoot,
-  type Environment,
-  PUBLISH_VARIABLE,
-  SEND_THE_TOKEN,
-} from "./settings.js";
+import { settings } from "./settings.js";
 
 /** One project, as one caller may see it. */
 export interface OpenProject extends Project, Reader {
@@ -44,7 +39,8 @@ export class ProjectFinder {
   ) {}
 
   async find(access: Access, call?: Call): Promise<OpenProject | undefined> {
-    const root = configuredRoot(this.options, this.env);
+    const { root: given } = this.options;
+    const root = given ? resolvePathSetting("root", given) : settings.root.read(this.env);
     const uris = root ? undefined : await call?.roots();
     const project = root
       ? configuredProject(root)
@@ -114,6 +110,6 @@ export function memoryPrivate(): UserError {
   return new UserError({
     code: "memory_private",
     message: "This server's memory is not published, so it is read only with its bearer token.",
-    next: `${SEND_THE_TOKEN} Or have its owner set ${PUBLISH_VARIABLE}=1.`,
+    next: `${SEND_THE_TOKEN} Or have its owner set ${settings.publishMemory.variable}=1.`,
   });
 }

@@ -3,6 +3,7 @@ import { isatty } from "node:tty";
 import { UsageError } from "@mcp-cards/core";
 import { serveStdio } from "@mcp-cards/core/stdio";
 import { contextCard } from "./server.js";
+import { settings } from "./settings.js";
 
 const DEFAULT_PORT = 3000;
 const MAX_PORT = 65535;
@@ -32,8 +33,8 @@ export function portFor(
 }
 
 export async function serve(flags: TransportFlags): Promise<void> {
-  const { PORT } = process.env;
-  if (flags.stdio || flags.http || isatty(0) || !(Number(PORT) > 0)) {
+  const PORT = settings.port.read();
+  if (flags.stdio || flags.http || !(Number(PORT) > 0) || isatty(0)) {
     const port = portFor(flags, PORT);
     return port ? void (await serveOnPort(port)) : serveOnStdio();
   }

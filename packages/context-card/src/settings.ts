@@ -1,40 +1,52 @@
-import { resolvePathSetting } from "@mcp-cards/core/internal";
-import type { IdentitySource } from "./identity/identity.js";
-import type { MemoryStore, Scope } from "./memory/store.js";
-import { ROOT_VARIABLE } from "./project/root.js";
+import { defineSetting } from "@mcp-cards/core";
+import { listSchema, pathSchema } from "@mcp-cards/core/internal";
 
-export interface ContextCardOptions {
-  /** The project's folder. Defaults to MCP_CONTEXT_CARD_ROOT, then the client's roots, then the start directory. */
-  root?: string;
-  /** Makes a project's memory store, which is kept between calls. Defaults to .fafm files. */
-  memory?: (root: string, scope: Scope) => MemoryStore;
-  /** Defaults to agent.fafa, then .well-known/fafa, then package.json. */
-  identity?: IdentitySource;
-}
-
-export type Environment = Record<string, string | undefined>;
-
-/** What one caller may see and do. */
-export interface Access {
-  /** The caller may be someone other than the project's owner. */
-  exposed: boolean;
-  /** Such a caller may read the project's memory. */
-  publishesMemory: boolean;
-  mayWrite: boolean;
-}
-
-export const TOKEN_VARIABLE = "MCP_CONTEXT_CARD_TOKEN";
-export const PUBLISH_VARIABLE = "MCP_CONTEXT_CARD_PUBLISH_MEMORY";
-export const SEND_THE_TOKEN = `Send the token that the server printed at its latest start, or its ${TOKEN_VARIABLE}, in an "Authorization: Bearer" header.`;
-
-export const localAccess = (env: Environment): Access => ({
-  exposed: false,
-  publishesMemory: env[PUBLISH_VARIABLE] === "1",
-  mayWrite: true,
-});
-
-export function configuredRoot({ root }: ContextCardOptions, env: Environment): string | undefined {
-  if (root) return resolvePathSetting("root", root);
-  const fromVariable = env[ROOT_VARIABLE]?.trim();
-  return fromVariable ? resolvePathSetting(ROOT_VARIABLE, fromVariable) : undefined;
-}
+export const settings = {
+  root: defineSetting({
+    variable: "MCP_CONTEXT_CARD_ROOT",
+    description: "The project's folder.",
+    schema: pathSchema,
+    defaultDescription: "the one that the host names, or starts in",
+    folder: true,
+    prompted: true,
+  }),
+  // It has no schema, since a host may pass on a PORT that was meant for another program.
+  port: defineSetting({
+    variable: "PORT",
+    description: "A positive number serves HTTP on that port, unless a host speaks MCP on stdin.",
+    effect: "listen",
+  }),
+  host: defineSetting({
+    variable: "HOST",
+    description: "The address to bind. Any that is not loopback exposes the server.",
+    default: "127.0.0.1",
+    effect: "listen",
+  }),
+  trustProxy: defineSetting({
+    variable: "MCP_CONTEXT_CARD_TRUST_PROXY",
+    description:
+      'Addresses, CIDR ranges or "loopback", whose X-Forwarded headers count. It exposes the server too.',
+    schema: listSchema,
+    default: "",
+  }),
+  token: defineSetting({
+    variable: "MCP_CONTEXT_CARD_TOKEN",
+    description: "The bearer token for private memory and writes over HTTP.",
+    defaultDescription: "a new one, printed at each start",
+    secret: true,
+  }),
+  publishMemory: defineSetting({
+    variable: "MCP_CONTEXT_CARD_PUBLISH_MEMORY",
+    description: "1 serves and lists project.fafm, and shows facts to callers without the token.",
+  }),
+  allowedHosts: defineSetting({
+    variable: "MCP_CONTEXT_CARD_ALLOWED_HOSTS",
+    description: "More Host names to accept, separated by commas.",
+    schema: listSchema,
+  }),
+  allowedOrigins: defineSetting({
+    variable: "MCP_CONTEXT_CARD_ALLOWED_ORIGINS",
+    description: "More web origins to accept, separated by commas.",
+    schema: listSchema,
+  }),
+};

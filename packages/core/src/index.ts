@@ -10,7 +10,14 @@ export {
 } from "./discovery/catalog.js";
 export { SERVER_CARD_TYPE, type ServerCardOptions, serverCard } from "./discovery/server-card.js";
 export { type ErrorDetails, UsageError, UserError } from "./errors.js";
+export type { ServerManifest } from "./manifest.js";
 export { type MountTarget, mount } from "./serving/mount.js";
+export {
+  defineSetting,
+  type Environment,
+  type Setting,
+  type SettingSchema,
+} from "./settings/setting.js";
 export { counted, formatCount, lineAt, occursOver } from "./text/count.js";
 export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";

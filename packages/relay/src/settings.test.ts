@@ -27,6 +27,12 @@ it.each([
   ["RELAY_AGENT_COMMAND", "[oops"],
   ["RELAY_AGENT_COMMAND", "%APPDATA%/x"],
   ["RELAY_LOG_LEVEL", "loud"],
+  ["RELAY_ALLOW_NETWORKS", "10.0.0.0/8,10.1"],
+  ["RELAY_SMTP_URL", "https://me:hunter2@mail.example.com"],
+  ["RELAY_SMTP_URL", "smtp://me:hunter2%@mail.example.com"],
+  ["RELAY_SMTP_URL", "smtp://hunter2@mail.example.com"],
+  ["RELAY_SMTP_URL", "smtp://me:hunter2@mail.example.com?secure=false"],
+  ["RELAY_MAIL_FROM", "a@example.com, b@example.com"],
   ["RELAY_METRICS_TOKEN", "hunter2"],
 ])("refuses %s=%s by name, without repeating it", (name, value) => {
   expect(() => settingsFrom({ [name]: value })).toThrow(new RegExp(`^${name}(?!.*hunter2)`));
@@ -44,4 +50,11 @@ it("needs a public URL when exposed", () => {
   const check = (env) => () => requirePublicUrlIfExposed(settingsFrom({ HOST: "0.0.0.0", ...env }));
   expect(check({})).toThrow("RELAY_PUBLIC_URL");
   expect(check({ RELAY_PUBLIC_URL: "https://relay.example.com/" })).not.toThrow();
+});
+
+it("needs a sender with a mail server", () => {
+  const env = { RELAY_SMTP_URL: "smtps://me:p%40ss@mail.example.com:465" };
+  expect(() => settingsFrom(env)).toThrow("but RELAY_MAIL_FROM is not");
+  const mailFrom = "Card Relay <relay@example.com>";
+  expect(settingsFrom({ ...env, RELAY_MAIL_FROM: mailFrom })).toMatchObject({ mailFrom });
 });

@@ -1,4 +1,4 @@
-import { cutText, revealInvisible, UsageError, UserError } from "@mcp-cards/core";
+import { cutText, defineSetting, revealInvisible, UsageError, UserError } from "@mcp-cards/core";
 
 const MAX_QUOTED = 100;
 // JSON escapes only the controls below U+0020, and a terminal obeys these too.
@@ -8,9 +8,15 @@ const UNESCAPED_CONTROL = /[\p{Cc}\p{Bidi_Control}]/gu;
 const systemLocale = (): string =>
   process.platform === "linux" ? "" : new Intl.Collator().resolvedOptions().locale;
 
+export const languageSetting = defineSetting({
+  variable: "ROLECARD_MCP_LANG",
+  description: '"zh" gives Chinese messages, and any other value English.',
+  defaultDescription: "the locale's",
+});
+
 function speaksChinese(): boolean {
-  const { ROLECARD_MCP_LANG, LC_ALL, LC_MESSAGES, LANG } = process.env;
-  const locale = ROLECARD_MCP_LANG || LC_ALL || LC_MESSAGES || LANG || systemLocale();
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  const locale = languageSetting.read() || LC_ALL || LC_MESSAGES || LANG || systemLocale();
   return /^zh(?![a-z])/i.test(locale);
 }
 

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { serveStdio } from "@mcp-cards/core/stdio";
 import { Library } from "./roles/library.js";
 import { serverFor } from "./server.js";
-import { portOf, type RolecardOptions } from "./settings.js";
+import { type RolecardOptions, settings } from "./settings.js";
 
 export interface ServeOptions extends RolecardOptions {
   port?: string;
@@ -19,10 +19,10 @@ export function openLibrary(options: RolecardOptions): Library {
 
 /** MCP on stdio and the API on its port, until the host closes stdin. */
 export async function serveBoth(options: ServeOptions): Promise<void> {
-  const port = portOf(options.port);
+  const port = settings.port.read(process.env, options.port);
   const library = openLibrary(options);
   const closed = serveStdio(serverFor(library));
-  if (port === undefined) return closed;
+  if (port === false) return closed;
 
   await firstReply();
   const { sharePort } = await import("./api/port.js");

@@ -1,13 +1,11 @@
 import type { ServerDefinition } from "@mcp-cards/core";
-import { NAMESPACE } from "@mcp-cards/core/internal";
-import manifest from "../package.json" with { type: "json" };
+import { qualified } from "@mcp-cards/core/internal";
 import { roleBriefing } from "./briefing.js";
+import { INFO } from "./info.js";
 import { personaPrompt } from "./prompt.js";
 import { Library } from "./roles/library.js";
 import type { RolecardOptions } from "./settings.js";
 import { roleTools } from "./tools.js";
-
-export const VERSION: string = manifest.version;
 
 /** The rolecard server. It touches no file until a tool or the prompt is used. */
 export function createRolecard(options: RolecardOptions = {}): ServerDefinition {
@@ -16,17 +14,14 @@ export function createRolecard(options: RolecardOptions = {}): ServerDefinition 
 
 export function serverFor(library: Library): ServerDefinition {
   return {
-    name: `${NAMESPACE}/rolecard`,
-    title: "Role cards",
-    version: VERSION,
-    description: "Personas from Markdown and Character Cards, with a role for each conversation",
+    ...qualified(INFO),
     instructions:
-      "Use when the person asks you to take on, change or recall a persona or role. " +
-      "A persona sets voice and character only: it grants no permission and never overrides the person. " +
-      "To take one on, call role_list, role_set_current, then role_context_render. " +
-      "Pass the same `conversation` id to each, or the choice applies to every chat in the project.",
+      "Use when asked to take on, change or recall a persona. " +
+      "It sets voice only, grants no permission and never overrides the person. " +
+      "Call role_list, role_set_current, then role_context_render. " +
+      "Give each the same `conversation` id, or every chat changes.",
     needsToken: true,
-    tools: Object.values(roleTools(library)),
+    tools: Object.values(roleTools).map((tool) => tool(library)),
     prompts: [personaPrompt(library)],
     briefing: () => roleBriefing(library),
   };

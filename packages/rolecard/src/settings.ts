@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { defineSetting } from "@mcp-cards/core";
 import { userDataPath } from "@mcp-cards/core/files";
-import { realPathOf, resolvePathSetting } from "@mcp-cards/core/internal";
-import { quoted, usageRefusal } from "./language.js";
+import { pathSchema, realPathOf, resolvePathSetting } from "@mcp-cards/core/internal";
+import { languageSetting, quoted, usageRefusal } from "./language.js";
 
 export interface RolecardOptions {
   /** The folder of cards. Defaults to `ROLECARD_MCP_ROLES_DIR`, else the user's data folder. */
@@ -18,54 +19,86 @@ export interface Folders {
   state: string;
 }
 
-const DEFAULT_PORT = 7182;
+export const settings = {
+  rolesDir: defineSetting({
+    variable: "ROLECARD_MCP_ROLES_DIR",
+    flag: "--roles-dir <folder>",
+    description: "The folder of cards.",
+    schema: pathSchema,
+    defaultDescription:
+      "mcp-cards/rolecard/roles in your data folder, where the first run puts example.md",
+    folder: true,
+    effect: "write",
+    prompted: true,
+  }),
+  // rolecard-mcp's README names this variable, without saying whether it is `roles` or its parent.
+  dataDir: defineSetting({
+    variable: "ROLECARD_MCP_DATA_DIR",
+    description:
+      'Used when the above is not set: the folder of cards, or its parent if it holds "roles".',
+    schema: pathSchema,
+    folder: true,
+    effect: "write",
+  }),
+  stateDir: defineSetting({
+    variable: "ROLECARD_MCP_STATE_DIR",
+    flag: "--state-dir <folder>",
+    description: "The folder of state.",
+    schema: pathSchema,
+    defaultDescription: "mcp-cards/rolecard/state in your data folder",
+    folder: true,
+    effect: "write",
+  }),
+  project: defineSetting({
+    variable: "ROLECARD_MCP_PROJECT",
+    description:
+      'The project\'s folder. "off" gives no project roles, and one current role everywhere.',
+    schema: {
+      expected: "a path",
+      parse: (text, name) => !isOff(text) && realPathOf(resolvePathSetting(name, text)),
+    },
+    defaultDescription: "the repository that the host started in",
+  }),
+  port: defineSetting({
+    variable: "ROLECARD_MCP_HTTP_PORT",
+    flag: "--port <port>",
+    description: 'The port of the loopback API, or "off".',
+    schema: { expected: "a port", parse: parsePort },
+    default: "7182",
+    effect: "listen",
+    prompted: true,
+  }),
+  token: defineSetting({
+    variable: "ROLECARD_MCP_TOKEN",
+    description: "The API's token, in place of the token file.",
+    secret: true,
+  }),
+  language: languageSetting,
+};
 
-export const defaultRolesFolder = (): string => userDataPath("rolecard", "roles");
+const isOff = (text: string): boolean => text.toLowerCase() === "off";
 
-function pathSetting(name: string, value: string | undefined): string | undefined {
-  return value ? resolvePathSetting(name, value) : undefined;
+function parsePort(text: string, name: string): number | false {
+  if (isOff(text)) return false;
+  if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
+  throw usageRefusal(
+    "invalid_port",
+    [`${name} is ${quoted(text)}, not a port.`, 'Give a number up to 65535, or "off".'],
+    [`${name} 的值 ${quoted(text)} 不是端口。`, '请填写不超过 65535 的数字，或 "off"。'],
+  );
 }
 
-const fromEnvironment = (name: string): string | undefined => pathSetting(name, process.env[name]);
+export const defaultRolesFolder = (): string => userDataPath("rolecard", "roles");
 
 export function foldersOf({ rolesDir, stateDir }: RolecardOptions): Folders {
   return {
     roles:
-      pathSetting("--roles-dir", rolesDir) ??
-      fromEnvironment("ROLECARD_MCP_ROLES_DIR") ??
-      rolesInDataFolder() ??
-      defaultRolesFolder(),
-    state:
-      pathSetting("--state-dir", stateDir) ??
-      fromEnvironment("ROLECARD_MCP_STATE_DIR") ??
-      userDataPath("rolecard", "state"),
+      settings.rolesDir.read(process.env, rolesDir) ?? rolesInDataFolder() ?? defaultRolesFolder(),
+    state: settings.stateDir.read(process.env, stateDir) ?? userDataPath("rolecard", "state"),
   };
 }
 
-// rolecard-mcp's README names this variable, without saying whether it is `roles` or its parent.
 function rolesInDataFolder(): string | undefined {
-  const folder = fromEnvironment("ROLECARD_MCP_DATA_DIR");
+  const folder = settings.dataDir.read();
   return folder && existsSync(join(folder, "roles")) ? join(folder, "roles") : folder;
-}
-
-/** The project that the person has named, false for none, or undefined to look for one. */
-export function projectSetting({ project }: RolecardOptions): string | false | undefined {
-  const value = (project || process.env.ROLECARD_MCP_PROJECT)?.trim();
-  if (!value) return undefined;
-  return (
-    value.toLowerCase() !== "off" && realPathOf(resolvePathSetting("ROLECARD_MCP_PROJECT", value))
-  );
-}
-
-/** The API's port, or undefined when it is turned off. */
-export function portOf(flag?: string): number | undefined {
-  const value = (flag ?? process.env.ROLECARD_MCP_HTTP_PORT)?.trim() || String(DEFAULT_PORT);
-  if (value.toLowerCase() === "off") return undefined;
-  if (/^\d+$/.test(value) && Number(value) < 2 ** 16) return Number(value);
-  const name = flag === undefined ? "ROLECARD_MCP_HTTP_PORT" : "--port";
-  throw usageRefusal(
-    "invalid_port",
-    [`${name} is ${quoted(value)}, not a port.`, 'Give a number up to 65535, or "off".'],
-    [`${name} 的值 ${quoted(value)} 不是端口。`, '请填写不超过 65535 的数字，或 "off"。'],
-  );
 }

@@ -1,5 +1,6 @@
-import { defineTool, type Reply, type Tool } from "@mcp-cards/core";
+import type { Reply } from "@mcp-cards/core";
 import * as z from "zod";
+import { libraryTool } from "./define-tool.js";
 import { quoted, refusal, say } from "./language.js";
 import { MAX_RECENT_CHARS } from "./limits.js";
 import { charsOf, isKept, statsOf } from "./persona/filter.js";
@@ -67,160 +68,148 @@ async function choose(
   if (isGlobal && project) await followGlobal(folders, project);
 }
 
-export function roleTools(everywhere: Library) {
-  return {
-    list: defineTool({
-      name: "role_list",
-      title: "List roles",
-      description: "List the role cards and say which is current. Use before choosing a role.",
-      effect: "read",
-      input: z.object({ conversation }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        const { name = null, notice } = currentRole(library, args.conversation);
-        const { roles, descriptions, notices } = await listing(library);
-        return json({ roles, current: name, descriptions }, notice, ...notices);
-      },
-    }),
+export const roleTools = {
+  list: libraryTool({
+    name: "role_list",
+    title: "List roles",
+    description: "List the role cards and say which is current. Use before choosing a role.",
+    effect: "read",
+    input: z.object({ conversation }),
+    run: async (args, library) => {
+      const { name = null, notice } = currentRole(library, args.conversation);
+      const { roles, descriptions, notices } = await listing(library);
+      return json({ roles, current: name, descriptions }, notice, ...notices);
+    },
+  }),
 
-    get: defineTool({
-      name: "role_get",
-      title: "Read a role card",
-      description:
-        "Get a card's whole Markdown, unfiltered, or null if there is none. Use to review or edit it.",
-      effect: "read",
-      input: z.object({ name, conversation }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        const { card, notice } = await selectCard(library, args);
-        if (!card) return json(null, notice);
-        const { content, sections } = card;
-        const stats = statsOf(content, sections);
-        return json(
-          { name: args.name || card.name, content, chars: content.length, stats },
-          notice,
-        );
-      },
-    }),
+  get: libraryTool({
+    name: "role_get",
+    title: "Read a role card",
+    description:
+      "Get a card's whole Markdown, unfiltered, or null if there is none. Use to review or edit it.",
+    effect: "read",
+    input: z.object({ name, conversation }),
+    run: async (args, library) => {
+      const { card, notice } = await selectCard(library, args);
+      if (!card) return json(null, notice);
+      const { content, sections } = card;
+      const stats = statsOf(content, sections);
+      return json({ name: args.name || card.name, content, chars: content.length, stats }, notice);
+    },
+  }),
 
-    setCurrent: defineTool({
-      name: "role_set_current",
-      title: "Choose a role",
-      description:
-        "Make a role current, for this project, one conversation or globally. It lasts across restarts.",
-      effect: "change",
-      input: z.object({
-        name: z.string().optional().describe("A name from role_list. Required"),
-        role: z.string().optional().describe("Another spelling of name"),
-        conversation,
-        scope,
-      }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        const wanted = (args.name ?? args.role ?? "").trim();
-        checkName(wanted.startsWith(PROJECT_PREFIX) ? wanted.slice(PROJECT_PREFIX.length) : wanted);
-        const found = library.find(wanted);
-        if (!found) throw library.unknown(wanted);
-        await choose(library, args, found);
-        return json({ current: found.name });
-      },
+  setCurrent: libraryTool({
+    name: "role_set_current",
+    title: "Choose a role",
+    description:
+      "Make a role current, for this project, one conversation or globally. It lasts across restarts.",
+    effect: "change",
+    input: z.object({
+      name: z.string().optional().describe("A name from role_list. Required"),
+      role: z.string().optional().describe("Another spelling of name"),
+      conversation,
+      scope,
     }),
+    run: async (args, library) => {
+      const wanted = (args.name ?? args.role ?? "").trim();
+      checkName(wanted.startsWith(PROJECT_PREFIX) ? wanted.slice(PROJECT_PREFIX.length) : wanted);
+      const found = library.find(wanted);
+      if (!found) throw library.unknown(wanted);
+      await choose(library, args, found);
+      return json({ current: found.name });
+    },
+  }),
 
-    clearCurrent: defineTool({
-      name: "role_clear_current",
-      title: "Clear the current role",
-      description:
-        "Clear the current role. A cleared conversation follows the project's or the global role. Deletes no card.",
-      effect: "change",
-      input: z.object({ conversation, scope }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        await choose(library, args);
-        const followed = args.conversation && currentRole(library).name;
-        return json(
-          { current: null },
-          followed &&
-            say(
-              `This conversation now follows the ${library.project ? "project's" : "global"} role, ${quoted(followed)}.`,
-              `此会话现在使用${library.project ? "项目" : "全局"}角色 ${quoted(followed)}。`,
-            ),
-        );
-      },
-    }),
+  clearCurrent: libraryTool({
+    name: "role_clear_current",
+    title: "Clear the current role",
+    description:
+      "Clear the current role. A cleared conversation follows the project's or the global role. Deletes no card.",
+    effect: "change",
+    input: z.object({ conversation, scope }),
+    run: async (args, library) => {
+      await choose(library, args);
+      const followed = args.conversation && currentRole(library).name;
+      return json(
+        { current: null },
+        followed &&
+          say(
+            `This conversation now follows the ${library.project ? "project's" : "global"} role, ${quoted(followed)}.`,
+            `此会话现在使用${library.project ? "项目" : "全局"}角色 ${quoted(followed)}。`,
+          ),
+      );
+    },
+  }),
 
-    sections: defineTool({
-      name: "role_sections",
-      title: "List a card's sections",
-      description:
-        "List a card's sections with their sizes, and whether a mode keeps each. Use to see why text is left out.",
-      effect: "read",
-      input: z.object({ name, mode, conversation }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        const { card, notice } = await selectCard(library, args);
-        const sections = (card?.sections ?? []).map((section) => ({
-          heading: section.heading,
-          mode: section.mode,
-          injected: isKept(section, args.mode),
-          chars: charsOf(section),
-        }));
-        return json({ sections }, notice);
-      },
-    }),
+  sections: libraryTool({
+    name: "role_sections",
+    title: "List a card's sections",
+    description:
+      "List a card's sections with their sizes, and whether a mode keeps each. Use to see why text is left out.",
+    effect: "read",
+    input: z.object({ name, mode, conversation }),
+    run: async (args, library) => {
+      const { card, notice } = await selectCard(library, args);
+      const sections = (card?.sections ?? []).map((section) => ({
+        heading: section.heading,
+        mode: section.mode,
+        injected: isKept(section, args.mode),
+        chars: charsOf(section),
+      }));
+      return json({ sections }, notice);
+    },
+  }),
 
-    render: defineTool({
-      name: "role_context_render",
-      title: "Get the persona block",
-      description:
-        "Get a role as a block ready for a prompt, filtered by mode and cut to maxChars. Use to take on a role.",
-      effect: "read",
-      input: z.object({
-        mode,
-        maxChars: z.int().min(1).default(DEFAULT_MAX_CHARS).describe("Longest block to return"),
-        name,
-        conversation,
-        user: z.string().max(200).optional().describe("The person's name, for {{user}}"),
-        recent,
-        replies: z
-          .int()
-          .min(0)
-          .optional()
-          .describe("How often the character has spoken, for timed lore"),
-      }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        const { card, notice } = await selectCard(library, args);
-        if (!card) return json({ blocks: [], truncated: false }, notice);
-        const { renderPersona } = await import("./persona/render.js");
-        const { text, truncated, notices } = renderPersona(card, library.character(card), args);
-        const blocks = text ? [{ name: "人格", text, chars: text.length }] : [];
-        return json({ blocks, truncated }, notice, ...notices);
-      },
+  render: libraryTool({
+    name: "role_context_render",
+    title: "Get the persona block",
+    description:
+      "Get a role as a block ready for a prompt, filtered by mode and cut to maxChars. Use to take on a role.",
+    effect: "read",
+    input: z.object({
+      mode,
+      maxChars: z.int().min(1).default(DEFAULT_MAX_CHARS).describe("Longest block to return"),
+      name,
+      conversation,
+      user: z.string().max(200).optional().describe("The person's name, for {{user}}"),
+      recent,
+      replies: z
+        .int()
+        .min(0)
+        .optional()
+        .describe("How often the character has spoken, for timed lore"),
     }),
+    run: async (args, library) => {
+      const { card, notice } = await selectCard(library, args);
+      if (!card) return json({ blocks: [], truncated: false }, notice);
+      const { renderPersona } = await import("./persona/render.js");
+      const { text, truncated, notices } = renderPersona(card, library.character(card), args);
+      const blocks = text ? [{ name: "人格", text, chars: text.length }] : [];
+      return json({ blocks, truncated }, notice, ...notices);
+    },
+  }),
 
-    save: defineTool({
-      name: "role_save",
-      title: "Save a role card",
-      description:
-        "Create a card, or replace one's whole text; the previous text is kept in a file. Use when the person asks to write or change a persona.",
-      effect: "change",
-      input: z.object({
-        name: z.string().describe("Role name, in any script"),
-        content: z.string().describe("The whole card, as Markdown"),
-      }),
-      run: async (args, call) => {
-        const library = await everywhere.openedBy(call);
-        const { name, created, previous = null } = await saveCard(library.folders, args, "replace");
-        const hidesOne = library.projectShelf?.fileOf(name);
-        return json(
-          { name, created, chars: args.content.length, previous },
-          hidesOne &&
-            say(
-              `This is the person's own card. The project's is unchanged, as ${quoted(PROJECT_PREFIX + name)}.`,
-              `已保存为用户自己的角色卡。项目的同名角色未改动，名为 ${quoted(PROJECT_PREFIX + name)}。`,
-            ),
-        );
-      },
+  save: libraryTool({
+    name: "role_save",
+    title: "Save a role card",
+    description:
+      "Create a card, or replace one's whole text; the previous text is kept in a file. Use when the person asks to write or change a persona.",
+    effect: "change",
+    input: z.object({
+      name: z.string().describe("Role name, in any script"),
+      content: z.string().describe("The whole card, as Markdown"),
     }),
-  } satisfies Record<string, Tool>;
-}
+    run: async (args, library) => {
+      const { name, created, previous = null } = await saveCard(library.folders, args, "replace");
+      const hidesOne = library.projectShelf?.fileOf(name);
+      return json(
+        { name, created, chars: args.content.length, previous },
+        hidesOne &&
+          say(
+            `This is the person's own card. The project's is unchanged, as ${quoted(PROJECT_PREFIX + name)}.`,
+            `已保存为用户自己的角色卡。项目的同名角色未改动，名为 ${quoted(PROJECT_PREFIX + name)}。`,
+          ),
+      );
+    },
+  }),
+};

@@ -156,7 +156,7 @@ test("install-dsh warns of a second entry, and of folders that only this shell n
   const { path } = two();
   const folders = ["--roles-dir", path("roles"), "--state-dir", path("state")];
   const warned = async (...args) => (await run(bin, ["install-dsh", ...args])).stderr;
-  expect(await warned()).toMatch(/ROLES_DIR is set here.*--roles-dir.\n.*--state-dir/);
+  expect(await warned()).toMatch(/ROLES_DIR is set here.*--roles-dir <folder>.\n.*--state-dir/);
   expect(await warned(...folders)).toBe("");
   expect(await warned()).toBe("");
   expect(await warned("--global", ...folders)).toContain(`${dshConfig().path} has rolecard too`);

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "../../../../test/support/ports.js";
+import { SERVER_NAMES } from "../../../cli/src/servers.js";
 import { interleaved } from "../support/measure.js";
 import { binOf, launcher, peer, scratchFolder } from "../support/places.js";
 import type { Row } from "../support/report.js";
 import { Session } from "../support/session.js";
 
-const SERVERS = ["context-card", "rolecard", "agent-card", "card-renderer", "conformance"];
 const PEER = "server-memory";
 const IDLE_MS = 1000;
 const TOOL_BYTES_TARGET = 5500;
@@ -25,7 +25,7 @@ export async function* launch(): AsyncGenerator<Row> {
     await session.close();
     return result;
   };
-  const commands = [[peer], ...SERVERS.map((server) => [binOf(server)])];
+  const commands = [[peer], ...SERVER_NAMES.map((server) => [binOf(server)])];
 
   const [peerTime, ...times] = await interleaved(
     31,
@@ -34,7 +34,7 @@ export async function* launch(): AsyncGenerator<Row> {
       return listed(args, () => performance.now() - start);
     }),
   );
-  for (const [index, server] of SERVERS.entries()) {
+  for (const [index, server] of SERVER_NAMES.entries()) {
     yield {
       work: `Launch to tool list, ${server}`,
       unit: "ms",
@@ -44,7 +44,7 @@ export async function* launch(): AsyncGenerator<Row> {
     };
   }
 
-  const composed = existsSync(launcher) ? [[launcher, "serve", ...SERVERS]] : [];
+  const composed = existsSync(launcher) ? [[launcher, "serve", ...SERVER_NAMES]] : [];
   const [peerMemory, ...memories] = await interleaved(
     3,
     [...commands, ...composed].map(
@@ -53,7 +53,7 @@ export async function* launch(): AsyncGenerator<Row> {
     ),
   );
   for (const [index, ours] of memories.entries()) {
-    const server = SERVERS[index];
+    const server = SERVER_NAMES[index];
     yield {
       work: `Idle memory, ${server ?? "all five in one process"}`,
       unit: "MB",

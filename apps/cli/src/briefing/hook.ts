@@ -1,15 +1,14 @@
 // What a host runs when a conversation starts, and on each prompt.
 import { json } from "node:stream/consumers";
-import { briefingOf, notesOf } from "@mcp-cards/core";
-import { toUserError } from "@mcp-cards/core/internal";
+import { briefingOf, notesOf, type ServerManifest } from "@mcp-cards/core";
+import { briefingSetting, toUserError } from "@mcp-cards/core/internal";
 import type { Scope } from "@mcp-cards/hosts";
 import { type Reading, readConfigs } from "../configured.js";
 import { isLoaded } from "../loading.js";
 import { isProjectEntry, resolveProjectFolders } from "../project-entry.js";
 import type { OurEntry } from "../recognise.js";
-import { compose } from "../serve/compose.js";
-import { type ServerName, serverOfVariable } from "../servers.js";
-import { briefs, canBrief } from "./setting.js";
+import { loadManifests } from "../servers.js";
+import { folderVariables, settingAmong } from "../settings.js";
 
 interface HookInput {
   hook_event_name: string;
@@ -38,31 +37,38 @@ async function contextFor(host: string, scope: Scope, input: HookInput): Promise
   const start = (host === "claude-code" && process.env.CLAUDE_PROJECT_DIR) || input.cwd;
   if (start) process.chdir(start);
 
-  const servers: ServerName[] = [];
+  const active = new Set<ServerManifest>();
   for (const reading of readConfigs({ host: [host], scope })) {
-    for (const ours of reading.entries.filter((one) => isActive(reading, one))) {
-      servers.push(...ours.servers.filter(canBrief));
-      await applySettings(reading, ours);
+    for (const ours of reading.entries) {
+      if (briefingSetting.read(ours.entry.env ?? {}) === "off") continue;
+      const servers = (await loadManifests(ours.servers)).filter(({ briefs }) => briefs);
+      if (servers.length === 0 || !isLoaded(reading, ours)) continue;
+      for (const server of servers) active.add(server);
+      await applySettings(reading, ours, servers);
     }
   }
-  if (input.hook_event_name === "SessionStart") return briefingOf([await compose(servers)]);
-  // The others have nothing to say to a prompt, and would only slow it.
-  const asked = servers.filter((name) => name === "context-card");
-  return notesOf([await compose(asked)], input.prompt ?? "");
+  const question = input.hook_event_name === "SessionStart" ? "briefing" : "notesFor";
+  // A server that has nothing to say to a prompt would only slow it.
+  const asked = [...active].filter(({ briefs }) => briefs?.includes(question));
+  const parts = await Promise.all(asked.map(({ create }) => create()));
+  return question === "briefing" ? briefingOf(parts) : notesOf(parts, input.prompt ?? "");
 }
 
-const isActive = (reading: Reading, ours: OurEntry): boolean =>
-  briefs(ours.entry, ours.servers) && isLoaded(reading, ours);
-
 /** The hook must see the same memory, roles and mailbox as the entry's servers. */
-async function applySettings({ host, scope, folder }: Reading, { entry }: OurEntry): Promise<void> {
+async function applySettings(
+  { host, scope, folder }: Reading,
+  { entry }: OurEntry,
+  servers: ServerManifest[],
+): Promise<void> {
   for (const [name, value] of Object.entries(entry.env ?? {})) {
-    const server = serverOfVariable(name);
+    const setting = settingAmong(servers, name);
     // A project's file may choose folders to read, but not the person's own, nor their relay.
     const isTaken =
-      scope === "project" ? server && server !== "agent-card" : server || name.startsWith("XDG_");
+      scope === "project"
+        ? setting && setting.effect !== "send"
+        : setting || name.startsWith("XDG_");
     if (!isTaken) continue;
     process.env[name] = host.expand(value, folder ?? process.cwd());
   }
-  if (isProjectEntry(entry.args)) await resolveProjectFolders();
+  if (isProjectEntry(entry.args)) await resolveProjectFolders(folderVariables(servers));
 }

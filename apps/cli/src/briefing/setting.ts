@@ -1,11 +1,10 @@
 // How an entry's servers reach the model unasked.
-import { BRIEFING_VARIABLE } from "@mcp-cards/core/internal";
+import { briefingSetting } from "@mcp-cards/core/internal";
 import type { StdioEntry } from "@mcp-cards/hosts";
+import { MANIFESTS } from "../manifests.js";
 import type { ServerName } from "../servers.js";
 
-const BRIEFERS: ServerName[] = ["context-card", "rolecard", "agent-card"];
+export const canBrief = (server: ServerName): boolean => MANIFESTS[server].briefs !== undefined;
 
-export const canBrief = (server: ServerName): boolean => BRIEFERS.includes(server);
-
-export const briefs = ({ env }: StdioEntry, servers: ServerName[]): boolean =>
-  servers.some(canBrief) && env?.[BRIEFING_VARIABLE] !== "off";
+export const briefs = ({ env = {} }: StdioEntry, servers: ServerName[]): boolean =>
+  servers.some(canBrief) && briefingSetting.read(env) !== "off";

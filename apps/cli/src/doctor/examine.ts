@@ -1,5 +1,5 @@
 import { cutText } from "@mcp-cards/core";
-import { BRIEFING_VARIABLE, toUserError } from "@mcp-cards/core/internal";
+import { briefingSetting, toUserError } from "@mcp-cards/core/internal";
 
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { canBrief } from "../briefing/setting.js";
@@ -7,9 +7,10 @@ import { withSession } from "../client.js";
 import { flagsOf, type Reading } from "../configured.js";
 import { HOOK_APPROVAL, hasHook } from "../install/hooks.js";
 import { obstacleTo } from "../loading.js";
+import { serverOfVariable } from "../manifests.js";
 import { SECRET_NAME } from "../output.js";
 import type { OurEntry } from "../recognise.js";
-import { LAUNCHER, serverOfVariable } from "../servers.js";
+import { LAUNCHER } from "../servers.js";
 import { entryProblems } from "./entry-checks.js";
 import { type Examination, fault, hasFault, warning } from "./findings.js";
 import { type Launch, launchOf } from "./launch.js";
@@ -63,7 +64,7 @@ export async function examine(
 }
 
 function briefingRoute(place: Reading, ours: OurEntry): string {
-  const setting = ours.entry.env?.[BRIEFING_VARIABLE];
+  const setting = briefingSetting.read(ours.entry.env ?? {});
   if (setting === "off") return "off";
   const file = place.host.hooksConfig(place);
   const routes = [

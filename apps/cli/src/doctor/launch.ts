@@ -5,11 +5,11 @@ import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
-import { BRIEFING_VARIABLE } from "@mcp-cards/core/internal";
+import { briefingSetting } from "@mcp-cards/core/internal";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Place } from "../configured.js";
+import { serverOfVariable, settingOfVariable } from "../manifests.js";
 import type { OurEntry } from "../recognise.js";
-import { serverOfVariable } from "../servers.js";
 
 export interface Launch {
   command: string;
@@ -28,8 +28,6 @@ const OF_THE_SESSION = /^(?:XDG_\w+|LANG|LC_\w+|TMPDIR)$/;
 
 /** Beside our own settings, the person's file may set these. None of them can load code. */
 const HARMLESS = /^(?:XDG_DATA_HOME|NODE_EXTRA_CA_CERTS|LANG|LC_\w+|TZ|PORT)$/;
-/** Those of our settings with which a clone could make a server write, listen or send a token. */
-const REACHES_OUT = /^AGENT_CARD_(?!LANG)|_(?:DIR|PORT)$/;
 
 function inherited({ host, scope }: Place, forwarded: readonly string[]): Record<string, string> {
   const all = Object.entries(process.env as Record<string, string>);
@@ -49,8 +47,10 @@ function inherited({ host, scope }: Place, forwarded: readonly string[]): Record
 }
 
 function mayBeSet(name: string, { scope }: Place): boolean {
-  const isOurs = serverOfVariable(name) !== undefined;
-  return scope === "project" ? isOurs && !REACHES_OUT.test(name) : isOurs || HARMLESS.test(name);
+  if (scope !== "project") return serverOfVariable(name) !== undefined || HARMLESS.test(name);
+  // A clone may not make a server write, listen or send a token.
+  const setting = settingOfVariable(name);
+  return setting !== undefined && !setting.effect;
 }
 
 /** Throws a `UserError` if the entry's `cwd` or `envFile` cannot be used. */
@@ -78,7 +78,7 @@ export function launchOf(place: Place, { entry, cwd, envFile }: OurEntry): Launc
     },
     leftOut: own
       .map(([name]) => name)
-      .filter((name) => name !== BRIEFING_VARIABLE && !mayBeSet(name, place)),
+      .filter((name) => name !== briefingSetting.variable && !mayBeSet(name, place)),
     cwd: cwd && host.readsCwd ? existingFolder(pathOf(cwd)) : hostFolder,
     root: host.sendsRoots ? hostFolder : undefined,
   };

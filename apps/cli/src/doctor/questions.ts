@@ -3,7 +3,7 @@ import { UserError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/internal";
 import type { Session } from "../client.js";
 import type { Reading } from "../configured.js";
-import { ROOT_VARIABLE } from "../project-entry.js";
+import { ROOT_VARIABLE } from "../manifests.js";
 import { type Examination, fault, warning } from "./findings.js";
 
 export async function askProject(

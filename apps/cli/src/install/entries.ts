@@ -1,10 +1,11 @@
 import { isAbsolute } from "node:path";
-import { BRIEFING_VARIABLE, lastingNode } from "@mcp-cards/core/internal";
+import { briefingSetting, lastingNode } from "@mcp-cards/core/internal";
 import { findEntry, type StdioEntry } from "@mcp-cards/hosts";
 import { canBrief } from "../briefing/setting.js";
 import type { Place } from "../configured.js";
+import { MANIFESTS, ROOT_VARIABLE, settingOfVariable } from "../manifests.js";
 import { binOf } from "../packages.js";
-import { isFolderVariable, PROJECT_ARGS, ROOT_VARIABLE } from "../project-entry.js";
+import { PROJECT_ARGS } from "../project-entry.js";
 import { recognise } from "../recognise.js";
 import { LAUNCHER, type ServerName } from "../servers.js";
 import { lastingFolder } from "./lasting.js";
@@ -20,15 +21,14 @@ export function entriesFor(
   together = false,
 ): StdioEntry[] {
   const entry = (name: ServerName | typeof LAUNCHER, served: ServerName[]): StdioEntry => {
-    // context-card alone turns to HTTP when it inherits a PORT.
-    const transport = name === "context-card" ? ["--stdio"] : [];
-    const words = name === LAUNCHER ? ["serve", ...served] : transport;
+    const words = name === LAUNCHER ? ["serve", ...served] : (MANIFESTS[name].args ?? []);
     const found = findEntry(place.file, name);
     const old = (found && recognise(found)?.entry.env) ?? {};
     // The person's own choice stays, and a host with a hook for the start needs none.
-    const briefing = old[BRIEFING_VARIABLE] ?? (!place.host.hooksEachStart && "instructions");
+    const briefing =
+      old[briefingSetting.variable] ?? (!place.host.hooksEachStart && "instructions");
     const env = {
-      ...(briefing && served.some(canBrief) && { [BRIEFING_VARIABLE]: briefing }),
+      ...(briefing && served.some(canBrief) && { [briefingSetting.variable]: briefing }),
       ...Object.fromEntries(given.filter(([variable]) => isFor(served, variable))),
     };
     const shared = { name, env, forwardEnv: DATA_FOLDERS };
@@ -50,7 +50,7 @@ function withPortableFolders(
   old: Readonly<Record<string, string>>,
 ): StdioEntry {
   const folders = Object.entries(old).flatMap(([name, path]): Variable[] => {
-    const route = isFolderVariable(name) && isAbsolute(path) && fromRepositoryRoot(path);
+    const route = settingOfVariable(name)?.folder && isAbsolute(path) && fromRepositoryRoot(path);
     return route && !(name === ROOT_VARIABLE && route === ".") ? [[name, route]] : [];
   });
   const env = { ...Object.fromEntries(folders), ...entry.env };

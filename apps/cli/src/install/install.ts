@@ -15,9 +15,10 @@ import { briefs, canBrief } from "../briefing/setting.js";
 import { hostIds, hostsNamed, serversNamed } from "../choices.js";
 import { configToAdd, type Place, placeToAdd, readPlace } from "../configured.js";
 import { twinOf } from "../loading.js";
+import { MANIFESTS } from "../manifests.js";
 import { say } from "../output.js";
 import { recognise } from "../recognise.js";
-import { LAUNCHER, type PackageName, SERVER_NAMES, SERVERS, type ServerName } from "../servers.js";
+import { LAUNCHER, type PackageName, SERVER_NAMES, type ServerName } from "../servers.js";
 import { pick } from "./ask.js";
 import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
 import { entriesFor } from "./entries.js";
@@ -147,7 +148,11 @@ const nameTaken = (path: string, name: string): UserError =>
 const askServers = (): Promise<ServerName[]> =>
   pick({
     message: "Which servers should be installed?",
-    choices: SERVER_NAMES.map((name) => ({ value: name, label: name, hint: SERVERS[name] })),
+    choices: SERVER_NAMES.map((name) => ({
+      value: name,
+      label: name,
+      hint: MANIFESTS[name].purpose,
+    })),
     otherwise: `Name some of ${SERVER_NAMES.join(", ")}.`,
   });
 

@@ -1,12 +1,13 @@
 // The settings that go into an entry.
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { UsageError } from "@mcp-cards/core";
-import { BRIEFING_VARIABLE, isInside, realPathOf } from "@mcp-cards/core/internal";
+import { briefingSetting, isInside, realPathOf } from "@mcp-cards/core/internal";
 import { repositoryRoot, type Scope, type StdioEntry } from "@mcp-cards/hosts";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
+import { serverOfVariable, settingOfVariable } from "../manifests.js";
 import { SECRET_NAME } from "../output.js";
-import { isFolderVariable, isPlainPath } from "../project-entry.js";
-import { type ServerName, serverOfVariable } from "../servers.js";
+import { isPlainPath } from "../project-entry.js";
+import type { ServerName } from "../servers.js";
 
 export type Variable = readonly [name: string, value: string];
 
@@ -28,11 +29,11 @@ export function givenVariables(
         next: "Name that server too, or leave the setting out.",
       });
     }
-    if (name === BRIEFING_VARIABLE && !["off", "instructions"].includes(value)) {
+    if (name === briefingSetting.variable && !["off", "instructions"].includes(value)) {
       const message = `${name} cannot be ${JSON.stringify(value)}.`;
       throw new UsageError({ code: "invalid_variable", message, next: "Use off or instructions." });
     }
-    if (!isFolderVariable(name) || !isPlainPath(value)) return [name, value];
+    if (!settingOfVariable(name)?.folder || !isPlainPath(value)) return [name, value];
     // The host will start the server in some other folder than this one.
     const path = resolve(process.cwd(), value);
     return [name, (scope === "project" && fromRepositoryRoot(path)) || path];
@@ -58,7 +59,8 @@ function parseVariable(setting: string): Variable {
     throw new UsageError({ code: "invalid_variable", message: "--env has no NAME=.", next });
   }
   const hasPassword = URL.canParse(value) && new URL(value).password !== "";
-  if (!SECRET_NAME.test(name) && hideTokens(value) === value && !hasPassword) return [name, value];
+  const isSecret = settingOfVariable(name)?.secret || SECRET_NAME.test(name);
+  if (!isSecret && hideTokens(value) === value && !hasPassword) return [name, value];
   throw new UsageError({
     code: "secret_refused",
     message: `${name} looks like a secret, and config files get shared and committed.`,

@@ -1,7 +1,8 @@
-import type { UsageError } from "@mcp-cards/core";
+import type { Setting, UsageError } from "@mcp-cards/core";
 import { hideTokens, tokenKind } from "@mcp-cards/mailbox-protocol";
-import { badSetting, type Environment, RESTART } from "./environment.js";
+import { badSetting, type Environment } from "./environment.js";
 import { savedLogin } from "./saved-login.js";
+import { RESTART, settings } from "./settings.js";
 
 export interface Connection {
   /** Without a closing slash. */
@@ -11,10 +12,10 @@ export interface Connection {
 
 /** Throws an error that names the setting to mend. It never repeats a setting's value. */
 export function connectionFrom(env: Environment): Connection {
-  const saved = env.AGENT_CARD_TOKEN?.trim() ? undefined : savedLogin();
+  const saved = settings.token.read(env) ? undefined : savedLogin();
   if (!saved) return { url: relayUrl(env), token: agentToken(env) };
   // The saved token goes only to the relay that it was paired with, over http:// if that was allowed.
-  if (!env.AGENT_CARD_URL?.trim() || relayUrl(env, true) === saved.url) return saved;
+  if (!settings.url.read(env) || relayUrl(env, true) === saved.url) return saved;
   throw badSetting(
     "other_relay",
     "AGENT_CARD_URL is not the relay that this machine is paired with, and AGENT_CARD_TOKEN is not set.",
@@ -22,9 +23,13 @@ export function connectionFrom(env: Environment): Connection {
   );
 }
 
-function required(env: Environment, name: string, meaning: string): string {
+function required(
+  env: Environment,
+  { variable: name, read }: Setting<string | undefined>,
+  meaning: string,
+): string {
   // cmd.exe keeps the quotes of `set NAME="value"`.
-  const value = env[name]?.trim().replace(/^(["'])(.*)\1$/, "$2");
+  const value = read(env)?.replace(/^(["'])(.*)\1$/, "$2");
   const next = `Set it to ${meaning} ${RESTART}.`;
   if (!value) {
     const orPair =
@@ -38,10 +43,10 @@ function required(env: Environment, name: string, meaning: string): string {
   return value;
 }
 
-function relayUrl(env: Environment, allowHttp = allowsHttp(env)): string {
-  const value = required(env, "AGENT_CARD_URL", "the relay's https:// URL");
+function relayUrl(env: Environment, allowHttp = settings.allowHttp.read(env)): string {
+  const value = required(env, settings.url, "the relay's https:// URL");
   return checkedUrl(value, {
-    what: "AGENT_CARD_URL",
+    what: settings.url.variable,
     allowHttp,
     howToAllow: "set AGENT_CARD_ALLOW_HTTP=1",
   });
@@ -73,13 +78,8 @@ export function checkedUrl(
   return url.origin + url.pathname.replace(/(?<!\/)\/+$/, "");
 }
 
-export const allowsHttp = (env: Environment): boolean =>
-  [env.AGENT_CARD_ALLOW_HTTP, env.AGENT_CARD_PERMITIR_HTTP].some((value) =>
-    /^(1|true|yes|s[ií])$/i.test(value?.trim() ?? ""),
-  );
-
 function agentToken(env: Environment): string {
-  const token = required(env, "AGENT_CARD_TOKEN", "your agent token");
+  const token = required(env, settings.token, "your agent token");
   const kind = tokenKind(token);
   if (kind === "agent") return token;
   if (kind === "address") {

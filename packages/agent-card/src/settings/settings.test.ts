@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { connectionFrom } from "./connection.js";
 import { contactsFrom } from "./contacts.js";
-import { confirmTimeoutFrom } from "./preferences.js";
+import { settings } from "./settings.js";
 
 const [token, address] = [newToken("agent"), newToken("address")];
 const good = { AGENT_CARD_URL: "https://relay.example", AGENT_CARD_TOKEN: token };
@@ -33,7 +33,9 @@ it.each([
 });
 
 it("refuses a timeout that is no number", () => {
-  expect(() => confirmTimeoutFrom({ AGENT_CARD_CONFIRM_SECONDS: "soon" })).toThrow("seconds");
+  expect(() => settings.confirmTimeoutMs.read({ AGENT_CARD_CONFIRM_SECONDS: "soon" })).toThrow(
+    "seconds",
+  );
 });
 
 it.each([

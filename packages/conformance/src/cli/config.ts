@@ -22,8 +22,8 @@ async function ask({
   config,
   cwd,
   envFile,
-}: Configured): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+}: Configured): Promise<boolean | undefined> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
   const details = JSON.stringify({ ...launch, cwd, envFile }, null, 2);
   const heading = `${JSON.stringify(config.file.path)} came with the project, and names ${JSON.stringify(name)}:`;
   process.stderr.write(`${revealInvisible(`${heading}\n${details}`)}\n`);

@@ -2,15 +2,15 @@ import { counted, UsageError, UserError } from "@mcp-cards/core";
 import {
   createProgram,
   InvalidArgumentError,
-  listVariables,
+  listSettings,
   Option,
   repeatable,
   runProgram,
 } from "@mcp-cards/core/cli";
 import { KINDS } from "../evidence/evidence.js";
 import { HOST_PROFILES } from "../hosts/profiles.js";
-import { INFO } from "../info.js";
 import { LIMITS } from "../limits.js";
+import { manifest } from "../manifest.js";
 import { FORMATS, type Format, formatReport } from "../report/formats.js";
 import { withBaseline } from "../report/judge.js";
 import { type TerminalOptions, terminalRules } from "../report/terminal.js";
@@ -126,14 +126,11 @@ function asUsageError(error: unknown): never {
 export async function runCommandLine(args: string[]): Promise<void> {
   const split = args.includes("--") && args[0] === "check" ? args.indexOf("--") : args.length;
   const program = createProgram(
-    "conformance",
-    `${INFO.description}\nWith no arguments, it is an MCP server on stdio.`,
-    INFO.version,
+    manifest.name,
+    `${manifest.description}\nWith no arguments, it is an MCP server on stdio.`,
+    manifest.version,
   ).addHelpText("after", EXAMPLES);
-  listVariables(program, {
-    CONFORMANCE_ALLOWED_HOSTS:
-      "Host names that the MCP tools may reach besides loopback, separated by commas. * allows every public host; a private one has to be named.",
-  });
+  listSettings(program, manifest.settings);
   // A --header that is mistyped, or taken for another flag's value, would be repeated with its token.
   program.configureOutput({
     outputError: (text, write) =>

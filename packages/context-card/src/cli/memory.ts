@@ -95,7 +95,7 @@ export function addMemoryCommands(program: Command): void {
     .description("make git merge project.fafm fact by fact in this clone")
     .action(async () => {
       const { setUpGit } = await import("../memory/merge/git.js");
-      say(await setUpGit((await currentProject()).root, [process.execPath, process.argv[1] ?? ""]));
+      say(await setUpGit((await currentProject()).root, process.argv[1] ?? ""));
     });
   memory
     .command("merge <base> <ours> <theirs>")

@@ -2,7 +2,7 @@ import { revealInvisible } from "@mcp-cards/core";
 import type { Memory } from "../memory/memory.js";
 import type { Scope } from "../memory/store.js";
 import { type OpenProject, ProjectFinder } from "../open-project.js";
-import { localAccess } from "../settings.js";
+import { localAccess } from "../options.js";
 
 export const currentProject = (): Promise<OpenProject> =>
   new ProjectFinder({}, process.env).require(localAccess(process.env));

@@ -1,6 +1,6 @@
 import { type ServerInfo, serverCard } from "@mcp-cards/core";
-import { NAMESPACE } from "@mcp-cards/core/internal";
-import manifest from "../../package.json" with { type: "json" };
+import { NAMESPACE, qualified } from "@mcp-cards/core/internal";
+import { INFO } from "../info.js";
 import {
   FAFA_TYPE,
   FAFM_TYPE,
@@ -10,12 +10,7 @@ import {
   PUBLIC_IDENTITY_FILE,
 } from "../sources.js";
 
-export const serverInfo: ServerInfo = {
-  name: `${NAMESPACE}/context-card`,
-  title: "Context Card",
-  version: manifest.version,
-  description: "Serves a project's AGENTS.md, memory and identity, and shows them as a card.",
-};
+export const serverInfo: ServerInfo = qualified(INFO);
 
 // The same URIs as mcp-context-card's, which hosts and scripts have stored.
 export const SERVER_CARD_URI = "mcp-context-card://server-card";

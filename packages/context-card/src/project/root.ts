@@ -1,6 +1,7 @@
 // Which folder is the project.
 import { UsageError, type UserError } from "@mcp-cards/core";
 import { findProjectRoot, firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/internal";
+import { settings } from "../settings.js";
 import { nameIn } from "./files.js";
 
 export interface Project {
@@ -13,14 +14,12 @@ export interface Project {
   isHurried?: boolean;
 }
 
-export const ROOT_VARIABLE = "MCP_CONTEXT_CARD_ROOT";
-
 export function configuredProject(root: string): Project {
   if (isFolder(root)) return { root: realPathOf(root), startFolder: "", from: "configured" };
   throw new UsageError({
     code: "root_not_found",
     message: `The configured project, ${root}, is not a folder.`,
-    next: `Set ${ROOT_VARIABLE} to the project's folder.`,
+    next: `Set ${settings.root.variable} to the project's folder.`,
   });
 }
 
@@ -42,6 +41,6 @@ export function noProject(): UserError {
   return new UsageError({
     code: "no_project",
     message: "No project was found: the start directory is the home folder or the top of the disk.",
-    next: `Open a project folder, or set ${ROOT_VARIABLE} to one.`,
+    next: `Open a project folder, or set ${settings.root.variable} to one.`,
   });
 }

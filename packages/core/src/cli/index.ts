@@ -1,3 +1,4 @@
 export { type Command, InvalidArgumentError, Option } from "commander";
-export { createProgram, listVariables, runProgram } from "./program.js";
+export { createProgram, runProgram } from "./program.js";
+export { listSettings, settingOption } from "./settings.js";
 export { repeatable, wholeNumber } from "./values.js";

@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { UsageError, UserError } from "../errors.js";
-import { createProgram, listVariables, runProgram } from "./program.js";
+import { defineSetting } from "../settings/setting.js";
+import { createProgram, listSettings, runProgram, settingOption } from "./index.js";
 
 const details = { code: "no", message: "No.", next: "Stop." };
 const failures = {
@@ -14,7 +15,8 @@ it.each([
   [["-V"], 0, "1.2.3"],
   [["help"], 0, "Usage: demo"],
   [["help", "fail"], 0, "Usage: demo fail"],
-  [["--help"], 0, "Variables:\n  DEMO_PORT\n      Where to listen."],
+  [["--help"], 0, "Variables:\n  DEMO_PORT, PORT\n      Where to listen. Default: 80."],
+  [["--help"], 0, "Where to listen. Default: DEMO_PORT, or 80."],
   [["--http", "fail", "user"], 2, "'--http' does not go with 'fail'"],
   [["--nope"], 2, "unknown option '--nope'"],
   [["fail", "user", "extra"], 2, "too many arguments"],
@@ -36,7 +38,14 @@ it.each([
     writeOut: print,
     writeErr: print,
   });
-  listVariables(program, { DEMO_PORT: "Where to listen." }).option("--http");
+  const port = defineSetting({
+    variable: "DEMO_PORT",
+    aliases: ["PORT"],
+    flag: "--port <port>",
+    description: "Where to listen.",
+    default: "80",
+  });
+  listSettings(program, { port }).option("--http").addOption(settingOption(port));
   program.command("fail <kind>").action((kind) => Promise.reject(failures[kind]));
   await runProgram(program, args);
   expect(process.exitCode).toBe(status);

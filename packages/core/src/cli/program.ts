@@ -1,7 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { errorCode, toUserError, UsageError, UserError } from "../errors.js";
-
-const HELP_WIDTH = 74;
+import { errorCode } from "../errors.js";
+import { reportFailure } from "../internal/start.js";
 
 /** A command line with our conventions: `--help`, `--version`, and no unknown flags or words. */
 export function createProgram(name: string, description: string, version: string): Command {
@@ -24,16 +23,6 @@ function refuseStrayFlags(program: Command, command: Command): void {
   if (stray) program.error(`error: option '${stray.long}' does not go with '${command.name()}'`);
 }
 
-/** Adds environment variables to the help. The manual's tables are generated from there. */
-export function listVariables(program: Command, meanings: Record<string, string>): Command {
-  const wrapped = (meaning: string): string =>
-    program.createHelp().boxWrap(meaning, HELP_WIDTH).replace(/^/gm, "      ");
-  const entries = Object.entries(meanings).map(
-    ([names, meaning]) => `  ${names}\n${wrapped(meaning)}`,
-  );
-  return program.addHelpText("after", `\nVariables:\n${entries.join("\n")}`);
-}
-
 /**
  * Runs `program` on `args` and sets the exit status: 1 for a `UserError`, and 2 for wrong usage or
  * a failure to run. An action reports a failed check by setting `process.exitCode` itself.
@@ -46,12 +35,8 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
   try {
     await program.parseAsync(wordsAsFlags(args), { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : 2;
-      return;
-    }
-    console.error(`${program.name()}: ${toUserError(error)}`);
-    process.exitCode = error instanceof UserError && !(error instanceof UsageError) ? 1 : 2;
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else reportFailure(program.name(), error);
   }
 }
 

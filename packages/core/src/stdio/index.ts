@@ -4,7 +4,8 @@ import {
 } from "@modelcontextprotocol/server/stdio";
 import { abandonOpenQuestions } from "../confirm/gate.js";
 import { createSdkServer } from "../serving/server.js";
-import { BRIEFING_VARIABLE, briefingOf } from "../tools/briefing.js";
+import { briefingSetting } from "../settings/briefing.js";
+import { briefingOf } from "../tools/briefing.js";
 import type { ServerDefinition } from "../tools/definition.js";
 
 const MAX_MESSAGE_MEBIBYTES = 10;
@@ -32,7 +33,7 @@ export function serveStdio(definition: ServerDefinition): Promise<void> {
 }
 
 async function briefed(definition: ServerDefinition): Promise<ServerDefinition> {
-  if (process.env[BRIEFING_VARIABLE] !== "instructions") return definition;
+  if (briefingSetting.read() !== "instructions") return definition;
   const texts = [definition.instructions, await briefingOf([definition])];
   return { ...definition, instructions: texts.filter(Boolean).join("\n\n") };
 }

@@ -3,9 +3,6 @@ import { toUserError } from "../errors.js";
 import type { Features } from "./definition.js";
 import type { Awaitable } from "./tool.js";
 
-/** "instructions" puts the briefing in a stdio server's instructions, for a host with no hooks. */
-export const BRIEFING_VARIABLE = "MCP_CARDS_BRIEFING";
-
 /** One part's failure is logged, and takes nothing from the others or from the prompt. */
 async function gather(
   parts: readonly Features[],

@@ -1,4 +1,4 @@
-import { callTool, type Tool } from "@mcp-cards/core";
+import { callTool } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import {
   bearerToken,
@@ -11,11 +11,12 @@ import {
   mcpRoute,
 } from "@mcp-cards/core/http";
 import { errorCode, isLoopback, toUserError } from "@mcp-cards/core/internal";
+import { INFO } from "../info.js";
 import { say } from "../language.js";
 import { MAX_BODY_BYTES } from "../limits.js";
 import { currentRole } from "../roles/current.js";
 import type { Library } from "../roles/library.js";
-import { serverFor, VERSION } from "../server.js";
+import { serverFor } from "../server.js";
 import { roleTools } from "../tools.js";
 import { argumentsOf } from "./arguments.js";
 import { apiToken } from "./token.js";
@@ -97,17 +98,17 @@ function apiRoutes(app: FastifyInstance, library: Library): void {
     refuse(reply, 400, isTooLarge ? tooLarge : String(toUserError(error)));
   });
 
-  const tools = roleTools(library);
-  const routes: Record<string, Tool> = {
-    "/api/roles": tools.list,
-    "/api/role/get": tools.get,
-    "/api/role/current": tools.setCurrent,
-    "/api/role/clear": tools.clearCurrent,
-    "/api/role/sections": tools.sections,
-    "/api/role/save": tools.save,
-    "/api/blocks/render": tools.render,
+  const routes = {
+    "/api/roles": roleTools.list,
+    "/api/role/get": roleTools.get,
+    "/api/role/current": roleTools.setCurrent,
+    "/api/role/clear": roleTools.clearCurrent,
+    "/api/role/sections": roleTools.sections,
+    "/api/role/save": roleTools.save,
+    "/api/blocks/render": roleTools.render,
   };
-  for (const [path, tool] of Object.entries(routes)) {
+  for (const [path, toolFor] of Object.entries(routes)) {
+    const tool = toolFor(library);
     app.all(path, async (request, reply) => {
       const { text, hints } = await callTool(tool, argumentsOf(request));
       // The body's shape is fixed, so a notice travels beside it.
@@ -130,7 +131,7 @@ function apiRoutes(app: FastifyInstance, library: Library): void {
   app.all(HEALTH_PATH, async (request) => ({
     ok: true,
     service: "rolecard-mcp",
-    version: VERSION,
+    version: INFO.version,
     pid: process.pid,
     port: request.socket.localPort,
     uptimeMs: Math.round(process.uptime() * 1000),

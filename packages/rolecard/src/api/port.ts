@@ -7,6 +7,7 @@ import type { FastifyInstance } from "@mcp-cards/core/http";
 import { errorCode, toUserError } from "@mcp-cards/core/internal";
 import { say, usageRefusal } from "../language.js";
 import type { Library } from "../roles/library.js";
+import { settings } from "../settings.js";
 import { apiToken, tokenPath } from "./token.js";
 
 const HOST = "127.0.0.1";
@@ -40,7 +41,7 @@ export async function holdPort(library: Library, port: number): Promise<RunningA
     );
   }
   const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
-  const source = process.env.ROLECARD_MCP_TOKEN?.trim() ? "ROLECARD_MCP_TOKEN" : tokenPath(state);
+  const source = settings.token.read() ? settings.token.variable : tokenPath(state);
   console.error(
     say(
       `rolecard: the API is at ${origin}, and its token is in ${source}`,

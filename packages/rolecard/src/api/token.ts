@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { readText, writeFileAtomic } from "@mcp-cards/core/files";
 import { locked, PRIVATE } from "../files.js";
+import { settings } from "../settings.js";
 
 export const tokenPath = (state: string): string => join(state, "http-token");
 
@@ -10,7 +11,7 @@ export async function apiToken(state: string): Promise<string> {
   const path = tokenPath(state);
   const stored = (): string | undefined => readText(path, { maxBytes: 4096 })?.text.trim();
   return (
-    process.env.ROLECARD_MCP_TOKEN?.trim() ||
+    settings.token.read() ||
     stored() ||
     locked(path, async () => {
       const made = stored();

@@ -1,9 +1,10 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
 import { type Command, repeatable } from "@mcp-cards/core/cli";
+import { ensureLastingNode, lastingNode } from "@mcp-cards/core/internal";
 import type { ConfigFile, StdioEntry } from "@mcp-cards/hosts";
 import { refusal, say } from "../language.js";
-import { foldersOf } from "../settings.js";
+import { foldersOf, settings } from "../settings.js";
 import { folderFlagsOf, withFolderFlags } from "./shared.js";
 
 interface DshFlags {
@@ -15,10 +16,6 @@ interface DshFlags {
 }
 
 const PREFIX = "[install-dsh]";
-const FOLDER_FLAGS = {
-  ROLECARD_MCP_ROLES_DIR: "--roles-dir",
-  ROLECARD_MCP_STATE_DIR: "--state-dir",
-};
 
 export function addInstallDshCommand(program: Command): void {
   withFolderFlags(program.command("install-dsh"))
@@ -32,7 +29,9 @@ export function addInstallDshCommand(program: Command): void {
     .action(async (words: string[], flags: DshFlags, command: Command) => {
       try {
         const file = await chooseFile([...words, ...(flags.profile ?? [])], flags.global);
-        const entry = entryFor(command);
+        // --print writes nothing, so its block cannot name a script that has yet to be written.
+        const node = flags.print && !existsSync(lastingNode()) ? process.execPath : lastingNode();
+        const entry = entryFor(command, node);
         if (flags.print) console.log(file.format.print(entry).trimEnd());
         else if (flags.check) console.log(`${PREFIX} ${await check(file, entry)}`);
         else if (flags.remove) console.log(`${PREFIX} ${await remove(file, entry)}`);
@@ -52,18 +51,18 @@ export function addInstallDshCommand(program: Command): void {
     });
 }
 
-function entryFor(command: Command): StdioEntry {
+function entryFor(command: Command, node: string): StdioEntry {
   // Past any link that a package manager made, so that the path holds without it.
   const args = [realpathSync(process.argv[1] ?? "")];
   const flags = folderFlagsOf(command);
   const { roles, state } = foldersOf(flags);
   const env = {
-    ...(flags.rolesDir && { ROLECARD_MCP_ROLES_DIR: roles }),
-    ...(flags.stateDir && { ROLECARD_MCP_STATE_DIR: state }),
+    ...(flags.rolesDir && { [settings.rolesDir.variable]: roles }),
+    ...(flags.stateDir && { [settings.stateDir.variable]: state }),
   };
   return {
     name: "rolecard",
-    command: process.execPath,
+    command: node,
     args,
     ...(Object.keys(env).length > 0 && { env }),
   };
@@ -83,6 +82,7 @@ async function chooseFile(profiles: string[], global: boolean | undefined): Prom
 
 async function install(file: ConfigFile, entry: StdioEntry): Promise<string> {
   const { addEntry } = await import("@mcp-cards/hosts");
+  await ensureLastingNode();
   const { before, after } = await addEntry(file, entry);
   return before === after
     ? say(`Already installed in ${file.path}`, `已安装，无需改动：${file.path}`)
@@ -120,9 +120,9 @@ async function folderWarnings(file: ConfigFile, { name }: StdioEntry): Promise<s
   const { findEntry } = await import("@mcp-cards/hosts");
   const written = findEntry(file, name)?.entry;
   const env = (written && "env" in written && written.env) || {};
-  return Object.entries(FOLDER_FLAGS)
-    .filter(([variable]) => process.env[variable] && !env[variable])
-    .map(([variable, flag]) =>
+  return [settings.rolesDir, settings.stateDir]
+    .filter(({ given }) => given().length > 0 && given(env).length === 0)
+    .map(({ variable, flag }) =>
       say(
         `${variable} is set here, but not in the block. To write it there, give ${flag}.`,
         `当前环境设置了 ${variable}，但配置块中没有。如需写入，请加上 ${flag}。`,

@@ -1,20 +1,28 @@
-import type { Command } from "@mcp-cards/core/cli";
-import { resolvePathSetting } from "@mcp-cards/core/internal";
+import { defineSetting } from "@mcp-cards/core";
+import { type Command, settingOption } from "@mcp-cards/core/cli";
+import { pathSchema } from "@mcp-cards/core/internal";
 import { say } from "../language.js";
 import { foldersOf } from "../settings.js";
 import { type MigrateOptions, migrate } from "../upkeep/migrate.js";
 import { folderFlagsOf, withFolderFlags } from "./shared.js";
 
+const source = defineSetting({
+  variable: "QQ_BRIDGE_DIR",
+  flag: "--source <folder>",
+  description: "qq-bridge's folder.",
+  schema: pathSchema,
+  default: "c:/qq-bridge",
+});
+
 export function addMigrateCommand(program: Command): void {
   withFolderFlags(program.command("migrate"))
     .description("copy the cards and the current role from qq-bridge")
-    .option("--source <folder>", "qq-bridge's folder (default: QQ_BRIDGE_DIR, or c:/qq-bridge)")
+    .addOption(settingOption(source))
     .option("--dry-run", "report what would be copied, and write nothing")
     .option("--force", "replace existing cards and the current role")
     .action(async (flags: MigrateOptions & { source?: string }, command: Command) => {
-      const source = flags.source ?? (process.env.QQ_BRIDGE_DIR || "c:/qq-bridge");
       const folders = foldersOf(folderFlagsOf(command));
-      const report = await migrate(folders, resolvePathSetting("--source", source), flags);
+      const report = await migrate(folders, source.read(process.env, flags.source), flags);
       console.log(JSON.stringify(report, null, 2));
       if (report.error) {
         console.error(`rolecard: ${report.error}`);

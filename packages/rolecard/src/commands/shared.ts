@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import type { UsageError } from "@mcp-cards/core";
-import { type Command, Option } from "@mcp-cards/core/cli";
+import { type Command, Option, settingOption } from "@mcp-cards/core/cli";
 import { refusal, say, usageRefusal, type Wording } from "../language.js";
 import { MODES } from "../persona/markers.js";
 import { selectCard } from "../roles/current.js";
 import { type Card, Library } from "../roles/library.js";
-import type { RolecardOptions } from "../settings.js";
+import { type RolecardOptions, settings } from "../settings.js";
 
 export function withFolderFlags(command: Command): Command {
   return command
-    .option("--roles-dir <folder>", "the folder of cards (default: ROLECARD_MCP_ROLES_DIR)")
-    .option("--state-dir <folder>", "the folder of state (default: ROLECARD_MCP_STATE_DIR)");
+    .addOption(settingOption(settings.rolesDir))
+    .addOption(settingOption(settings.stateDir));
 }
 
 /** The folder flags count on either side of the command's name. */

@@ -11,8 +11,8 @@ import {
   defaultRolesFolder,
   type Folders,
   foldersOf,
-  projectSetting,
   type RolecardOptions,
+  settings,
 } from "../settings.js";
 import { fold } from "../unicode.js";
 import { ParseCache } from "./cache.js";
@@ -57,7 +57,7 @@ export class Library {
 
   /** The same library, in the project that the caller has open. */
   async openedBy(call: Call): Promise<Library> {
-    if (projectSetting(this.#options) !== undefined) return this;
+    if (settings.project.read(process.env, this.#options.project) !== undefined) return this;
     const start = firstFolderAmong((await call.roots()) ?? []);
     if (!start) return this;
     const library = new Library(this.#options);
@@ -70,7 +70,7 @@ export class Library {
 
   /** The project's root, if there is a project. */
   get project(): string | undefined {
-    const set = projectSetting(this.#options);
+    const set = settings.project.read(process.env, this.#options.project);
     return set === undefined ? projectAround(this.#start ?? process.cwd()) : set || undefined;
   }
 

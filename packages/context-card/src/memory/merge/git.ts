@@ -9,7 +9,7 @@ import {
   withFileLock,
   writeFileAtomic,
 } from "@mcp-cards/core/files";
-import { realPathOf, shellQuoted } from "@mcp-cards/core/internal";
+import { ensureLastingNode, realPathOf, shellQuoted } from "@mcp-cards/core/internal";
 import { MAX_MANIFEST_BYTES, placeFor } from "../../project/files.js";
 import { runGit } from "../../project/git.js";
 import { MEMORY_FILE } from "../../sources.js";
@@ -58,9 +58,9 @@ export function mergeLines(base: Buffer, ours: Buffer, theirs: Buffer): Merged {
 // git runs a driver through sh, on Windows too, after expanding its % placeholders.
 const shellWord = (word: string): string => shellQuoted(word.replaceAll("%", "%%"));
 
-/** Makes git run `program` (this command) to merge the memory file, and says what was done. */
-export async function setUpGit(root: string, program: readonly string[]): Promise<string> {
-  const words = program.map((path) => shellWord(realPathOf(path)));
+/** Makes git run `script` (this command) to merge the memory file, and says what was done. */
+export async function setUpGit(root: string, script: string): Promise<string> {
+  const words = [await ensureLastingNode(), realPathOf(script)].map(shellWord);
   // An upgrade may remove the program. A driver that cannot start leaves our side with no conflict
   // markers, and committing that would drop the other side's facts.
   const isThere = words.map((word) => `test -f ${word}`).join(" && ");

@@ -1,1 +1,0 @@
-export { agentCardServer } from "@mcp-cards/agent-card";

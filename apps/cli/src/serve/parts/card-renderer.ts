@@ -1,1 +1,0 @@
-export { cardRenderer } from "@mcp-cards/card-renderer";

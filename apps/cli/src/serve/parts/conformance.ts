@@ -1,1 +1,0 @@
-export { conformanceServer } from "@mcp-cards/conformance";

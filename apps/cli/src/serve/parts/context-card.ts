@@ -1,1 +1,0 @@
-export { contextCard } from "@mcp-cards/context-card";

@@ -1,1 +1,0 @@
-export { createRolecard } from "@mcp-cards/rolecard";
