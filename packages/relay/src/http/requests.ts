@@ -75,12 +75,23 @@ export function useJsonBodies(scope: FastifyInstance): void {
   });
 }
 
-export function answerError(thrown: unknown, _request: FastifyRequest, reply: FastifyReply): void {
+/** Logs what the operator should know, and sets Retry-After. Gives what the caller may be told. */
+export function reportError(thrown: unknown, reply: FastifyReply): ApiError {
   const error = apiErrorOf(thrown);
   if (error.statusCode > 500)
     log.error({ code: error.code, cause: String(error.cause) }, "storage failed");
-  if (error.statusCode === 401) reply.header("www-authenticate", "Bearer");
   if (error.retryAfterSeconds) reply.header("retry-after", error.retryAfterSeconds);
+  return error;
+}
+
+export function answerError(
+  thrown: unknown,
+  _request: FastifyRequest,
+  reply: FastifyReply,
+  challenge = "Bearer",
+): void {
+  const error = reportError(thrown, reply);
+  if (error.statusCode === 401) reply.header("www-authenticate", challenge);
   reply.code(error.statusCode).send({ error: error.toJSON() });
 }
 

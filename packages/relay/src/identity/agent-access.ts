@@ -17,10 +17,14 @@ export async function liveGrant(db: Db, by: "id" | "hash", value: string): Promi
   return grant;
 }
 
-export async function authenticate({ store }: Relay, secret: string | undefined): Promise<Agent> {
+export async function authenticate(relay: Relay, secret: string | undefined): Promise<Agent> {
   if (secret === undefined) throw new ApiError("token_missing");
   if (tokenKind(secret) === "address") throw new ApiError("token_is_address");
-  const grant = await store.read((db) => liveGrant(db, "hash", hashOf(secret)));
+  return agentOf(relay, await relay.store.read((db) => liveGrant(db, "hash", hashOf(secret))));
+}
+
+/** Whoever has just shown a credential of `grant`. */
+export function agentOf({ store }: Relay, grant: LiveGrant): Agent {
   const agent: Agent = { kind: "agent", accountId: grant.account_id, grantId: grant.id };
   const now = Date.now();
   // Not waited for: a held lock or a full disk must not keep people from what needs no write.

@@ -9,7 +9,7 @@ export interface Person {
   sessionHash?: string;
 }
 
-/** The holder of an agent token. */
+/** The holder of a grant, by an agent token or an OAuth access token. */
 export interface Agent {
   kind: "agent";
   accountId: string;

@@ -75,10 +75,11 @@ async function grantOf(tx: Db, { accountId }: Caller, id: string): Promise<Grant
 export async function revokeGrant(
   tx: Db,
   { id, account_id, name, revoked_at }: Grant,
+  event: ActivityEvent = "token_revoked",
 ): Promise<void> {
   if (revoked_at !== null) return;
   await grantRows.update(tx, id, { revoked_at: Date.now() });
-  await record(tx, account_id, "token_revoked", name);
+  await record(tx, account_id, event, name);
 }
 
 export const revokeAgentToken = ({ store }: Relay, person: Person, id: string): Promise<void> =>

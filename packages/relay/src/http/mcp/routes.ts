@@ -4,9 +4,13 @@ import { discoveryRoutes, type FastifyInstance, mcpRoute } from "@mcp-cards/core
 import { NAMESPACE } from "@mcp-cards/core/internal";
 import { TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
 import manifest from "../../../package.json" with { type: "json" };
-import { approvalsOf, authenticate } from "../../identity/agent-access.js";
+import { approvalsOf } from "../../identity/agent-access.js";
+import { authenticateAtMcp } from "../../oauth/connections.js";
+import { offersSignIn } from "../../oauth/resource.js";
 import type { Relay } from "../../relay.js";
 import { agentMailbox } from "../agent-mailbox.js";
+import { allowPages } from "../cors.js";
+import { challenge } from "../oauth/metadata.js";
 import { answerError, idempotencyKeyIn, tokenIn } from "../requests.js";
 
 const info: ServerInfo = {
@@ -18,10 +22,20 @@ const info: ServerInfo = {
 
 /** agent-card's tools at /mcp, and the documents that let hosts find them. */
 export function mcpRoutes(app: FastifyInstance, relay: Relay): void {
+  const canSignIn = offersSignIn(relay);
   app.register(async (scope) => {
-    scope.setErrorHandler(answerError);
+    scope.addHook("onRequest", allowPages);
+    scope.setErrorHandler((thrown, request, reply) => {
+      const hadToken = tokenIn(request) !== undefined;
+      answerError(
+        thrown,
+        request,
+        reply,
+        canSignIn ? challenge(relay, request, hadToken) : undefined,
+      );
+    });
     mcpRoute(scope, async (request) => {
-      const agent = await authenticate(relay, tokenIn(request));
+      const agent = await authenticateAtMcp(relay, tokenIn(request));
       const approvals = approvalsOf(relay, agent);
       const mailbox = agentMailbox(relay, agent, idempotencyKeyIn(request));
       return { ...info, ...mailboxFeatures(mailbox, { approvals }) };
@@ -30,7 +44,12 @@ export function mcpRoutes(app: FastifyInstance, relay: Relay): void {
   discoveryRoutes(app, info, {
     origin: relay.settings.publicUrl,
     headers: [
-      { name: TOKEN_HEADER, description: "Your agent token.", isRequired: true, isSecret: true },
+      {
+        name: TOKEN_HEADER,
+        description: `Your agent token.${canSignIn ? " Without one, the host signs in with OAuth." : ""}`,
+        isRequired: !canSignIn,
+        isSecret: true,
+      },
     ],
   });
 }

@@ -46,6 +46,7 @@ export async function send(
     }
     return reply.redirect(pathWith(answer.to, { done: answer.notice, card: answer.card }), 303);
   }
+  if (answer.onward) reply.header("refresh", `0; url=${answer.onward}`);
   const { method, url } = reply.request;
   // Where the language switch returns to. Not every POST has a page at its own path.
   const here =

@@ -7,6 +7,7 @@ import { refuse, send } from "./answers.js";
 import { cookieIn, csrfToken, setCookie } from "./browser.js";
 import { earlierAnswer, postOnce } from "./once.js";
 import { signInPage } from "./pages/entrance.js";
+import { pathWith } from "./paths.js";
 import { visitOf } from "./request.js";
 import type { Answer, MemberVisit, Route, Visit } from "./visit.js";
 
@@ -24,6 +25,9 @@ export async function runGuarded(
   const session = secret ? await sessionOf(relay, secret) : undefined;
   const asked = visitOf(relay, request, secret ?? "");
   const { cardUrl } = asked;
+  // A host that is a web page signs in through a pop-up, which must still know its opener at the end.
+  if ([request.url, asked.field("next")].some((path) => path.startsWith("/oauth/")))
+    reply.removeHeader("cross-origin-opener-policy");
   const isStale = isPost && !(secret && isSameSecret(asked.field("csrf"), asked.csrf));
   const earlier =
     secret &&
@@ -32,8 +36,8 @@ export async function runGuarded(
     (await earlierAnswer(asked, request.url, secret));
   if (earlier) return send(asked, reply, earlier);
   if (!session && !route.open && !cardUrl) {
-    const back = request.url === "/" ? "" : `?next=${encodeURIComponent(request.url)}`;
-    return reply.redirect(`/sign-in${isPost ? "?done=ended" : back}`, 303);
+    const next = request.url !== "/" && (!isPost || route.isOwnPage) ? request.url : undefined;
+    return reply.redirect(pathWith("/sign-in", { done: isPost ? "ended" : undefined, next }), 303);
   }
   const proof = session && browserProof(relay, session.name);
   if (proof && proof !== asked.client.proof) setCookie(relay, reply, "known", proof);
@@ -52,15 +56,24 @@ export async function runGuarded(
     person: session?.person,
   } as MemberVisit;
   if (cardUrl && (isStale || !(session || route.open))) return keepCard(visit, reply);
-  if (isStale) return refuse(visit, reply, refusal("stale_form"));
+  if (isStale) {
+    const form = route.isOwnPage ? await formAgain(visit, route) : undefined;
+    return refuse(visit, reply, refusal("stale_form"), form);
+  }
   if (!/^[\w-]*$/.test(visit.id)) return refuse(visit, reply, noPage());
   if (isPost && visit.field("language")) setCookie(relay, reply, "language", visit.language);
   try {
     return await send(visit, reply, await answerTo(visit, route, request.url));
   } catch (error) {
-    const retry = async (): Promise<Answer | undefined> =>
-      route.form?.({ ...visit, isRetry: true });
-    return refuse(visit, reply, error, await retry().catch(() => undefined));
+    return refuse(visit, reply, error, await formAgain({ ...visit, isRetry: true }, route));
+  }
+}
+
+async function formAgain(visit: MemberVisit, route: Route): Promise<Answer | undefined> {
+  try {
+    return await route.form?.(visit);
+  } catch {
+    return undefined;
   }
 }
 

@@ -12,3 +12,7 @@ export function pathWith(path: string, query: Record<string, string | undefined>
   }
   return parts.size > 0 ? `${page}?${parts}` : page;
 }
+
+export const CONSENT = "/oauth/consent";
+
+export const consentPath = (request: string): string => pathWith(CONSENT, { request });

@@ -10,6 +10,7 @@ import { activityRoutes } from "./pages/activity.js";
 import { addressRoutes } from "./pages/addresses.js";
 import { agentRoutes } from "./pages/agents.js";
 import { composeRoutes } from "./pages/compose.js";
+import { consentRoutes } from "./pages/consent.js";
 import { contactRoutes } from "./pages/contacts.js";
 import { draftRoutes } from "./pages/drafts.js";
 import { entranceRoutes } from "./pages/entrance.js";
@@ -36,6 +37,7 @@ const ROUTES = [
   agentRoutes,
   pairRoutes,
   tokenRoutes,
+  consentRoutes,
   accountRoutes,
   noticeRoutes,
   activityRoutes,

@@ -4,9 +4,11 @@ import type { Person } from "../../identity/callers.js";
 import type { Session } from "../../identity/sessions.js";
 import type { Client } from "../../identity/signing-in.js";
 import type { Counts } from "../../mail/inbox.js";
-import type { Translator } from "../../messages/translators.js";
+import type { CodesUnder, Translator } from "../../messages/translators.js";
 import type { Relay } from "../../relay.js";
-import type { Notice } from "./parts/notices.js";
+
+/** What a page says after a change. Only a code travels in the URL, so no link can word one. */
+export type Notice = CodesUnder<"notice">;
 
 /** One request, as a page sees it. */
 export interface Visit {
@@ -48,6 +50,8 @@ export interface Page {
   notice?: Notice | undefined;
   /** For a page whose list stays fresh: as they were just before it was read. */
   counts?: Counts;
+  /** Another site, to which the browser goes on at once. No form's redirect may leave the relay. */
+  onward?: string;
   body: Html;
 }
 
@@ -71,6 +75,8 @@ type RouteFor<Of> = {
   url: string;
   /** The page that holds the form. It is drawn again, with what was typed, if the route refuses. */
   form?: Handler<Of, Answer>;
+  /** Whether a GET of the POST's URL draws that page, so that a lost sign-in can lead back to it. */
+  isOwnPage?: boolean;
 } /** Safe to repeat: it changes nothing, or has a key of its own. */ & (
   | { method: "GET" | "POST"; run: Handler<Of, Answer> }
   /** Done once, however often its form is posted. */

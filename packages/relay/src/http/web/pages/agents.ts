@@ -5,18 +5,25 @@ import {
   revokeAgentToken,
   setSendSetting,
 } from "../../../identity/grants.js";
-import { button, carefulButton, form, submit } from "../parts/forms.js";
+import { offersSignIn } from "../../../oauth/resource.js";
+import { button, carefulButton, copyable, form, submit } from "../parts/forms.js";
 import { empty, heading } from "../parts/lists.js";
 import { settingChoice, settingWords } from "../parts/send-settings.js";
 import { joined, named, time } from "../parts/text.js";
 import { action, type MemberVisit, type Page, type Route, view } from "../visit.js";
+
+const MADE = {
+  token: "agents.added",
+  pairing: "agents.paired",
+  oauth: "agents.signed_in",
+} as const;
 
 async function agentsPage(visit: MemberVisit): Promise<Page> {
   const { t } = visit;
   const live = (await listAgentTokens(visit.relay, visit.person)).filter((one) => !one.revoked_at);
   const rows = live.map(({ id, name, origin, setting, created_at, last_used_at, marked_at }) => {
     const facts = joined([
-      html`${origin === "pairing" ? t("agents.paired") : t("agents.added")} ${time(visit, created_at)}`,
+      html`${t(MADE[origin])} ${time(visit, created_at)}`,
       last_used_at
         ? html`${t("agents.last_used")} ${time(visit, last_used_at)}`
         : t("agents.never_used"),
@@ -40,7 +47,10 @@ async function agentsPage(visit: MemberVisit): Promise<Page> {
   const title = t("common.agents");
   const lead = t("agents.lead");
   const none = empty(t("agents.no_agent_is_connected"), t("agents.empty_lead"));
-  const body = html`${heading(title, lead)}<div class="actions"><a class="button primary" href="/pair">${t("common.pair_an_agent")}</a><a class="button" href="/token">${t("agents.create_a_token")}</a></div>${rows.length > 0 ? html`<ul class="items">${rows}</ul>` : none}`;
+  const byUrl =
+    offersSignIn(visit.relay) &&
+    html`<h2>${t("agents.add_by_url")}</h2><p>${t("agents.by_url_lead")}</p>${copyable(visit, `${visit.relay.origin}/mcp`)}`;
+  const body = html`${heading(title, lead)}<div class="actions"><a class="button primary" href="/pair">${t("common.pair_an_agent")}</a><a class="button" href="/token">${t("agents.create_a_token")}</a></div>${rows.length > 0 ? html`<ul class="items">${rows}</ul>` : none}${byUrl}`;
   return { title, section: "/agents", body };
 }
 
