@@ -7,7 +7,7 @@ import { node22Path } from "../support/programs.js";
 import type { Endpoint } from "./servers.js";
 
 const require = createRequire(import.meta.url);
-const suite = require.resolve("@modelcontextprotocol/conformance/dist/index.js");
+export const suite = require.resolve("@modelcontextprotocol/conformance/dist/index.js");
 
 // The suite's other scenarios need its own fixture tools on the server.
 const BOTH = ["tools-list", "resources-list", "dns-rebinding-protection"];

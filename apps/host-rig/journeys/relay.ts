@@ -34,5 +34,5 @@ export async function mailboxWithCard(machine) {
   machine.write({
     "settings/mcp-cards/agent-card/login.json": JSON.stringify({ url, token: ana.agentToken }),
   });
-  return { url, asBen };
+  return { url, asBen, signInUrl: ana.signInUrl };
 }

@@ -156,6 +156,14 @@ export const linkRows = {
       .execute(),
   delete: (tx: Db, by: "hash" | "purpose", value: string): Done =>
     tx.deleteFrom("links").where(by, "=", value).execute(),
+  /** The links that were mailed to reset a password: the only sign-in links with a label. */
+  deleteMailed: (tx: Db, accountId: string): Done =>
+    tx
+      .deleteFrom("links")
+      .where("account_id", "=", accountId)
+      .where("purpose", "=", "sign-in")
+      .where("label", "is not", null)
+      .execute(),
 };
 
 export const pairingRows = {

@@ -1,7 +1,7 @@
 import { newToken } from "@mcp-cards/mailbox-protocol";
 import { activeName } from "../identity/accounts.js";
 import { record } from "../identity/activity.js";
-import { agentOf, authenticate, liveGrant } from "../identity/agent-access.js";
+import { agentOf, liveGrant } from "../identity/agent-access.js";
 import { type Agent, hashOf, personOf } from "../identity/callers.js";
 import {
   insertGrant,
@@ -115,13 +115,19 @@ export async function revokeToken(
   );
 }
 
-/** An access token or an agent token. Only /mcp calls it, which is what binds access tokens to it. */
-export async function authenticateAtMcp(relay: Relay, secret: string | undefined): Promise<Agent> {
+/** Undefined unless `token` is a live access token. Only /mcp asks, which binds them to it. */
+export async function accessHolder(
+  relay: Relay,
+  token: string | undefined,
+): Promise<Agent | undefined> {
+  if (!token) return undefined;
   const grant = await relay.store.read(async (db) => {
-    const access = secret ? await accessRows.byHash(db, { hash: hashOf(secret) }) : undefined;
-    return access && access.expires_at > Date.now() && liveGrant(db, "id", access.grant_id);
+    const access = await accessRows.byHash(db, { hash: hashOf(token) });
+    return access && access.expires_at > Date.now()
+      ? liveGrant(db, "id", access.grant_id)
+      : undefined;
   });
-  return grant ? agentOf(relay, grant) : authenticate(relay, secret);
+  return grant && agentOf(relay, grant);
 }
 
 /** Revokes the grants whose refresh token has expired, and forgets what can no longer be used. */

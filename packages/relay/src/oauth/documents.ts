@@ -13,8 +13,14 @@ import { LIFETIMES_MS, OAUTH_LIMITS } from "./limits.js";
 const Document = ClientMetadata.extend({
   client_id: z.string(),
   client_secret: z.never("must be absent").optional(),
-  token_endpoint_auth_method: z.literal("none").optional(),
-});
+  token_endpoint_auth_method: z.string().default("none"),
+  // ChatGPT's document prefers private_key_jwt, and offers "none" here.
+  token_endpoint_auth_methods_supported: z.array(z.string()).default([]),
+}).refine(
+  (one) =>
+    [one.token_endpoint_auth_method, ...one.token_endpoint_auth_methods_supported].includes("none"),
+  { path: ["token_endpoint_auth_method"], error: "must be none" },
+);
 
 const caches = new WeakMap<Relay, Map<string, { client: HostClient; until: number }>>();
 

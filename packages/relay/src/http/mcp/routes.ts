@@ -1,11 +1,11 @@
 import { mailboxFeatures } from "@mcp-cards/agent-card";
 import type { ServerInfo } from "@mcp-cards/core";
-import { discoveryRoutes, type FastifyInstance, mcpRoute } from "@mcp-cards/core/http";
+import { bearerToken, discoveryRoutes, type FastifyInstance, mcpRoute } from "@mcp-cards/core/http";
 import { NAMESPACE } from "@mcp-cards/core/internal";
 import { TOKEN_HEADER } from "@mcp-cards/mailbox-protocol";
 import manifest from "../../../package.json" with { type: "json" };
-import { approvalsOf } from "../../identity/agent-access.js";
-import { authenticateAtMcp } from "../../oauth/connections.js";
+import { approvalsOf, authenticate } from "../../identity/agent-access.js";
+import { accessHolder } from "../../oauth/connections.js";
 import { offersSignIn } from "../../oauth/resource.js";
 import type { Relay } from "../../relay.js";
 import { agentMailbox } from "../agent-mailbox.js";
@@ -35,7 +35,10 @@ export function mcpRoutes(app: FastifyInstance, relay: Relay): void {
       );
     });
     mcpRoute(scope, async (request) => {
-      const agent = await authenticateAtMcp(relay, tokenIn(request));
+      // A host that signed in may still send the empty or dead token header that made it do so.
+      const agent =
+        (await accessHolder(relay, bearerToken(request))) ??
+        (await authenticate(relay, tokenIn(request)));
       const approvals = approvalsOf(relay, agent);
       const mailbox = agentMailbox(relay, agent, idempotencyKeyIn(request));
       return { ...info, ...mailboxFeatures(mailbox, { approvals }) };

@@ -7,7 +7,7 @@ import { refuse, send } from "./answers.js";
 import { cookieIn, csrfToken, setCookie } from "./browser.js";
 import { earlierAnswer, postOnce } from "./once.js";
 import { signInPage } from "./pages/entrance.js";
-import { pathWith } from "./paths.js";
+import { leadsToConsent, pathWith } from "./paths.js";
 import { visitOf } from "./request.js";
 import type { Answer, MemberVisit, Route, Visit } from "./visit.js";
 
@@ -26,7 +26,7 @@ export async function runGuarded(
   const asked = visitOf(relay, request, secret ?? "");
   const { cardUrl } = asked;
   // A host that is a web page signs in through a pop-up, which must still know its opener at the end.
-  if ([request.url, asked.field("next")].some((path) => path.startsWith("/oauth/")))
+  if ([request.url, asked.field("next")].some(leadsToConsent))
     reply.removeHeader("cross-origin-opener-policy");
   const isStale = isPost && !(secret && isSameSecret(asked.field("csrf"), asked.csrf));
   const earlier =

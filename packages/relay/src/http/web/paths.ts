@@ -16,3 +16,7 @@ export function pathWith(path: string, query: Record<string, string | undefined>
 export const CONSENT = "/oauth/consent";
 
 export const consentPath = (request: string): string => pathWith(CONSENT, { request });
+
+/** Whether `path` is a page of signing a host in, or the sign-in form on the way to one. */
+export const leadsToConsent = (path: string): boolean =>
+  /^\/oauth\/|^\/sign-in\?.*next=%2Foauth%2F/.test(path);

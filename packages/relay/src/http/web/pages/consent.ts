@@ -51,8 +51,7 @@ async function consentPage(visit: MemberVisit): Promise<Page> {
     // Only a click sends the error back, since anyone can register any site as a redirect.
     const title = t("consent.cannot_connect");
     const { message, next } = t("refusal.faulty_request", request.fault.error_description);
-    const label = t("consent.go_back_to", new URL(request.redirectUri).host);
-    const back = button(visit, url, label, "", { ...hidden, answer: "cancel" });
+    const back = html`<p>${t("consent.error_goes_to", hostOf(request.redirectUri))}</p>${button(visit, url, t("consent.go_back"), "", { ...hidden, answer: "cancel" })}`;
     return { title, body: html`${heading(title)}<p role="alert">${message} ${next}</p>${back}` };
   }
   const name = request.client.name || t("consent.unnamed");
@@ -99,7 +98,7 @@ async function returnPage(visit: MemberVisit): Promise<Page> {
   const isCurrent = codeHash === (progress.step === "approved" ? progress.codeHash : undefined);
   if (!url || !isCurrent) return endPage(visit, t("consent.ended"), t("consent.ended_lead"));
   const title = t(codeHash ? "consent.returning" : "consent.cancelled");
-  const link = html`<a class="button primary" href="${url}">${t("consent.go_back_to", new URL(url).host)}</a>`;
+  const link = html`<a class="button primary" href="${url}">${t("consent.go_back")}</a>`;
   return { title, onward: url, body: html`${heading(title)}<p>${link}</p>` };
 }
 
