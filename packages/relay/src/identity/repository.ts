@@ -62,7 +62,7 @@ export const accountRows = {
 };
 
 /** Every table of ways into an account. */
-const CREDENTIALS = ["grants", "links", "sessions", "pairings"] as const;
+const CREDENTIALS = ["grants", "links", "sessions", "pairings", "notice_channels"] as const;
 
 /** Deletes an account's rows of these tables, or of all its credentials and its record. */
 export async function deleteOwned(
