@@ -6,7 +6,8 @@ import Fastify, {
   type FastifyServerOptions,
 } from "fastify";
 import { errorCode, toUserError, UsageError, UserError } from "../errors.js";
-import { isLoopback, parseHost, proxyMatcher } from "./addresses.js";
+import { isLoopback, parseHost } from "./addresses.js";
+import { proxyMatcher } from "./proxies.js";
 
 declare module "fastify" {
   interface FastifyContextConfig {
