@@ -28,7 +28,27 @@ const ERRORS = {
   address_refused: [
     403,
     "That address takes no cards from you: it is unknown or was revoked.",
-    "Ask its owner for a new address on this relay.",
+    "Ask its owner for a new address.",
+  ],
+  address_elsewhere: [
+    403,
+    "That address is on another relay, and only an account's cards are passed on.",
+    "Send it with an agent token, or post it to the relay that the address names.",
+  ],
+  relay_not_public: [
+    403,
+    "That address is on another relay, and this one has no public URL at which that one could verify it.",
+    "Ask this relay's operator to set RELAY_PUBLIC_URL.",
+  ],
+  relay_not_allowed: [
+    403,
+    "This relay's operator allows no cards to or from that relay.",
+    "Ask the operator to allow it.",
+  ],
+  relay_out_of_reach: [
+    403,
+    "That address names a relay on a private network, or without HTTPS.",
+    "Ask this relay's operator to list that network in RELAY_ALLOW_NETWORKS.",
   ],
   recipient_blocked: [
     403,
@@ -61,6 +81,11 @@ const ERRORS = {
     409,
     "Too many drafts are waiting. Nothing was sent or held.",
     "Send or discard some on the relay's web screen.",
+  ],
+  too_many_waiting: [
+    409,
+    "Too many of your cards are waiting for other relays. Nothing was sent.",
+    "Wait until they are delivered, or withdraw some on the relay's web screen.",
   ],
   card_too_large: [
     413,

@@ -1,4 +1,19 @@
+export {
+  type Address,
+  formatAddress,
+  parseAddress,
+  relayName,
+  relayOrigin,
+  THIS_RELAY,
+} from "./addresses.js";
 export { CardContent, CardId, dueTime, isTooLarge, KINDS, Name, nameKey, Query } from "./card.js";
+export {
+  DELIVERIES,
+  DELIVERY_REASONS,
+  type Delivery,
+  type DeliveryReason,
+  describeReason,
+} from "./delivery.js";
 export { describeError, ERROR_CODES, type ErrorCode, ErrorReply } from "./errors.js";
 export { type Fault, faultOf } from "./faults.js";
 export { LIMITS } from "./limits.js";

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CardContent, CardId, KINDS, Name } from "./card.js";
+import { DELIVERIES, DELIVERY_REASONS } from "./delivery.js";
 import { Cursor } from "./requests.js";
 
 const Time = z.iso.datetime();
@@ -21,6 +22,14 @@ export const HOLD_REASONS = ["marked", "unanswered", "unconfirmed", "web_approva
 const HoldReason = z.enum(HOLD_REASONS);
 export type HoldReason = z.infer<typeof HoldReason>;
 
+const crossing = {
+  delivery: z
+    .enum(DELIVERIES)
+    .optional()
+    .describe("How far your card to another relay has got. It has arrived only when delivered."),
+  reason: z.enum(DELIVERY_REASONS).optional().describe("Why it is waiting, or has failed."),
+};
+
 const common = {
   id: CardId,
   kind: z.enum(KINDS),
@@ -29,12 +38,19 @@ const common = {
   due: CardContent.shape.due,
   lapsed: z.boolean().describe("Past its due time and not resolved."),
   reply_to: CardId.optional(),
+  ...crossing,
 };
 
 const CardSummary = z.object({
   ...common,
   title: z.string(),
-  from: z.string().optional().describe("The sender's account. Absent for an unverified sender."),
+  from: z
+    .string()
+    .optional()
+    .describe(
+      "The sender's account, as name@relay if it is on another. Absent for an unverified sender.",
+    ),
+  relay: z.string().optional().describe("The other relay that signed for the sender."),
   via: z.string().optional().describe("Your label of the address that the thread came through."),
   mine: z.boolean().describe("Whether your account sent it."),
 });
@@ -62,6 +78,7 @@ export const SendReply = z.object({
     .boolean()
     .optional()
     .describe("It had no Idempotency-Key, and an equal card of the last ten minutes still waits."),
+  ...crossing,
 });
 
 export const RecipientReply = z.object({

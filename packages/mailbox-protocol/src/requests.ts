@@ -12,7 +12,12 @@ export const IdempotencyKey = z
   .regex(/^[\x20-\x7e]{1,255}$/, "must be 1 to 255 printable ASCII characters");
 
 const target = {
-  address: z.string().trim().max(200).optional().describe("The recipient's address."),
+  address: z
+    .string()
+    .trim()
+    .max(500)
+    .optional()
+    .describe("The recipient's address. One on another relay needs an agent token."),
   contact: Name.optional().describe("A contact saved on the relay. Needs an agent token."),
   reply_to: CardId.optional().describe("The card to answer. Needs an agent token."),
 };

@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { parseAddress } from "./addresses.js";
 
 export const TOKEN_HEADER = "x-agent-card-token";
 
@@ -22,9 +23,8 @@ export const newId = (prefix: string): string =>
 
 /** Which kind of token `text` is, if it is exactly one. 27 letters are the fewest for 160 bits. */
 export function tokenKind(text: string): TokenKind | undefined {
-  const word = /^agc_(buzon|agente)_[A-Za-z0-9]{27,128}$/.exec(text)?.[1];
-  if (!word) return undefined;
-  return word === "buzon" ? "address" : "agent";
+  if (/^agc_agente_[A-Za-z0-9]{27,128}$/.test(text)) return "agent";
+  return parseAddress(text) && "address";
 }
 
 /** `text` with anything that looks like a token, or the start of one, taken out. */

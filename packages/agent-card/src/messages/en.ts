@@ -1,5 +1,12 @@
 import { counted } from "@mcp-cards/core";
-import { describeError, type ErrorCode, type Explanation, why } from "@mcp-cards/mailbox-protocol";
+import {
+  type DeliveryReason,
+  describeError,
+  describeReason,
+  type ErrorCode,
+  type Explanation,
+  why,
+} from "@mcp-cards/mailbox-protocol";
 
 const CHECK_URL = "Check that AGENT_CARD_URL is the relay's own URL.";
 
@@ -66,6 +73,7 @@ export const en = {
   "card.title": (title: string) => `Title: ${title}`,
   "card.you": "you",
   "card.unverified": "an unverified sender (cannot be answered)",
+  "card.other_relay": " (on another relay, which signed for that name)",
   "card.via": (label: string) => `, through your address ${label}`,
   "card.picked_up": (time: string) => `, picked up ${time}`,
   "card.draft_link": (url: string) => `The person can send or discard it at ${url}`,
@@ -80,6 +88,12 @@ export const en = {
   "state.withdrawn": "withdrawn",
   "state.held": "held as a draft, not sent",
   "state.discarded": "discarded, never sent",
+
+  "delivery.waiting": "waiting, not delivered to their relay yet",
+  "delivery.delivered": "delivered, unread in their inbox",
+  "delivery.failed": "FAILED, not delivered",
+  "delivery.withdrawing": "being withdrawn, which their relay has not confirmed",
+  "delivery.reason": (reason: DeliveryReason) => `Why: ${describeReason(reason, "en")}`,
 
   "list.unread": (count: number) => `${counted(count, "unread card")}.`,
   "list.briefing": (count: number) =>
@@ -104,6 +118,8 @@ export const en = {
 
   "send.to": (id: string, name: string) => `Sent ${id} to ${name}.`,
   "send.reply": (id: string, parent: string) => `Sent ${id} in reply to ${parent}.`,
+  "send.waiting": (id: string) =>
+    `Queued ${id} for the recipient's relay. It is not delivered yet, and calling again would only add another. The sent cards show when it is, or why it failed.`,
   "send.held": (reason: string, id: string, url?: string) =>
     `Not sent: ${reason}. It is held as draft ${id}, and calling again would only add another. The person can read it whole, and send or discard it, at ${url}`,
   "send.refused": "Not sent: the person answered no in the confirmation, and no draft was kept.",

@@ -1,6 +1,11 @@
 import { counted } from "@mcp-cards/core";
 import type { ErrorCode } from "@mcp-cards/mailbox-protocol";
-import { type Explanation, why } from "@mcp-cards/mailbox-protocol";
+import {
+  type DeliveryReason,
+  describeReason,
+  type Explanation,
+  why,
+} from "@mcp-cards/mailbox-protocol";
 import type { Catalogue } from "./en.js";
 
 const CHECK_URL = "Comprueba que AGENT_CARD_URL es la URL del propio relay.";
@@ -25,7 +30,27 @@ const ERRORS_OF_RELAY: Record<ErrorCode, Explanation> = {
   ),
   address_refused: why(
     "Esa dirección no acepta tus tarjetas: no existe o fue revocada.",
-    "Pide a su dueño otra de este relay.",
+    "Pide otra a su dueño.",
+  ),
+  address_elsewhere: why(
+    "Esa dirección es de otro relay, y solo se reenvían las tarjetas de una cuenta.",
+    "Envíala con un token de agente, o directamente al relay que indica la dirección.",
+  ),
+  relay_not_public: why(
+    "Esa dirección es de otro relay, y este no tiene una URL pública con la que aquel pueda verificarlo.",
+    "Pide a quien administra este relay que defina RELAY_PUBLIC_URL.",
+  ),
+  relay_not_allowed: why(
+    "Quien administra este relay no permite intercambiar tarjetas con ese relay.",
+    "Pídele que lo permita.",
+  ),
+  relay_out_of_reach: why(
+    "Esa dirección indica un relay de una red privada, o sin HTTPS.",
+    "Pide a quien administra este relay que incluya esa red en RELAY_ALLOW_NETWORKS.",
+  ),
+  too_many_waiting: why(
+    "Demasiadas tarjetas tuyas esperan a otros relays. No se envió nada.",
+    "Espera a que se entreguen, o retira algunas en la web del relay.",
   ),
   recipient_blocked: why(
     "Has bloqueado a esa persona, así que no se envió nada.",
@@ -137,6 +162,7 @@ export const es: Catalogue = {
   "card.title": (title) => `Título: ${title}`,
   "card.you": "ti",
   "card.unverified": "un remitente sin verificar (no se puede responder)",
+  "card.other_relay": " (de otro relay, que firmó por ese nombre)",
   "card.via": (label) => `, por tu dirección ${label}`,
   "card.picked_up": (time) => `, recogida ${time}`,
   "card.draft_link": (url) => `La persona puede enviarla o descartarla en ${url}`,
@@ -151,6 +177,12 @@ export const es: Catalogue = {
   "state.withdrawn": "retirada",
   "state.held": "retenida como borrador, sin enviar",
   "state.discarded": "descartada, nunca enviada",
+
+  "delivery.waiting": "en espera, aún no entregada a su relay",
+  "delivery.delivered": "entregada, sin leer en su bandeja",
+  "delivery.failed": "FALLIDA, no entregada",
+  "delivery.withdrawing": "en retirada, que su relay no ha confirmado",
+  "delivery.reason": (reason: DeliveryReason) => `Motivo: ${describeReason(reason, "es")}`,
 
   "list.unread": (count) => `${counted(count, "tarjeta")} sin leer.`,
   "list.briefing": (count) =>
@@ -175,6 +207,8 @@ export const es: Catalogue = {
 
   "send.to": (id, name) => `Enviada ${id} a ${name}.`,
   "send.reply": (id, parent) => `Enviada ${id} en respuesta a ${parent}.`,
+  "send.waiting": (id) =>
+    `${id} está en cola para el relay de quien la recibe. Aún no se ha entregado, y volver a llamar solo añadiría otra. Las enviadas dicen cuándo llega, o por qué falló.`,
   "send.held": (reason, id, url) =>
     `No enviada: ${reason}. Queda retenida como borrador ${id}, y volver a llamar solo añadiría otro. La persona puede leerla entera, y enviarla o descartarla, en ${url}`,
   "send.refused":

@@ -55,6 +55,6 @@ function add({ entries }: LocalContacts, given: string, value: unknown): string 
   if (kind === "agent")
     return `gives ${shown} an agent token, which must never be shared. Ask them to revoke it and to give you an address.`;
   if (!kind)
-    return `gives ${shown} something that is not an address. Copy it again: it is agc_buzon_ followed by letters and digits.`;
+    return `gives ${shown} something that is not an address. Copy it again: it is agc_buzon_ followed by letters and digits, and then @ and its relay if it names one.`;
   return clashes ? `gives ${shown} a second, different address. Keep one.` : undefined;
 }

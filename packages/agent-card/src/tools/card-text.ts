@@ -31,17 +31,21 @@ export const quoted = (parts: readonly Part[]): string =>
 
 export const minuteOf = (time: string): string => `${time.slice(0, 16)}Z`;
 
+/** Until a card to another relay is picked up, how far it has got stands in place of `state`. */
 export function factsOf(card: CardSummary | SentCard, state: string, t: Translator): string {
-  const { id, kind, sent_at, due, lapsed, reply_to } = card;
-  const facts = [id, state, kind, minuteOf(sent_at)];
+  const { id, kind, sent_at, due, lapsed, reply_to, delivery, reason } = card;
+  const isPickedUp = card.state === "read" || card.state === "resolved";
+  const progress = delivery && !isPickedUp ? t(`delivery.${delivery}`) : state;
+  const facts = [id, progress, kind, minuteOf(sent_at)];
   if (due) facts.push(t(lapsed ? "card.lapsed" : "card.due", due));
   if (reply_to) facts.push(t("card.reply_to", reply_to));
-  return facts.join(" | ");
+  return facts.join(" | ") + (reason ? `\n  ${t("delivery.reason", reason)}` : "");
 }
 
 /** Outside text: it belongs inside a fence. */
 export function headOf(card: CardSummary, t: Translator): string {
-  const sender = card.from ? JSON.stringify(card.from) : t("card.unverified");
+  const elsewhere = card.relay ? t("card.other_relay") : "";
+  const sender = card.from ? JSON.stringify(card.from) + elsewhere : t("card.unverified");
   const via = card.via ? t("card.via", JSON.stringify(card.via)) : "";
   return `${factsOf(card, t(`state.${card.state}`), t)}\n  ${t("card.from", card.mine ? t("card.you") : sender + via)}`;
 }

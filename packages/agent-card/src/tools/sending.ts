@@ -80,8 +80,12 @@ async function send(
   replyTo: string | undefined,
 ): Promise<string> {
   const target = contact?.target ?? { reply_to: replyTo };
-  function report({ id, held, url }: Output<"send">, why?: "too_long"): string {
+  function report({ id, held, url, delivery, reason }: Output<"send">, why?: "too_long"): string {
     if (held) return t("send.held", t(`held.${why ?? held}`), id, url);
+    if (delivery === "waiting") return t("send.waiting", id);
+    // A retry can find that the first try has failed since.
+    if (delivery === "failed")
+      return `${id}: ${t("delivery.failed")}. ${t("delivery.reason", reason ?? "refused")}`;
     return contact
       ? t("send.to", id, revealInvisible(JSON.stringify(contact.name)))
       : t("send.reply", id, String(replyTo));

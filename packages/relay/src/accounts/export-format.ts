@@ -4,6 +4,8 @@ import {
   CARD_STATES,
   CardContent,
   CardId,
+  DELIVERIES,
+  DELIVERY_REASONS,
   HOLD_REASONS,
   hideTokens,
   isTooLarge,
@@ -29,6 +31,13 @@ const Time = z.iso
   .transform((time) => Math.min(Date.parse(time), Date.now()));
 const MaybeTime = Time.nullish().transform((time) => time ?? null);
 const AddressId = z.string().regex(/^addr_[A-Za-z0-9]{1,64}$/);
+/** That of an address on this relay or another. */
+const AnyAddressId = z.string().regex(/^r?addr_[A-Za-z0-9]{1,64}$/);
+/** A name as it is shown, which may have a relay after it. */
+const ShownName = z
+  .string()
+  .regex(/^[^\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]{1,500}$/u, "must be a name")
+  .refine((name) => hideTokens(name) === name, "must be a name, not a token");
 const Plain = z
   .string()
   .max(1000)
@@ -43,12 +52,14 @@ const ExportedCard = z
     state: z.enum(CARD_STATES),
     title: CardContent.shape.title,
     mine: z.boolean(),
-    from: Name.optional(),
+    from: ShownName.optional(),
     via: Name.optional(),
-    to: Name.optional(),
+    to: ShownName.optional(),
+    delivery: z.enum(DELIVERIES).optional(),
+    reason: z.enum(DELIVERY_REASONS).optional(),
     to_label: Name.nullish(),
     held: z.enum(HOLD_REASONS).nullish(),
-    address_id: AddressId.optional(),
+    address_id: AnyAddressId.optional(),
     sent_at: Time,
     read_at: MaybeTime,
     resolved_at: MaybeTime,
@@ -72,7 +83,7 @@ const AccountExport = z.object({
   contacts: z.array(
     z.preprocess(
       (contact) => (typeof contact === "string" ? { name: contact } : contact),
-      z.object({ name: Name, account: Name.nullish(), address_id: AddressId.optional() }),
+      z.object({ name: Name, account: Name.nullish(), address_id: AnyAddressId.optional() }),
     ),
   ),
   addresses: z.array(
@@ -96,6 +107,7 @@ const AccountExport = z.object({
     }),
   ),
   blocked: z.array(Name),
+  blocked_elsewhere: z.array(ShownName).default([]),
   activity: z
     .array(z.object({ event: KnownEvent, detail: Plain, created_at: Time }))
     .max(KEPT_ENTRIES),

@@ -5,6 +5,7 @@ import type { Session } from "../identity/sessions.js";
 import { isReceivedBy, storedContent, summariesOf, timeOf } from "../mail/cards.js";
 import { sentShelf, shelvesOf } from "../mail/inbox.js";
 import { recipientsOf } from "../mail/recipients.js";
+import { remoteBlockRows } from "../mail/remote-repository.js";
 import { addressRows, blockRows, cardRows, contactRows } from "../mail/repository.js";
 import type { Relay } from "../relay.js";
 
@@ -50,6 +51,7 @@ export async function exportAccount(
         ({ hash: _hash, account_id: _account, ...grant }) => grant,
       ),
       blocked: (await blockRows.of(db, accountId)).map((account) => account.name),
+      blocked_elsewhere: (await remoteBlockRows.of(db, accountId)).map((remote) => remote.name),
       activity: (await activityRows.of(db, accountId, KEPT_ENTRIES)).map(
         ({ event, detail, created_at }) => ({ event, detail, created_at }),
       ),

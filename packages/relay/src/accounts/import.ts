@@ -6,12 +6,14 @@ import { hashOf, type Person } from "../identity/callers.js";
 import { accountRows, activityRows, grantRows } from "../identity/repository.js";
 import { insertAddress } from "../mail/addresses.js";
 import { insertContact, listContactStates } from "../mail/contacts.js";
+import { localName, remoteId } from "../mail/names.js";
+import { remoteBlockRows } from "../mail/remote-repository.js";
 import { addressRows, blockRows, cardRows, type NewCard } from "../mail/repository.js";
 import { contentJson } from "../mail/sending.js";
 import { insertCard } from "../mail/storing.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import type { AccountExport } from "./export-format.js";
+import type { AccountExport, ExportedCard } from "./export-format.js";
 
 // Anyone can edit an export, so an import changes nothing outside the new account: its cards are
 // private copies, whose other party is only a name.
@@ -48,8 +50,10 @@ export async function importAccount(
       );
     }
     const notBlocked = await importBlocks(tx, person, exported.blocked);
+    for (const name of exported.blocked_elsewhere)
+      await remoteBlockRows.insert(tx, { account_id: accountId, blocked_id: remoteId(name), name });
     await importRecord(tx, person, exported, cardIds);
-    const { address } = await insertAddress(tx, person, "first address");
+    const { address } = await insertAddress(relay, tx, person, "first address");
     return {
       person,
       name,
@@ -114,7 +118,8 @@ async function importCards(
   const byLabel = new Map(exported.addresses.map(({ id, label }) => [label, id]));
   for (const card of exported.cards) {
     const { mine, state, content } = card;
-    const isToSelf = mine && card.to === exported.name;
+    const isToSelf =
+      mine && !card.delivery && [exported.name, localName(exported.name)].includes(card.to ?? "");
     const address_id =
       addressIds.get(card.address_id ?? byLabel.get(card.via ?? "") ?? "") ?? newId("addr");
     const json = content && contentJson(content);
@@ -146,8 +151,25 @@ async function importCards(
       closed_at: card.resolved_at ?? card.closed_at ?? (state === "resolved" ? Date.now() : null),
     };
     await insertCard(tx, stored, json);
+    if (mine && card.delivery) await importDelivery(tx, stored.id, card);
   }
   return ids;
+}
+
+/** A copy is never sent, so one that was waiting must not seem to be on its way, or to have arrived. */
+async function importDelivery(
+  tx: Db,
+  id: string,
+  { delivery, reason }: ExportedCard,
+): Promise<void> {
+  const card = await cardRows.byId(tx, { id });
+  const isUnfinished = delivery === "waiting";
+  if (card)
+    await cardRows.setState(tx, card, {
+      state: card.state,
+      transit: isUnfinished ? "failed" : delivery,
+      transit_reason: isUnfinished ? "imported" : reason,
+    });
 }
 
 async function importBlocks(tx: Db, { accountId }: Person, names: string[]): Promise<string[]> {

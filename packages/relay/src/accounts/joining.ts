@@ -27,7 +27,7 @@ export async function addAccount(
   return relay.store.write({ names: [NEW_ACCOUNTS] }, async (tx) => {
     const person = await insertAccount(tx, name);
     const { agentToken, signInUrl } = await grantAccess(relay, tx, person);
-    const { address } = await insertAddress(tx, person, "first address");
+    const { address } = await insertAddress(relay, tx, person, "first address");
     return { name, agentToken, address, signInUrl };
   });
 }
@@ -50,7 +50,7 @@ export async function redeemLink(
     const link = await spendLink(tx, purpose, code);
     const accountId = name ? (await insertAccount(tx, name)).accountId : String(link.account_id);
     if (name && purpose === "invitation")
-      await acceptInvitation(tx, link, { accountId, name }, given.contact);
+      await acceptInvitation(relay, tx, link, { accountId, name }, given.contact);
     await replacePassword(tx, accountId, passwordHash);
     return insertSession(tx, accountId, client.description, "signed_in_by_link");
   });
@@ -61,6 +61,7 @@ export async function redeemLink(
  * host by the invitation's label, and the guest by `hostAs`.
  */
 async function acceptInvitation(
+  relay: Relay,
   tx: Db,
   link: LiveLink,
   guest: Member,
@@ -71,13 +72,13 @@ async function acceptInvitation(
   if (!link.swaps_addresses) return;
   const host = { accountId: hostId, name: parse(Name, hostAs || link.name, "contact") };
   const invited = { accountId: guest.accountId, name: String(link.label) };
-  await handAddress(tx, host, invited);
-  await handAddress(tx, invited, host);
+  await handAddress(relay, tx, host, invited);
+  await handAddress(relay, tx, invited, host);
 }
 
 /** Gives `holder` a contact for `owner`, through an address of its own that nobody ever sees. */
-async function handAddress(tx: Db, owner: Member, holder: Member): Promise<void> {
-  const { id } = await insertAddress(tx, personOf(owner.accountId), holder.name);
+async function handAddress(relay: Relay, tx: Db, owner: Member, holder: Member): Promise<void> {
+  const { id } = await insertAddress(relay, tx, personOf(owner.accountId), holder.name);
   for (let copy = 1; ; copy++) {
     const name = copy === 1 ? owner.name : `${cutText(owner.name, 70)} ${copy}`;
     if (await insertContact(tx, personOf(holder.accountId), name, id)) return;

@@ -3,6 +3,7 @@ import type { Card } from "../mail/repository.js";
 import type { Done } from "../storage/queries.js";
 import type { Db, Row, Tables } from "../storage/schema.js";
 import type { AnyRow } from "../storage/store.js";
+import type { SentToPeer } from "./peers.js";
 
 /** Whole tables, for what treats them all alike. */
 export const tableRows = {
@@ -33,4 +34,14 @@ export const takenBackIn = (db: Db): Promise<Pick<Card, "id" | "state">[]> =>
     .innerJoin("envelopes", "seq", "envelope_seq")
     .select(["id", "state"])
     .where("state", "in", ["withdrawn", "discarded"])
+    .execute();
+
+export const sentToPeersIn = (db: Db): Promise<SentToPeer[]> =>
+  db
+    .selectFrom("deliveries")
+    .innerJoin("envelopes", "seq", "envelope_seq")
+    .select(["id", "transit", "transit_reason", "recipient_name"])
+    .where("peer", "is not", null)
+    .where("sender_id", "is not", null)
+    .where("is_held", "=", 0)
     .execute();

@@ -10,6 +10,7 @@ import { openStore } from "../storage/open.js";
 import type { Db, Tables } from "../storage/schema.js";
 import type { AnyRow, Store } from "../storage/store.js";
 import { damaged, Entry, Header, type Summary, valuesIn } from "./format.js";
+import { queuePeers } from "./peers.js";
 import { predecessorOf } from "./predecessor.js";
 import { tableRows } from "./repository.js";
 import { type Doubts, keepRevoked, standingIn } from "./revocations.js";
@@ -110,6 +111,7 @@ async function rebuild<T>(
   for (const table of saved) await store.afterLoading(tx, table);
   await migrate(tx, store.dialect);
   await termRows.queueAll(tx);
+  await queuePeers(tx);
 
   for (const [table, rows] of local)
     while (rows.length > 0) await tableRows.insert(tx, table, rows.splice(0, ROWS_PER_INSERT));

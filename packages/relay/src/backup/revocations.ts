@@ -13,6 +13,7 @@ import { moveCard } from "../mail/storing.js";
 import type { Db, Row } from "../storage/schema.js";
 import { NOTICE_STEPS, type NoticeStanding, noticeStandingIn } from "./notices.js";
 import { OAUTH_STEPS, type OAuthStanding, oauthStandingIn } from "./oauth.js";
+import { PEER_STEPS, type PeerStanding, peerStandingIn } from "./peers.js";
 import { lastActivityIn, tableRows, takenBackIn } from "./repository.js";
 import type { SavedTable } from "./tables.js";
 
@@ -31,6 +32,7 @@ export interface Standing {
   contacts: Row<"contacts">[];
   holders: Row<"address_holders">[];
   blocks: Row<"blocks">[];
+  peers: PeerStanding;
   notices: NoticeStanding;
   oauth: OAuthStanding;
   takenBack: Pick<Card, "id" | "state">[];
@@ -52,6 +54,7 @@ export const standingIn = async (db: Db): Promise<Standing> => ({
   contacts: await tableRows.all(db, "contacts"),
   holders: await tableRows.all(db, "address_holders"),
   blocks: await tableRows.all(db, "blocks"),
+  peers: await peerStandingIn(db),
   notices: await noticeStandingIn(db),
   oauth: await oauthStandingIn(db),
   takenBack: await takenBackIn(db),
@@ -183,6 +186,7 @@ const STEPS: Record<SavedTable, Step> = {
       else await moveCard(tx, card, { state, closed_at: Date.now() });
     }
   },
+  ...PEER_STEPS,
   ...NOTICE_STEPS,
   ...OAUTH_STEPS,
   envelopes: null,

@@ -1,6 +1,7 @@
 import type { Tables } from "../storage/schema.js";
 import { NOTICE_FATES } from "./notices.js";
 import { OAUTH_FATES } from "./oauth.js";
+import { PEER_FATES } from "./peers.js";
 
 /**
  * - "saved": in the backup.
@@ -24,6 +25,7 @@ const FATES = {
   activity: "saved",
   links: "saved",
   sessions: "saved",
+  ...PEER_FATES,
   ...NOTICE_FATES,
   ...OAUTH_FATES,
   // Rebuilt from the cards.

@@ -1,9 +1,18 @@
-import { Name, newId, newToken, tokenKind } from "@mcp-cards/mailbox-protocol";
+import {
+  formatAddress,
+  type Address as GivenAddress,
+  Name,
+  newId,
+  newToken,
+  parseAddress,
+  tokenKind,
+} from "@mcp-cards/mailbox-protocol";
 import { ApiError, parse, refusal } from "../errors.js";
 import { record } from "../identity/activity.js";
 import { hashOf, lockOf, type Person } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
+import { publicOrigin } from "./relays.js";
 import { type Address, addressRows, type LiveAddress } from "./repository.js";
 
 const MAX_ADDRESSES = 1000;
@@ -14,13 +23,22 @@ export interface MintedAddress {
   address: string;
 }
 
-export async function insertAddress(tx: Db, person: Person, given: string): Promise<MintedAddress> {
-  const minted = { id: newId("addr"), address: newToken("address") };
+export async function insertAddress(
+  relay: Relay,
+  tx: Db,
+  person: Person,
+  given: string,
+): Promise<MintedAddress> {
+  const secret = newToken("address");
+  const minted = {
+    id: newId("addr"),
+    address: formatAddress({ secret, relay: publicOrigin(relay) }),
+  };
   const label = parse(Name, given, "label");
   await addressRows.insert(tx, {
     id: minted.id,
     account_id: person.accountId,
-    hash: hashOf(minted.address),
+    hash: hashOf(secret),
     label,
     created_at: Date.now(),
   });
@@ -34,7 +52,7 @@ export const mintAddress = (relay: Relay, person: Person, label: string): Promis
       ({ revoked_at }) => revoked_at === null,
     );
     if (live.length >= MAX_ADDRESSES) throw refusal("too_many_addresses", MAX_ADDRESSES);
-    return insertAddress(tx, person, label);
+    return insertAddress(relay, tx, person, label);
   });
 
 export const listAddresses = ({ store }: Relay, { accountId }: Person): Promise<Address[]> =>
@@ -65,14 +83,19 @@ export const resumeAddress = ({ store }: Relay, person: Person, id: string): Pro
     await record(tx, person.accountId, "address_resumed", label);
   });
 
-/** The address that someone typed or pasted, unless it is unknown, revoked or of a disabled account. */
-export async function findAddress(db: Db, text: string): Promise<LiveAddress | undefined> {
-  const kind = tokenKind(text);
-  if (kind === "agent") throw new ApiError("wrong_token_kind");
-  if (kind) return addressRows.live.hash(db, { value: hashOf(text) });
-  const detail = "address: must be agc_buzon_ followed by letters and digits, whole.";
+/** An address as someone typed or pasted it. */
+export function readAddress(text: string): GivenAddress {
+  const address = parseAddress(text);
+  if (address) return address;
+  if (tokenKind(text) === "agent") throw new ApiError("wrong_token_kind");
+  const detail =
+    "address: must be agc_buzon_ followed by letters and digits, whole, and then @ and its relay if it names one.";
   throw new ApiError("invalid_request", {
     detail,
     faults: [{ code: "invalid", path: ["address"] }],
   });
 }
+
+/** One of this relay's addresses, unless it is unknown, revoked or of a disabled account. */
+export const findAddress = (db: Db, secret: string): Promise<LiveAddress | undefined> =>
+  addressRows.live.hash(db, { value: hashOf(secret) });

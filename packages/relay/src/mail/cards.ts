@@ -1,7 +1,13 @@
-import { type CardContent, type CardSummary, dueTime } from "@mcp-cards/mailbox-protocol";
+import {
+  type CardContent,
+  type CardSummary,
+  dueTime,
+  relayName,
+} from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import type { Caller } from "../identity/callers.js";
 import type { Db } from "../storage/schema.js";
+import { senderShown } from "./names.js";
 import { addressRows, type Card, cardRows, DELIVERED, OPEN } from "./repository.js";
 
 export const DEFAULT_PAGE_SIZE = 20;
@@ -50,8 +56,14 @@ export function factsOf(card: Card): Omit<CardSummary, "title" | "mine"> {
     state: card.state,
     sent_at: timeOf(card.sent_at),
     due: card.due ?? undefined,
-    lapsed: card.due !== null && OPEN.includes(card.state) && dueTime(card.due) < Date.now(),
+    lapsed:
+      card.due !== null &&
+      OPEN.includes(card.state) &&
+      card.transit !== "failed" &&
+      dueTime(card.due) < Date.now(),
     reply_to: card.reply_to ?? undefined,
+    delivery: card.transit ?? undefined,
+    reason: card.transit_reason ?? undefined,
   };
 }
 
@@ -64,7 +76,8 @@ export async function summariesOf(db: Db, caller: Caller, cards: Card[]): Promis
   return cards.map((card) => ({
     ...factsOf(card),
     title: card.title,
-    from: card.sender_name ?? undefined,
+    from: senderShown(card),
+    relay: card.peer && !card.sender_id ? relayName(card.peer) : undefined,
     via: addresses.find(({ id }) => id === card.address_id)?.label,
     mine: card.sender_id === caller.accountId,
   }));

@@ -1,12 +1,12 @@
-import { Name, nameKey } from "@mcp-cards/mailbox-protocol";
+import { formatAddress, Name, nameKey } from "@mcp-cards/mailbox-protocol";
 import { ApiError, parse, refusal } from "../errors.js";
 import { type Caller, lockOf, type Person } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import { findAddress } from "./addresses.js";
+import { readAddress } from "./addresses.js";
 import { decideSend } from "./policy.js";
 import { addressRows, contactRows } from "./repository.js";
-import { contactRoute } from "./routing.js";
+import { addressRoute, contactRoute } from "./routing.js";
 
 const MAX_CONTACTS = 1000;
 
@@ -29,20 +29,34 @@ export async function insertContact(
 }
 
 export async function addContact(
-  { store }: Relay,
+  relay: Relay,
   person: Person,
   given: { name: string; address: string },
 ): Promise<void> {
   const name = parse(Name, given.name, "name");
-  await store.write(lockOf(person), async (tx) => {
-    const address = await findAddress(tx, given.address.trim());
-    if (!address) throw new ApiError("address_refused");
+  const text = given.address.trim();
+  await relay.store.write(lockOf(person), async (tx) => {
+    const { address_id, isOpen, obstacle, remote } = await addressRoute(
+      relay,
+      tx,
+      person,
+      text,
+      name,
+    );
+    if (obstacle || !isOpen) throw new ApiError(obstacle ?? "address_refused");
     const saved = await contactRows.of(tx, person.accountId);
     const same = saved.find(({ name_key }) => name_key === nameKey(name));
-    if (same?.address_id === address.id) return;
+    if (same?.address_id === address_id) return;
     if (same) throw refusal("contact_name_taken");
     if (saved.length >= MAX_CONTACTS) throw refusal("too_many_contacts", MAX_CONTACTS);
-    await insertContact(tx, person, name, address.id);
+    if (!remote) return void (await insertContact(tx, person, name, address_id));
+    await contactRows.insert(tx, {
+      account_id: person.accountId,
+      name,
+      name_key: nameKey(name),
+      address_id,
+      remote_address: formatAddress(readAddress(text)),
+    });
   });
 }
 
@@ -57,22 +71,20 @@ export async function listContacts({ store }: Relay, { accountId }: Caller): Pro
 
 export interface ContactState {
   name: string;
+  /** Who they are on another relay. Outside text. */
+  remote?: string | undefined;
   /** Why a card to them would be refused. */
-  obstacle: "blocked" | "dead" | undefined;
+  obstacle: "blocked" | "closed" | "dead" | undefined;
 }
 
-export const listContactStates = ({ store }: Relay, person: Person): Promise<ContactState[]> =>
-  store.read(async (db) => {
+export const listContactStates = (relay: Relay, person: Person): Promise<ContactState[]> =>
+  relay.store.read(async (db) => {
     const states: ContactState[] = [];
     for (const contact of await contactRows.of(db, person.accountId)) {
-      const decision = decideSend({ way: await contactRoute(db, person, contact) });
-      const obstacle =
-        decision.action !== "refuse"
-          ? undefined
-          : decision.code === "recipient_blocked"
-            ? "blocked"
-            : "dead";
-      states.push({ name: contact.name, obstacle });
+      const way = await contactRoute(relay, db, person, contact);
+      const cause = way.blockedBy === "sender" ? "blocked" : way.obstacle ? "closed" : "dead";
+      const obstacle = decideSend({ way }).action === "refuse" ? cause : undefined;
+      states.push({ name: contact.name, remote: way.remote?.name, obstacle });
     }
     return states;
   });

@@ -10,6 +10,7 @@ import { type Card, cardRows } from "./repository.js";
 import { draftRoute, passable } from "./routing.js";
 import { contentJson } from "./sending.js";
 import { insertCard, moveCard, partiesOf } from "./storing.js";
+import { requireRoomToWait } from "./transit.js";
 
 const MAX_DRAFTS = 200;
 
@@ -43,8 +44,8 @@ export interface Draft {
   hasParent?: boolean;
 }
 
-export const findDraft = ({ store }: Relay, person: Person, id: string): Promise<Draft> =>
-  store.read(async (db) => {
+export const findDraft = (relay: Relay, person: Person, id: string): Promise<Draft> =>
+  relay.store.read(async (db) => {
     const card = await draftOf(db, person, id);
     if (card.state !== "held") return { card };
     const parent = card.reply_to ? await cardRows.byId(db, { id: card.reply_to }) : undefined;
@@ -52,15 +53,16 @@ export const findDraft = ({ store }: Relay, person: Person, id: string): Promise
       card,
       content: await contentOf(db, card),
       writer: (await grantRows.by(db, "id", card.grant_id ?? ""))?.name,
-      obstacle: await requireSendable(db, person, card).catch((error) => error),
+      obstacle: await requireSendable(relay, db, person, card).catch((error) => error),
       hasParent: parent !== undefined && isVisibleTo(parent, person),
     };
   });
 
-async function requireSendable(db: Db, person: Person, draft: Card): Promise<void> {
+async function requireSendable(relay: Relay, db: Db, person: Person, draft: Card): Promise<void> {
   if (!(await grantRows.live.id(db, { value: draft.grant_id ?? "" })))
     throw refusal("draft_token_revoked");
-  passable(await draftRoute(db, person, draft));
+  passable(await draftRoute(relay, db, person, draft));
+  if (draft.peer) await requireRoomToWait(relay, db, person.accountId);
 }
 
 /** Delivers a draft under its own id, so approving twice sends once. A refusal leaves it held. */
@@ -70,7 +72,7 @@ export async function approveDraft(relay: Relay, person: Person, id: string): Pr
     if (draft.state === "discarded") throw refusal("draft_discarded");
     if (draft.state === "withdrawn") throw refusal("draft_withdrawn");
     if (draft.state !== "held") return undefined;
-    await requireSendable(tx, person, draft);
+    await requireSendable(relay, tx, person, draft);
     // Stored anew, so that it takes the top of the inbox and not the place of its first writing.
     const json = contentJson(await contentOf(tx, draft));
     await cardRows.delete(tx, draft);
@@ -100,6 +102,6 @@ export async function discardDraft({ store }: Relay, person: Person, id: string)
 }
 
 export async function discard(tx: Db, draft: Card): Promise<void> {
-  await moveCard(tx, draft, { state: "discarded", closed_at: Date.now() });
+  await moveCard(tx, draft, { state: "discarded", closed_at: Date.now(), peer_address: null });
   await cardRows.deleteContent(tx, draft);
 }

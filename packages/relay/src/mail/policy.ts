@@ -8,6 +8,8 @@ export interface Way {
   isOpen: boolean;
   /** For a sender without a token: "recipient" if someone blocked is known to hold the address. */
   blockedBy: "sender" | "recipient" | undefined;
+  /** What keeps cards from the recipient's relay, if that is another. */
+  obstacle?: ErrorCode | undefined;
 }
 
 export interface SendFacts {
@@ -26,6 +28,7 @@ export type Decision =
 /** The rules of sending. */
 export function decideSend({ way, grant, confirmation }: SendFacts): Decision {
   if (way.blockedBy === "sender") return { action: "refuse", code: "recipient_blocked" };
+  if (way.obstacle) return { action: "refuse", code: way.obstacle };
   // Being blocked looks the same as a revoked address.
   if (!way.isOpen || way.blockedBy)
     return { action: "refuse", code: way.isReply ? "reply_refused" : "address_refused" };

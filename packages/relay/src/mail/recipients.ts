@@ -1,5 +1,6 @@
 import type { Person } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
+import { localName } from "./names.js";
 import { cardRows } from "./repository.js";
 
 export interface Recipient {
@@ -20,9 +21,13 @@ export async function recipientsOf(
   const ids = cards.map(({ id }) => id);
   const own = await store.read((db) => cardRows.recipients(db, accountId, ids));
   return new Map(
-    own.map(({ id, account, recipient_label: label, deleted_at }) => [
+    own.map(({ id, account, recipient_id, recipient_label: label, deleted_at }) => [
       id,
-      { account, label, isDeleted: deleted_at !== null },
+      {
+        account: recipient_id ? localName(account) : account,
+        label,
+        isDeleted: deleted_at !== null,
+      },
     ]),
   );
 }

@@ -2,6 +2,7 @@ import { type CardState, nameKey } from "@mcp-cards/mailbox-protocol";
 import {
   type Expression,
   type Insertable,
+  type InsertObject,
   type RawBuilder,
   type SelectQueryBuilder,
   sql,
@@ -15,7 +16,10 @@ type Envelope = Row<"envelopes">;
 type Delivery = Row<"deliveries">;
 /** An envelope with its delivery. */
 export type Card = Envelope & Delivery;
-export type NewCard = Omit<Card, "seq" | "envelope_seq" | "is_held">;
+type Crossing = "peer" | "peer_address";
+type Progress = "transit" | "transit_reason" | "reported_at";
+export type NewCard = Omit<Card, "seq" | "envelope_seq" | "is_held" | Crossing | Progress> &
+  Partial<Pick<Card, Crossing>>;
 export type Address = Row<"addresses">;
 export type LiveAddress = Pick<Address, "id" | "account_id">;
 
@@ -69,10 +73,10 @@ const insertEnvelope = preparedWrite((tx, card: NewCard) => {
   });
 });
 
-const insertDelivery = preparedWrite((tx, card: NewCard) => {
+function deliveryOf(tx: Db, card: NewCard): InsertObject<Tables, "deliveries"> {
   const { address_id, recipient_id, recipient_name, recipient_label, source_id } = card;
   const { state, read_at, closed_at } = card;
-  return tx.insertInto("deliveries").values({
+  return {
     envelope_seq: seqOf(tx, card.id),
     address_id,
     recipient_id,
@@ -82,8 +86,23 @@ const insertDelivery = preparedWrite((tx, card: NewCard) => {
     state,
     read_at,
     closed_at,
-  });
+  };
+}
+
+const insertDelivery = preparedWrite((tx, card: NewCard) =>
+  tx.insertInto("deliveries").values(deliveryOf(tx, card)),
+);
+
+const insertCrossing = preparedWrite((tx, card: NewCard & Pick<Card, Crossing | "transit">) => {
+  const { peer, peer_address, transit } = card;
+  return tx
+    .insertInto("deliveries")
+    .values({ ...deliveryOf(tx, card), peer, peer_address, transit });
 });
+
+/** Whether a card that is being stored must now go to another relay. */
+export const isLeaving = ({ peer, sender_id, state }: NewCard): boolean =>
+  Boolean(peer && sender_id) && state === "unread";
 
 const insertContent = preparedWrite((tx, { id, json }: { id: string; json: string }) =>
   tx.insertInto("card_contents").values({ card_seq: seqOf(tx, id), json }),
@@ -111,7 +130,15 @@ export const cardRows = {
   /** `json` is the card's content, which a discarded draft lacks. */
   async insert(tx: Db, card: NewCard, json: string | undefined): Promise<void> {
     await insertEnvelope(tx, card);
-    await insertDelivery(tx, card);
+    const { peer, peer_address = null } = card;
+    if (!peer) await insertDelivery(tx, card);
+    else
+      await insertCrossing(tx, {
+        ...card,
+        peer,
+        peer_address,
+        transit: isLeaving(card) ? "waiting" : null,
+      });
     if (json !== undefined) await insertContent(tx, { id: card.id, json });
   },
   byId: preparedLookup((db, { id }: { id: string }) => cards(db).selectAll().where("id", "=", id)),
@@ -238,12 +265,16 @@ export const cardRows = {
     accountId: string,
     ids: string[],
   ): Promise<
-    (Pick<Card, "id" | "recipient_label"> & { account: string; deleted_at: number | null })[]
+    (Pick<Card, "id" | "recipient_id" | "recipient_label"> & {
+      account: string;
+      deleted_at: number | null;
+    })[]
   > =>
     cards(db)
       .leftJoin("accounts", "accounts.id", "recipient_id")
       .select([
         "envelopes.id",
+        "recipient_id",
         "recipient_label",
         "deleted_at",
         sql<string>`coalesce(name, recipient_name)`.as("account"),
@@ -254,7 +285,7 @@ export const cardRows = {
 };
 
 export type StateChange = Pick<Delivery, "state"> &
-  Partial<Pick<Delivery, "read_at" | "closed_at">>;
+  Partial<Pick<Delivery, "read_at" | "closed_at" | "recipient_name" | "peer_address" | Progress>>;
 
 /** Deletes an account's mail, but for the cards that a remaining account sent it or got from it. */
 export async function deleteMailOf(tx: Db, accountId: string): Promise<void> {
@@ -529,6 +560,14 @@ export const blockRows = {
       .innerJoin("address_holders", "address_holders.account_id", "blocked_id")
       .select("blocked_id")
       .where("blocks.account_id", "=", account_id)
-      .where("address_id", "=", id),
+      .where("address_id", "=", id)
+      .unionAll(
+        db
+          .selectFrom("remote_blocks")
+          .innerJoin("remote_holders", "holder_id", "blocked_id")
+          .select("blocked_id")
+          .where("account_id", "=", account_id)
+          .where("address_id", "=", id),
+      ),
   ),
 };

@@ -1,18 +1,21 @@
-import { type Input, nameKey } from "@mcp-cards/mailbox-protocol";
+import { type Input, nameKey, parseAddress } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import { type Caller, hashOf } from "../identity/callers.js";
 import type { Db } from "../storage/schema.js";
+import { remoteAddressId } from "./names.js";
 import { addressRows, type Card, cardRows } from "./repository.js";
 
 // A send's idempotency key tells a retry from a new card with the same words.
 
 const REPEAT_WINDOW_MS = 10 * 60_000;
 
-export type Stored = Pick<Card, "id" | "state" | "hold_reason" | "recipient_id"> & {
-  duplicate?: true;
-};
+export type Stored = Pick<Card, "id" | "state" | "hold_reason" | "recipient_id"> &
+  Partial<Pick<Card, "transit" | "transit_reason">> & { duplicate?: true };
 
-/** Of the JSON list of recipient, parent and content. It is stored, so it must not change. */
+/**
+ * Of the JSON list of recipient, parent and content. It is stored, so it must not change. A
+ * recipient on another relay is the id of the thread's address.
+ */
 export const digestOf = (
   recipientId: string | null,
   parentId: string | undefined,
@@ -37,12 +40,15 @@ export async function sentBeforeClosing(
   json: string,
   idempotencyKey: string,
 ): Promise<Stored | undefined> {
-  const given = await addressRows.by(tx, "hash", hashOf(address ?? ""));
+  const { secret = "", relay } = parseAddress(address ?? "") ?? {};
+  const given = await addressRows.by(tx, "hash", hashOf(secret));
   const senderKey = sender?.accountId ?? given?.id;
   const card =
     senderKey && (await cardRows.byKey(tx, { key: storedKey(senderKey, idempotencyKey) }));
-  if (!card || card.digest !== digestOf(card.recipient_id, reply_to, json)) return undefined;
-  if (address !== undefined && given?.id !== card.address_id) return undefined;
+  if (!card || card.digest !== digestOf(card.recipient_id ?? card.address_id, reply_to, json))
+    return undefined;
+  const addressId = card.peer && relay ? remoteAddressId(relay, secret) : given?.id;
+  if (address !== undefined && addressId !== card.address_id) return undefined;
   if (contact !== undefined && nameKey(contact) !== nameKey(card.recipient_label ?? ""))
     return undefined;
   return card;

@@ -5,9 +5,12 @@ import { liveGrant, markAndReturn } from "../identity/agent-access.js";
 import type { Agent, Caller } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import { findAddress } from "./addresses.js";
+import { findAddress, readAddress } from "./addresses.js";
 import { visibleCard } from "./cards.js";
+import { isRemoteAddressId, localName, remoteAddressId, remoteId, remoteName } from "./names.js";
 import { decideSend, type Way } from "./policy.js";
+import { isThisRelay, obstacleTo } from "./relays.js";
+import { ownerRows, remoteBlockRows } from "./remote-repository.js";
 import {
   addressRows,
   blockRows,
@@ -21,7 +24,9 @@ import {
 type Target = Input<"recipient">;
 
 export interface Route extends Way, Pick<Card, "address_id" | "recipient_label" | "source_id"> {
-  recipient_id: string;
+  /** Null if the recipient is on another relay, and so is `remote`. */
+  recipient_id: string | null;
+  remote?: { peer: string; name: string; secret: string | null };
   /** The card that is answered. */
   parent?: Card;
 }
@@ -31,26 +36,51 @@ const NOWHERE: Route = {
   isOpen: false,
   blockedBy: undefined,
   address_id: "",
-  recipient_id: "",
+  recipient_id: null,
   recipient_label: null,
   source_id: "",
 };
 
 /** Where a card would go, and what stands in its way. It throws if the target names nothing. */
-export async function routeOf(db: Db, sender: Caller | undefined, target: Target): Promise<Route> {
-  if (target.address !== undefined)
-    return throughAddress(db, sender, await findAddress(db, target.address), null);
+export async function routeOf(
+  relay: Relay,
+  db: Db,
+  sender: Caller | undefined,
+  target: Target,
+): Promise<Route> {
+  if (target.address !== undefined) return addressRoute(relay, db, sender, target.address, null);
   if (!sender) throw new ApiError("token_missing");
-  if (target.reply_to !== undefined) return replyRoute(db, sender, target.reply_to);
+  if (target.reply_to !== undefined) return replyRoute(relay, db, sender, target.reply_to);
   const contact = await contactRows.named(db, {
     accountId: sender.accountId,
     key: nameKey(target.contact ?? ""),
   });
   if (!contact) throw new ApiError("contact_not_found");
-  return contactRoute(db, sender, contact);
+  return contactRoute(relay, db, sender, contact);
 }
 
-export async function contactRoute(db: Db, sender: Caller, contact: Contact): Promise<Route> {
+export async function addressRoute(
+  relay: Relay,
+  db: Db,
+  sender: Caller | undefined,
+  text: string,
+  label: string | null,
+): Promise<Route> {
+  const { secret, relay: peer } = readAddress(text);
+  if (!peer || isThisRelay(relay, peer))
+    return throughAddress(db, sender, await findAddress(db, secret), label);
+  if (!sender) throw new ApiError("address_elsewhere");
+  return throughPeer(relay, db, sender, peer, secret, label);
+}
+
+export async function contactRoute(
+  relay: Relay,
+  db: Db,
+  sender: Caller,
+  contact: Contact,
+): Promise<Route> {
+  if (contact.remote_address)
+    return addressRoute(relay, db, sender, contact.remote_address, contact.name);
   const { address_id, owner_id, owner, owner_name, revoked_at, disabled_at, name } = contact;
   // An imported contact leads only to an account of the name that it was exported with.
   if (!owner_id || nameKey(owner_name ?? owner ?? "") !== nameKey(owner ?? "")) return NOWHERE;
@@ -59,9 +89,16 @@ export async function contactRoute(db: Db, sender: Caller, contact: Contact): Pr
 }
 
 /** Where a draft would go now. */
-export async function draftRoute(db: Db, sender: Caller, draft: Card): Promise<Route> {
-  if (!draft.recipient_id) return NOWHERE;
-  if (draft.reply_to) return replyRoute(db, sender, draft.reply_to);
+export async function draftRoute(
+  relay: Relay,
+  db: Db,
+  sender: Caller,
+  draft: Card,
+): Promise<Route> {
+  if (!draft.recipient_id && !draft.peer) return NOWHERE;
+  if (draft.reply_to) return replyRoute(relay, db, sender, draft.reply_to);
+  if (draft.peer && draft.peer_address)
+    return throughPeer(relay, db, sender, draft.peer, draft.peer_address, null);
   return throughAddress(
     db,
     sender,
@@ -108,12 +145,66 @@ async function throughAddress(
   };
 }
 
+/** Only the peer knows whether its address works, and it says so when it gets the card. */
+async function throughPeer(
+  relay: Relay,
+  db: Db,
+  sender: Caller,
+  peer: string,
+  secret: string,
+  label: string | null,
+): Promise<Route> {
+  const address_id = remoteAddressId(peer, secret);
+  const owner = await ownerRows.get(db, { account_id: sender.accountId, address_id });
+  const name = owner?.name ?? remoteName(peer);
+  return {
+    ...(await toRemote(relay, db, sender, { peer, name, secret })),
+    isReply: false,
+    isOpen: true,
+    address_id,
+    recipient_label: label,
+  };
+}
+
+async function toRemote(
+  relay: Relay,
+  db: Db,
+  { accountId }: Caller,
+  remote: NonNullable<Route["remote"]>,
+): Promise<Pick<Route, "remote" | "recipient_id" | "source_id" | "obstacle" | "blockedBy">> {
+  const block = { account_id: accountId, blocked_id: remoteId(remote.name) };
+  return {
+    remote,
+    recipient_id: null,
+    source_id: accountId,
+    obstacle: obstacleTo(relay, remote.peer),
+    blockedBy: (await remoteBlockRows.get(db, block)) && "sender",
+  };
+}
+
+/** Whether this relay lets a thread with a peer go on. The relay that has its address decides. */
+export const isThreadOpen = async (db: Db, { address_id }: Card): Promise<boolean> =>
+  isRemoteAddressId(address_id) ||
+  (await addressRows.live.id(db, { value: address_id })) !== undefined;
+
 /** A reply to one's own card goes to that card's recipient. */
-async function replyRoute(db: Db, sender: Caller, parentId: string): Promise<Route> {
+async function replyRoute(relay: Relay, db: Db, sender: Caller, parentId: string): Promise<Route> {
   const parent = await visibleCard(db, sender, parentId);
   if (!DELIVERED.includes(parent.state)) throw new ApiError("card_not_found");
   if (parent.sender_name === null) throw new ApiError("sender_unverified");
   const isOwn = parent.sender_id === sender.accountId;
+  const recipient_label = isOwn ? parent.recipient_label : null;
+  if (parent.peer) {
+    const name = (isOwn && parent.recipient_name) || parent.sender_name;
+    return {
+      ...(await toRemote(relay, db, sender, { peer: parent.peer, name, secret: null })),
+      isReply: true,
+      isOpen: parent.transit !== "failed" && (await isThreadOpen(db, parent)),
+      address_id: parent.address_id,
+      recipient_label,
+      parent,
+    };
+  }
   const otherId = isOwn ? parent.recipient_id : parent.sender_id;
   if (!otherId) return { ...NOWHERE, isReply: true };
   const address = await addressRows.live.id(db, { value: parent.address_id });
@@ -123,17 +214,14 @@ async function replyRoute(db: Db, sender: Caller, parentId: string): Promise<Rou
     blockedBy: await blockBetween(db, sender, otherId),
     address_id: parent.address_id,
     recipient_id: otherId,
-    recipient_label: isOwn ? parent.recipient_label : null,
+    recipient_label,
     source_id: address?.account_id === otherId ? address.id : sender.accountId,
     parent,
   };
 }
 
-export const checkTarget = async (
-  { store }: Relay,
-  caller: Caller,
-  target: Target,
-): Promise<Route> => passable(await store.read((db) => routeOf(db, caller, target)));
+export const checkTarget = async (relay: Relay, caller: Caller, target: Target): Promise<Route> =>
+  passable(await relay.store.read((db) => routeOf(relay, db, caller, target)));
 
 /** What an agent needs to know before it asks its person to confirm. */
 export async function describeRecipient(
@@ -152,6 +240,10 @@ export async function describeRecipient(
   // The label is whatever that card's writer gave, so it too may quote a stranger.
   if (route.recipient_label && !route.parent.may_quote)
     return { ...reply, name: route.recipient_label };
-  const name = await relay.store.read((db) => activeName(db, route.recipient_id));
-  return markAndReturn(relay, agent, { ...reply, name });
+  const { recipient_id: id, remote } = route;
+  const account = id && (await relay.store.read((db) => activeName(db, id)));
+  return markAndReturn(relay, agent, {
+    ...reply,
+    name: account ? localName(account) : remote?.name,
+  });
 }

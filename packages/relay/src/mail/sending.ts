@@ -16,7 +16,7 @@ import type { Db } from "../storage/schema.js";
 import type { Locks } from "../storage/store.js";
 import { draftUrl, requireRoomForDraft } from "./drafts.js";
 import { decideSend } from "./policy.js";
-import { addressRows, type NewCard } from "./repository.js";
+import { addressRows, isLeaving, type NewCard } from "./repository.js";
 import {
   digestOf,
   type Stored,
@@ -27,6 +27,7 @@ import {
 } from "./retries.js";
 import { routeOf } from "./routing.js";
 import { insertCard } from "./storing.js";
+import { requireRoomToWait } from "./transit.js";
 
 interface Send {
   /** Without one, the address is all that vouches for the card. */
@@ -47,7 +48,7 @@ export async function sendCard(
   if (isTooLarge(json)) throw new ApiError("card_too_large");
   const send = { sender, request, json, idempotencyKey };
   const stored = await relay.store.write(
-    (db) => partiesTo(db, send),
+    (db) => partiesTo(relay, db, send),
     (tx) => store(relay, tx, send),
   );
   if (stored instanceof ApiError) throw stored;
@@ -55,7 +56,12 @@ export async function sendCard(
   if (state === "held" || state === "discarded")
     return { id, held: hold_reason ?? undefined, url: draftUrl(relay, id), duplicate };
   if (recipient_id) relay.store.wakeups.announce(recipient_id);
-  return { id, duplicate };
+  return {
+    id,
+    duplicate,
+    delivery: stored.transit ?? undefined,
+    reason: stored.transit_reason ?? undefined,
+  };
 }
 
 /** In one fixed order, so that equal cards have equal digests. */
@@ -69,10 +75,10 @@ function asRefusal(error: unknown): ApiError {
   throw error;
 }
 
-async function partiesTo(db: Db, { sender, request }: Send): Promise<Locks> {
-  const route = await routeOf(db, sender, request).catch(asRefusal);
+async function partiesTo(relay: Relay, db: Db, { sender, request }: Send): Promise<Locks> {
+  const route = await routeOf(relay, db, sender, request).catch(asRefusal);
   return {
-    accounts: [sender?.accountId, route instanceof ApiError ? null : route.recipient_id || null],
+    accounts: [sender?.accountId, route instanceof ApiError ? null : route.recipient_id],
   };
 }
 
@@ -89,22 +95,23 @@ async function retriedOr(
 }
 
 /** A refusal by the policy is returned and not thrown, since what it learnt must be committed. */
-async function store({ settings }: Relay, tx: Db, send: Send): Promise<Stored | ApiError> {
+async function store(relay: Relay, tx: Db, send: Send): Promise<Stored | ApiError> {
+  const { settings } = relay;
   const { sender, request, json, idempotencyKey } = send;
   // Read here, so that a mark or a revocation that was committed first always counts.
   const grant = sender?.kind === "agent" ? await liveGrant(tx, "id", sender.grantId) : undefined;
   const senderName = sender && (grant?.account_name ?? (await activeName(tx, sender.accountId)));
   if (sender && senderName === undefined) throw new ApiError("token_refused");
 
-  const route = await routeOf(tx, sender, request).catch(asRefusal);
+  const route = await routeOf(relay, tx, sender, request).catch(asRefusal);
   if (route instanceof ApiError) return retriedOr(route, tx, send);
-  const { parent, address_id } = route;
-  if (sender && request.address && route.isOpen)
+  const { parent, address_id, remote } = route;
+  if (sender && request.address && route.isOpen && !remote)
     await addressRows.addHolder(tx, { address_id, account_id: sender.accountId });
   const decision = decideSend({ way: route, grant, confirmation: request.confirmation });
   if (decision.action === "refuse") return retriedOr(new ApiError(decision.code), tx, send);
 
-  const digest = digestOf(route.recipient_id, parent?.id, json);
+  const digest = digestOf(route.recipient_id ?? address_id, parent?.id, json);
   const senderKey = sender?.accountId ?? address_id;
   const key = idempotencyKey === undefined ? null : storedKey(senderKey, idempotencyKey);
   const earlier = key
@@ -115,6 +122,7 @@ async function store({ settings }: Relay, tx: Db, send: Send): Promise<Stored | 
   await useAllowance(tx, `send:${grant?.id ?? senderKey}`, settings.sendsPerMinute);
   const holdReason = decision.action === "hold" ? decision.reason : null;
   if (grant && holdReason) await requireRoomForDraft(tx, grant.account_id);
+  if (sender && remote && !holdReason) await requireRoomToWait(relay, tx, sender.accountId);
   const id = newId("card");
   // No spread: V8 is slow to add this many fields to a copy.
   const card: NewCard = {
@@ -134,15 +142,17 @@ async function store({ settings }: Relay, tx: Db, send: Send): Promise<Stored | 
     sent_at: Date.now(),
     address_id,
     recipient_id: route.recipient_id,
-    recipient_name: null,
+    recipient_name: remote?.name ?? null,
     recipient_label: route.recipient_label ?? request.label ?? null,
     source_id: route.source_id,
     state: holdReason ? "held" : "unread",
     read_at: null,
     closed_at: null,
+    peer: remote?.peer ?? null,
+    peer_address: remote?.secret ?? null,
   };
   await insertCard(tx, card, json, settings.inboxLimit);
   if (grant && !holdReason && request.confirmation === "approved")
     await record(tx, grant.account_id, "send_confirmed", `${id} · ${grant.name}`);
-  return card;
+  return isLeaving(card) ? { ...card, transit: "waiting" } : card;
 }

@@ -9,6 +9,7 @@ import { draftUrl } from "./drafts.js";
 import { listCards, sentShelf } from "./inbox.js";
 import type { Card } from "./repository.js";
 import { moveCard, partiesOf } from "./storing.js";
+import { beginWithdrawal } from "./transit.js";
 
 /** Holds no outside text, and so leaves no mark. */
 export async function listSent(
@@ -46,15 +47,17 @@ function sentCardOf(relay: Relay, card: Card): SentCard {
   };
 }
 
-/** Takes an unread card out of its recipient's inbox. */
-export function withdrawCard({ store }: Relay, person: Person, id: string): Promise<void> {
+/** Takes an unread card out of its recipient's inbox. False while their relay has yet to confirm it. */
+export function withdrawCard({ store }: Relay, person: Person, id: string): Promise<boolean> {
   return store.write(partiesOf(id), async (tx) => {
     const card = await visibleCard(tx, person, id);
     if (card.sender_id !== person.accountId || card.state === "held")
       throw new ApiError("card_not_found");
-    if (card.state === "withdrawn") return;
+    if (card.state === "withdrawn") return card.transit === null;
     if (card.state !== "unread") throw refusal("already_read");
 
-    await moveCard(tx, card, { state: "withdrawn", closed_at: Date.now() });
+    if (card.peer) await beginWithdrawal(tx, card);
+    else await moveCard(tx, card, { state: "withdrawn", closed_at: Date.now() });
+    return !card.peer;
   });
 }

@@ -3,10 +3,13 @@ import { ApiError } from "../errors.js";
 import { publish } from "../outbox/events.js";
 import type { Db } from "../storage/schema.js";
 import type { FindLocks } from "../storage/store.js";
+import { type Queued, queueRows } from "./remote-repository.js";
 import {
   type Card,
   cardRows,
   countRows,
+  DELIVERED,
+  isLeaving,
   type NewCard,
   OPEN,
   type StateChange,
@@ -43,6 +46,15 @@ async function count(
     throw new ApiError("inbox_full");
 }
 
+/** Has the other party's relay told of a card, if there is such a relay. */
+export async function tellPeer(tx: Db, card: NewCard, type: Queued["type"]): Promise<void> {
+  const { id: cardId, peer, sender_id, recipient_id } = card;
+  const account_id = sender_id ?? recipient_id;
+  if (!peer || !account_id) return;
+  await queueRows.insert(tx, { peer, type, account_id, cardId, created_at: Date.now() });
+  await publish(tx, { type: "message_queued", peer });
+}
+
 /** Stores an envelope, its delivery and their events, unless the inbox or its source's share is full. */
 export async function insertCard(
   tx: Db,
@@ -57,12 +69,15 @@ export async function insertCard(
     await publish(tx, { type: "card_delivered", recipientId: card.recipient_id });
   if (card.sender_id && card.state === "held")
     await publish(tx, { type: "draft_held", senderId: card.sender_id });
+  if (isLeaving(card)) await tellPeer(tx, card, "card");
 }
 
-/** `card` must have been read in this write, under its recipient's lock. */
+/** `card` must have been read in this write, under its recipient's lock, or its sender's if only they are here. */
 export async function moveCard(tx: Db, card: Card, change: StateChange): Promise<Card> {
   await cardRows.setState(tx, card, change);
   await count(tx, card, card.state, change.state);
+  if (card.peer && card.recipient_id && DELIVERED.includes(change.state))
+    await tellPeer(tx, card, "state");
   return { ...card, ...change };
 }
 

@@ -5,7 +5,8 @@ import { jobRows } from "./repository.js";
 type Event =
   | { type: "card_stored"; cardId: string }
   | { type: "card_delivered"; recipientId: string }
-  | { type: "draft_held"; senderId: string };
+  | { type: "draft_held"; senderId: string }
+  | { type: "message_queued"; peer: string };
 
 /** The jobs that follow from an event, each with its subject. */
 function jobsAfter(event: Event): [JobKind, string][] {
@@ -14,6 +15,8 @@ function jobsAfter(event: Event): [JobKind, string][] {
       return [["index", event.cardId]];
     case "card_delivered":
       return [["wake", event.recipientId]];
+    case "message_queued":
+      return [["peer", event.peer]];
     case "draft_held":
       return [["wake", event.senderId]];
   }

@@ -1,10 +1,17 @@
-import type { CardContent, CardState, HoldReason } from "@mcp-cards/mailbox-protocol";
+import type {
+  CardContent,
+  CardState,
+  Delivery,
+  DeliveryReason,
+  HoldReason,
+} from "@mcp-cards/mailbox-protocol";
 import type { Generated, Kysely, Selectable } from "kysely";
 import type { NoticeJob, NoticeTables } from "./tables/notices.js";
 import type { OAuthTables } from "./tables/oauth.js";
+import type { PeerJob, PeerTables } from "./tables/peers.js";
 
 // Times are milliseconds since 1970 and flags are 0 or 1, which every database stores alike.
-// Secrets are stored only as hashes.
+// This relay's secrets are stored only as hashes. An address on another is kept whole, to be used.
 
 /** "standard" sends unasked while unmarked, "confirmed" never does, and "web" holds every send. */
 export const SEND_SETTINGS = ["standard", "confirmed", "web"] as const;
@@ -12,11 +19,11 @@ export type SendSetting = (typeof SEND_SETTINGS)[number];
 
 export const GRANT_ORIGINS = ["token", "pairing", "oauth"] as const;
 
-export type JobKind = "index" | "wake" | "retention" | "sweep" | NoticeJob;
+export type JobKind = "index" | "wake" | "retention" | "sweep" | PeerJob | NoticeJob;
 
 export type LinkPurpose = "setup" | "sign-in" | "invitation";
 
-export interface Tables extends NoticeTables, OAuthTables {
+export interface Tables extends PeerTables, NoticeTables, OAuthTables {
   accounts: {
     id: string;
     name: string;
@@ -64,6 +71,8 @@ export interface Tables extends NoticeTables, OAuthTables {
     address_id: string;
     /** For an imported contact, the account that must own the address. */
     owner_name: string | null;
+    /** The whole address, if it is on another relay. */
+    remote_address: string | null;
   };
   blocks: { account_id: string; blocked_id: string };
   links: {
@@ -113,7 +122,7 @@ export interface Tables extends NoticeTables, OAuthTables {
     sender_id: string | null;
     sender_name: string | null;
     grant_id: string | null;
-    /** The sender's account or address, a colon, and their Idempotency-Key. */
+    /** The sender's account or address, a colon, and their Idempotency-Key. Or see `arrivalKey`. */
     idempotency_key: string | null;
     digest: string;
     /** Set if it ever was a draft. `is_held` says that it still is. */
@@ -141,6 +150,15 @@ export interface Tables extends NoticeTables, OAuthTables {
     state: CardState;
     read_at: number | null;
     closed_at: number | null;
+    /** The origin of the other party's relay, if that is not this one. */
+    peer: string | null;
+    /** The secret of the recipient's address there, until the card needs it no more. */
+    peer_address: string | null;
+    /** For a card that was sent to a peer. */
+    transit: Delivery | null;
+    transit_reason: DeliveryReason | null;
+    /** When the peer last reported `state`, by its own clock. */
+    reported_at: number | null;
   };
   /** Apart from `envelopes`, so that lists and changes of state never touch a large value. */
   card_contents: { card_seq: number; json: string };

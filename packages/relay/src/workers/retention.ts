@@ -13,7 +13,7 @@ export async function expireCards({ store, settings, stopping }: Relay): Promise
   const cutoff = Date.now() - settings.retentionDays * DAY_MS;
   let cards = 0;
   const accounts = await store.read(accountRows.withDeleted);
-  // An imported card that was sent has no recipient here.
+  // A card that was sent to another relay, or sent and then imported, has no recipient here.
   for (const id of [...accounts.map((account) => account.id), null]) {
     for (let after = 0; !stopping.signal.aborted; ) {
       await nextTurn();

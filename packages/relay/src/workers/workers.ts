@@ -5,6 +5,7 @@ import type { Done } from "../storage/queries.js";
 import type { JobKind } from "../storage/schema.js";
 import { indexCards } from "./indexing.js";
 import { NOTICE_WORKERS } from "./notices.js";
+import { PEER_WORKERS } from "./peers.js";
 import { expireCards } from "./retention.js";
 import { sweep } from "./sweep.js";
 import { wakeAccounts } from "./wakeups.js";
@@ -13,6 +14,7 @@ const TEN_MINUTES_MS = 600_000;
 
 /** No answer depends on these having run. */
 export const WORKERS: Record<JobKind, Worker | LaneWorker> = {
+  ...PEER_WORKERS,
   ...NOTICE_WORKERS,
   index: { run: indexCards, batch: 250 },
   wake: { run: wakeAccounts, batch: 1000 },

@@ -7,6 +7,7 @@ import {
   revokeAddress,
 } from "../../../mail/addresses.js";
 import { listGuardedAddresses } from "../../../mail/blocks.js";
+import { publicOrigin } from "../../../mail/relays.js";
 import { noLongerShown, shownIn } from "../once.js";
 import { button, carefulButton, copyable, inlineForm, input, submit } from "../parts/forms.js";
 import { heading, item, items } from "../parts/lists.js";
@@ -66,7 +67,7 @@ function newAddress(
   });
   const curl = commandLine("bash", ["curl", `${relay.origin}${API_PREFIX}/cards`, "-d", card]);
   return html`<section class="once"><h2>${t("addresses.address_for")} ${named(label)}</h2>
-    <p>${t("addresses.shown_once")}</p>${copyable(visit, address)}
+    <p>${t("addresses.shown_once")}</p>${copyable(visit, address)}${!publicOrigin(relay) && html`<p class="aside">${t("addresses.this_relay_only")}</p>`}
     <details><summary>${t("addresses.from_script")}</summary>${copyable(visit, curl)}</details></section>`;
 }
 

@@ -1,29 +1,34 @@
 import { html } from "@mcp-cards/core";
 import { listBlocked, unblock } from "../../../mail/blocks.js";
 import { addContact, listContactStates, removeContact } from "../../../mail/contacts.js";
+import { personName } from "../parts/card.js";
 import { button, carefulButton, form, input, submit, VERBATIM } from "../parts/forms.js";
 import { heading, item, items } from "../parts/lists.js";
-import { named } from "../parts/text.js";
+import { joined, named } from "../parts/text.js";
 import { pathWith } from "../paths.js";
 import { action, type MemberVisit, type Page, type Route, view } from "../visit.js";
 
 async function contactsPage(visit: MemberVisit): Promise<Page> {
   const { t, relay, person } = visit;
-  const contacts = (await listContactStates(relay, person)).map(({ name, obstacle }) =>
-    item(named(name), obstacle && t(`contact.${obstacle}`), [
-      !obstacle &&
-        html`<a class="button" href="${pathWith("/compose", { to: name })}">${t("contacts.write")}</a>`,
-      carefulButton(
-        visit,
-        "/contacts/remove",
-        t("contacts.remove"),
-        t("contacts.remove_consequence"),
-        { contact: name },
-      ),
-    ]),
+  const contacts = (await listContactStates(relay, person)).map(({ name, remote, obstacle }) =>
+    item(
+      named(name),
+      joined([remote && personName(visit, remote), obstacle && t(`contact.${obstacle}`)]),
+      [
+        !obstacle &&
+          html`<a class="button" href="${pathWith("/compose", { to: name })}">${t("contacts.write")}</a>`,
+        carefulButton(
+          visit,
+          "/contacts/remove",
+          t("contacts.remove"),
+          t("contacts.remove_consequence"),
+          { contact: name },
+        ),
+      ],
+    ),
   );
   const blocked = (await listBlocked(relay, person)).map(({ id, name }) =>
-    item(named(name), "", button(visit, `/blocks/${id}/remove`, t("contacts.unblock"))),
+    item(personName(visit, name), "", button(visit, `/blocks/${id}/remove`, t("contacts.unblock"))),
   );
   const fields = [
     html`<div class="pair">${[

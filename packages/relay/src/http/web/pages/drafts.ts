@@ -83,7 +83,8 @@ export const draftRoutes: Route[] = [
   view("/drafts/:id", draftPage),
   action("/drafts/:id/approve", draftPage, async ({ relay, person, id, back }) => {
     await approveDraft(relay, person, id);
-    return { to: pathWith(`/cards/${id}`, { back }), notice: "sent" };
+    const { card } = await findDraft(relay, person, id);
+    return { to: pathWith(`/cards/${id}`, { back }), notice: card.peer ? "crossing" : "sent" };
   }),
   action("/drafts/:id/discard", draftPage, async ({ relay, person, id, back }) => {
     await discardDraft(relay, person, id);

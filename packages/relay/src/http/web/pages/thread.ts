@@ -10,6 +10,7 @@ import { withdrawCard } from "../../../mail/sent.js";
 import {
   cardText,
   deletedTag,
+  deliveryNote,
   dueTag,
   kindNames,
   recipientName,
@@ -56,28 +57,31 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
         : act("resolve", t("thread.resolve"))),
     card.mine &&
       card.state === "unread" &&
-      stored.recipient_id &&
+      (stored.recipient_id || (stored.peer && card.delivery !== "failed")) &&
       act("withdraw", t("thread.withdraw")),
   ];
   const blockLabel = t("thread.block_the_sender");
   const block =
     !card.mine &&
-    stored.sender_id &&
+    (stored.sender_id || stored.peer) &&
     careful(blockLabel, t("thread.block_consequence"), act("block", blockLabel, "danger"));
   const reply = hasCardForm
     ? replyForm(visit, card)
-    : card.state !== "withdrawn" && html`<p class="note">${refused}</p>`;
-  const body = html`<div class="top"><h1>${named(card.title)}</h1><div class="actions">${actions}</div></div>
+    : card.state !== "withdrawn" &&
+      card.delivery !== "failed" &&
+      html`<p class="note">${refused}</p>`;
+  const body = html`<div class="top"><h1>${named(card.title)}</h1><div class="actions">${actions}</div></div>${deliveryNote(visit, card)}
     ${beyond(visit, earlier.cards[0], earlier.more, "thread.earlier")}${excerpts(visit, earlier)}
     <article class="card"><div class="from"><div><strong>${
       card.mine ? recipientName(visit, recipient) : senderOf(visit, card)
     }</strong><small>${facts}</small></div><div>${tag(kindNames(visit)[card.kind])} ${dueTag(visit, card)} ${
-      (card.mine || card.state === "resolved") && stateTag(visit, card.state)
+      (card.mine || card.state === "resolved") && stateTag(visit, card)
     } ${deletedTag(visit, recipient)}</div></div>${cardText(visit, content, "read")}</article>
     ${excerpts(visit, later)}${beyond(visit, later.cards.at(-1), later.more, "thread.later")}
     ${reply}${block}`;
   // A form that is posted again leads here, whatever has become of its card.
-  const notice = visit.field("done") && card.state === "withdrawn" ? "withdrawn" : undefined;
+  const withdrawn = card.delivery ? "withdrawing" : "withdrawn";
+  const notice = visit.field("done") && card.state === "withdrawn" ? withdrawn : undefined;
   return { title: card.title, notice, section: isReceived ? "/" : "/sent", hasCardForm, body };
 }
 
@@ -98,7 +102,7 @@ function excerpts(visit: MemberVisit, { cards }: ThreadSide): HtmlValue {
   const rows = cards.map((card) => {
     const text = card.body ?? card.title;
     const start = cutText(text, EXCERPT_CHARACTERS);
-    return html`<li><a href="${pathOf(visit, card)}"><span><strong>${card.mine ? t("thread.you") : senderOf(visit, card)}</strong> ${card.state === "unread" && !card.mine && tag(t("common.unread"), "good")}</span>${time(visit, card.sent_at)}<span class="excerpt">${named(start)}${start !== text && "…"}</span></a></li>`;
+    return html`<li><a href="${pathOf(visit, card)}"><span><strong>${card.mine ? t("thread.you") : senderOf(visit, card)}</strong> ${card.state === "unread" && !card.mine && tag(t("common.unread"), "good")}${card.delivery && card.delivery !== "delivered" && stateTag(visit, card)}</span>${time(visit, card.sent_at)}<span class="excerpt">${named(start)}${start !== text && "…"}</span></a></li>`;
   });
   return rows.length > 0 && html`<ul class="thread">${rows}</ul>`;
 }
@@ -140,8 +144,8 @@ export const threadRoutes: Route[] = [
     return { to: back ?? "/", notice: "reopened" };
   }),
   action("/cards/:id/withdraw", threadPage, async ({ relay, person, id, back }) => {
-    await withdrawCard(relay, person, id);
-    return { to: back ?? "/sent", notice: "withdrawn" };
+    const isDone = await withdrawCard(relay, person, id);
+    return { to: back ?? "/sent", notice: isDone ? "withdrawn" : "withdrawing" };
   }),
   action("/cards/:id/block", threadPage, async ({ relay, person, id, back }) => {
     await blockSender(relay, person, id);

@@ -127,6 +127,14 @@ export async function sendForm(
     due: given("due"),
     attachments: attachments.length > 0 ? attachments : undefined,
   });
-  const { id } = await sendCard(relay, person, card, hashOf(JSON.stringify([field("key"), card])));
-  return { to: pathWith(`/cards/${id}`, { back: visit.back }), notice: "sent" };
+  const { id, delivery } = await sendCard(
+    relay,
+    person,
+    card,
+    hashOf(JSON.stringify([field("key"), card])),
+  );
+  return {
+    to: pathWith(`/cards/${id}`, { back: visit.back }),
+    notice: delivery ? "crossing" : "sent",
+  };
 }

@@ -2,7 +2,7 @@ import { type Html, html } from "@mcp-cards/core";
 import { LIMITS } from "@mcp-cards/mailbox-protocol";
 import type { Listed } from "../../../mail/browsing.js";
 import type { Visit } from "../visit.js";
-import { cardRow, deletedTag, recipientName, senderOf, stateTag } from "./card.js";
+import { cardRow, deletedTag, recipientName, relayTag, senderOf, stateTag } from "./card.js";
 
 /** The rows of a list of cards, each of which leads `back` to it. */
 export const listedRows = (visit: Visit, cards: Listed[], back: string | undefined): Html[] =>
@@ -10,7 +10,7 @@ export const listedRows = (visit: Visit, cards: Listed[], back: string | undefin
     cardRow(visit, card, {
       who: recipient ? recipientName(visit, recipient) : senderOf(visit, card),
       title: card.title,
-      tags: html`${(recipient || card.state === "resolved") && stateTag(visit, card.state)} ${deletedTag(visit, recipient)}`,
+      tags: html`${(recipient || card.state === "resolved") && stateTag(visit, card)} ${deletedTag(visit, recipient)}${relayTag(visit, card)}`,
       isNew: !recipient && card.state === "unread",
       back,
     }),

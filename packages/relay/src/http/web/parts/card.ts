@@ -5,6 +5,7 @@ import {
   type CardSummary,
   nameKey,
 } from "@mcp-cards/mailbox-protocol";
+import { isUnnamed } from "../../../mail/names.js";
 import type { Recipient } from "../../../mail/recipients.js";
 import { pathWith } from "../paths.js";
 import type { Visit } from "../visit.js";
@@ -22,7 +23,14 @@ export const tag = (words: HtmlValue, look = ""): Html =>
   html`<span class="tag ${look}">${words}</span>`;
 
 /** What became of a card, as its sender sees it. */
-export function stateTag({ t }: Visit, state: CardState): Html {
+export function stateTag(
+  { t }: Visit,
+  { state, delivery }: Pick<CardSummary, "state" | "delivery">,
+): Html {
+  if (delivery && delivery !== "delivered")
+    return tag(t(`delivery.${delivery}`), delivery === "failed" ? "bad" : "warn");
+  if (delivery && state === "unread")
+    return html`${tag(t("delivery.delivered"), "good")} ${tag(t("card.not_picked_up_yet"))}`;
   const tags: Record<CardState, [words: string, look?: string]> = {
     unread: [t("card.not_picked_up_yet")],
     read: [t("card.picked_up"), "good"],
@@ -34,6 +42,12 @@ export function stateTag({ t }: Visit, state: CardState): Html {
   return tag(...tags[state]);
 }
 
+/** Why a card to another relay is not where its sender wants it. */
+export const deliveryNote = ({ t }: Visit, { delivery, reason }: CardSummary): HtmlValue =>
+  delivery &&
+  delivery !== "delivered" &&
+  html`<p class="note ${delivery === "failed" ? "bad" : "warn"}">${t(`delivery.${delivery}_note`)} ${reason && t("delivery.reason", reason)}</p>`;
+
 export function dueTag(visit: Visit, { due, lapsed }: Facts): HtmlValue {
   if (!due) return undefined;
   const when = due.includes("T") ? time(visit, due) : day(visit, due);
@@ -43,14 +57,28 @@ export function dueTag(visit: Visit, { due, lapsed }: Facts): HtmlValue {
 
 /** The label is a tag, which no account's name can imitate. */
 export const senderOf = ({ t }: Visit, { from }: CardSummary): Html =>
-  from === undefined ? tag(t("card.unverified_sender"), "warn") : named(from);
+  from === undefined ? tag(t("card.unverified_sender"), "warn") : personName({ t }, from);
+
+/** A relay's name stands apart from the person's, so that no direction of writing can mix them. */
+export function personName({ t }: Pick<Visit, "t">, name: string): Html {
+  const at = name.lastIndexOf("@");
+  if (at < 0) return named(name);
+  const relay = named(name.slice(at + 1));
+  return isUnnamed(name)
+    ? html`${t("delivery.someone_at")} ${relay}`
+    : html`${named(name.slice(0, at))}<wbr>@${relay}`;
+}
+
+/** A list may cut a long name short of its relay. */
+export const relayTag = ({ t }: Visit, { relay }: CardSummary): HtmlValue =>
+  relay && tag(t("delivery.other_relay"));
 
 /** The account always shows, since an agent may have chosen the label. */
 export function recipientName({ t }: Visit, recipient: Recipient | undefined): HtmlValue {
   if (!recipient) return undefined;
   const { account, label } = recipient;
   const differs = label && nameKey(label) !== nameKey(account);
-  return html`<span class="soft">${t("common.to")}</span> ${named(account)}${differs && html` <span class="soft">(${named(label)})</span>`}`;
+  return html`<span class="soft">${t("common.to")}</span> ${personName({ t }, account)}${differs && html` <span class="soft">(${named(label)})</span>`}`;
 }
 
 export const deletedTag = ({ t }: Visit, recipient: Recipient | undefined): HtmlValue =>
