@@ -47,6 +47,9 @@ const ROUTES = {
   "GET /assets/screen.js": [OPEN],
   "GET /assets/seal.svg": [OPEN],
   "GET /assets/icon.svg": [OPEN],
+  // This relay has no public URL. peer-protocol.test.ts has those that do.
+  "GET /.well-known/mcp-cards-relay": [all(OPEN, 404)],
+  "POST /peers/v1/messages": [all(OPEN, 404)],
   "GET /healthz": [OPEN],
   "GET /readyz": [OPEN],
   "GET /metrics": [all(OPEN, 404)],
