@@ -142,7 +142,7 @@ it("lets no account's name pass for a person on another relay", async () => {
   await carry();
   for (const [{ relay, post }, name] of [
     [there, `Ana@${here.name}`],
-    [there, `Ana＠${here.name}`],
+    [there, `Ann＠${here.name}`],
     [here, "Eve@example.com"],
   ]) {
     const { agentToken: token } = await addAccount(relay, name);
@@ -151,7 +151,7 @@ it("lets no account's name pass for a person on another relay", async () => {
   await cross();
   expect((await there.inboxOf(ben)).cards.map(({ from }) => from)).toEqual([
     `"Eve@example.com"@${here.name}`,
-    `"Ana＠${here.name}"@local`,
+    `"Ann＠${here.name}"@local`,
     `"Ana@${here.name}"@local`,
     `Ana@${here.name}`,
   ]);

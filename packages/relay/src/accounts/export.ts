@@ -7,6 +7,7 @@ import { sentShelf, shelvesOf } from "../mail/inbox.js";
 import { recipientsOf } from "../mail/recipients.js";
 import { remoteBlockRows } from "../mail/remote-repository.js";
 import { addressRows, blockRows, cardRows, contactRows } from "../mail/repository.js";
+import { exportedChannels } from "../notices/export.js";
 import type { Relay } from "../relay.js";
 
 const CARDS_PER_READ = 100;
@@ -52,6 +53,7 @@ export async function exportAccount(
       ),
       blocked: (await blockRows.of(db, accountId)).map((account) => account.name),
       blocked_elsewhere: (await remoteBlockRows.of(db, accountId)).map((remote) => remote.name),
+      notice_channels: await exportedChannels(db, accountId),
       activity: (await activityRows.of(db, accountId, KEPT_ENTRIES)).map(
         ({ event, detail, created_at }) => ({ event, detail, created_at }),
       ),

@@ -3,6 +3,7 @@ import { errorCode } from "@mcp-cards/core/internal";
 import { countAccounts } from "../identity/accounts.js";
 import { insertLink } from "../identity/links.js";
 import { termRows } from "../mail/repository.js";
+import { resumeNotices } from "../notices/schedule.js";
 import { originOf } from "../relay.js";
 import type { Settings } from "../settings.js";
 import { migrate, SCHEMA } from "../storage/migrate.js";
@@ -63,6 +64,7 @@ export async function restore(
       const { ended, disabled }: Doubts = move
         ? { ended: [], disabled: [] }
         : await keepRevoked(tx, later);
+      await resumeNotices(tx);
       const origin = await originOf(tx, settings);
       const signIns: Restored["signIns"] = [];
       for (const { id, name } of ended.filter(({ isDisabled }) => !isDisabled))
