@@ -1,3 +1,4 @@
+import { styleText } from "node:util";
 import { NOT_FOLLOWED } from "../evidence/evidence.js";
 import { SECTIONS } from "../rules/all.js";
 import type { Rule } from "../rules/toolkit/rule.js";
@@ -11,16 +12,7 @@ export interface TerminalOptions {
   verbose?: boolean;
 }
 
-const STYLES = {
-  bold: [1, 22],
-  dim: [2, 22],
-  red: [31, 39],
-  green: [32, 39],
-  yellow: [33, 39],
-  magenta: [35, 39],
-  cyan: [36, 39],
-} as const;
-type Style = keyof typeof STYLES;
+type Style = Parameters<typeof styleText>[0];
 
 const LOOKS: Record<Status, { mark: string; style: Style; count: string }> = {
   fail: { mark: "✗", style: "red", count: "failed" },
@@ -38,8 +30,7 @@ export class TerminalWriter {
   constructor(private readonly options: TerminalOptions) {}
 
   paint(style: Style, text: string): string {
-    const [on, off] = STYLES[style];
-    return this.options.color ? `\u001b[${on}m${text}\u001b[${off}m` : text;
+    return this.options.color ? styleText(style, text, { validateStream: false }) : text;
   }
 
   mark(status: Status): string {
