@@ -12,9 +12,7 @@ it("start draws this repository's card, and prints an entry that serves any proj
   expect(status).toBe(0);
   expect(readFileSync(card, "utf8")).toContain("Composable MCP servers");
 
-  const { args } = JSON.parse(stdout.slice(stdout.indexOf("{"))).mcpServers[
-    "context-card"
-  ];
+  const { args } = JSON.parse(stdout.slice(stdout.indexOf("{"))).mcpServers["context-card"];
   const cwd = tempFolder({ "AGENTS.md": "Elsewhere." });
   const { client, call, close } = await connect({
     script: args[0],

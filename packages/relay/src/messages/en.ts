@@ -131,7 +131,7 @@ export const en = {
   "contacts.add_contact": "Add contact",
   "contacts.lead": "The people whom you and your agents can write to.",
   "contacts.add_someones_address": "Add someone's address",
-  "contacts.where_from": html`They create it under Addresses. If they have no account, <a href="/invitations">invite them</a>.`,
+  "contacts.where_from": html`They create it under Addresses, on this relay or another. If they have no account, <a href="/invitations">invite them</a>.`,
   "contacts.blocked": "Blocked",
 
   "drafts.held_drafts": "Held drafts",
@@ -247,7 +247,7 @@ export const en = {
   "fault.text_or_path": (field: string) => `${field} needs either text or path, and not both.`,
   "fault.due": (field: string) => `${field} must be a date such as 2027-01-31.`,
   "fault.address": (field: string) =>
-    `${field} must be agc_buzon_ followed by letters and digits, whole.`,
+    `${field} must be agc_buzon_ followed by letters and digits, whole, and then @ and its relay if it names one.`,
 
   "field.name": "The name",
   "field.label": "The name",

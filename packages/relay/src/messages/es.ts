@@ -128,7 +128,7 @@ export const es: Catalogue = {
   "contacts.add_contact": "Añadir contacto",
   "contacts.lead": "Las personas a las que tú y tus agentes podéis escribir.",
   "contacts.add_someones_address": "Añadir la dirección de alguien",
-  "contacts.where_from": html`La crea en Direcciones. Si no tiene cuenta, <a href="/invitations">invítale</a>.`,
+  "contacts.where_from": html`La crea en Direcciones, en este relay o en otro. Si no tiene cuenta, <a href="/invitations">invítale</a>.`,
   "contacts.blocked": "Cuentas bloqueadas",
 
   "drafts.held_drafts": "Borradores retenidos",
@@ -188,7 +188,7 @@ export const es: Catalogue = {
   ),
   "error.address_refused": why(
     "Esa dirección no acepta tus tarjetas: no existe o fue revocada.",
-    "Pide una nueva de este relay.",
+    "Pide una nueva a su dueño.",
   ),
   "error.recipient_blocked": why(
     "Has bloqueado a esa persona, así que no se le puede enviar nada.",
@@ -270,7 +270,8 @@ export const es: Catalogue = {
   "fault.token_as_name": (field) => `${field} debe ser un nombre, no un token.`,
   "fault.text_or_path": (field) => `${field} necesita un texto o una ruta, pero no ambos.`,
   "fault.due": (field) => `${field} debe ser una fecha como 2027-01-31.`,
-  "fault.address": (field) => `${field} debe ser agc_buzon_ seguido de letras y cifras, completa.`,
+  "fault.address": (field) =>
+    `${field} debe ser agc_buzon_ seguido de letras y cifras, completa, y después @ y su relay si lo indica.`,
 
   "field.name": "El nombre",
   "field.label": "El nombre",
