@@ -1,0 +1,85 @@
+import { Refusal, refusal } from "../errors.js";
+import { lockOf, type Person } from "../identity/callers.js";
+import { RequestFailure } from "../network/client.js";
+import type { Relay } from "../relay.js";
+import { addChannel, dropChannel, newChannel, type Reader } from "./channels.js";
+import { subscriptionIn } from "./push.js";
+import { type Channel, channelRows } from "./repository.js";
+import { newSigningSecret, topicOf } from "./webhooks.js";
+
+export const WEBHOOK_KINDS = ["ntfy", "slack", "webhook"] as const;
+
+const ACCESS_TOKEN = /^[!-~]{1,200}$/;
+
+function checkedUrl({ client }: Relay, given: string): URL {
+  try {
+    const url = client.check(given);
+    url.hash = "";
+    return url;
+  } catch (error) {
+    if (!(error instanceof RequestFailure)) throw error;
+    throw new Refusal("url_refused", (t) => ({
+      message: t(`network.${error.reason}`),
+      next: t("notices.correct_the_url"),
+    }));
+  }
+}
+
+/** Gives the channel, with the signing secret of a plain webhook. */
+export async function addWebhook(
+  relay: Relay,
+  person: Person,
+  reader: Reader,
+  given: { kind: string; url: string; token: string },
+): Promise<Channel> {
+  const kind = WEBHOOK_KINDS.find((one) => one === given.kind);
+  if (!kind) throw refusal("no_service");
+  const typed = given.url.trim();
+  const url = checkedUrl(relay, /^[a-z]+:\/\//i.test(typed) ? typed : `https://${typed}`);
+  const token = given.token.trim().replace(/^Bearer\s+/i, "");
+  if (token && (kind !== "ntfy" || !ACCESS_TOKEN.test(token))) throw refusal("bad_access_token");
+  if (kind === "ntfy") {
+    url.pathname = url.pathname.replace(/\/$/, "");
+    if (!topicOf(url)) throw refusal("no_topic");
+  }
+  const secret = kind === "webhook" ? newSigningSecret() : token || null;
+  const channel = newChannel(person, reader, { kind, label: url.host, target: url.href, secret });
+  await addChannel(relay, person, channel);
+  return channel;
+}
+
+/** `label` describes the browser. */
+export async function addBrowser(
+  relay: Relay,
+  person: Person,
+  reader: Reader,
+  given: { subscription: string; label: string },
+): Promise<void> {
+  const { endpoint, keys } = subscriptionIn(given.subscription);
+  const channel = newChannel(person, reader, {
+    kind: "push",
+    label: given.label,
+    target: checkedUrl(relay, endpoint).href,
+    secret: JSON.stringify(keys),
+    session_hash: person.sessionHash ?? null,
+  });
+  await addChannel(relay, person, channel);
+}
+
+/**
+ * Ends Web Push to the browsers that are signed out. `successor` is given each one's sign-in, and
+ * gives the one that it has from now on, if any.
+ */
+export const followSignIns = (
+  { store }: Relay,
+  person: Person,
+  successor: (sessionHash: string) => string | undefined,
+): Promise<void> =>
+  store.write(lockOf(person), async (tx) => {
+    for (const channel of await channelRows.of(tx, [person.accountId])) {
+      if (channel.kind !== "push") continue;
+      const session_hash = successor(channel.session_hash ?? "");
+      if (session_hash === undefined) await dropChannel(tx, channel);
+      else await channelRows.update(tx, channel.id, { session_hash });
+    }
+  });
