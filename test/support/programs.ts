@@ -27,6 +27,11 @@ export const node22Path =
 
 export const fishPath = findProgram(["fish"]);
 export const opensslPath = findProgram(["openssl"]);
+export const ntfyPath = process.env.NTFY_PATH || findProgram(["ntfy"]);
+
+const aiosmtpdPath = findProgram(["aiosmtpd"]);
+/** A Python that has aiosmtpd. Debian, conda and a virtual environment all keep the two together. */
+export const smtpPythonPath = aiosmtpdPath && join(dirname(aiosmtpdPath), "python3");
 
 // Debian keeps the server's programs off PATH, in one folder for each version.
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
@@ -49,6 +54,8 @@ export const optionalPrograms = [
     path: postgresFolder,
     remedy: "install its server, or set POSTGRES_BIN to the folder of initdb",
   },
+  { name: "ntfy", path: ntfyPath, remedy: "install it, or set NTFY_PATH" },
+  { name: "aiosmtpd", path: smtpPythonPath, remedy: "install python3-aiosmtpd" },
   { name: "fish", path: fishPath, remedy: "install it" },
   { name: "openssl", path: opensslPath, remedy: "install it" },
   {

@@ -91,7 +91,7 @@ export const resetAccount = (relay: Relay, name: string): Promise<Access> =>
     for (const grant of await grantRows.of(tx, account.id)) await revokeGrant(tx, grant);
     for (const link of await linkRows.invitationsOf(tx, account.id))
       await record(tx, account.id, "invitation_revoked", link.label ?? "");
-    await deleteOwned(tx, account.id, ["links", "pairings"]);
+    await deleteOwned(tx, account.id, ["links", "pairings", "notice_channels"]);
     await replacePassword(tx, account.id, null);
     await record(tx, account.id, "account_reset");
     return { name: account.name, ...(await grantAccess(relay, tx, personOf(account.id))) };

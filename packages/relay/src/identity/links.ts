@@ -16,7 +16,7 @@ export async function insertLink(
   tx: Db,
   purpose: LinkPurpose,
   accountId: string | null,
-  terms?: Pick<Row<"links">, "label" | "swaps_addresses">,
+  terms?: Partial<Pick<Row<"links">, "label" | "swaps_addresses" | "expires_at">>,
 ): Promise<string> {
   const code = randomBytes(24).toString("hex");
   const expires_at = Date.now() + LIFETIME_MS;

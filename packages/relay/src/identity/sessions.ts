@@ -4,7 +4,7 @@ import type { Relay } from "../relay.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { hashOf, lockOf, type Person, personOf } from "./callers.js";
-import { accountRows, deleteOwned, sessionRows } from "./repository.js";
+import { accountRows, deleteOwned, linkRows, sessionRows } from "./repository.js";
 
 export const SESSION_LIFETIME_MS = 30 * 24 * 3_600_000;
 
@@ -37,7 +37,7 @@ export async function insertSession(
   return secret;
 }
 
-/** Whoever knew the old password is signed out. Null leaves the account without one. */
+/** Whoever knew the old password is signed out, and reset links end. Null leaves no password. */
 export async function replacePassword(
   tx: Db,
   accountId: string,
@@ -45,6 +45,7 @@ export async function replacePassword(
 ): Promise<void> {
   await accountRows.update(tx, accountId, { password_hash });
   await deleteOwned(tx, accountId, ["sessions"]);
+  await linkRows.deleteMailed(tx, accountId);
 }
 
 export async function sessionOf({ store }: Relay, secret: string): Promise<Session | undefined> {

@@ -5,7 +5,13 @@ import type { Db } from "../storage/schema.js";
 import { deliver, recordOutcome } from "./delivery.js";
 import { messageOf, type News, NO_NEWS } from "./message.js";
 import { remindersOf } from "./reminders.js";
-import { type Channel, channelRows, type Heading, headingRows, reminderRows } from "./repository.js";
+import {
+  type Channel,
+  channelRows,
+  type Heading,
+  headingRows,
+  reminderRows,
+} from "./repository.js";
 import { isVerified } from "./schedule.js";
 
 const MINUTE_MS = 60_000;

@@ -120,12 +120,18 @@ export async function dropChannel(tx: Db, channel: Channel): Promise<void> {
 }
 
 export async function removeChannel({ store }: Relay, person: Person, id: string): Promise<void> {
-  await store.write(lockOf(person), async (tx) => dropChannel(tx, await ownChannel(tx, person, id)));
+  await store.write(lockOf(person), async (tx) =>
+    dropChannel(tx, await ownChannel(tx, person, id)),
+  );
   await store.scrub();
 }
 
 /** Sends a test at once. If it gets through, a notice that waits for a retry follows it. */
-export async function testChannel(relay: Relay, person: Person, channel: Channel): Promise<Outcome> {
+export async function testChannel(
+  relay: Relay,
+  person: Person,
+  channel: Channel,
+): Promise<Outcome> {
   await useLimits(relay, { "tests of account": person.accountId });
   const stamp = { id: newId("msg"), type: "test", createdAt: Date.now() } as const;
   const failure = await deliver(relay, channel, messageOf(relay, channel, stamp, NO_NEWS));

@@ -1,5 +1,6 @@
 import { Refusal, refusal } from "../errors.js";
 import { lockOf, type Person } from "../identity/callers.js";
+import { endSession } from "../identity/sessions.js";
 import { RequestFailure } from "../network/client.js";
 import type { Relay } from "../relay.js";
 import { addChannel, dropChannel, newChannel, type Reader } from "./channels.js";
@@ -83,3 +84,9 @@ export const followSignIns = (
       else await channelRows.update(tx, channel.id, { session_hash });
     }
   });
+
+/** Ends one sign-in, and Web Push to its browser. */
+export async function signOut(relay: Relay, person: Person, hash: string): Promise<void> {
+  await followSignIns(relay, person, (own) => (own === hash ? undefined : own));
+  await endSession(relay, person, hash);
+}

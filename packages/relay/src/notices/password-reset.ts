@@ -1,4 +1,5 @@
 import { newId } from "@mcp-cards/mailbox-protocol";
+import { refusal } from "../errors.js";
 import { activeName } from "../identity/accounts.js";
 import { record } from "../identity/activity.js";
 import { insertLink } from "../identity/links.js";
@@ -16,7 +17,7 @@ import { sendMail } from "./smtp.js";
 
 // As long as the limit's window, so that a stranger who uses the limit up leaves the owner a link.
 const LINK_LIFETIME_MS = 3_600_000;
-const MAX_TRIES = 6;
+const MAX_TRIES = 8;
 
 /** Does the very same for any address, so neither its answer nor its time tells who has an account. */
 export async function askForReset(relay: Relay, typed: string, source: Source): Promise<void> {
@@ -42,7 +43,8 @@ export async function mailResets(relay: Relay, hash: string, attempts: number): 
     };
     const failure = await outcomeOf(sendMail(relay, mail));
     await store.write(lock, (tx) => recordOutcome(tx, channel, failure));
-    if (failure && attempts < MAX_TRIES) throw failure;
+    // To throw is to be tried again. The log has the reason already.
+    if (failure && attempts < MAX_TRIES) throw refusal("mail_not_sent");
   }
 }
 

@@ -68,7 +68,8 @@ export async function sendMail(relay: Relay, { id, to, subject, paragraphs }: Ma
 function failureIn(error: unknown): SendFailure {
   const { responseCode = null, message } = error as Error & { responseCode?: number };
   const code = errorCode(error);
-  if (code === "EAUTH" || responseCode === 530) return new SendFailure("smtp_sign_in", responseCode);
+  if (code === "EAUTH" || responseCode === 530)
+    return new SendFailure("smtp_sign_in", responseCode);
   if (code === "ETLS" || /certificate|\bSSL\b/i.test(message))
     return new SendFailure("smtp_tls", responseCode);
   return new SendFailure(responseCode ? "smtp_refused" : "smtp_unreachable", responseCode);

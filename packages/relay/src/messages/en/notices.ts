@@ -149,6 +149,7 @@ export const notices = {
     "An access token is only for ntfy, and is one word of up to 200 characters.",
     "Correct it, or leave it empty.",
   ),
+  "refusal.mail_not_sent": why("An e-mail was not sent.", "The relay will try again."),
   "refusal.no_smtp": why("This relay sends no e-mail.", "Ask its operator."),
   "refusal.bad_email": why("That is not one e-mail address.", "Write it as ana@example.com."),
   "refusal.email_verified_already": why("That address is verified already.", "Send it a test."),

@@ -155,6 +155,7 @@ export const notices: typeof english = {
     "El token de acceso es solo para ntfy, y es una palabra de hasta 200 caracteres.",
     "Corrígelo o déjalo vacío.",
   ),
+  "refusal.mail_not_sent": why("No se envió un correo.", "El relay lo intentará de nuevo."),
   "refusal.no_smtp": why("Este relay no envía correo.", "Pregunta a quien lo administra."),
   "refusal.bad_email": why(
     "Eso no es una sola dirección de correo.",

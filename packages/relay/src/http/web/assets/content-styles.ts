@@ -30,6 +30,10 @@ export const CONTENT_STYLES = `
 .what{flex:1 1 8rem}
 .wide,.items .careful[open]{flex-basis:100%}
 .wide .note{margin:.5rem 0 .25rem;font-size:.875rem}
+.wide>.inline{margin:.35rem 0 .25rem}
+.choices{align-items:center}
+.choices fieldset{display:flex;flex:1 1 16rem;flex-wrap:wrap;gap:.3rem 1.1rem;font-size:.875rem}
+.choices .choice{gap:.4rem;margin:0}
 .careful>summary{list-style:none;text-decoration:underline;text-underline-offset:.2em}
 .careful>summary::-webkit-details-marker{display:none}
 .careful p{margin-bottom:.6rem}

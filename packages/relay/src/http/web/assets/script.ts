@@ -68,7 +68,7 @@ if (document.querySelector("[data-waiting]")) setTimeout(() => location.reload()
 
 function openLink() {
   const field = document.querySelector("[data-from-fragment]");
-  if (!field || !location.hash) return;
+  if (!field || !location.hash || location.hash === "#main") return;
   field.value = location.hash;
   field.form.submit();
 }

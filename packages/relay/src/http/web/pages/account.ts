@@ -1,8 +1,13 @@
-import { html } from "@mcp-cards/core";
+import { type HtmlValue, html } from "@mcp-cards/core";
 import { deleteAccount } from "../../../accounts/deletion.js";
 import { exportAccount } from "../../../accounts/export.js";
-import { endSession, listSessions, newSessionSecret } from "../../../identity/sessions.js";
+import { hashOf } from "../../../identity/callers.js";
+import { listSessions, newSessionSecret } from "../../../identity/sessions.js";
 import { changePassword, confirmPassword } from "../../../identity/signing-in.js";
+import { listChannels } from "../../../notices/channels.js";
+import { followSignIns, signOut } from "../../../notices/endpoints.js";
+import { isVerified } from "../../../notices/schedule.js";
+import { canMail } from "../../../notices/smtp.js";
 import { tag } from "../parts/card.js";
 import { button, currentPassword, form, inlineForm, newPassword, submit } from "../parts/forms.js";
 import { item, items } from "../parts/lists.js";
@@ -32,21 +37,34 @@ async function accountPage(visit: MemberVisit): Promise<Page> {
     submit(t("account.delete_for_ever"), "danger"),
   ]);
   const body = html`<h1>${named(session.name)}</h1>${items(t("account.sessions"), browsers)}
-    <h2>${t("common.password")}</h2>${password}
+    <h2>${t("common.password")}</h2>${password}${await resetNote(visit)}
     <h2>${t("account.export")}</h2><p class="lead">${t("account.export_lead")}</p>${button(visit, "/account/export", t("account.download_everything"))}
     <h2>${t("account.delete_the_account")}</h2><p class="lead">${t("account.delete_lead")}</p><details class="careful" ${field("confirmation") && html`open`}><summary>${t("account.delete_my_account")}…</summary>${deletion}</details>`;
   return { title: t("common.account"), section: "/account", body };
 }
 
+/** Someone who changes their password to lock another out must see this other way in. */
+async function resetNote({ t, relay, person }: MemberVisit): Promise<HtmlValue> {
+  if (!canMail(relay)) return undefined;
+  const channels = await listChannels(relay, person);
+  const address = channels.find((one) => one.kind === "email" && isVerified(one));
+  return address
+    ? html`<p class="aside">${t("forgot.resets_through")} <a href="/notices">${named(address.label)}</a></p>`
+    : html`<p class="aside"><a href="/notices">${t("forgot.no_address")}</a></p>`;
+}
+
 export const accountRoutes: Route[] = [
   view("/account", accountPage),
   action("/sessions/:id/end", accountPage, async ({ relay, person, id }) => {
-    await endSession(relay, person, id);
+    await signOut(relay, person, id);
     return { to: "/account", notice: "left" };
   }),
   action("/account/password", accountPage, async ({ relay, session, field, client }) => {
     await confirmPassword(relay, session, field("current"), client);
     const secret = await changePassword(relay, session, field("password"), client);
+    await followSignIns(relay, session.person, (own) =>
+      own === session.hash ? hashOf(secret) : undefined,
+    );
     return { to: "/account", notice: "password", secret };
   }),
   repeatable("/account/export", accountPage, async ({ relay, session, client }) => ({

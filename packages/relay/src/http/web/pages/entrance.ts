@@ -2,10 +2,13 @@ import { html } from "@mcp-cards/core";
 import { redeemLink } from "../../../accounts/joining.js";
 import { refusal } from "../../../errors.js";
 import { hasAccounts } from "../../../identity/accounts.js";
+import { personOf } from "../../../identity/callers.js";
 import { codeIn, findLink } from "../../../identity/links.js";
 import type { LiveLink } from "../../../identity/repository.js";
-import { endSession, newSessionSecret } from "../../../identity/sessions.js";
+import { newSessionSecret } from "../../../identity/sessions.js";
 import { signIn } from "../../../identity/signing-in.js";
+import { followSignIns, signOut } from "../../../notices/endpoints.js";
+import { canMail } from "../../../notices/smtp.js";
 import type { LinkPurpose } from "../../../storage/schema.js";
 import {
   button,
@@ -20,6 +23,7 @@ import { heading } from "../parts/lists.js";
 import { named } from "../parts/text.js";
 import { localPath } from "../paths.js";
 import type { Answer, Page, Redirect, Route, Visit } from "../visit.js";
+import { forgotRoutes } from "./forgot.js";
 import { carriedCard } from "./unsent.js";
 
 const USERNAME = html`autocomplete="username" autofocus`;
@@ -41,10 +45,15 @@ export async function signInPage(visit: Visit): Promise<Answer> {
     submit(title),
     card?.text,
   ];
-  const help = t("entrance.help");
+  // No link leads away from a card that only this page holds.
+  const help =
+    canMail(visit.relay) && !card
+      ? html`<a href="/forgot">${t("forgot.title")}</a> ${t("forgot.new_here")}`
+      : t("entrance.help");
+  const hasLeft = ["left", "deleted"].includes(field("done"));
   return {
     title,
-    body: html`${heading(title)}${form(visit, "/sign-in", fields, { ...card?.hidden, next })}<p class="aside">${help}</p>`,
+    body: html`${heading(title)}${form(visit, "/sign-in", fields, { ...card?.hidden, next })}<p class="aside" ${hasLeft && html`data-signed-out`}>${help}</p>`,
   };
 }
 
@@ -136,15 +145,17 @@ function linkRoutes(purpose: LinkPurpose): Route[] {
   async function redeem(visit: Visit): Promise<Redirect> {
     const { relay, session, field, client } = visit;
     const code = codeIn(field("link"));
-    if (mustAsk(visit, purpose, await findLink(relay, purpose, code)))
-      throw refusal("signed_in_as_another");
+    const link = await findLink(relay, purpose, code);
+    if (mustAsk(visit, purpose, link)) throw refusal("signed_in_as_another");
     const secret = await redeemLink(
       relay,
       { purpose, code },
       { ...credentials(visit), contact: field("contact") },
       client,
     );
-    if (session) await endSession(relay, session.person, session.hash);
+    if (purpose === "sign-in")
+      await followSignIns(relay, personOf(String(link.account_id)), () => undefined);
+    if (session) await signOut(relay, session.person, session.hash);
     return { to: "/", secret };
   }
   return [
@@ -161,6 +172,7 @@ function linkRoutes(purpose: LinkPurpose): Route[] {
 
 export const entranceRoutes: Route[] = [
   ...(["setup", "invitation", "sign-in"] as const).flatMap(linkRoutes),
+  ...forgotRoutes,
   { open: true, method: "GET", url: "/sign-in", run: signInPage },
   {
     open: true,
@@ -176,7 +188,7 @@ export const entranceRoutes: Route[] = [
     method: "POST",
     url: "/sign-out",
     async act({ relay, person, session }) {
-      await endSession(relay, person, session.hash);
+      await signOut(relay, person, session.hash);
       return { to: "/sign-in", notice: "left", secret: newSessionSecret() };
     },
   },

@@ -20,7 +20,10 @@ function forgotPage(visit: Visit): Page {
   const way = canMail(relay)
     ? html`${heading(title)}${form(visit, "/forgot", fields)}`
     : heading(title, t("forgot.no_smtp"));
-  return { title, body: html`${way}<p class="aside"><a href="/sign-in">${t("forgot.back")}</a></p>` };
+  return {
+    title,
+    body: html`${way}<p class="aside"><a href="/sign-in">${t("forgot.back")}</a></p>`,
+  };
 }
 
 export const forgotRoutes: Route[] = [

@@ -25,7 +25,9 @@ export function channelItem(visit: MemberVisit, channel: Channel): Html {
       : html`${t("notices.added")} ${time(visit, created_at)}`,
   ]);
   const removal = button(visit, `/notices/${id}/remove`, t("notices.remove"), "danger");
-  const consequence = t(kind === "email" && isReady ? "notices.remove_email" : "notices.remove_any");
+  const consequence = t(
+    kind === "email" && isReady ? "notices.remove_email" : "notices.remove_any",
+  );
   return item(html`${named(label)} ${tags}`, facts, [
     button(visit, `/notices/${id}/test`, t(isReady ? "notices.test" : "notices.send_again")),
     careful(t("notices.remove"), consequence, removal),

@@ -32,6 +32,7 @@ function menu({ t }: Visit): { label: string; pages: [Entry, ...Entry[]] }[] {
       label: t("common.account"),
       pages: [
         ["/account", t("menu.settings")],
+        ["/notices", t("notices.title")],
         ["/activity", t("common.activity")],
       ],
     },
@@ -90,6 +91,7 @@ export async function drawPage(
 <meta name="viewport" content="width=device-width,initial-scale=1">
 <title>${shown(title)} · Card Relay</title>
 <link rel="icon" href="${ASSET_URLS["icon.svg"]}"><link rel="stylesheet" href="${ASSET_URLS["screen.css"]}">
+<link rel="manifest" href="${ASSET_URLS["manifest.json"]}">
 <script defer src="${ASSET_URLS["screen.js"]}"></script></head>${frame}</html>`;
 }
 

@@ -1,11 +1,10 @@
 import { type HtmlValue, html } from "@mcp-cards/core";
 import { CardId } from "@mcp-cards/mailbox-protocol";
-import { type CodesUnder, hasCode } from "../../../messages/translators.js";
+import { hasCode } from "../../../messages/translators.js";
 import type { Page, Visit } from "../visit.js";
 import { button } from "./forms.js";
 
-/** What a page says after a change. Only a code travels in the URL, so no link can word one. */
-export type Notice = CodesUnder<"notice">;
+const FAILURES = ["send_failed", "push_expired"];
 
 /** `here` is where Undo returns to. */
 export function noticeOf(visit: Visit, page: Page, here: string): HtmlValue {
@@ -18,5 +17,5 @@ export function noticeOf(visit: Visit, page: Page, here: string): HtmlValue {
     card &&
     button(visit, `/cards/${card}/reopen`, t("thread.undo"), "link", { back: here });
   const unsent = page.notice && page.hasCardForm && visit.cardUrl && t("thread.reply_kept");
-  return html`<div class="note good notice" role="status"><span>${t(`notice.${notice}`)} ${unsent}</span>${undo}</div>`;
+  return html`<div class="note ${FAILURES.includes(notice) ? "bad" : "good"} notice" role="status"><span>${t(`notice.${notice}`)} ${unsent}</span>${undo}</div>`;
 }
