@@ -5,7 +5,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
-import { freePort } from "../../../test/support/ports.js";
 import { opensslPath, smtpPythonPath } from "../../../test/support/programs.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
@@ -206,12 +205,15 @@ describe.skipIf(!smtpPythonPath)("with a real SMTP server", () => {
         "smtp_sign_in",
       );
       expect(await reasonAt(smtp.env.RELAY_SMTP_URL, "nobody")).toBe("smtp_refused");
-      expect(await reasonAt(`smtp://127.0.0.1:${await freePort()}`, "d")).toBe("smtp_unreachable");
-
-      const silent = createServer(() => relay.stopping.abort()).listen(0, "127.0.0.1");
-      await once(silent, "listening");
-      onTestFinished(() => void silent.close());
-      expect(await reasonAt(`smtp://127.0.0.1:${silent.address().port}`, "e")).toBe("timed_out");
+      for (const [greet, reason] of [
+        [(socket) => socket.destroy(), "smtp_unreachable"],
+        [() => relay.stopping.abort(), "timed_out"],
+      ]) {
+        const server = createServer(greet).listen(0, "127.0.0.1");
+        await once(server, "listening");
+        onTestFinished(() => void server.close());
+        expect(await reasonAt(`smtp://127.0.0.1:${server.address().port}`, "d")).toBe(reason);
+      }
       const logged = stderr.mock.calls.join();
       expect(logged).toContain("smtp_sign_in");
       expect(logged).not.toMatch(/hunter2|example\.com|No such user/);

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { createPublicKey, verify } from "node:crypto";
 import { join } from "node:path";
+import { newId } from "@mcp-cards/mailbox-protocol";
 import fc from "fast-check";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -14,6 +15,7 @@ import { resetAccount, setDisabled } from "../src/identity/accounts.js";
 import { discardDraft } from "../src/mail/drafts.js";
 import { reopenCard } from "../src/mail/reading.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { TRANSLATORS } from "../src/messages/translators.js";
 import {
   CHOICES,
   listChannels,
@@ -22,6 +24,7 @@ import {
   testChannel,
 } from "../src/notices/channels.js";
 import { addBrowser, addWebhook } from "../src/notices/endpoints.js";
+import { messageOf, NO_NEWS } from "../src/notices/message.js";
 import { pushKey } from "../src/notices/push.js";
 import { remindersOf } from "../src/notices/reminders.js";
 import { settingsFrom } from "../src/settings.js";
@@ -271,6 +274,27 @@ it("keeps a sender's words out of Slack's markup, and out altogether unless aske
   });
 });
 
+it("names a sender as the inbox does, and fits a push at every limit", () => {
+  const host = `${"h".repeat(249)}.com`;
+  const card = (number, sender_id, sender_name) => ({
+    id: `card_${number}`,
+    title: "发".repeat(200),
+    sender_id,
+    sender_name,
+  });
+  const pushOf = (new_cards) => {
+    const [relay, channel] = [{ origin: `https://${host}` }, { language: "es", with_titles: 1 }];
+    const { summary, lines, url } = messageOf(relay, channel, {}, { ...NO_NEWS, new_cards });
+    return JSON.stringify({ id: newId("msg"), title: summary, body: lines.join("\n"), url });
+  };
+  expect(pushOf([card(0, "acct_1", "Ben@other.example")])).toContain('other.example\\"@');
+  expect(pushOf([card(0, null, null)])).toContain(TRANSLATORS.es("card.unverified_sender"));
+  const longest = pushOf([..."123456"].map((one) => card(one, null, `${"发".repeat(80)}@${host}`)));
+  expect(longest).toContain(`…@${host}: `);
+  // What RFC 8291 leaves of 4,096 bytes.
+  expect(Buffer.byteLength(longest)).toBeLessThanOrEqual(3993);
+});
+
 it.skipIf(!ntfyPath)("publishes to a real ntfy, in the person's language", async () => {
   const url = `http://127.0.0.1:${await freePort()}`;
   // An empty configuration, so that the machine's own cannot name an upstream server.
@@ -327,13 +351,9 @@ it("encrypts a push for its browser, signs it with the relay's key, and forgets 
   expect(verify("sha256", Buffer.from(signed), how, bytes(signature))).toBe(true);
   expect(JSON.parse(bytes(signed.split(".")[1])).aud).toBe(service.url);
 
-  const [channel] = await listChannels(relay, ben.person);
-  await setChoices(relay, ben.person, channel.id, CHOICES, "en");
-  for (let count = 0; count < 6; count++)
-    await leave(ana, ben, { title: count + "发".repeat(199) });
+  await leave(ana, ben);
   service.status = 404;
   await after(relay, MINUTE);
-  expect(service.take()[0].body.length).toBeLessThan(4096);
   expect(await listChannels(relay, ben.person)).toEqual([]);
 });
 
@@ -375,8 +395,7 @@ it("shows a secret once and a URL never, does a form once, and tells a stale tab
   expect((await browser.get("/forgot")).text).toContain("This relay sends no e-mail");
 
   for (const [given, words] of [
-    [{ url: "http://127.0.0.2/hook" }, "private network"],
-    [{ url: "ftp://127.0.0.1/hook" }, "not a web address"],
+    [{ url: hook.url.replace("http", "ftp") }, "not a web address"],
     [{ url: `${hook.url}/${"a".repeat(5000)}` }, "not a web address"],
     [{ url: hook.url, kind: "ntfy" }, "ends in its topic"],
     [{ url: `${hook.url}/a`, kind: "ntfy", token: "tk_a\nb" }, "one word"],
@@ -407,6 +426,19 @@ it("shows a secret once and a URL never, does a form once, and tells a stale tab
   await expect(add(0)).rejects.toMatchObject({ code: "channel_exists" });
   for (let number = 1; number < 10; number++) await add(number);
   await expect(add(10)).rejects.toMatchObject({ code: "too_many_channels" });
+});
+
+it("reaches no private address by default, whether it is written or looked up", async () => {
+  const hook = await endpoint();
+  const { env, ben } = await world();
+  const { relay } = await instance(env, async () => ["127.0.0.1"]);
+  const add = (url) => addWebhook(relay, ben.person, ENGLISH, { kind: "slack", url, token: "" });
+  await expect(add(hook.url)).rejects.toThrow("private network");
+  const browser = { ...subscriber(hook.url), label: "Firefox" };
+  await expect(addBrowser(relay, ben.person, ENGLISH, browser)).rejects.toThrow("private network");
+  const channel = await add(`hooks.test:${new URL(hook.url).port}/a`);
+  expect((await testChannel(relay, ben.person, channel)).reason).toBe("private_address");
+  expect(hook.got).toEqual([]);
 });
 
 it("ends a browser's pushes with its sign-in", async () => {

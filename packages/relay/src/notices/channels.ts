@@ -14,7 +14,7 @@ import { type Channel, channelRows, headingRows, reminderRows } from "./reposito
 import { isVerified, scheduleRun } from "./schedule.js";
 
 /** Browsers and webhooks. The e-mail address is beside them. */
-export const MAX_CHANNELS = 10;
+const MAX_CHANNELS = 10;
 
 export const CHOICES = ["on_cards", "on_drafts", "on_due", "with_titles"] as const;
 

@@ -1,12 +1,13 @@
 import { cutText, revealInvisible } from "@mcp-cards/core";
+import { senderShown } from "../mail/names.js";
 import { TRANSLATORS } from "../messages/translators.js";
 import type { Relay } from "../relay.js";
 import type { Channel, Heading } from "./repository.js";
 
 // With these, a message fits the 4 KB of Web Push and of ntfy in any script.
 const MAX_TITLES = 5;
-const TITLE_LENGTH = 120;
-const SENDER_LENGTH = 80;
+const TITLE_LENGTH = 100;
+const NAME_LENGTH = 40;
 
 const REASONS = ["new_cards", "held_drafts", "due_cards"] as const;
 type Reason = (typeof REASONS)[number];
@@ -43,6 +44,12 @@ function shortened(text: string, max: number): string {
   return line.length > max ? `${cutText(line, max - 1)}…` : line;
 }
 
+/** The relay after a name is never cut, since it says who answers for that name. */
+function shortName(from: string): string {
+  const at = from.includes("@") ? from.lastIndexOf("@") : from.length;
+  return shortened(from.slice(0, at), NAME_LENGTH) + from.slice(at);
+}
+
 export function messageOf(
   { origin }: Relay,
   { language, with_titles }: Channel,
@@ -54,14 +61,15 @@ export function messageOf(
   // A card may be both new and due.
   const distinct = new Map<string, Named>();
   for (const reason of reasons.toReversed())
-    for (const { id, sender_name: from, title } of news[reason]) {
+    for (const card of news[reason]) {
+      const [{ id, title }, from] = [card, senderShown(card) ?? null];
       const url = `${origin}/${reason === "held_drafts" ? "drafts" : "cards"}/${id}`;
       if (!distinct.has(id)) distinct.set(id, { id, reason, from, title, url });
     }
   const all = [...distinct.values()];
   const cards = with_titles ? all.slice(0, MAX_TITLES) : [];
   const lineOf = ({ reason, from, title }: Named): string => {
-    const who = from === null ? t("card.unverified_sender") : shortened(from, SENDER_LENGTH);
+    const who = from === null ? t("card.unverified_sender") : shortName(from);
     return t(`message.line_of_${reason}`, shortened(title, TITLE_LENGTH), who);
   };
   const list = reasons.join() === "held_drafts" ? "/drafts" : "/";

@@ -1,6 +1,5 @@
-import type { CardState } from "@mcp-cards/mailbox-protocol";
 import { type SelectQueryBuilder, sql, type Updateable } from "kysely";
-import { DELIVERED, OPEN } from "../mail/repository.js";
+import { type Card, DELIVERED, OPEN } from "../mail/repository.js";
 import { type Done, exists } from "../storage/queries.js";
 import type { Db, Row, Tables } from "../storage/schema.js";
 import type { NoticeJob } from "../storage/tables/notices.js";
@@ -85,17 +84,25 @@ export const pushKeyRows = {
   insert: (tx: Db, key: PushKey): Done => tx.insertInto("push_keys").values(key).execute(),
 };
 
+const HEADING = [
+  "seq",
+  "id",
+  "sender_id",
+  "sender_name",
+  "title",
+  "due",
+  "sent_at",
+  "state",
+] as const;
+
 /** What a notice needs to know of a card. */
-export interface Heading
-  extends Pick<Row<"envelopes">, "seq" | "id" | "sender_name" | "title" | "due" | "sent_at"> {
-  state: CardState;
-}
+export type Heading = Pick<Card, (typeof HEADING)[number]>;
 
 const headings = (db: Db): SelectQueryBuilder<Tables, "envelopes" | "deliveries", Heading> =>
   db
     .selectFrom("envelopes")
     .innerJoin("deliveries", "envelope_seq", "envelopes.seq")
-    .select(["seq", "id", "sender_name", "title", "due", "sent_at", "state"]);
+    .select(HEADING);
 
 // An account's cards are stored under its lock, so they commit in the order of `seq`, and a cursor
 // passes none over.
