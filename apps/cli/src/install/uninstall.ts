@@ -1,5 +1,3 @@
-import { lstatSync, readdirSync, rmdirSync } from "node:fs";
-import { dirname } from "node:path";
 import { isInside } from "@mcp-cards/core/internal";
 import { repositoryRoot } from "@mcp-cards/hosts";
 import { briefs } from "../briefing/setting.js";
@@ -52,25 +50,11 @@ export async function uninstall(
     if (losesHook(reading)) await setHook(reading, false, flags.dryRun);
     if (reading.entries.length > 0)
       await change(reading, async () => planFor(reading, removed), flags.dryRun);
-    if (!flags.dryRun) removeEmptyFolders(reading);
   }
   if (flags.dryRun) say(NOTHING_WRITTEN);
 }
 
 const hooksPathOf = (place: Reading): string | undefined => place.host.hooksConfig(place)?.path;
-
-/** A host's folders in a project, such as .codex, once their files are gone. */
-function removeEmptyFolders(reading: Reading): void {
-  const { file, folder } = reading;
-  if (!folder) return;
-  for (const path of [hooksPathOf(reading) ?? file.path, file.path]) {
-    for (let at = dirname(path); at !== folder && isInside(folder, at); at = dirname(at)) {
-      if (!lstatSync(at, { throwIfNoEntry: false })?.isDirectory() || readdirSync(at).length > 0)
-        break;
-      rmdirSync(at);
-    }
-  }
-}
 
 function planFor({ entries, file }: Reading, removed: (one: OurEntry) => ServerName[]): Plan {
   const leaving = entries.map(({ entry: { command, name }, script, servers }) => ({
