@@ -3,6 +3,7 @@ import { log } from "../log.js";
 import { manifest } from "../manifest.js";
 import { addAccountCommands } from "./account.js";
 import { addBackupCommands } from "./backup.js";
+import { addKeyCommands } from "./key.js";
 
 export function relayProgram(): Command {
   const program = createProgram(
@@ -13,6 +14,7 @@ export function relayProgram(): Command {
   listSettings(program, manifest.settings);
   addAccountCommands(program);
   addBackupCommands(program);
+  addKeyCommands(program);
   return program;
 }
 
