@@ -74,6 +74,9 @@ it("no source reads one of our variables but through its setting", () => {
   ])
     expect(fault).toMatch(directRead);
   expect(foundInSource(directRead)).toEqual([]);
+  // A name kept as a string is the way to a read that the pattern above cannot see.
+  const spelt = new RegExp(`(?<!variable: |aliases: \\[)"(?:${variables.join("|")})"`, "g");
+  expect(foundInSource(spelt)).toEqual([]);
 });
 
 it("a cloned project's entry may set only these when doctor starts it", () => {

@@ -9,7 +9,10 @@ const contextCard = "../../packages/context-card";
 
 export default packageBuild({
   bin: "src/bin.ts",
-  define: { FOLDER_VARIABLES: JSON.stringify(folderVariables(await loadManifests(SERVER_NAMES))) },
+  // One string, since esbuild would add a call to every module for an array.
+  define: {
+    FOLDER_VARIABLES: JSON.stringify(folderVariables(await loadManifests(SERVER_NAMES)).join()),
+  },
   // `serve` bundles context-card, which looks for its model beside the chunks.
   data: {
     write: () => cp(join(contextCard, MODEL_PATH), MODEL_PATH),

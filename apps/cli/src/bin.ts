@@ -6,11 +6,11 @@ import { FROM_PROJECT, resolveProjectFolders } from "./project-entry.js";
 import { isCommandName, isServerName } from "./servers.js";
 
 /** The build works these out, so that a launch need not load the servers' manifests. */
-declare const FOLDER_VARIABLES: string[];
+declare const FOLDER_VARIABLES: string;
 
 if (process.argv[2] === FROM_PROJECT) {
   process.argv.splice(2, 1);
-  await resolveProjectFolders(FOLDER_VARIABLES);
+  await resolveProjectFolders(FOLDER_VARIABLES.split(","));
 }
 
 const args = process.argv.slice(2);

@@ -273,7 +273,7 @@ it("lists, checks, updates and removes the entries that the first release wrote"
   await cli(`uninstall mcp-cards ${inProjects}`);
   await cli(`uninstall context-card rolecard --host ${HOSTS}`);
   expect((await cli("list --json")).stdout).toBe("[]\n");
-  expect(readdirSync(join(home, "project"))).toEqual(["AGENTS.md"]);
+  expect(Object.keys(folderState(join(home, "project")))).toEqual(["AGENTS.md"]);
 });
 
 it.each([

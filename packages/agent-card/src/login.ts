@@ -98,7 +98,7 @@ function inLoginWords(error: unknown): never {
   throw new UserError({
     code: error.code,
     message,
-    next: error.next.replaceAll("AGENT_CARD_URL", "the URL"),
+    next: error.next.replaceAll(settings.url.variable, "the URL"),
   });
 }
 

@@ -23,7 +23,7 @@ export const settings = {
     variable: "AGENT_CARD_CONTACTS",
     aliases: ["AGENT_CARD_DESTINOS"],
     description:
-      "JSON of name to address, added to the contacts saved on the relay. Names ignore case, and one given here hides a saved one.",
+      "JSON of name to address, added to the contacts saved on the relay. Names ignore case, and one given here hides a saved one. An address on another relay ends in @ and its host.",
     effect: "send",
   }),
   allowHttp: defineSetting({
