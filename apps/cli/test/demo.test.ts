@@ -14,7 +14,8 @@ it("shows every server at work, and leaves nothing behind", async () => {
     /> whoami\n {2}tidewatch/,
     /ai-catalog\.json\n {2}http.*server-card/,
     /> role_context_render\n.*\n {2}# Harbour pilot/,
-    /> ana: read_card.*Lowest astronomical tide/s,
+    /> ben: inbox.*From: "ana@127\.0\.0\.1:\d+" \(on another relay/s,
+    /> ana: read_card.*From: "ben@127.*Lowest astronomical tide/s,
     /> conformance check.*passed/is,
   ]) {
     expect(stdout).toMatch(scene);

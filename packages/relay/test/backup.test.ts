@@ -17,13 +17,13 @@ import { tempFolder } from "../../../test/support/folders.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
 import { ALL_TABLES, tablesThatAre } from "../src/backup/tables.js";
-import { insertSession } from "../src/identity/sessions.js";
 import { blockSender } from "../src/mail/blocks.js";
 import { settingsFrom } from "../src/settings.js";
 import { migrate, SCHEMA, schemaOf } from "../src/storage/migrate.js";
 import { openStore } from "../src/storage/open.js";
 import { DATABASES, sqlite } from "./databases.js";
 import { NO_LIMITS, sendUnderLoad, wholeInbox } from "./load.js";
+import { browserOf, remoteHost } from "./remote-host.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { instance, world } from "./world.js";
 
@@ -49,9 +49,24 @@ async function busyWorld(env) {
   await leave(ana, ben, { title: "发布 😀", body: "zebra \u2028 \\ \"'\r\n" });
   await leave(ana, ben, { confirmation: "unanswered", body: "zebra" });
   await blockSender(relay, ben.person, await leave(eve, ben));
-  await relay.store.write("everything", (tx) =>
-    insertSession(tx, ana.person.accountId, "test", "signed_in"),
-  );
+  await (await remoteHost([made.origin])).connect(await browserOf(made, ana));
+  // peers.test.ts makes these by real crossings, and restores them.
+  const [account_id, name, tomorrow] = [
+    ana.person.accountId,
+    "Zoe@far.invalid",
+    Date.now() + 86_400_000,
+  ];
+  const message = { peer: "https://far.invalid", type: "state", card_seq: 1, account_id };
+  await relay.store.write("everything", async (tx) => {
+    for (const [table, row] of Object.entries({
+      remote_owners: { account_id, address_id: "raddr_1", name },
+      remote_blocks: { account_id, blocked_id: "remote_1", name },
+      remote_holders: { address_id: ana.addressId, holder_id: "remote_2" },
+      peer_messages: { ...message, created_at: Date.now(), send_at: tomorrow },
+      peer_arrivals: { key: "https://far.invalid card_1", keep_until: tomorrow },
+    }))
+      await tx.insertInto(table).values(row).execute();
+  });
   return made;
 }
 

@@ -28,7 +28,7 @@ export async function demo(): Promise<void> {
     await instructionsAndMemory(stage);
     const origin = await identity(stage);
     await persona(stage);
-    heading("A card and its answer (agent-card on stdio, relay over HTTP)");
+    heading("A card and its answer, between two relays (agent-card on stdio, relay over HTTP)");
     await mailbox(stage);
     heading("A conformance report (conformance)");
     show(

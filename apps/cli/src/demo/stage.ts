@@ -28,6 +28,11 @@ export class Stage {
     return { cwd: this.project, env: { ...getDefaultEnvironment(), ...moved, ...env } };
   }
 
+  /** A path that is deleted with the rest. */
+  pathOf(name: string): string {
+    return join(this.#folder, name);
+  }
+
   stdio(name: CommandName, env?: Environment): StdioClientTransport {
     const args = [binOf(packageFolder(name))];
     return new StdioClientTransport({
@@ -39,20 +44,24 @@ export class Stage {
   }
 
   /** Runs a command to its end, and returns what it printed. */
-  run(name: CommandName, args: string[]): Promise<string> {
+  run(name: CommandName, args: string[], env?: Environment): Promise<string> {
     return new Promise((resolve, reject) => {
       const words = [binOf(packageFolder(name)), ...args];
-      execFile(process.execPath, words, this.#options(), (error, stdout, stderr) =>
+      execFile(process.execPath, words, this.#options(env), (error, stdout, stderr) =>
         error ? reject(failure(name, stdout + stderr)) : resolve(stdout),
       );
     });
   }
 
   /** Starts an HTTP server on loopback, and returns its origin once it has announced it. */
-  async listen(name: CommandName): Promise<string> {
+  async listen(name: CommandName, envAt?: (origin: string) => Environment): Promise<string> {
     const PORT = String(await freePort());
     const origin = `http://127.0.0.1:${PORT}`;
-    const child = spawn(process.execPath, [binOf(packageFolder(name))], this.#options({ PORT }));
+    const child = spawn(
+      process.execPath,
+      [binOf(packageFolder(name))],
+      this.#options({ ...envAt?.(origin), PORT }),
+    );
     this.#running.set(child, once(child, "close"));
     let output = "";
     return new Promise((resolve, reject) => {

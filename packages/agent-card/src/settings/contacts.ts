@@ -1,6 +1,7 @@
 import { cutText, isObject, revealInvisible } from "@mcp-cards/core";
 import { hideTokens, LIMITS, Name, nameKey, tokenKind } from "@mcp-cards/mailbox-protocol";
 import type { Environment } from "./environment.js";
+import { settings } from "./settings.js";
 
 /** Contacts from this machine's settings, by `nameKey`. */
 export interface LocalContacts {
@@ -10,14 +11,13 @@ export interface LocalContacts {
   faults: string[];
 }
 
-const VARIABLES = ["AGENT_CARD_CONTACTS", "AGENT_CARD_DESTINOS"];
 const EXAMPLE = '{"ana":"agc_buzon_…"}';
 
 export function contactsFrom(env: Environment): LocalContacts {
   const contacts: LocalContacts = { entries: new Map(), faults: [] };
-  for (const variable of VARIABLES) {
+  for (const [variable, text] of settings.contacts.given(env)) {
     // cmd.exe keeps single quotes as part of the value.
-    const value = env[variable]?.trim().replace(/^'(.*)'$/s, "$1");
+    const value = text.replace(/^'(.*)'$/s, "$1");
     if (!value) continue;
     const parsed = parseObject(value);
     const faults =
