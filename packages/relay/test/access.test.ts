@@ -235,7 +235,7 @@ it("publishes an OpenAPI document with every API route, and a Server Card", asyn
   const described = Object.entries(paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace("{id}", ":id")}`),
   );
-  const served = Object.keys(ROUTES).filter((route) => /v1\/(?!openapi)|pairing/.test(route));
+  const served = Object.keys(ROUTES).filter((route) => /api\/v1\/(?!openapi)|pairing/.test(route));
   expect(described.sort()).toEqual(served.sort());
   expect(paths["/pairing/end"].post.requestBody).toBeUndefined();
   const { schema } = paths["/api/v1/cards"].post.requestBody.content["application/json"];
