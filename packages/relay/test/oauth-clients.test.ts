@@ -140,12 +140,17 @@ it("registration keeps what can be used, says what cannot, and is limited", asyn
     [],
     { redirect_uris, grant_types: ["client_credentials"] },
     { redirect_uris, token_endpoint_auth_method: "private_key_jwt" },
-    { redirect_uris, client_name: "x".repeat(20_000) },
   ])
     expect(await register(origin, metadata)).toMatchObject({
       status: 400,
       error: "invalid_client_metadata",
     });
+
+  const tooLarge = await register(origin, { redirect_uris, client_name: "x".repeat(20_000) });
+  expect([tooLarge.status, tooLarge.error_description]).toEqual([
+    400,
+    "The body is over 16384 bytes.",
+  ]);
 
   const from = (ip) => register(origin, { redirect_uris }, { "x-forwarded-for": ip });
   await Promise.all(Array.from({ length: 20 }, () => from("192.0.2.1")));

@@ -48,7 +48,7 @@ function clientIn({ status, body }: IncomingReply, id: string, host: string): Ho
   return { id, name: data.client_name, redirectUris: data.redirect_uris };
 }
 
-/** It takes a person, so that no stranger can make the relay fetch a URL. */
+/** Only a signed-in person's visit makes the relay fetch, and it counts against their account. */
 export async function documentedClient(
   relay: Relay,
   person: Person,

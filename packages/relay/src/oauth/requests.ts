@@ -30,8 +30,11 @@ export interface Fault {
 export const packRequest = (query: string): string =>
   Buffer.from(query.slice(0, OAUTH_LIMITS.requestCharacters + 1), "latin1").toString("base64url");
 
-export const repeatedIn = (parameters: URLSearchParams): string | undefined =>
-  [...parameters.keys()].find((name, at, all) => name !== "resource" && all.indexOf(name) < at);
+/** Only `resource` may be given twice. */
+export function hasRepeats(parameters: URLSearchParams): boolean {
+  const names = [...parameters.keys()].filter((name) => name !== "resource");
+  return new Set(names).size < names.length;
+}
 
 export function resourceFault(relay: Relay, parameters: URLSearchParams): Fault | undefined {
   if (parameters.getAll("resource").every((one) => !one || isOwnResource(relay, one)))
@@ -45,7 +48,7 @@ function faultIn(relay: Relay, parameters: URLSearchParams): Fault | undefined {
     error,
     error_description,
   });
-  if (repeatedIn(parameters)) return invalid("a parameter is repeated");
+  if (hasRepeats(parameters)) return invalid("a parameter is repeated");
   if (parameters.get("response_type") !== "code")
     return invalid("response_type must be code", "unsupported_response_type");
   if (parameters.get("code_challenge_method") !== "S256")

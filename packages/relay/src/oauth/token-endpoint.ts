@@ -5,7 +5,7 @@ import { GRANT_TYPES, isAuthentic, oauthError } from "./clients.js";
 import { connectionOf, type Issued, redeemCode, refresh, revokeToken } from "./connections.js";
 import { LIFETIMES_MS } from "./limits.js";
 import { codeRows } from "./repository.js";
-import { repeatedIn, resourceFault } from "./requests.js";
+import { hasRepeats, resourceFault } from "./requests.js";
 import { SCOPE } from "./resource.js";
 
 /** A form that a host posted. */
@@ -70,7 +70,7 @@ function modelFor(
 }
 
 function requireNoRepeats(form: URLSearchParams): void {
-  if (repeatedIn(form)) throw oauthError("invalid_request", "A parameter is repeated.");
+  if (hasRepeats(form)) throw oauthError("invalid_request", "A parameter is repeated.");
 }
 
 /** The token response, for a code or a refresh token. */

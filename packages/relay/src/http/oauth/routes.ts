@@ -1,5 +1,6 @@
 import type { UserError } from "@mcp-cards/core";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "@mcp-cards/core/http";
+import { errorCode } from "@mcp-cards/core/internal";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
 import OAuth from "@node-oauth/oauth2-server";
 import { Refusal } from "../../errors.js";
@@ -31,10 +32,12 @@ function asOAuthError(
 ): OAuth.OAuthError {
   if (thrown instanceof OAuth.OAuthError) return thrown;
   if (thrown instanceof Refusal) return oauthError("invalid_grant", told(thrown));
-  const error = reportError(thrown, reply);
-  const { statusCode } = error;
   const isRegistration = request.routeOptions.url === ENDPOINTS.registration;
   const invalid = isRegistration ? "invalid_client_metadata" : "invalid_request";
+  if (errorCode(thrown) === "FST_ERR_CTP_BODY_TOO_LARGE")
+    return oauthError(invalid, `The body is over ${OAUTH_LIMITS.bodyBytes} bytes.`);
+  const error = reportError(thrown, reply);
+  const { statusCode } = error;
   // Never invalid_grant, on which a host throws its tokens away.
   const failed = statusCode === 500 ? "server_error" : "temporarily_unavailable";
   return oauthError(statusCode === 400 ? invalid : failed, told(error), statusCode);
