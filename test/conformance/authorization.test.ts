@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { checkUrl, formatReport } from "../../packages/conformance/src/index.js";
 import { browserOf, consentAt, remoteHost } from "../../packages/relay/test/remote-host.js";
 import { world } from "../../packages/relay/test/world.js";
 import { freePort } from "../support/commands.js";
@@ -40,12 +39,3 @@ test.skipIf(!node22Path)(
     expect(output).toMatch(/authorization-code-grant: 1 passed, 0 failed/);
   },
 );
-
-test("the relay passes every authorization rule of our checker", async () => {
-  const { origin } = await world();
-  const report = await checkUrl(`${origin}/mcp`, { strict: true, timeoutMs: 60_000 });
-  const rules = report.results.filter(({ id }) => id.startsWith("auth/"));
-  expect(new Set(rules.map(({ status }) => status)), formatReport(report)).toEqual(
-    new Set(["pass"]),
-  );
-});

@@ -34,6 +34,9 @@ test.each(rows)("%s passes our checker on %s", async (folder, transport, server)
     : checkCommand({ command: process.execPath, args: [script, ...args], ...launch }, options));
   expect(report.summary.outcome, formatReport(report)).toBe("passed");
   expect(report.server.eras).toEqual(["legacy", "modern"]);
+  const signIn = report.results.filter(({ id }) => id.startsWith("auth/"));
+  if (server.usesOAuth)
+    expect(new Set(signIn.map(({ status }) => status))).toEqual(new Set(["pass"]));
   if (url)
     expect(report.documents.map(({ kind }) => kind)).toEqual(
       expect.arrayContaining(["card", "catalog"]),

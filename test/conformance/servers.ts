@@ -14,6 +14,7 @@ interface Server {
   /** Tools that change nothing, to have their results checked. */
   calls?: Record<string, Record<string, unknown>>;
   hasPrompts?: boolean;
+  usesOAuth?: boolean;
   /** Rules that it is known to break, by transport, each with the reason. */
   accepted?: { stdio?: Record<string, string>; http?: Record<string, string> };
 }
@@ -63,6 +64,7 @@ export const servers: Record<string, Server> = {
       };
     },
     calls: { inbox: {} },
+    usesOAuth: true,
   },
   "packages/rolecard": {
     stdio: () => ({ env: { ROLECARD_MCP_HTTP_PORT: "off" } }),

@@ -67,14 +67,10 @@ export function oauthRoutes(app: FastifyInstance, relay: Relay): void {
     );
     if (!offersSignIn(relay)) return;
 
-    const route = (method: "GET" | "POST", url: string, handler: Handler): unknown =>
-      scope.route({
-        method: [method, "OPTIONS"],
-        url,
-        config: { anyOrigin: true },
-        onRequest: allowPages,
-        handler: async (request, reply) => handler(request, reply),
-      });
+    function route(main: "GET" | "POST", url: string, handler: Handler): void {
+      for (const method of [main, "OPTIONS"])
+        scope.route({ method, url, config: { anyOrigin: true }, onRequest: allowPages, handler });
+    }
     for (const path of ["/mcp", ""])
       route("GET", RESOURCE_METADATA + path, (request) => resourceMetadata(relay, request, path));
     route("GET", "/.well-known/oauth-authorization-server", () => serverMetadata(relay));
