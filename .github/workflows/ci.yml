@@ -28,6 +28,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: npx -y pnpm@10 test:packages
 

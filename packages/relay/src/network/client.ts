@@ -89,7 +89,10 @@ export function guardedClient(
     const connect = { lookup: lookupFor(protocol) };
     const agent =
       agents.get(protocol) ??
-      import("undici").then(({ Agent }) => new Agent({ autoSelectFamily: true, connect }));
+      // Bundled, a CommonJS library has only a default export.
+      import("undici").then(
+        ({ default: { Agent } }) => new Agent({ autoSelectFamily: true, connect }),
+      );
     agents.set(protocol, agent);
     return agent;
   }
