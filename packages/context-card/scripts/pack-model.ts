@@ -2,8 +2,9 @@
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import loadWabt from "wabt";
-import { quantise } from "../src/search/meaning/matrices.js";
-import { type Header, MODEL_PATH } from "../src/search/meaning/model-file.js";
+import { quantise } from "../src/search/embeddings/matrices.js";
+import type { Header } from "../src/search/embeddings/model-file.js";
+import { MODEL_PATH } from "../src/search/model-location.js";
 
 /** `folder` is context-card's. */
 export const modelPackage = (folder: string): string =>
@@ -112,7 +113,7 @@ function columnsOf({ shape, values }: Tensor): Float32Array[] {
 }
 
 async function assembleKernel(): Promise<string> {
-  const path = "src/search/meaning/multiply.wat";
+  const path = "src/search/embeddings/multiply.wat";
   const module = (await loadWabt()).parseWat(path, readFileSync(path, "utf8"), { simd: true });
   return Buffer.from(module.toBinary({}).buffer).toString("base64");
 }

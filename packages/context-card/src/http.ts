@@ -17,7 +17,7 @@ import { cardOf, renderHtml } from "./card/card.js";
 import { projectCatalog } from "./discovery/catalog.js";
 import { serverCardMeta, serverInfo } from "./discovery/server-info.js";
 import { readInstructionText } from "./instructions/document.js";
-import { isWithheld } from "./instructions/sharing.js";
+import { isWithheld } from "./instructions/private-files.js";
 import { type OpenProject, ProjectFinder } from "./open-project.js";
 import { type Access, localAccess } from "./options.js";
 import { findFile } from "./project/files.js";

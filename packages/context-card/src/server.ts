@@ -1,14 +1,14 @@
 import { cardView } from "@mcp-cards/card-renderer/tooling";
 import { type Resource, SERVER_CARD_TYPE, type ServerDefinition } from "@mcp-cards/core";
-import { authorAgentsMd } from "./author/tools.js";
-import { renderContextCard, saveContextCard } from "./card/tools.js";
 import { SERVER_CARD_URI, serverInfo, stdioServerCard, VIEW_URI } from "./discovery/server-info.js";
-import { listContextSources } from "./discovery/tools.js";
-import { whoami } from "./identity/tools.js";
-import { listAgentsMdSections, readAgentsMd } from "./instructions/tools.js";
-import { forget, recall, remember } from "./memory/tools.js";
 import { ProjectFinder } from "./open-project.js";
 import { type Access, type ContextCardOptions, localAccess } from "./options.js";
+import { authorAgentsMd } from "./tools/author.js";
+import { renderContextCard, saveContextCard } from "./tools/card.js";
+import { listContextSources } from "./tools/discovery.js";
+import { whoami } from "./tools/identity.js";
+import { listAgentsMdSections, readAgentsMd } from "./tools/instructions.js";
+import { forget, recall, remember } from "./tools/memory.js";
 
 const tools = [
   readAgentsMd,
@@ -52,7 +52,7 @@ export function definitionFor(projects: ProjectFinder, access: Access): ServerDe
 /** The server, for a caller who may read and write the project: serve it, mount it or compose it. */
 export function contextCard(options: ContextCardOptions = {}): ServerDefinition {
   const [projects, access] = [new ProjectFinder(options, process.env), localAccess(process.env)];
-  const unasked = () => import("./memory/briefing.js");
+  const unasked = () => import("./briefing.js");
   return {
     ...definitionFor(projects, access),
     async briefing() {

@@ -9,7 +9,7 @@ import { FafmStore } from "../src/memory/fafm/store.js";
 import { planImport } from "../src/memory/import/import.js";
 import { setUpGit } from "../src/memory/merge/git.js";
 import { mergeMemory } from "../src/memory/merge/merge.js";
-import { normalized } from "../src/project/normalized.js";
+import { normalized } from "../src/text/normalized.js";
 import { connected, fafm, fenced, git, idsIn, project } from "./server.js";
 
 const listing = (...items: string[]) =>

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
 import { FactSearch } from "../src/memory/fact-search.js";
-import { MODEL_PATH } from "../src/search/meaning/model-file.js";
+import { MODEL_PATH } from "../src/search/model-location.js";
 import { connected, fafm, idsIn, project } from "./server.js";
 
 const facts = Object.entries({

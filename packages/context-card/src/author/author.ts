@@ -1,9 +1,9 @@
 import { UserError } from "@mcp-cards/core";
 import { encodeText, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { readInstructionText } from "../instructions/document.js";
-import { damagedFile } from "../project/damage.js";
+import { refuseIfSaved } from "../project/concurrent-save.js";
 import { findFile, placeFor } from "../project/files.js";
-import { refuseIfSaved } from "../project/saved-meanwhile.js";
+import { damagedFile } from "../project/parse-errors.js";
 import { CLAUDE_FILES, INSTRUCTIONS_FILE } from "../sources.js";
 import { marked, placement } from "./block.js";
 import { draft } from "./draft.js";

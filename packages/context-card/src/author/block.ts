@@ -2,7 +2,7 @@
 import { lineAt } from "@mcp-cards/core";
 import { lineEndOf } from "@mcp-cards/core/files";
 import { literalAt, type Parsed, parseMarkdown } from "../instructions/document.js";
-import { damagedFile } from "../project/damage.js";
+import { damagedFile } from "../project/parse-errors.js";
 
 const START = "<!-- context-card:facts:start -->";
 const END = "<!-- context-card:facts:end -->";

@@ -1,5 +1,5 @@
 import type { IdentityReading } from "../identity/identity.js";
-import { type Survey, survey } from "../instructions/survey.js";
+import { type Survey, survey } from "../instructions/scan.js";
 import type { Fact, MemoryStore, StoreDescription } from "../memory/store.js";
 import type { OpenProject } from "../open-project.js";
 import { noting } from "../project/problems.js";

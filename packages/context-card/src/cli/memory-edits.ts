@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { revealInvisible, UsageError, UserError } from "@mcp-cards/core";
 import { parseCitation } from "../memory/citations/citation.js";
+import { NoteFields } from "../memory/fact-input.js";
 import { isPlainId } from "../memory/ids.js";
 import { factLine } from "../memory/listing.js";
 import type { Memory } from "../memory/memory.js";
-import { NoteFields } from "../memory/note-fields.js";
 import type { Fact, Scope } from "../memory/store.js";
 import { memoryOf, say } from "./terminal.js";
 

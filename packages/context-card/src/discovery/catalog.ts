@@ -4,7 +4,7 @@ import { NAMESPACE } from "@mcp-cards/core/internal";
 import { memoryOverview } from "../card/overview.js";
 import { domainOf, nameOf } from "../identity/identity.js";
 import { readInstructions } from "../instructions/document.js";
-import { isWithheld } from "../instructions/sharing.js";
+import { isWithheld } from "../instructions/private-files.js";
 import type { OpenProject } from "../open-project.js";
 import { findFile } from "../project/files.js";
 import { noting } from "../project/problems.js";

@@ -1,6 +1,6 @@
 import { isObject } from "@mcp-cards/core";
-import { damagedFile } from "../project/damage.js";
 import { readManifest } from "../project/files.js";
+import { damagedFile } from "../project/parse-errors.js";
 import { noting } from "../project/problems.js";
 import { field, itemsOf, lineOf, linesOf } from "../project/values.js";
 import { parseYaml } from "../project/yaml.js";

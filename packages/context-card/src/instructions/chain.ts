@@ -4,9 +4,9 @@ import { UserError } from "@mcp-cards/core";
 import { errorCode, isFolder, isInside, realPathOf } from "@mcp-cards/core/internal";
 import { confined, findFile } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
-import { limitedReader, OVER_TOTAL } from "./allowance.js";
 import { type Instructions, instructionsOf, type Reader } from "./document.js";
 import { importsIn, readImport } from "./imports.js";
+import { limitedReader, OVER_TOTAL } from "./limited-reader.js";
 
 const MAX_IMPORT_DEPTH = 5;
 const MAX_IMPORTS = 100;

@@ -4,7 +4,7 @@ import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { findFile, type ProjectFile } from "../project/files.js";
 import { recent } from "../project/recent.js";
 import { CLAUDE_FILES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
-import { isWithheld } from "./sharing.js";
+import { isWithheld } from "./private-files.js";
 
 export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
 const MAX_LINES = 100_000;

@@ -5,9 +5,8 @@ import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { isFolder, isInside } from "@mcp-cards/core/internal";
 import { proseWith } from "@mcp-cards/core/markdown";
-import { credentialIn } from "../memory/credentials.js";
 import { findFile, MAX_MANIFEST_BYTES, nameIn, type ProjectFile } from "../project/files.js";
-import type { limitedReader } from "./allowance.js";
+import { credentialIn } from "../text/credentials.js";
 import {
   INSTRUCTION_TARGET,
   type Instructions,
@@ -15,7 +14,8 @@ import {
   parseMarkdown,
   type Reader,
 } from "./document.js";
-import { isIgnored, isTracked, isWithheld } from "./sharing.js";
+import type { limitedReader } from "./limited-reader.js";
+import { isIgnored, isTracked, isWithheld } from "./private-files.js";
 
 const MAX_BARE_NAMES = 1000;
 const MENTION = /(?<!\S)@((?:[\p{L}\p{N}._-]|~\/|\/(?=\S))(?:\\ |\S){0,1000})/gu;

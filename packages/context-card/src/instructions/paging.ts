@@ -1,5 +1,5 @@
 import { UserError } from "@mcp-cards/core";
-import { shortHash } from "../project/short-hash.js";
+import { shortHash } from "../text/short-hash.js";
 import { leadingPart } from "./passages.js";
 
 // Under the 25,000 tokens past which some hosts refuse a reply, in any script.

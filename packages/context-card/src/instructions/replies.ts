@@ -5,11 +5,11 @@ import { formatBytes } from "@mcp-cards/core/files";
 import { findFile } from "../project/files.js";
 import { withParents } from "../project/folders.js";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
+import { addressOf, offer, type Place, placesFor, textAt } from "./addresses.js";
 import { type Chain, chainFor } from "./chain.js";
 import { type Instructions, labelOf, type Reader } from "./document.js";
 import { PAGE_BYTES, pageOf } from "./paging.js";
 import { searchInstructions } from "./passages.js";
-import { addressOf, offer, type Place, placesFor, textAt } from "./places.js";
 import { PREAMBLE, repeatedSections, shortHeading, tidy, trailOf } from "./sections.js";
 
 const NO_FILE = "(no AGENTS.md in this project)";

@@ -1,6 +1,6 @@
 import { cutText } from "@mcp-cards/core";
 import type { Section } from "@mcp-cards/core/markdown";
-import { normalized } from "../project/normalized.js";
+import { normalized } from "../text/normalized.js";
 import type { Parsed } from "./document.js";
 
 /** The address of the text before the first heading. No heading's address has brackets. */

@@ -1,12 +1,12 @@
-import { shortHash } from "../project/short-hash.js";
-import { answers } from "../search/answers.js";
-import { bearingOn } from "../search/bearing.js";
-import type { Meanings } from "../search/meaning/meanings.js";
+import type { Meanings } from "../search/embeddings/semantic-index.js";
+import { answers } from "../search/hybrid.js";
 import { parseQuery, type Query } from "../search/query.js";
 import { best, type Matches, matchWords, startsOf } from "../search/ranking.js";
 import { type Relation, relationsOf } from "../search/related-words.js";
+import { bearingOn } from "../search/relevance.js";
 import { haveSameSubject } from "../search/same-subject.js";
 import { TermIndex } from "../search/term-index.js";
+import { shortHash } from "../text/short-hash.js";
 import { plainText } from "./ids.js";
 import type { Fact } from "./store.js";
 
@@ -36,7 +36,7 @@ export class FactSearch {
     }
     const byWords = this.#byWords(facts, query, query.isName ? [] : relationsOf(query.terms));
     if (facts.length === 0 || !query.mayBeEnglish || query.isName) return byWords;
-    const { Meanings } = await import("../search/meaning/meanings.js");
+    const { Meanings } = await import("../search/embeddings/semantic-index.js");
     this.#meanings ??= new Meanings();
     return answers(query, byWords, await this.#meanings.similarities(facts, text));
   }

@@ -1,6 +1,6 @@
 import { cutText } from "@mcp-cards/core";
-import { normalized } from "../project/normalized.js";
-import { shortHash } from "../project/short-hash.js";
+import { normalized } from "../text/normalized.js";
+import { shortHash } from "../text/short-hash.js";
 
 const WORDS_IN_ID = 5;
 const MAX_SLUG_LENGTH = 32;

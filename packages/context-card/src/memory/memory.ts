@@ -1,15 +1,15 @@
 import { UserError } from "@mcp-cards/core";
 import type { Project } from "../project/root.js";
-import { shortHash } from "../project/short-hash.js";
+import { shortHash } from "../text/short-hash.js";
 import { type CheckedFact, CitationCheck } from "./citations/check.js";
 import { parseCitation } from "./citations/citation.js";
 import { cite, pathIn } from "./citations/cited-files.js";
 import { best, FactSearch, type Matches } from "./fact-search.js";
-import { nearIds } from "./near-ids.js";
 import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
 import { type Origin, originIn } from "./origin.js";
 import { type Note, pinned, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
 import { withId } from "./same-id.js";
+import { nearIds } from "./similar-ids.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
 import { hasTags, tagKey } from "./tags.js";
 

@@ -1,5 +1,5 @@
 import { UserError } from "@mcp-cards/core";
-import { credentialIn } from "./credentials.js";
+import { credentialIn } from "../text/credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
 import type { FactSearch } from "./fact-search.js";
 import { plainText, unusedId } from "./ids.js";

@@ -1,5 +1,5 @@
-import { normalized } from "../project/normalized.js";
 import { lineOf } from "../project/values.js";
+import { normalized } from "../text/normalized.js";
 import type { Fact } from "./store.js";
 
 export const tagKey = (tag: string): string =>

@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import { jsonFaultAt, UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { findEntry, isInside, realPathOf } from "@mcp-cards/core/internal";
-import { unparsable } from "./damage.js";
+import { unparsable } from "./parse-errors.js";
 
 export const MAX_MANIFEST_BYTES = 2 ** 20;
 

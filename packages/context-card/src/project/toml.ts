@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
-import { damagedFile } from "./damage.js";
 import { readManifest } from "./files.js";
+import { damagedFile } from "./parse-errors.js";
 
 export function readToml(root: string, name: string): unknown {
   const text = readManifest(root, name)?.text.replace(/\r\n?/g, "\n");

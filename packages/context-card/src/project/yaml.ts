@@ -11,8 +11,8 @@ import {
   Parser,
   visit,
 } from "yaml";
-import { damagedFile, refuseConflictMarkers, unparsable } from "./damage.js";
-import { isProse, restoreProse } from "./prose.js";
+import { damagedFile, refuseConflictMarkers, unparsable } from "./parse-errors.js";
+import { isProse, restoreProse } from "./yaml-prose.js";
 
 const MAX_ALIASES = 100;
 // The library searches all anchors for each alias, and for each key that is a list or a map.

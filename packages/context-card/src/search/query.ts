@@ -1,6 +1,6 @@
 import { queryTerms } from "@mcp-cards/core/internal";
-import { languageOf } from "./common-words.js";
 import { splitIdentifiers } from "./identifiers.js";
+import { languageOf } from "./stop-words.js";
 
 // Common words that a programmer may look up on their own.
 const KEYWORDS = /^(?:any|all|as|else|for|get|if|let|this|use|while|with)$/;

@@ -1,6 +1,6 @@
 // Which of CI's steps are checks that a contributor can run as they are written.
 import { posix } from "node:path";
-import { credentialIn } from "../../memory/credentials.js";
+import { credentialIn } from "../../text/credentials.js";
 import type { Pipeline, Step } from "./step.js";
 
 const MAX_COMMAND_LENGTH = 240;

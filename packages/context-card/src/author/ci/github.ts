@@ -1,8 +1,8 @@
 // The steps that GitHub Actions runs for a pull request.
 import { isObject } from "@mcp-cards/core";
-import { damagedFile } from "../../project/damage.js";
+import { damagedFile } from "../../project/parse-errors.js";
 import { field, itemsOf, lineOf, linesOf } from "../../project/values.js";
-import type { Repository } from "../facts/repository.js";
+import type { Repository } from "../repository.js";
 import { filled, holds, type Scope } from "./expressions.js";
 import { legsOf } from "./matrix.js";
 import type { Pipeline, Step } from "./step.js";

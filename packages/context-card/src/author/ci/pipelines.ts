@@ -1,6 +1,6 @@
 import { isObject } from "@mcp-cards/core";
 import { field, itemsOf, lineOf } from "../../project/values.js";
-import type { Repository } from "../facts/repository.js";
+import type { Repository } from "../repository.js";
 import { gitHubPipeline } from "./github.js";
 import type { Pipeline, Step } from "./step.js";
 

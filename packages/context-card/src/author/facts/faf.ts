@@ -1,5 +1,5 @@
 import { field, lineOf, linesOf } from "../../project/values.js";
-import type { Repository } from "./repository.js";
+import type { Repository } from "../repository.js";
 
 export interface Intent {
   goal?: string;

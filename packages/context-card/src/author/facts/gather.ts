@@ -5,6 +5,7 @@ import { noting } from "../../project/problems.js";
 import { type CiFile, checksIn } from "../ci/checks.js";
 import { pipelinesOf } from "../ci/pipelines.js";
 import type { Pipeline } from "../ci/step.js";
+import { Repository } from "../repository.js";
 import { type Facts, present } from "./facts.js";
 import { type Intent, intentOf } from "./faf.js";
 import { goFacts } from "./go.js";
@@ -16,7 +17,6 @@ import { otherFacts } from "./other.js";
 import { pinsOf } from "./pins.js";
 import { aiPolicyOf } from "./policy.js";
 import { pythonFacts } from "./python.js";
-import { Repository } from "./repository.js";
 import { rubyFacts } from "./ruby.js";
 import { rustFacts } from "./rust.js";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts, isPlainWord, present } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 export function goFacts(repository: Repository): Facts {
   const module = repository.text("go.mod");

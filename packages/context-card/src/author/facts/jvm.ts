@@ -1,5 +1,5 @@
+import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts, present } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 export function mavenFacts(repository: Repository): Facts {
   const pom = pomOf(repository, "pom.xml");

@@ -1,5 +1,5 @@
+import type { Repository } from "../repository.js";
 import { type Facts, namedCommands } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 // A rule's targets and recipe. `:=` and `::=` assign, and `target: NAME = value` only sets a variable.
 const RULE = /^([\w./-][\w ./-]*)::?(?![:=])(?![^#;\n]*=)(.*(?:\n\t.*)*)/gm;

@@ -5,6 +5,7 @@ import { findProjectRoot } from "@mcp-cards/core/internal";
 import { nameIn } from "../../project/files.js";
 import { withParents } from "../../project/folders.js";
 import { field, lineOf, linesOf } from "../../project/values.js";
+import type { Repository } from "../repository.js";
 import {
   commandsWhere,
   type Facts,
@@ -15,7 +16,6 @@ import {
   present,
 } from "./facts.js";
 import { oneTest, runOnce, scriptsOf } from "./node-scripts.js";
-import type { Repository } from "./repository.js";
 
 interface Manager {
   lockfiles: string[];

@@ -1,5 +1,5 @@
+import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 const LANGUAGE_OF_MANIFEST = {
   "Package.swift": "Swift",

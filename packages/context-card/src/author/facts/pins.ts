@@ -1,7 +1,7 @@
 // The toolchain versions that version managers read.
 import { codeSpan, isObject } from "@mcp-cards/core";
 import { field, lineOf } from "../../project/values.js";
-import type { Repository } from "./repository.js";
+import type { Repository } from "../repository.js";
 
 const TOOL_OF_FILE = {
   ".nvmrc": "Node.js",

@@ -1,4 +1,4 @@
-import type { Repository } from "./repository.js";
+import type { Repository } from "../repository.js";
 
 const POLICY_FILE = /(?:^|\/)(?:ai|llm|genai)[_-](?:policy|usage|guidelines|contribut\w+)\b/i;
 const GUIDE = /(?:^|\/)(?:contributing|pull_request_template)(?:\.\w+)?$/i;

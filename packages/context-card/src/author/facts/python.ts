@@ -1,7 +1,7 @@
 import { isObject } from "@mcp-cards/core";
 import { field, lineOf, linesOf } from "../../project/values.js";
+import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts, type Program, present } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 export function pythonFacts(repository: Repository, ci: string): Facts {
   if (!repository.find("pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "pytest.ini"))

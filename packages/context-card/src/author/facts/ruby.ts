@@ -1,5 +1,5 @@
+import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 export function rubyFacts(repository: Repository): Facts {
   const gemfile = repository.text("Gemfile");

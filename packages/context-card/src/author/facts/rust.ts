@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { crateValue } from "../../identity/manifests.js";
 import { field, itemsOf, lineOf, linesOf } from "../../project/values.js";
+import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts, isPlainWord, type Program } from "./facts.js";
-import type { Repository } from "./repository.js";
 
 export function rustFacts(repository: Repository, ci: string): Facts {
   const manifest = repository.toml("Cargo.toml");

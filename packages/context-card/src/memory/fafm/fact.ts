@@ -1,7 +1,7 @@
 import { isObject } from "@mcp-cards/core";
 import { isMap, isSeq } from "yaml";
-import { commentAfter } from "../../project/prose.js";
 import { itemsOf, lineOf, linesOf } from "../../project/values.js";
+import { commentAfter } from "../../project/yaml-prose.js";
 import { idFor } from "../ids.js";
 import type { Fact } from "../store.js";
 

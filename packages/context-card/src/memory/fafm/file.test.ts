@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { changed, isSplit, readFafm, withHeader } from "./file.js";
-import { parseWhole } from "./whole.js";
+import { parseWhole } from "./full-parse.js";
 
 const NAME = "project.fafm";
 const now = new Date("2026-01-02T03:04:05Z");

@@ -2,13 +2,15 @@
 import { doubleQuoted, UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { isMap, isSeq } from "yaml";
-import { damagedFile, refuseConflictMarkers } from "../../project/damage.js";
+import { damagedFile, refuseConflictMarkers } from "../../project/parse-errors.js";
 import { parseYamlDocument } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factsOfBoth, sidesOf } from "./conflict.js";
 import { blockItems, type Change, editDocument, editList } from "./edits.js";
 import { isSameFact } from "./fact.js";
-import { gapFor, spacerLines, spacersIn } from "./gaps.js";
+import { parseWhole } from "./full-parse.js";
+import { readSplit, type SplitFile, STAMP } from "./incremental-parse.js";
+import { gapFor, spacerLines, spacersIn } from "./insertion-point.js";
 import {
   applySplices,
   insertLines,
@@ -18,8 +20,6 @@ import {
   setFields,
   startOf,
 } from "./splices.js";
-import { readSplit, type SplitFile, STAMP } from "./split.js";
-import { parseWhole } from "./whole.js";
 
 // The library needs about 100 times a file's size in memory.
 const MAX_WHOLE_PARSE_BYTES = 8 * 2 ** 20;

@@ -1,13 +1,14 @@
 import { type Awaitable, counted, UserError } from "@mcp-cards/core";
 import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { errorCode } from "@mcp-cards/core/internal";
+import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/concurrent-save.js";
 import type { ProjectFile } from "../../project/files.js";
-import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/saved-meanwhile.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Origin } from "../origin.js";
 import { isCopy, withId } from "../same-id.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
 import { RESOLVE_ADVICE, unresolved } from "./conflict.js";
+import { type SavedForm, savedForm } from "./encoding.js";
 import { isSameFact } from "./fact.js";
 import {
   changed,
@@ -17,7 +18,6 @@ import {
   withHeader,
   withSpacers,
 } from "./file.js";
-import { type SavedForm, savedForm } from "./saved-form.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 const MAX_TRIES = 10;

@@ -1,6 +1,6 @@
 import { cutText, UserError } from "@mcp-cards/core";
-import { damagedFile } from "../../project/damage.js";
-import { credentialIn } from "../credentials.js";
+import { damagedFile } from "../../project/parse-errors.js";
+import { credentialIn } from "../../text/credentials.js";
 import { plainText, unusedId } from "../ids.js";
 import { MAX_TAG_LENGTH, MAX_TAGS, MAX_TEXT_LENGTH } from "../limits.js";
 import type { Fact } from "../store.js";

@@ -1,5 +1,5 @@
 // The knowledge graph of @modelcontextprotocol/server-memory: one entity or relation to a line.
-import { damagedFile } from "../../project/damage.js";
+import { damagedFile } from "../../project/parse-errors.js";
 import { field, itemsOf, lineOf } from "../../project/values.js";
 import type { Entry } from "./entry.js";
 

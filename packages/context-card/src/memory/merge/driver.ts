@@ -2,7 +2,7 @@ import { counted, UserError } from "@mcp-cards/core";
 import { fileNotFound, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { MEMORY_FILE } from "../../sources.js";
 import { RESOLVE_ADVICE } from "../fafm/conflict.js";
-import { type SavedForm, savedForm } from "../fafm/saved-form.js";
+import { type SavedForm, savedForm } from "../fafm/encoding.js";
 import { MAX_FILE_BYTES } from "../fafm/store.js";
 import { mergeMemory } from "./merge.js";
 

@@ -2,13 +2,13 @@
 import { existsSync, renameSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
 import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { refuseIfSaved } from "../../project/concurrent-save.js";
 import { type ProjectFile, placeFor } from "../../project/files.js";
-import { refuseIfSaved } from "../../project/saved-meanwhile.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { rebased } from "../citations/citation.js";
+import { savedForm } from "../fafm/encoding.js";
 import { changed, readFafm, withHeader } from "../fafm/file.js";
 import { namepointOf } from "../fafm/locations.js";
-import { savedForm } from "../fafm/saved-form.js";
 import { MAX_FILE_BYTES } from "../fafm/store.js";
 import { mergeMemory } from "./merge.js";
 import { FACTS_MARK, partsOf } from "./parts.js";

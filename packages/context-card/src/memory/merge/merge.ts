@@ -1,10 +1,10 @@
 import { UserError } from "@mcp-cards/core";
 import { MEMORY_FILE } from "../../sources.js";
 import { readFafm } from "../fafm/file.js";
-import { STAMP } from "../fafm/split.js";
+import { STAMP } from "../fafm/incremental-parse.js";
+import { united } from "./both-changed.js";
 import { type Merged, mergeLines } from "./git.js";
 import { FACTS_MARK, type Parts, partsOf, reindented } from "./parts.js";
-import { united } from "./unite.js";
 
 interface MergedText {
   text: string;

@@ -1,6 +1,6 @@
 // A memory file taken apart for merging: its facts as written, and the frame around them.
 import { changed, isSplit, readFafm, withHeader } from "../fafm/file.js";
-import { spacerPattern } from "../fafm/gaps.js";
+import { spacerPattern } from "../fafm/insertion-point.js";
 import type { Fact } from "../store.js";
 
 /** The line that stands for all the facts in a frame. */

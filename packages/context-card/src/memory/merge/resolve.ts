@@ -1,14 +1,14 @@
 import { UserError } from "@mcp-cards/core";
 import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { refuseIfSaved } from "../../project/concurrent-save.js";
 import { nameIn, type ProjectFile } from "../../project/files.js";
 import { askGit } from "../../project/git.js";
-import { refuseIfSaved } from "../../project/saved-meanwhile.js";
 import { sidesOf } from "../fafm/conflict.js";
+import { savedForm } from "../fafm/encoding.js";
 import { readFafm, withSpacers } from "../fafm/file.js";
-import { savedForm } from "../fafm/saved-form.js";
 import { MAX_FILE_BYTES } from "../fafm/store.js";
+import { settled } from "./both-changed.js";
 import { mergeMemory } from "./merge.js";
-import { settled } from "./unite.js";
 
 /** Takes the conflict markers out of `file`, and says what was done. Undefined if it has none. */
 export function resolveConflict(root: string, file: ProjectFile): Promise<string[] | undefined> {

@@ -10,7 +10,7 @@ import { subfoldersWithMemory } from "../fafm/subfolders.js";
 import { joined } from "../joined-store.js";
 import type { MemoryStore } from "../store.js";
 import { type FolderIdentity, identify, mainWorktreeOf } from "./folder-identity.js";
-import { personalFolder, Register, registerText } from "./register.js";
+import { personalFolder, Register, registerText } from "./registry.js";
 
 /** While this stays the same, so does the store that `personalStore` gives. */
 export const personalVersion = (root: string): string =>

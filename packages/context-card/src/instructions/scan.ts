@@ -3,9 +3,9 @@ import { formatBytes } from "@mcp-cards/core/files";
 import { sourceFolders } from "../project/folders.js";
 import { problemOf } from "../project/problems.js";
 import { INSTRUCTION_NAMES } from "../sources.js";
-import { limitedReader } from "./allowance.js";
 import { type Chain, withImports } from "./chain.js";
 import { type Instructions, instructionsOf, type Reader } from "./document.js";
+import { limitedReader } from "./limited-reader.js";
 
 /** Where some hosts, such as Codex, stop reading instruction files. */
 const HOST_BUDGET_BYTES = 32 * 1024;

@@ -1,9 +1,9 @@
 // The Universal Sentence Encoder Lite: a transformer of two layers, averaged over a text's pieces.
 // Its own runtime is TensorFlow.js, which starts too slowly: docs/memory-search.md compares them.
 import { queryTerms } from "@mcp-cards/core/internal";
-import { languageOf } from "../common-words.js";
+import { languageOf } from "../stop-words.js";
 import type { ModelFile } from "./model-file.js";
-import { Pieces } from "./pieces.js";
+import { Pieces } from "./tokenizer.js";
 import { add, attend, mean, normalise, rectify, unit } from "./vectors.js";
 
 const HEADS = 4;

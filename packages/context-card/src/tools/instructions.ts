@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { projectTool } from "../define-tool.js";
-import { bounded, MAX_QUERY_LENGTH } from "../project/arguments.js";
+import { bounded, MAX_QUERY_LENGTH } from "../text/schemas.js";
+import { projectTool } from "./project-tool.js";
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -20,7 +20,8 @@ export const readAgentsMd = projectTool({
       .describe("Get the sections that best match these words"),
     cursor: bounded(100).optional(),
   }),
-  run: async (args, project) => (await import("./replies.js")).readReply(project, args),
+  run: async (args, project) =>
+    (await import("../instructions/replies.js")).readReply(project, args),
 });
 
 export const listAgentsMdSections = projectTool({
@@ -29,5 +30,5 @@ export const listAgentsMdSections = projectTool({
   description: "List the headings of AGENTS.md, to choose a section to read.",
   effect: "read",
   input: z.object({}),
-  run: async (_args, project) => (await import("./replies.js")).listReply(project),
+  run: async (_args, project) => (await import("../instructions/replies.js")).listReply(project),
 });

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { globSync } from "tinyglobby";
-import { findFile, readJson, readManifest } from "../../project/files.js";
-import { readToml } from "../../project/toml.js";
-import { parseYaml } from "../../project/yaml.js";
+import { findFile, readJson, readManifest } from "../project/files.js";
+import { readToml } from "../project/toml.js";
+import { parseYaml } from "../project/yaml.js";
 
 const MAX_MEMBER_DEPTH = 6;
 

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { beforeEach, expect, it, vi } from "vitest";
 import { tempFolder } from "../../../../../test/support/folders.js";
 import { Encoder } from "./encoder.js";
-import { Meanings } from "./meanings.js";
+import { Meanings } from "./semantic-index.js";
 import { cachePath, keyOf } from "./vector-cache.js";
 
 const items = ["We meet every morning", "Invoices are due in a month", "The logo is green"].map(

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { readText, userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import * as z from "zod";
-import { damagedFile } from "../../project/damage.js";
+import { damagedFile } from "../../project/parse-errors.js";
 import { type FolderIdentity, identify, marked, markOf } from "./folder-identity.js";
 
 const MAX_REGISTER_BYTES = 16 * 2 ** 20;

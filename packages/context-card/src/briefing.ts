@@ -1,13 +1,13 @@
 // What reaches the model unasked: when a conversation starts, and with each prompt.
 import { counted, cutText } from "@mcp-cards/core";
-import type { OpenProject } from "../open-project.js";
-import { MAX_QUERY_LENGTH } from "../project/arguments.js";
-import { noting } from "../project/problems.js";
-import { CitationCheck } from "./citations/check.js";
-import { asStoredData, briefLine } from "./listing.js";
-import type { Memory } from "./memory.js";
-import { isCurrent, newestFirst, withNewerFirst, withStaleLower } from "./order.js";
-import { type Fact, SCOPES } from "./store.js";
+import { CitationCheck } from "./memory/citations/check.js";
+import { asStoredData, briefLine } from "./memory/listing.js";
+import type { Memory } from "./memory/memory.js";
+import { isCurrent, newestFirst, withNewerFirst, withStaleLower } from "./memory/order.js";
+import { type Fact, SCOPES } from "./memory/store.js";
+import type { OpenProject } from "./open-project.js";
+import { noting } from "./project/problems.js";
+import { MAX_QUERY_LENGTH } from "./text/schemas.js";
 
 const BRIEFING_LENGTH = 1500;
 const NOTES_LENGTH = 1000;

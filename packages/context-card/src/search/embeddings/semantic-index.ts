@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { MODEL_URL } from "../model-url.js";
+import { MODEL_URL } from "../model-location.js";
 import { Encoder } from "./encoder.js";
 import type { Kernel } from "./matrices.js";
 import { ModelFile } from "./model-file.js";

@@ -1,8 +1,8 @@
 // Where a new fact goes in a file that git will merge. git sees a conflict when two branches add
 // lines at one place, so each branch has a place of its own, among as many as the file can offer.
-import { shortHash } from "../../project/short-hash.js";
+import { shortHash } from "../../text/short-hash.js";
 import type { Fact } from "../store.js";
-import type { SplitFile } from "./split.js";
+import type { SplitFile } from "./incremental-parse.js";
 
 const SPACERS = 64;
 

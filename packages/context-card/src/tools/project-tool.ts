@@ -8,9 +8,9 @@ import {
 } from "@mcp-cards/core";
 import { toUserError } from "@mcp-cards/core/internal";
 import type * as z from "zod";
-import type { OpenProject } from "./open-project.js";
-import { SEND_THE_TOKEN } from "./options.js";
-import { noProject } from "./project/root.js";
+import type { OpenProject } from "../open-project.js";
+import { SEND_THE_TOKEN } from "../options.js";
+import { noProject } from "../project/root.js";
 
 export type FindProject = (call: Call) => Promise<OpenProject | undefined>;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { projectTool } from "../define-tool.js";
+import { projectTool } from "./project-tool.js";
 
 export const listContextSources = projectTool({
   name: "list_context_sources",
@@ -8,5 +8,6 @@ export const listContextSources = projectTool({
     "See which project is served, how it was chosen, and the state of its instructions, memory and identity.",
   effect: "read",
   input: z.object({}),
-  run: async (_args, project) => (await import("./sources-report.js")).sourcesReport(project),
+  run: async (_args, project) =>
+    (await import("../discovery/sources-report.js")).sourcesReport(project),
 });

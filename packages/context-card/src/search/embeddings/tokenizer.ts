@@ -1,4 +1,4 @@
-import { normalized } from "../../project/normalized.js";
+import { normalized } from "../../text/normalized.js";
 
 const WORD_START = "▁";
 const UNKNOWN = 0;

@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { counted, type Reply, UserError } from "@mcp-cards/core";
 import * as z from "zod";
-import { projectTool } from "../define-tool.js";
-import { memoryPrivate, type OpenProject } from "../open-project.js";
-import { bounded, MAX_QUERY_LENGTH } from "../project/arguments.js";
-import { noting } from "../project/problems.js";
-import { isStale } from "./citations/check.js";
-import { endOf, hasExpired } from "./expiry.js";
-import { isPlainId } from "./ids.js";
-import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, MAX_PATH_LENGTH, MAX_TEXT_LENGTH } from "./limits.js";
+import { isStale } from "../memory/citations/check.js";
+import { endOf, hasExpired } from "../memory/expiry.js";
+import { id, NoteFields } from "../memory/fact-input.js";
+import { isPlainId } from "../memory/ids.js";
+import {
+  DEFAULT_PAGE_SIZE,
+  MAX_PAGE_SIZE,
+  MAX_PATH_LENGTH,
+  MAX_TEXT_LENGTH,
+} from "../memory/limits.js";
 import {
   asStoredData,
   citationNote,
@@ -17,10 +19,13 @@ import {
   originOf,
   pageText,
   STALE_ADVICE,
-} from "./listing.js";
-import type { Memory } from "./memory.js";
-import { id, NoteFields } from "./note-fields.js";
-import { type Fact, SCOPES, type Scope } from "./store.js";
+} from "../memory/listing.js";
+import type { Memory } from "../memory/memory.js";
+import { type Fact, SCOPES, type Scope } from "../memory/store.js";
+import { memoryPrivate, type OpenProject } from "../open-project.js";
+import { noting } from "../project/problems.js";
+import { bounded, MAX_QUERY_LENGTH } from "../text/schemas.js";
+import { projectTool } from "./project-tool.js";
 
 const SUGGESTED_TEXT_LENGTH = 120;
 const MOST_HISTORY = 10;

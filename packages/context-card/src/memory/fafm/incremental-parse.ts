@@ -3,8 +3,8 @@
 import { UserError } from "@mcp-cards/core";
 import { isSeq } from "yaml";
 import type { Fact } from "../store.js";
+import { type Header, parseWhole } from "./full-parse.js";
 import { readItems } from "./items.js";
-import { type Header, parseWhole } from "./whole.js";
 
 export interface SplitFile {
   /** UTF-8. */

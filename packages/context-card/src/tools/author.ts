@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { projectTool } from "../define-tool.js";
+import { projectTool } from "./project-tool.js";
 
 export const authorAgentsMd = projectTool({
   name: "author_agents_md",
@@ -10,7 +10,7 @@ export const authorAgentsMd = projectTool({
   input: z.object({}),
   run: async (_args, { root }) => {
     const { block, hasIntent, fileExists, problems } = await (
-      await import("./author.js")
+      await import("../author/author.js")
     ).draftBlock(root);
     const tier = hasIntent ? "BEST (project.faf + facts)" : "BETTER (facts only)";
     const state = fileExists

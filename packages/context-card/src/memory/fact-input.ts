@@ -1,6 +1,6 @@
 // What `remember` and `memory add` accept.
 import * as z from "zod";
-import { bounded, filled } from "../project/arguments.js";
+import { bounded, filled } from "../text/schemas.js";
 import {
   MAX_FILES,
   MAX_ID_LENGTH,

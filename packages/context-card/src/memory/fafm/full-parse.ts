@@ -1,7 +1,7 @@
 // The full parse. It defines what a file means; the faster readers must agree with it.
 import { isObject, type JsonObject, lineAt } from "@mcp-cards/core";
 import { type Document, isNode, isSeq } from "yaml";
-import { damagedFile } from "../../project/damage.js";
+import { damagedFile } from "../../project/parse-errors.js";
 import { field, itemsOf, lineOf } from "../../project/values.js";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";

@@ -10,9 +10,9 @@ import {
 import { counted, revealInvisible } from "@mcp-cards/core";
 import { openInBrowser } from "@mcp-cards/core/internal";
 import * as z from "zod";
-import { projectTool } from "../define-tool.js";
 import { VIEW_URI } from "../discovery/server-info.js";
 import { CARD_FILE } from "../sources.js";
+import { projectTool } from "./project-tool.js";
 
 // Hosts refuse or choke on replies of many megabytes.
 const FACTS_IN_A_REPLY = 1000;
@@ -42,7 +42,7 @@ export const renderContextCard = projectTool({
   meta: viewToolMeta(VIEW_URI),
   input: z.object(cardOptionsShape),
   run: async (options, project, call) => {
-    const { cardOf, renderHtml, viewMeta } = await import("./card.js");
+    const { cardOf, renderHtml, viewMeta } = await import("../card/card.js");
     const { card, sections, facts, problems } = await cardOf(project, FACTS_IN_A_REPLY);
     // A legacy client over stateless HTTP cannot say that it draws views, and may do so anyway.
     const meta = call.showsApps || call.transport === "http" ? viewMeta(card, options) : undefined;
@@ -72,7 +72,7 @@ export const saveContextCard = projectTool({
     detail: z.enum(["tldr", "full"]).optional(),
   }),
   run: async ({ open = true, detail = "tldr", ...options }, project, call) => {
-    const { cardOf, renderHtml, renderMarkdown } = await import("./card.js");
+    const { cardOf, renderHtml, renderMarkdown } = await import("../card/card.js");
     const { card, problems } = await cardOf(project);
     const path = join(project.root, CARD_FILE);
     await savePage(path, renderHtml(card, options));

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { projectTool } from "../define-tool.js";
-import { introduction } from "./identity.js";
+import { introduction } from "../identity/identity.js";
+import { projectTool } from "./project-tool.js";
 
 export const whoami = projectTool({
   name: "whoami",

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } fr
 import { join } from "node:path";
 import { writeFileAtomic } from "@mcp-cards/core/files";
 import envPaths from "env-paths";
-import { MODEL_NAME } from "./model-file.js";
+import { MODEL_NAME } from "../model-location.js";
 
 export const DIMENSIONS = 512;
 const BYTES_FOR_EACH = 8 + 4 + DIMENSIONS;
