@@ -117,6 +117,9 @@ catalogs:
     kysely:
       specifier: ^0.28.21
       version: 0.28.21
+    lru-cache:
+      specifier: ^11.6.6
+      version: 11.6.6
     markdown-it:
       specifier: ^15.0.3
       version: 15.0.3
@@ -444,6 +447,9 @@ importers:
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       smol-toml:
         specifier: 'catalog:'
         version: 1.9.1
