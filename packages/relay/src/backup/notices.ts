@@ -20,22 +20,21 @@ export const noticeStandingIn = async (db: Db): Promise<NoticeStanding> => ({
   reminders: await reminderRows.all(db),
 });
 
+// A channel stays as it is now, so it does not repeat what it has announced since the backup.
 export const NOTICE_STEPS: Record<keyof NoticeTables, Step> = {
-  // A channel stays as it is now, but for its place among the cards, which go back.
   async notice_channels(tx, { saved, later, known }) {
     const current = new Map(later.notices.channels.map((channel) => [channel.id, channel]));
-    for (const { id, account_id, card_seq, draft_seq } of saved.notices.channels) {
-      const channel = known.has(account_id) ? current.get(id) : undefined;
-      if (channel) await channelRows.update(tx, id, { ...channel, card_seq, draft_seq });
-      else await channelRows.delete(tx, id);
+    for (const { id, account_id } of saved.notices.channels) {
+      await channelRows.delete(tx, id);
+      const channel = known.has(account_id) && current.get(id);
+      if (channel) await channelRows.insert(tx, channel);
     }
   },
-  // One that the later database no longer has was announced.
-  async notice_reminders(tx, { saved, later }) {
-    const keyOf = ({ channel_id, card_id }: Reminder): string => `${channel_id} ${card_id}`;
-    const waiting = new Set(later.notices.reminders.map(keyOf));
-    for (const reminder of saved.notices.reminders)
-      if (!waiting.has(keyOf(reminder))) await reminderRows.delete(tx, reminder);
+  // The backup's went with their channels.
+  async notice_reminders(tx, { later }) {
+    const kept = new Set((await channelRows.all(tx)).map(({ id }) => id));
+    const waiting = later.notices.reminders.filter(({ channel_id }) => kept.has(channel_id));
+    await reminderRows.insert(tx, waiting);
   },
   push_keys: null,
 };

@@ -63,13 +63,6 @@ export const reminderRows = {
       .limit(1);
     return (await next.executeTakeFirst())?.remind_at;
   },
-  delete: (tx: Db, { channel_id, remind_at, card_id }: Reminder): Done =>
-    tx
-      .deleteFrom("notice_reminders")
-      .where("channel_id", "=", channel_id)
-      .where("remind_at", "=", remind_at)
-      .where("card_id", "=", card_id)
-      .execute(),
   deleteUpTo: (tx: Db, channelId: string, time: number): Done =>
     tx
       .deleteFrom("notice_reminders")

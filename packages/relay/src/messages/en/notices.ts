@@ -69,7 +69,7 @@ export const notices = {
 
   "notices.title": "Notices",
   "notices.lead":
-    "Hear of a new card, a held draft or a due date. A notice holds a count and a link. If you add senders and titles, the service that carries it can read them, except in a browser.",
+    "Hear of a new card, a held draft or a due date. A notice holds a count and a link. If you add senders and titles, your mail or chat service can read them.",
   "notices.your_channels": "Your channels",
   "notices.kind_push": "Browser",
   "notices.kind_email": "E-mail",

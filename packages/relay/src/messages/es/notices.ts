@@ -71,7 +71,7 @@ export const notices: typeof english = {
 
   "notices.title": "Avisos",
   "notices.lead":
-    "Entérate de una tarjeta nueva, un borrador retenido o un vencimiento. Un aviso lleva un recuento y un enlace. Si añades remitentes y títulos, el servicio que lo lleva podrá leerlos, salvo en un navegador.",
+    "Entérate de una tarjeta nueva, un borrador retenido o un vencimiento. Un aviso lleva un recuento y un enlace. Si añades remitentes y títulos, tu servicio de correo o de chat podrá leerlos.",
   "notices.your_channels": "Tus canales",
   "notices.kind_push": "Navegador",
   "notices.kind_email": "Correo",

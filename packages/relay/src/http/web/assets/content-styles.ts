@@ -81,6 +81,7 @@ export const CONTENT_STYLES = `
 @media (max-width:50rem){
 .cards a{grid-template-columns:minmax(0,1fr) auto;padding-right:0}
 .ruled a{padding-left:0}
+li:has(.wide>.inline)>.what{flex-basis:100%}
 .title{grid-area:2/1/3/3}
 .card,.once,.thread a{padding-inline:1rem}
 .empty{margin:2rem auto}

@@ -1,15 +1,7 @@
 import { type Html, html } from "@mcp-cards/core";
 import { WEBHOOK_KINDS } from "../../../notices/endpoints.js";
 import { canMail } from "../../../notices/smtp.js";
-import {
-  type Choice,
-  currentPassword,
-  form,
-  input,
-  select,
-  submit,
-  VERBATIM,
-} from "../parts/forms.js";
+import { currentPassword, form, input, submit, VERBATIM } from "../parts/forms.js";
 import type { MemberVisit } from "../visit.js";
 
 // The forms that add a channel. The script fills in their `zone`.
@@ -46,7 +38,10 @@ export function emailForm(visit: MemberVisit, hasAddress: boolean): Html {
 
 export function webhookForm(visit: MemberVisit): Html {
   const { t } = visit;
-  const kinds = WEBHOOK_KINDS.map((kind): Choice => [kind, t(`notices.kind_${kind}`)]);
+  const kinds = WEBHOOK_KINDS.map(
+    (kind) =>
+      html`<label class="choice"><input type="radio" name="kind" value="${kind}" required ${kind === visit.field("kind") && html`checked`}><span>${t(`notices.kind_${kind}`)}</span></label>`,
+  );
   const token = input(visit, {
     name: "token",
     label: t("notices.token"),
@@ -55,13 +50,14 @@ export function webhookForm(visit: MemberVisit): Html {
     attributes: VERBATIM,
   });
   const fields = [
+    html`<div class="choices"><fieldset><legend>${t("notices.service")}</legend>${kinds}</fieldset></div>`,
     input(visit, {
       name: "url",
       label: "URL",
       hint: t("notices.url_hint"),
       attributes: html`${VERBATIM} inputmode="url"`,
     }),
-    html`<div class="pair">${select(visit, { name: "kind", label: t("notices.service") }, kinds)}${token}</div>`,
+    token,
     submit(t("notices.add"), ""),
   ];
   return html`<h2>${t("notices.webhooks")}</h2>${form(visit, "/notices/webhook", fields, { zone: "" })}`;
