@@ -18,6 +18,7 @@ import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
 import { ALL_TABLES, tablesThatAre } from "../src/backup/tables.js";
 import { blockSender } from "../src/mail/blocks.js";
+import { newChannel } from "../src/notices/channels.js";
 import { settingsFrom } from "../src/settings.js";
 import { migrate, SCHEMA, schemaOf } from "../src/storage/migrate.js";
 import { openStore } from "../src/storage/open.js";
@@ -57,12 +58,18 @@ async function busyWorld(env) {
     Date.now() + 86_400_000,
   ];
   const message = { peer: "https://far.invalid", type: "state", card_seq: 1, account_id };
+  // Eve has no cards, so no worker changes it.
+  const address = { kind: "email", label: "eve@example.com", target: "eve@example.com" };
+  const channel = newChannel(eve.person, { language: "es", timeZone: "Europe/Madrid" }, address);
   await relay.store.write("everything", async (tx) => {
     for (const [table, row] of Object.entries({
       remote_owners: { account_id, address_id: "raddr_1", name },
       remote_blocks: { account_id, blocked_id: "remote_1", name },
       remote_holders: { address_id: ana.addressId, holder_id: "remote_2" },
       peer_messages: { ...message, created_at: Date.now(), send_at: tomorrow },
+      notice_channels: channel,
+      notice_reminders: { channel_id: channel.id, card_id: "card_1", remind_at: tomorrow },
+      push_keys: { public_key: "public", private_key: "private" },
       peer_arrivals: { key: "https://far.invalid card_1", keep_until: tomorrow },
     }))
       await tx.insertInto(table).values(row).execute();

@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { binOf, start } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { opensslPath, smtpPythonPath } from "../../../test/support/programs.js";
 import { backUp } from "../src/backup/backup.js";
@@ -13,10 +14,21 @@ import { findLink } from "../src/identity/links.js";
 import { replacePassword } from "../src/identity/sessions.js";
 import { CHOICES, listChannels, removeChannel, setChoices } from "../src/notices/channels.js";
 import { emailIn, proposeAddress, verifyAddress } from "../src/notices/email-address.js";
+import { addBrowser, addWebhook } from "../src/notices/endpoints.js";
 import { askForReset } from "../src/notices/password-reset.js";
 import { settingsFrom } from "../src/settings.js";
 import { DATABASES } from "./databases.js";
-import { after, ENGLISH, HOUR, linkIn, MINUTE, smtpServer } from "./listeners.js";
+import {
+  after,
+  ENGLISH,
+  endpoint,
+  HOUR,
+  LOOPBACK,
+  linkIn,
+  MINUTE,
+  smtpServer,
+  subscriber,
+} from "./listeners.js";
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { later, world } from "./world.js";
 
@@ -158,6 +170,28 @@ describe.skipIf(!smtpPythonPath)("with a real SMTP server", () => {
       expect(await works(relay, link), String(end)).toBe(false);
     }
     expect(await listChannels(relay, ben.person)).toEqual([]);
+  });
+
+  // A library that is loaded lazily can have other exports once it is bundled.
+  it("sends by mail, webhook and push from the built command", async () => {
+    const [{ relay, env, ben }, hook] = [
+      await world({ ...LOOPBACK, ...smtp.env }),
+      await endpoint(),
+    ];
+    await verified(relay, ben, "ben@example.com");
+    await addWebhook(relay, ben.person, ENGLISH, { kind: "webhook", url: hook.url, token: "" });
+    await addBrowser(relay, ben.person, ENGLISH, { ...subscriber(`${hook.url}/p`), label: "Edge" });
+    const { match } = await start(binOf("relay"), [], {
+      env: { ...env, PORT: "0" },
+      ready: /http\S+/,
+    });
+    const browser = await signedIn([match[0]], ben);
+    for (const { id, kind } of await listChannels(relay, ben.person))
+      expect((await browser.post(`/notices/${id}/test`)).to, kind).toBe("/notices?done=tested");
+    expect([hook.got.length, (await smtp.next()).headers.subject]).toEqual([
+      2,
+      "Test notice · Card Relay",
+    ]);
   });
 
   it("limits the codes that a mailbox gets, that an account sends, and that it guesses", async () => {
