@@ -443,7 +443,9 @@ it("reaches no private address by default, whether it is written or looked up", 
 
 it("ends a browser's pushes with its sign-in", async () => {
   const [{ relay, origin, ben }, service] = [await world(LOOPBACK), await endpoint()];
+  await addBrowser(relay, ben.person, ENGLISH, { ...subscriber(service.url), label: "Lost" });
   const browser = await signedIn([origin], ben);
+  expect(await listChannels(relay, ben.person)).toEqual([]);
   await browser.post("/notices/push", subscriber(`${service.url}/own`));
   await addBrowser(relay, ben.person, ENGLISH, {
     ...subscriber(`${service.url}/2`),
@@ -454,3 +456,5 @@ it("ends a browser's pushes with its sign-in", async () => {
   await browser.post("/sign-out");
   expect(await listChannels(relay, ben.person)).toEqual([]);
 });
+
+describe("e-mail", () => import("./notices-mail.js"));

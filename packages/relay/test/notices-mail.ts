@@ -32,10 +32,7 @@ import {
 import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { later, world } from "./world.js";
 
-vi.mock("../src/workers/workers.js", async (original) => ({
-  ...(await original()),
-  runWorkers: async () => {},
-}));
+// notices.test.ts runs these, so that the two share one PostgreSQL, and keeps the workers off.
 
 it.each([
   [" Ana@Example.COM ", "Ana@example.com"],
@@ -178,14 +175,14 @@ describe.skipIf(!smtpPythonPath)("with a real SMTP server", () => {
       await world({ ...LOOPBACK, ...smtp.env }),
       await endpoint(),
     ];
-    await verified(relay, ben, "ben@example.com");
-    await addWebhook(relay, ben.person, ENGLISH, { kind: "webhook", url: hook.url, token: "" });
-    await addBrowser(relay, ben.person, ENGLISH, { ...subscriber(`${hook.url}/p`), label: "Edge" });
     const { match } = await start(binOf("relay"), [], {
       env: { ...env, PORT: "0" },
       ready: /http\S+/,
     });
     const browser = await signedIn([match[0]], ben);
+    await verified(relay, ben, "ben@example.com");
+    await addWebhook(relay, ben.person, ENGLISH, { kind: "webhook", url: hook.url, token: "" });
+    await addBrowser(relay, ben.person, ENGLISH, { ...subscriber(`${hook.url}/p`), label: "Edge" });
     for (const { id, kind } of await listChannels(relay, ben.person))
       expect((await browser.post(`/notices/${id}/test`)).to, kind).toBe("/notices?done=tested");
     expect([hook.got.length, (await smtp.next()).headers.subject]).toEqual([
