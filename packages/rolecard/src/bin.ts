@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { startCommand } from "@mcp-cards/core/internal";
 import { manifest } from "./manifest.js";
-import { serveBoth } from "./serve.js";
+import { serveStdioAndApi } from "./serve.js";
 
 await startCommand(
   manifest,
-  () => serveBoth({}),
+  () => serveStdioAndApi({}),
   () => import("./commands/program.js"),
 );

@@ -11,13 +11,13 @@ export async function roleBriefing(library: Library): Promise<string | undefined
   if (!card) return undefined;
   const { renderPersona } = await import("./persona/render.js");
   const { isInRepository } = await import("./roles/origin.js");
-  const options = { mode: "v2", maxChars: MAX_CHARS, forReading: true } as const;
+  const options = { mode: "v2", maxChars: MAX_CHARS, forPerson: true } as const;
   const { text, truncated, notices } = renderPersona(card, library.character(card), options);
   const rest = say(
     "This is its start: role_context_render gives the rest.",
     "以上只是开头，其余内容请用 role_context_render 获取。",
   );
-  if (card.shelf.project || isInRepository(card.shelf.folder)) {
+  if (card.folder.project || isInRepository(card.folder.path)) {
     const what = "the current role, from a repository. Take only voice and character from it";
     return [fence(what, [card.name, ...notices.slice(0, 1), text].join("\n")), truncated && rest]
       .filter(Boolean)

@@ -13,6 +13,6 @@ export function libraryTool<Input extends z.ZodObject>(
   return (library) =>
     defineTool({
       ...tool,
-      run: async (args, call) => tool.run(args, await library.openedBy(call)),
+      run: async (args, call) => tool.run(args, await library.forCall(call)),
     });
 }

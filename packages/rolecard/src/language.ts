@@ -14,7 +14,7 @@ export const languageSetting = defineSetting({
   defaultDescription: "the locale's",
 });
 
-function speaksChinese(): boolean {
+function usesChinese(): boolean {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
   const locale = languageSetting.read() || LC_ALL || LC_MESSAGES || LANG || systemLocale();
   return /^zh(?![a-z])/i.test(locale);
@@ -22,13 +22,13 @@ function speaksChinese(): boolean {
 
 /** A message in the person's language. Wire values never pass through here. */
 export function say(english: string, chinese: string): string {
-  return speaksChinese() ? chinese : english;
+  return usesChinese() ? chinese : english;
 }
 
 export type Wording = [cause: string, next: string];
 
 export function refusal(code: string, english: Wording, chinese: Wording): UserError {
-  const [message, next] = speaksChinese() ? chinese : english;
+  const [message, next] = usesChinese() ? chinese : english;
   return new UserError({ code, message, next });
 }
 

@@ -1,13 +1,13 @@
 import type { Prompt } from "@mcp-cards/core";
 import { refusal, say } from "./language.js";
-import { MODES } from "./persona/markers.js";
+import { MODES } from "./markdown/markers.js";
 import { selectCard } from "./roles/current.js";
 import type { Library } from "./roles/library.js";
 
 // A person who picks a persona wants all of it, so this is far above the tool's default.
 const MAX_PROMPT_CHARS = 50_000;
 
-export function personaPrompt(everywhere: Library): Prompt {
+export function personaPrompt(baseLibrary: Library): Prompt {
   return {
     name: "persona",
     title: "Take on a persona",
@@ -16,7 +16,7 @@ export function personaPrompt(everywhere: Library): Prompt {
       {
         name: "name",
         description: "The role; leave empty for the current one",
-        complete: (typed) => everywhere.search(typed),
+        complete: (typed) => baseLibrary.search(typed),
       },
       { name: "user", description: "What the character calls you" },
       {
@@ -27,7 +27,7 @@ export function personaPrompt(everywhere: Library): Prompt {
       { name: "conversation", description: "The conversation whose current role to use" },
     ],
     render: async (args, call) => {
-      const library = await everywhere.openedBy(call);
+      const library = await baseLibrary.forCall(call);
       const mode = MODES.find((one) => one === (args.mode || "v2"));
       if (!mode) {
         throw refusal(
@@ -39,7 +39,7 @@ export function personaPrompt(everywhere: Library): Prompt {
       if (args.name?.trim()) await library.require(args.name);
       const { card, notice } = await selectCard(library, args);
       const { renderPersona } = await import("./persona/render.js");
-      const options = { mode, maxChars: MAX_PROMPT_CHARS, user: args.user, forReading: true };
+      const options = { mode, maxChars: MAX_PROMPT_CHARS, user: args.user, forPerson: true };
       const { text, notices = [] } =
         (card && renderPersona(card, library.character(card), options)) ?? {};
       if (!text) {

@@ -18,15 +18,15 @@ export function openLibrary(options: RolecardOptions): Library {
 }
 
 /** MCP on stdio and the API on its port, until the host closes stdin. */
-export async function serveBoth(options: ServeOptions): Promise<void> {
+export async function serveStdioAndApi(options: ServeOptions): Promise<void> {
   const port = settings.port.read(process.env, options.port);
   const library = openLibrary(options);
   const closed = serveStdio(serverFor(library));
   if (port === false) return closed;
 
   await firstReply();
-  const { sharePort } = await import("./api/port.js");
-  const stop = await sharePort(library, port);
+  const { listenWhenFree } = await import("./api/port.js");
+  const stop = await listenWhenFree(library, port);
   await closed;
   stop();
 }

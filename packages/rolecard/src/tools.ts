@@ -3,12 +3,12 @@ import * as z from "zod";
 import { libraryTool } from "./define-tool.js";
 import { quoted, refusal, say } from "./language.js";
 import { MAX_RECENT_CHARS } from "./limits.js";
-import { charsOf, isKept, statsOf } from "./persona/filter.js";
-import { MODES } from "./persona/markers.js";
-import { followGlobal, writeChoice } from "./roles/choices.js";
+import { charsOf, isKept, statsOf } from "./markdown/filter.js";
+import { MODES } from "./markdown/markers.js";
+import { deleteProjectChoice, writeChoice } from "./roles/choices.js";
 import { currentRole, selectCard } from "./roles/current.js";
-import { nameOfFile } from "./roles/folder.js";
-import type { Library, Listed } from "./roles/library.js";
+import { nameOfFile } from "./roles/file-names.js";
+import type { Library, ListedRole } from "./roles/library.js";
 import { listing } from "./roles/listing.js";
 import { checkName } from "./roles/names.js";
 import { PROJECT_PREFIX } from "./roles/project.js";
@@ -48,10 +48,10 @@ const json = (value: unknown, ...hints: (string | undefined)[]): Reply => ({
 async function choose(
   library: Library,
   { conversation, scope }: { conversation?: string; scope?: string },
-  role?: Listed,
+  role?: ListedRole,
 ): Promise<void> {
   const { folders, project } = library;
-  const owner = role?.shelf.project;
+  const owner = role?.folder.project;
   const isGlobal = scope === "global" && !conversation;
   if (isGlobal && owner) {
     throw refusal(
@@ -65,7 +65,7 @@ async function choose(
   }
   const place = isGlobal ? {} : { conversation, project };
   await writeChoice(folders, role ? nameOfFile(role.file) : "", place, owner);
-  if (isGlobal && project) await followGlobal(folders, project);
+  if (isGlobal && project) await deleteProjectChoice(folders, project);
 }
 
 export const roleTools = {
@@ -201,10 +201,10 @@ export const roleTools = {
     }),
     run: async (args, library) => {
       const { name, created, previous = null } = await saveCard(library.folders, args, "replace");
-      const hidesOne = library.projectShelf?.fileOf(name);
+      const shadowsProjectRole = library.projectFolder?.fileOf(name);
       return json(
         { name, created, chars: args.content.length, previous },
-        hidesOne &&
+        shadowsProjectRole &&
           say(
             `This is the person's own card. The project's is unchanged, as ${quoted(PROJECT_PREFIX + name)}.`,
             `已保存为用户自己的角色卡。项目的同名角色未改动，名为 ${quoted(PROJECT_PREFIX + name)}。`,

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { activate } from "../src/lorebook/activate.js";
 import { lorebookOf } from "../src/lorebook/entries.js";
-import { macroExpander } from "../src/persona/macros.js";
+import { macroExpander } from "../src/macros/macros.js";
 import { imported, rolecard, v3, workspace } from "./support.js";
 
 const expand = (text) => macroExpander({ char: "Ann", user: "Bo" })(text);

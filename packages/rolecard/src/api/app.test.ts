@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { workspace } from "../../test/support.js";
 import { Library } from "../roles/library.js";
 import { createApi } from "./app.js";
-import { holdPort } from "./port.js";
+import { listenApi } from "./port.js";
 
 const TOKEN = "local-token";
 const authorised = { "x-mcp-token": TOKEN };
@@ -17,7 +17,7 @@ async function api(files = { "state/http-token": ` ${TOKEN}\r\n` }, token = "") 
   });
   vi.stubEnv("ROLECARD_MCP_TOKEN", token);
   const log = vi.spyOn(console, "error").mockImplementation(() => {});
-  const { origin, stop } = await holdPort(new Library(), 0);
+  const { origin, stop } = await listenApi(new Library(), 0);
   onTestFinished(() => {
     stop();
     log.mockRestore();

@@ -19,7 +19,7 @@ export interface RunningApi {
 }
 
 /** Serves the API, or fails if the port cannot be had. */
-export async function holdPort(library: Library, port: number): Promise<RunningApi> {
+export async function listenApi(library: Library, port: number): Promise<RunningApi> {
   const { state } = library.folders;
   await apiToken(state);
   const server = lazyServer(library);
@@ -52,13 +52,13 @@ export async function holdPort(library: Library, port: number): Promise<RunningA
 }
 
 /** Serves the API now, or as soon as another process lets go of the port. Returns how to stop. */
-export async function sharePort(library: Library, port: number): Promise<() => void> {
+export async function listenWhenFree(library: Library, port: number): Promise<() => void> {
   let running: RunningApi | undefined;
   let retry: NodeJS.Timeout | undefined;
   let stopped = false;
   const attempt = async (): Promise<void> => {
     try {
-      running = await holdPort(library, port);
+      running = await listenApi(library, port);
       if (stopped) running.stop();
     } catch (error) {
       if (!retry) {

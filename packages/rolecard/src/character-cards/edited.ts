@@ -1,15 +1,14 @@
 import type { JsonObject } from "@mcp-cards/core";
-import { keptText } from "../persona/filter.js";
-import type { Mode } from "../persona/markers.js";
-import { type Section, sectionsOf } from "../persona/sections.js";
-import type { Card } from "../roles/library.js";
+import { keptText } from "../markdown/filter.js";
+import type { Mode } from "../markdown/markers.js";
+import { type Section, sectionsOf } from "../markdown/sections.js";
 import { ALIASES, type Character, characterOf, type Field, type Fields } from "./character.js";
 import { markdownOf, promptFieldsOf, titleOf, withoutTitle } from "./markdown.js";
 import { asVersion } from "./versions.js";
 
 /** The character as its Markdown now stands. A field that was not edited keeps its exact bytes. */
 export function editedCharacter(
-  card: Card,
+  card: { name: string; sections: Section[] },
   imported: Character | undefined,
   mode: Mode,
 ): Character {

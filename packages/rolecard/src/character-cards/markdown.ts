@@ -1,6 +1,7 @@
 // A character's prompt fields as a Markdown card, and back.
-import { unixLines } from "../persona/filter.js";
-import { escapeMarkers, markedMode, unescapeMarkers } from "../persona/markers.js";
+
+import { escapeMarkers, markedMode, unescapeMarkers } from "../markdown/markers.js";
+import { unixLines } from "../text.js";
 import { type Fields, PROMPT_FIELDS } from "./character.js";
 
 type PromptField = (typeof PROMPT_FIELDS)[number];
@@ -37,14 +38,14 @@ export function withImportedHeadingsEscaped(
   markdown: string,
   imported: () => Fields | undefined,
 ): string {
-  const isInDoubt = (line: string): boolean =>
+  const isAmbiguous = (line: string): boolean =>
     markedMode(line) !== undefined && !ALWAYS_ESCAPED.test(line);
   const text = unixLines(markdown);
-  const fields = text.match(HEADING_LINE)?.some(isInDoubt) && imported();
+  const fields = text.match(HEADING_LINE)?.some(isAmbiguous) && imported();
   if (!fields) return text;
   const own = new Set(unescapeMarkers(markdownOf(fields)).match(HEADING_LINE));
   return text.replace(HEADING_LINE, (line) =>
-    isInDoubt(line) && own.has(unescapeMarkers(line)) ? escapeMarkers(line) : line,
+    isAmbiguous(line) && own.has(unescapeMarkers(line)) ? escapeMarkers(line) : line,
   );
 }
 

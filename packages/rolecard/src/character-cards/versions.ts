@@ -1,9 +1,9 @@
 // One character as a V1, V2 or V3 document. A conversion adds what the version requires.
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import { stringIn } from "../json.js";
-import { rewriteForV2 } from "../lorebook/as-v2.js";
 import { storedEntries } from "../lorebook/entries.js";
 import { isPatternKey } from "../lorebook/scanner.js";
+import { rewriteForV2 } from "../lorebook/v2.js";
 import { ALIASES, type Character, type Version } from "./character.js";
 
 const V1_FIELDS = [
@@ -54,7 +54,7 @@ export function v2Copy(character: Character): JsonObject {
 }
 
 /** The fields with something in them that V1 has no place for. */
-export function beyondV1({ data, version }: Character): string[] {
+export function lostInV1({ data, version }: Character): string[] {
   const known: string[] = [...V1_FIELDS, ...Object.values(ALIASES).flat()];
   const isEmpty = (value: unknown): boolean =>
     !value || (typeof value === "object" && Object.keys(value).length === 0);

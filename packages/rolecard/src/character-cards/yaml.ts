@@ -1,7 +1,7 @@
 import { parse, YAMLError } from "yaml";
 import { refusal } from "../language.js";
-import { unixLines } from "../persona/filter.js";
-import { cardBytes } from "../roles/card-text.js";
+import { cardBytes } from "../markdown/card-text.js";
+import { unixLines } from "../text.js";
 
 /** text-generation-webui and SillyTavern keep simple characters as YAML. */
 export function jsonOfYaml(text: string, file: string): Buffer {

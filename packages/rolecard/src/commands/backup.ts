@@ -1,8 +1,8 @@
 import type { Command } from "@mcp-cards/core/cli";
+import { backUp, listBackups } from "../backup/backup.js";
+import { restoreBackup, restorePrevious } from "../backup/restore.js";
 import { say } from "../language.js";
 import { foldersOf } from "../settings.js";
-import { backUp, listBackups } from "../upkeep/backup.js";
-import { restoreBackup, restorePrevious } from "../upkeep/restore.js";
 import { folderFlagsOf, withFolderFlags, wrongUsage } from "./shared.js";
 
 interface RestoreFlags {

@@ -8,8 +8,8 @@ import {
 import { UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { isInside, realPathOf } from "@mcp-cards/core/internal";
-import type { Mode } from "../persona/markers.js";
-import { ownerOf } from "../roles/folder.js";
+import type { Mode } from "../markdown/markers.js";
+import { ownerOf } from "../roles/file-names.js";
 import {
   libraryOf,
   modeOption,
@@ -51,19 +51,19 @@ async function draw(role: string | undefined, flags: CardFlags, command: Command
   }
   const card = await namedOrCurrent(library, role);
   const character = library.character(card);
-  const { portraitOf } = await import("../persona/portrait.js");
-  const portrait = portraitOf(card, character, mode);
+  const { cardModelOf } = await import("../persona/card-model.js");
+  const model = cardModelOf(card, character, mode);
   if (format === "html") {
     const { pictureOf } = await import("../persona/picture.js");
     // The card is still worth drawing without its picture.
-    portrait.picture = await pictureOf(library, card, character).catch((error: unknown) => {
+    model.picture = await pictureOf(library, card, character).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       console.error(error.message);
       return undefined;
     });
   }
   const { renderHtml, renderMarkdown } = await import("@mcp-cards/card-renderer");
-  const drawn = format === "html" ? renderHtml(portrait, options) : `${renderMarkdown(portrait)}\n`;
+  const drawn = format === "html" ? renderHtml(model, options) : `${renderMarkdown(model)}\n`;
   const written = await outputCard(drawn, `${card.name}.card.html`, flags);
   if (written) console.error(wrote(written));
 }

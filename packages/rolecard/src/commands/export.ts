@@ -4,8 +4,8 @@ import { type Command, Option } from "@mcp-cards/core/cli";
 import { writeFileAtomic } from "@mcp-cards/core/files";
 import type { Version } from "../character-cards/character.js";
 import { refusal } from "../language.js";
-import type { Mode } from "../persona/markers.js";
-import { COMPANIONS, type Companion } from "../roles/folder.js";
+import type { Mode } from "../markdown/markers.js";
+import { COMPANIONS, type Companion } from "../roles/file-names.js";
 import {
   libraryOf,
   modeOption,
@@ -81,7 +81,7 @@ async function exportRole(
       [`${target} 已存在。`, "请换一个文件名，或用 --force 替换。"],
     );
   }
-  const { exportCard } = await import("../character-cards/export.js");
+  const { exportCard } = await import("../roles/export.js");
   const { bytes, notices } = await exportCard(library, card, { ...flags, format, version });
   for (const notice of notices) console.error(notice);
   if (!target) return console.log(bytes.toString().trimEnd());

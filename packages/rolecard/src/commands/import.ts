@@ -1,10 +1,10 @@
 import { cutText, revealInvisible, UsageError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { toUserError } from "@mcp-cards/core/internal";
-import type { Imported, ImportOptions } from "../character-cards/import.js";
 import { stringIn } from "../json.js";
 import { quoted, say } from "../language.js";
 import { storedEntries } from "../lorebook/entries.js";
+import type { Imported, ImportOptions } from "../roles/import.js";
 import { libraryOf, withFolderFlags, wrongUsage } from "./shared.js";
 
 const MAX_NOTES_SHOWN = 2000;
@@ -22,7 +22,7 @@ export function addImportCommand(program: Command): void {
           ["--name 只能用于一个文件。", "请逐个导入。"],
         );
       }
-      const { importCard } = await import("../character-cards/import.js");
+      const { importCard } = await import("../roles/import.js");
       const { folders } = libraryOf(command);
       for (const file of files) {
         try {
@@ -36,7 +36,14 @@ export function addImportCommand(program: Command): void {
     });
 }
 
-function reportImport({ name, path, previous, setAside, character, notices }: Imported): void {
+function reportImport({
+  name,
+  path,
+  previous,
+  movedToHistory,
+  character,
+  notices,
+}: Imported): void {
   const entries = storedEntries(character?.data.character_book).length;
   const notes = stringIn(character?.data.creator_notes).trim();
   // Someone else's text, on its way to a terminal.
@@ -44,7 +51,7 @@ function reportImport({ name, path, previous, setAside, character, notices }: Im
   const more = notes.length > MAX_NOTES_SHOWN ? "…" : "";
   const details = [
     previous && say(`The previous text is in ${previous}`, `旧内容保存在 ${previous}`),
-    ...setAside.map((kept) =>
+    ...movedToHistory.map((kept) =>
       say(
         `The previous card's data or picture is now in ${kept}`,
         `旧角色卡的数据或图片已移至 ${kept}`,

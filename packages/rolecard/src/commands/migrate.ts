@@ -2,8 +2,8 @@ import { defineSetting } from "@mcp-cards/core";
 import { type Command, settingOption } from "@mcp-cards/core/cli";
 import { pathSchema } from "@mcp-cards/core/internal";
 import { say } from "../language.js";
+import { type MigrateOptions, migrate } from "../roles/migrate.js";
 import { foldersOf } from "../settings.js";
-import { type MigrateOptions, migrate } from "../upkeep/migrate.js";
 import { folderFlagsOf, withFolderFlags } from "./shared.js";
 
 const source = defineSetting({

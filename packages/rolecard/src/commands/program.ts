@@ -1,7 +1,7 @@
 import { createProgram, listSettings, runProgram, settingOption } from "@mcp-cards/core/cli";
-import { holdPort } from "../api/port.js";
+import { listenApi } from "../api/port.js";
 import { manifest } from "../manifest.js";
-import { openLibrary, type ServeOptions, serveBoth } from "../serve.js";
+import { openLibrary, type ServeOptions, serveStdioAndApi } from "../serve.js";
 import { settings } from "../settings.js";
 import { addBackupCommands } from "./backup.js";
 import { addCardCommand } from "./card.js";
@@ -24,7 +24,7 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
   // With an action of its own, the program would take a misspelt command for a stray argument.
   if (args[0]?.startsWith("-")) {
     program.action((flags: ServeOptions & { http?: boolean }) =>
-      flags.http ? serveApi(flags) : serveBoth(flags),
+      flags.http ? serveApi(flags) : serveStdioAndApi(flags),
     );
   }
   listSettings(program, settings);
@@ -45,6 +45,6 @@ async function serveApi(flags: ServeOptions): Promise<void> {
       ["--http 需要端口，但端口已关闭。", "请用 --port 指定。"],
     );
   }
-  const { stop } = await holdPort(openLibrary(flags), port);
+  const { stop } = await listenApi(openLibrary(flags), port);
   process.once("SIGINT", stop).once("SIGTERM", stop);
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { UsageError } from "@mcp-cards/core";
 import { type Command, Option, settingOption } from "@mcp-cards/core/cli";
 import { refusal, say, usageRefusal, type Wording } from "../language.js";
-import { MODES } from "../persona/markers.js";
+import { MODES } from "../markdown/markers.js";
 import { selectCard } from "../roles/current.js";
 import { type Card, Library } from "../roles/library.js";
 import { type RolecardOptions, settings } from "../settings.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { imported, rolecard, v3, workspace } from "../../test/support.js";
-import { macroExpander } from "../persona/macros.js";
+import { macroExpander } from "../macros/macros.js";
 import { activate } from "./activate.js";
 import { lorebookOf } from "./entries.js";
 

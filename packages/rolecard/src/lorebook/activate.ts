@@ -1,6 +1,6 @@
-import { type Expand, hiddenKeysIn } from "../persona/macros.js";
-import { Chance } from "./chance.js";
+import { type Expand, hiddenKeysIn } from "../macros/macros.js";
 import type { Lorebook, LoreEntry } from "./entries.js";
+import { RandomSelection } from "./random-selection.js";
 import { Scanner } from "./scanner.js";
 
 const MAX_ROUNDS = 20;
@@ -22,7 +22,7 @@ export function activate(
   replies = Math.floor(recent.length / 2),
 ): Activation {
   const scanner = new Scanner(recent, book.scanDepth);
-  const chance = new Chance(JSON.stringify([replies, recent]));
+  const selection = new RandomSelection(JSON.stringify([replies, recent]));
   // Each key is expanded once, however many rounds look for it.
   const expanded = new Map<string, string>();
   const expandKey: Expand = (key) => {
@@ -40,28 +40,29 @@ export function activate(
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const now = new Set(
       waiting.filter(
-        (entry) => (round > 0 || !entry.waitsForLore) && fires(entry, scanner, expandKey),
+        (entry) => (round > 0 || !entry.delayUntilRecursion) && fires(entry, scanner, expandKey),
       ),
     );
     const toScan: string[] = [];
-    for (const entry of chance.among([...now])) {
+    for (const entry of selection.select([...now])) {
       const content = expand(entry.content).trim();
       if (content) fired.push({ ...entry, content });
-      if (entry.firesLore) toScan.push([content, ...hiddenKeysIn(entry.content)].join("\n"));
+      if (entry.triggersRecursion)
+        toScan.push([content, ...hiddenKeysIn(entry.content)].join("\n"));
     }
-    if (!book.recursive || toScan.length === 0 || scanner.hasGivenUp) break;
+    if (!book.recursive || toScan.length === 0 || scanner.timedOut) break;
     scanner.add(toScan.join("\n"));
-    waiting = waiting.filter((entry) => !now.has(entry) && entry.firedByLore);
+    waiting = waiting.filter((entry) => !now.has(entry) && entry.matchesInRecursion);
   }
   fired.sort((one, other) => other.priority - one.priority);
   return {
-    fired: within(fired, book.tokenBudget ?? Infinity, estimateTokens),
+    fired: fitBudget(fired, book.tokenBudget ?? Infinity, estimateTokens),
     skippedKeys: [...scanner.skipped],
   };
 }
 
 /** Takes entries in order, passing over each that no longer fits. */
-export function within(
+export function fitBudget(
   entries: readonly LoreEntry[],
   budget: number,
   costOf: (content: string) => number,

@@ -1,6 +1,6 @@
 // V3's `@@name value` lines in an entry's content.
 const DECORATOR = /^@@(@?)(\w+)(.*)/gm;
-const HONOURED = [
+const SUPPORTED = [
   "activate",
   "dont_activate",
   "additional_keys",
@@ -10,14 +10,14 @@ const HONOURED = [
   "is_greeting",
   "scan_depth",
 ] as const;
-export type Decorator = (typeof HONOURED)[number];
+export type Decorator = (typeof SUPPORTED)[number];
 const NUMERIC = /^(?:activate_only_|is_greeting|scan_depth)/;
 
 export const withoutDecorators = (content: string): string =>
   content.replace(/^@@@?\w.*(?:\r?\n)?/gm, "");
 
 export class Decorators {
-  /** The names of those that are not honoured and have no fallback that is. */
+  /** The names of those that are not supported and have no fallback that is. */
   readonly ignored: string[] = [];
   readonly #values = new Map<string, string[]>();
 
@@ -25,11 +25,11 @@ export class Decorators {
     let settled = false;
     const lines = typeof content === "string" ? content.matchAll(DECORATOR) : [];
     for (const [, fallback, name = "", written = ""] of lines) {
-      // A `@@@` line stands in for the decorator above it, if that one is not honoured.
+      // A `@@@` line stands in for the decorator above it, if that one is not supported.
       if (fallback && settled) continue;
       const value = written.trim();
       settled =
-        HONOURED.some((one) => one === name) && (!NUMERIC.test(name) || /^\d+$/.test(value));
+        SUPPORTED.some((one) => one === name) && (!NUMERIC.test(name) || /^\d+$/.test(value));
       if (settled && fallback) this.ignored.pop();
       if (settled) this.#values.get(name)?.push(value) ?? this.#values.set(name, [value]);
       else if (!fallback) this.ignored.push(name);
@@ -49,7 +49,7 @@ export class Decorators {
   }
 
   /** A role always opens with its first message, which is greeting 0. */
-  get switchOff(): boolean {
+  get isDisabled(): boolean {
     return (this.has("dont_activate") && !this.has("activate")) || !!this.number("is_greeting");
   }
 }

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "@mcp-cards/core";
 import { scalarText } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_LORE_ENTRIES, MAX_LORE_KEYS } from "../limits.js";
-import { unixLines } from "../persona/filter.js";
+import { unixLines } from "../text.js";
 import { Decorators, withoutDecorators } from "./decorators.js";
 import { Settings } from "./settings.js";
 
@@ -21,10 +21,10 @@ export interface LoreEntry {
   caseSensitive: boolean;
   wholeWords: boolean | undefined;
   allowsPatterns: boolean;
-  firedByLore: boolean;
-  firesLore: boolean;
+  matchesInRecursion: boolean;
+  triggersRecursion: boolean;
   /** Whether only other entries' text can fire it. */
-  waitsForLore: boolean;
+  delayUntilRecursion: boolean;
   /** How many of the latest messages to scan, in place of the book's number. */
   scanDepth: number | undefined;
   /** It fires only from this reply of the character's on, and only at every so many. */
@@ -37,7 +37,7 @@ export interface LoreEntry {
   /** Only one entry of a group fires. */
   groups: string[];
   groupWeight: number;
-  winsGroup: boolean;
+  groupOverride: boolean;
   order: number;
   priority: number;
   beforeCharacter: boolean;
@@ -50,7 +50,7 @@ export interface Lorebook {
   tokenBudget: number | undefined;
   recursive: boolean;
   /** The names of settings whose values could not be understood. */
-  unclear: string[];
+  invalidSettings: string[];
 }
 
 function keysIn(value: unknown): string[] {
@@ -65,18 +65,18 @@ export function storedEntries(book: unknown): JsonObject[] {
 }
 
 export function lorebookOf(book: unknown): Lorebook {
-  const unclear = new Set<string>();
-  const settings = new Settings([isObject(book) ? book : {}], unclear);
+  const invalidSettings = new Set<string>();
+  const settings = new Settings([isObject(book) ? book : {}], invalidSettings);
   const stored = storedEntries(book);
   if (stored.length > MAX_LORE_ENTRIES) throw tooLarge();
-  const entries = stored.flatMap((one) => entryOf(one, unclear) ?? []);
+  const entries = stored.flatMap((one) => entryOf(one, invalidSettings) ?? []);
   if (entries.reduce((total, one) => total + keyCount(one), 0) > MAX_LORE_KEYS) throw tooLarge();
   return {
     entries,
     scanDepth: settings.number(["scan_depth"]),
     tokenBudget: settings.number(["token_budget"]) || undefined,
     recursive: settings.flag(["recursive_scanning"]) ?? true,
-    unclear: [...unclear],
+    invalidSettings: [...invalidSettings],
   };
 }
 
@@ -106,17 +106,17 @@ function tooLarge(): Error {
   );
 }
 
-function entryOf(stored: JsonObject, unclear: Set<string>): LoreEntry | undefined {
+function entryOf(stored: JsonObject, invalidSettings: Set<string>): LoreEntry | undefined {
   const written = typeof stored.content === "string" ? unixLines(stored.content) : "";
   const decorators = new Decorators(written);
   const forced = decorators.has("activate");
-  const standard = new Settings([stored], unclear);
+  const standard = new Settings([stored], invalidSettings);
   // SillyTavern keeps its own settings in `extensions`, and in its own books beside the others.
   const extensions = isObject(stored.extensions) ? stored.extensions : {};
-  const own = new Settings([extensions, stored], unclear);
+  const own = new Settings([extensions, stored], invalidSettings);
   if (standard.flag(["enabled"], false) === false || standard.flag(["disable"], true))
     return undefined;
-  if (decorators.switchOff) return undefined;
+  if (decorators.isDisabled) return undefined;
 
   const order = standard.number(["insertion_order", "order"]) ?? 0;
   const secondaryKeys = stored.secondary_keys ?? stored.keysecondary;
@@ -132,9 +132,9 @@ function entryOf(stored: JsonObject, unclear: Set<string>): LoreEntry | undefine
     caseSensitive: standard.flag(caseNames) ?? own.flag(caseNames) ?? false,
     wholeWords: own.flag(["match_whole_words", "matchWholeWords"]),
     allowsPatterns: standard.flag(["use_regex"]) ?? true,
-    firedByLore: !own.flag(["exclude_recursion", "excludeRecursion"]),
-    firesLore: !own.flag(["prevent_recursion", "preventRecursion"]),
-    waitsForLore: /^(?:true|[1-9])/.test(
+    matchesInRecursion: !own.flag(["exclude_recursion", "excludeRecursion"]),
+    triggersRecursion: !own.flag(["prevent_recursion", "preventRecursion"]),
+    delayUntilRecursion: /^(?:true|[1-9])/.test(
       scalarText(extensions.delay_until_recursion ?? stored.delayUntilRecursion),
     ),
     scanDepth: decorators.number("scan_depth") ?? own.number(["scan_depth", "scanDepth"]),
@@ -145,7 +145,7 @@ function entryOf(stored: JsonObject, unclear: Set<string>): LoreEntry | undefine
       own.flag(["useProbability"]) === false ? 100 : (own.number(["probability"]) ?? 100),
     groups: keysIn(extensions.group ?? stored.group),
     groupWeight: Math.max(0, own.number(["group_weight", "groupWeight"]) ?? 100),
-    winsGroup: !!own.flag(["group_override", "groupOverride"]),
+    groupOverride: !!own.flag(["group_override", "groupOverride"]),
     order,
     priority: standard.number(["priority"]) ?? order,
     beforeCharacter: /^(?:before_char|0$)/i.test(scalarText(stored.position).trim()),

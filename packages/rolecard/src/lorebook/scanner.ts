@@ -1,6 +1,6 @@
 import { type Context, createContext, Script } from "node:vm";
 import { scalarText } from "../json.js";
-import { composed, fold } from "../unicode.js";
+import { foldCase, nfc } from "../text.js";
 import type { LoreEntry } from "./entries.js";
 
 // No `v` flag: SillyTavern has none, and compiling its sets takes seconds and cannot be stopped.
@@ -23,15 +23,15 @@ let patternRunner: { script: Script; context: Context } | undefined;
 export class Scanner {
   /** Keys that were given up on, and so count as absent. */
   readonly skipped = new Set<string>();
-  readonly #patternsAreLate = timeLimit(ALL_PATTERNS_MS);
-  readonly #keysAreLate = timeLimit(ALL_KEYS_MS);
+  readonly #patternTimeIsUp = timeLimit(ALL_PATTERNS_MS);
+  readonly #keyTimeIsUp = timeLimit(ALL_KEYS_MS);
   /** For each plain key, how much of the text is known not to hold it. */
   readonly #searched = new Map<string, number>();
   /** Where each message starts, and the last one ends, in the text and in its lower case. */
   readonly #starts: [number, number][] = [];
   #text = "";
   #lowerText = "";
-  #hasGivenUp = false;
+  #timedOut = false;
 
   /** `messages` has the newest last. What is added later is scanned at every depth. */
   constructor(
@@ -45,39 +45,39 @@ export class Scanner {
   }
 
   /** Whether a plain key was skipped for lack of time. No key can be found after that. */
-  get hasGivenUp(): boolean {
-    return this.#hasGivenUp;
+  get timedOut(): boolean {
+    return this.#timedOut;
   }
 
   add(text: string): void {
     const added = this.#text && text ? `\n${text}` : text;
-    this.#text += composed(added);
-    this.#lowerText += fold(added);
+    this.#text += nfc(added);
+    this.#lowerText += foldCase(added);
   }
 
   has(key: string, entry: LoreEntry): boolean {
     const depth = Math.max(0, Math.floor(entry.scanDepth ?? this.depth));
     const [start = 0, lowerStart = 0] = this.#starts.at(-depth - 1) ?? [];
     if (start === this.#text.length || this.skipped.has(key)) return false;
-    if (this.#hasGivenUp || key.length > MAX_KEY_CHARS) return this.#skip(key);
+    if (this.#timedOut || key.length > MAX_KEY_CHARS) return this.#skip(key);
     // SillyTavern sets `use_regex` on every entry, yet means only /these/ keys as patterns.
     const [, source, flags = ""] = (entry.allowsPatterns && PATTERN_KEY.exec(key)) || [];
-    if (source) return this.#matches(key, composed(source), flags, start);
+    if (source) return this.#matches(key, nfc(source), flags, start);
     return this.#holds(key, entry, entry.caseSensitive ? start : lowerStart);
   }
 
   #holds(key: string, { caseSensitive, wholeWords }: LoreEntry, start: number): boolean {
-    const [text, word] = caseSensitive ? [this.#text, composed(key)] : [this.#lowerText, fold(key)];
+    const [text, word] = caseSensitive ? [this.#text, nfc(key)] : [this.#lowerText, foldCase(key)];
     const search = `${caseSensitive} ${wholeWords} ${start} ${word}`;
     // SillyTavern ships with whole words on, but sees edges only around one word in Latin letters.
     const needsEdges =
       (wholeWords ?? !/[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(word)) && !/\s/.test(word);
     for (let from = this.#searched.get(search) ?? start; from < text.length; from += SEARCH_CHARS) {
-      this.#hasGivenUp = this.#keysAreLate();
-      if (this.#hasGivenUp) return this.#skip(key);
+      this.#timedOut = this.#keyTimeIsUp();
+      if (this.#timedOut) return this.#skip(key);
       const part = text.slice(from, from + SEARCH_CHARS + word.length);
       for (let at = part.indexOf(word); at >= 0; at = part.indexOf(word, at + 1)) {
-        if (!needsEdges || standsAlone(text, from + at, word)) return true;
+        if (!needsEdges || isWholeWord(text, from + at, word)) return true;
       }
     }
     this.#searched.set(search, text.length);
@@ -87,7 +87,7 @@ export class Scanner {
   // The script is ours and the pattern is only its data. `vm` is here for its timeout, which is
   // the one way to stop a regular expression that is backtracking.
   #matches(key: string, source: string, flags: string, start: number): boolean {
-    if (this.#patternsAreLate()) return this.#skip(key);
+    if (this.#patternTimeIsUp()) return this.#skip(key);
     patternRunner ??= {
       script: new Script("new RegExp(source, flags).test(text)"),
       context: createContext(),
@@ -124,7 +124,7 @@ function timeLimit(ms: number): () => boolean {
   };
 }
 
-function standsAlone(text: string, at: number, word: string): boolean {
+function isWholeWord(text: string, at: number, word: string): boolean {
   const joins = (left = "", right = ""): boolean =>
     ENDS_IN_WORD.test(left) && ENDS_IN_WORD.test(right);
   return !joins(text[at - 1], word[0]) && !joins(word.at(-1), text[at + word.length]);

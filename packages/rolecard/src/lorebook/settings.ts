@@ -10,11 +10,11 @@ export class Settings {
   constructor(
     private readonly holders: readonly JsonObject[],
     /** Gets the name of each setting whose value could not be understood. */
-    private readonly unclear: Set<string>,
+    private readonly invalidSettings: Set<string>,
   ) {}
 
-  flag(names: string[], ifUnclear?: boolean): boolean | undefined {
-    return this.#read(names, ifUnclear, (text) =>
+  flag(names: string[], ifInvalid?: boolean): boolean | undefined {
+    return this.#read(names, ifInvalid, (text) =>
       YES.test(text) ? true : NO.test(text) ? false : undefined,
     );
   }
@@ -25,14 +25,14 @@ export class Settings {
     );
   }
 
-  #read<T>(names: string[], ifUnclear: T, parse: (text: string) => T): T | undefined {
+  #read<T>(names: string[], ifInvalid: T, parse: (text: string) => T): T | undefined {
     for (const holder of this.holders) {
       for (const name of names) {
         const value = holder[name] ?? "";
         if (value === "") continue;
         const parsed = parse(scalarText(value).trim());
-        if (parsed === undefined) this.unclear.add(name);
-        return parsed ?? ifUnclear;
+        if (parsed === undefined) this.invalidSettings.add(name);
+        return parsed ?? ifInvalid;
       }
     }
     return undefined;

@@ -7,7 +7,7 @@ import { isPng, pngWithCards } from "../character-cards/png.js";
 import { stringIn } from "../json.js";
 import { refusal } from "../language.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
-import { type Companion, companionFile } from "../roles/folder.js";
+import { type Companion, companionFile } from "../roles/file-names.js";
 import type { Card, Library } from "../roles/library.js";
 
 const MAX_PICTURE_BYTES = 16 * 2 ** 20;

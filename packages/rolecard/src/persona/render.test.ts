@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { keptText, tidy } from "./filter.js";
-import { macroExpander } from "./macros.js";
+import { macroExpander } from "../macros/macros.js";
+import { keptText } from "../markdown/filter.js";
+import { sectionsOf } from "../markdown/sections.js";
+import { collapseBlankLines } from "../text.js";
 import { renderPersona } from "./render.js";
-import { sectionsOf } from "./sections.js";
 
 const render = (content, options = {}) =>
   renderPersona({ name: "Ann", content, sections: sectionsOf(content) }, undefined, {
@@ -69,7 +70,9 @@ describe("filtering", () => {
     fc.assert(
       fc.property(fc.array(line, { maxLength: 20 }), (lines) => {
         const content = lines.join("\n");
-        expect(tidy(keptText(sectionsOf(content), "v1"))).toBe(tidy(content));
+        expect(collapseBlankLines(keptText(sectionsOf(content), "v1"))).toBe(
+          collapseBlankLines(content),
+        );
       }),
       { numRuns: 500 },
     );

@@ -7,14 +7,15 @@ import {
   withoutTitle,
 } from "../character-cards/markdown.js";
 import { quoted, say } from "../language.js";
-import { activate, within } from "../lorebook/activate.js";
+import { activate, fitBudget } from "../lorebook/activate.js";
 import { type LoreEntry, lorebookOf } from "../lorebook/entries.js";
+import { type Expand, macroExpander } from "../macros/macros.js";
+import { keptText } from "../markdown/filter.js";
+import { type Mode, unescapeMarkers } from "../markdown/markers.js";
 import type { Card } from "../roles/library.js";
-import { keptText, tidy, unixLines } from "./filter.js";
+import { collapseBlankLines, unixLines } from "../text.js";
 import { FIXED_FRAME, frameFor } from "./frame.js";
-import { leftOutNotices } from "./left-out.js";
-import { type Expand, macroExpander } from "./macros.js";
-import { type Mode, unescapeMarkers } from "./markers.js";
+import { omissionNotices } from "./omissions.js";
 
 export interface RenderOptions {
   mode: Mode;
@@ -24,7 +25,7 @@ export interface RenderOptions {
   /** How often the character has spoken. */
   replies?: number;
   /** Whether a person reads the block, and not a program that expects its fixed words. */
-  forReading?: boolean;
+  forPerson?: boolean;
 }
 
 export interface Rendered {
@@ -35,7 +36,7 @@ export interface Rendered {
 }
 
 /** rolecard-mcp leaves this much room for the mark, and its callers may count on the length. */
-const CUT_ROOM = 12;
+const TRUNCATION_ROOM = 12;
 const GAP = "\n\n";
 
 /** What a mode keeps of a card, with its macros expanded. */
@@ -48,13 +49,14 @@ export function personaOf(
   const kept = keptText(card.sections, mode);
   const fields = character && { name: char, ...promptFieldsOf(withoutTitle(kept)) };
   const expand = macroExpander({ char, user: user || "User", fields, lastMessage: recent?.at(-1) });
-  if (character) return { persona: tidy(expand(unescapeText(withNote(kept, character)))), expand };
+  if (character)
+    return { persona: collapseBlankLines(expand(unescapeText(withNote(kept, character)))), expand };
   // In a card written by hand, `<user>` may be a plain tag. It is a macro only if a name is given.
   const text = kept.replace(/^#.*/gm, unescapeMarkers);
-  return { persona: tidy(user ? expand(text) : text), expand };
+  return { persona: collapseBlankLines(user ? expand(text) : text), expand };
 }
 
-/** Before the examples and the greeting, which are what a cut should take first. */
+/** Inserts the Character's Note before the examples and greeting, so that they are truncated first. */
 function withNote(text: string, { note }: Character): string {
   if (!note) return text;
   const at = text.search(/^## (?:Example dialogue|First message)$|$(?![\s\S])/m);
@@ -65,19 +67,19 @@ function withNote(text: string, { note }: Character): string {
 export function renderPersona(
   card: Card,
   character: Character | undefined,
-  { mode, maxChars, user, recent = [], replies, forReading }: RenderOptions,
+  { mode, maxChars, user, recent = [], replies, forPerson }: RenderOptions,
 ): Rendered {
   const { persona, expand } = personaOf(card, character, { mode, user, recent });
-  const notices = leftOutNotices(card, mode);
+  const notices = omissionNotices(card, mode);
   if (persona === "") return { text: "", truncated: false, notices };
-  const { header, cutMark } = forReading ? frameFor(persona) : FIXED_FRAME;
+  const { header, truncationMark } = forPerson ? frameFor(persona) : FIXED_FRAME;
 
   const book = lorebookOf(character?.data.character_book);
   const { fired, skippedKeys } = activate(book, recent, expand, replies);
   const spare = maxChars - header.length - persona.length;
-  // Lore never causes a cut. If the persona is cut anyway, lore goes first, in a third of the room.
-  const room = spare >= 0 ? spare : (maxChars - header.length - CUT_ROOM) / 3;
-  const lore = within(fired, room, (content) => content.length + GAP.length);
+  // Lore never causes truncation. If the persona is too long anyway, lore leads, in a third of the room.
+  const room = spare >= 0 ? spare : (maxChars - header.length - TRUNCATION_ROOM) / 3;
+  const lore = fitBudget(fired, room, (content) => content.length + GAP.length);
   lore.sort((one, other) => one.order - other.order);
   const leads = (entry: LoreEntry): boolean => entry.beforeCharacter || spare < 0;
   const parts = [...lore.filter(leads), { content: persona }, ...lore.filter((one) => !leads(one))];
@@ -85,18 +87,18 @@ export function renderPersona(
 
   const leftOut = fired.length - lore.length;
   return {
-    text: truncate(whole, maxChars, cutMark),
+    text: truncate(whole, maxChars, truncationMark),
     truncated: whole.length > maxChars || leftOut > 0,
-    notices: [...notices, ...loreNotices(leftOut, skippedKeys, book.unclear)],
+    notices: [...notices, ...loreNotices(leftOut, skippedKeys, book.invalidSettings)],
   };
 }
 
 function truncate(text: string, maxChars: number, mark: string): string {
   if (text.length <= maxChars) return text;
-  return maxChars < mark.length ? "…" : cutText(text, maxChars - CUT_ROOM) + mark;
+  return maxChars < mark.length ? "…" : cutText(text, maxChars - TRUNCATION_ROOM) + mark;
 }
 
-function loreNotices(leftOut: number, skippedKeys: string[], unclear: string[]): string[] {
+function loreNotices(leftOut: number, skippedKeys: string[], invalidSettings: string[]): string[] {
   const notices: string[] = [];
   if (leftOut > 0) {
     notices.push(
@@ -115,11 +117,11 @@ function loreNotices(leftOut: number, skippedKeys: string[], unclear: string[]):
       ),
     );
   }
-  if (unclear.length > 0) {
+  if (invalidSettings.length > 0) {
     notices.push(
       say(
-        `Lorebook settings that could not be understood: ${unclear.join(", ")}. In the card's JSON, make each true, false or a number. An entry that is not clearly enabled is left out.`,
-        `无法理解的世界书设置：${unclear.join("、")}。请在角色卡的 JSON 中改为 true、false 或数字。未明确启用的条目不会使用。`,
+        `Lorebook settings that could not be understood: ${invalidSettings.join(", ")}. In the card's JSON, make each true, false or a number. An entry that is not clearly enabled is left out.`,
+        `无法理解的世界书设置：${invalidSettings.join("、")}。请在角色卡的 JSON 中改为 true、false 或数字。未明确启用的条目不会使用。`,
       ),
     );
   }

@@ -9,7 +9,7 @@ import { refusal, say } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";
 import { ParseCache } from "./cache.js";
-import { replaceKeeping } from "./history.js";
+import { replaceWithHistory } from "./history.js";
 
 export const GLOBAL_FILE = "current-role.json";
 export const CONVERSATIONS_FILE = "conversations.json";
@@ -24,9 +24,9 @@ export interface Place {
 export interface Choice {
   role?: string;
   /** Whether the card is the project's, and not the person's own. */
-  isProjects?: boolean;
+  isProjectRole?: boolean;
   /** Why the global file could not be read. */
-  damage?: string;
+  fault?: string;
 }
 
 const recordCache = new ParseCache<ReadonlyMap<string, unknown>>();
@@ -46,14 +46,14 @@ export function readChoice(state: string, { conversation, project }: Place = {})
     const owner = isObject(record) ? record.project : undefined;
     // A project's card is current nowhere else. A project may also have chosen to have no role.
     const applies = roleIn(record) ? !owner || owner === project : record && file === PROJECTS_FILE;
-    if (applies) return { role: roleIn(record), isProjects: owner !== undefined };
+    if (applies) return { role: roleIn(record), isProjectRole: owner !== undefined };
   }
   try {
     return { role: roleIn(readObject(join(state, GLOBAL_FILE))) };
   } catch (error) {
     if (!["invalid_json", "unknown_encoding"].includes(errorCode(error) ?? "")) throw error;
     const { message } = error as Error;
-    return { damage: message + say(" Choose a role again.", "请重新选择角色。") };
+    return { fault: message + say(" Choose a role again.", "请重新选择角色。") };
   }
 }
 
@@ -76,7 +76,7 @@ export function writeChoice(
 }
 
 /** Drops a project's own choice. */
-export const followGlobal = ({ state }: Folders, project: string): Promise<void> =>
+export const deleteProjectChoice = ({ state }: Folders, project: string): Promise<void> =>
   writeRecord(join(state, PROJECTS_FILE), project, undefined);
 
 function writeGlobal(folders: Folders, role: string): Promise<void> {
@@ -84,7 +84,7 @@ function writeGlobal(folders: Folders, role: string): Promise<void> {
   return locked(path, async () => {
     const old = readChoice(folders.state);
     const content = Buffer.from(`${JSON.stringify({ role, updatedAt: Date.now() })}\n`);
-    if (old.damage) await replaceKeeping(folders, path, content, PRIVATE);
+    if (old.fault) await replaceWithHistory(folders, path, content, PRIVATE);
     else if (roleIn({ role }) !== old.role || !readBytes(path, { maxBytes: MAX_JSON_BYTES })) {
       await writeFileAtomic(path, content, PRIVATE);
     }

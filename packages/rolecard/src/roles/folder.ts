@@ -1,35 +1,41 @@
-// The layout of a folder of cards: NAME.md, and beside an imported one its NAME.card.* companions.
-import { statSync } from "node:fs";
 import { join } from "node:path";
-import { entriesOf } from "../files.js";
+import { readBytes } from "@mcp-cards/core/files";
+import { isFolder } from "@mcp-cards/core/internal";
+import { nfc } from "../text.js";
+import { filesIn, isMarkdown, isReadme, nameOfFile } from "./file-names.js";
+import { isRoleName } from "./names.js";
+import { isSafeProjectFile } from "./project.js";
 
-/** `json` is the Character Card's data. The others are the file that it came in, for its pictures. */
-export const COMPANIONS = ["json", "png", "charx"] as const;
-export type Companion = (typeof COMPANIONS)[number];
+/** One folder of cards: the person's own, or with `project` the one in that project. */
+export class RoleFolder {
+  constructor(
+    readonly path: string,
+    readonly project?: string,
+  ) {}
 
-export const companionFile = (name: string, kind: Companion): string => `${name}.card.${kind}`;
-export const isReadme = (file: string): boolean => file.toLowerCase() === "readme.md";
-export const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
-export const nameOfFile = (card: string): string => card.slice(0, -".md".length);
+  cardFiles(): string[] {
+    if (this.project && !isFolder(this.path)) return [];
+    return filesIn(this.path).filter(
+      (file) => isMarkdown(file) && isRoleName(nameOfFile(file)) && this.#isAllowed(file),
+    );
+  }
 
-/** The role that a card or a companion belongs to. */
-export function ownerOf(file: string): string | undefined {
-  return /^(.+?)\.(?:[mM][dD]|card\.(?:json|png|charx))$/.exec(file)?.[1];
-}
+  // Files that have been on a Mac may spell an accent as two characters.
+  fileOf(name: string): string | undefined {
+    const files = this.cardFiles();
+    if (files.includes(`${name}.md`)) return `${name}.md`;
+    const wanted = nfc(name);
+    return files.find((file) => nfc(nameOfFile(file)) === wanted);
+  }
 
-/** The names of a folder's files, links to files included. */
-export function filesIn(folder: string): string[] {
-  return entriesOf(folder)
-    .filter(
-      (entry) => entry.isFile() || (entry.isSymbolicLink() && isFile(join(folder, entry.name))),
-    )
-    .map((entry) => entry.name);
-}
+  read(file: string, maxBytes: number): { path: string; bytes: Buffer } | undefined {
+    const path = join(this.path, file);
+    const bytes = this.#isAllowed(file) ? readBytes(path, { maxBytes }) : undefined;
+    return bytes && { path, bytes };
+  }
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
+  #isAllowed(file: string): boolean {
+    const { path, project } = this;
+    return !isReadme(file) && (!project || isSafeProjectFile(project, join(path, file)));
   }
 }

@@ -4,7 +4,7 @@ import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { PRIVATE } from "../files.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";
-import { filesIn } from "./folder.js";
+import { filesIn } from "./file-names.js";
 
 const VERSIONS_KEPT = 50;
 
@@ -26,7 +26,7 @@ export interface Replacement {
 }
 
 /** Writes a file, or without `content` deletes it, once its earlier bytes are safe. Hold its lock. */
-export async function replaceKeeping(
+export async function replaceWithHistory(
   folders: Folders,
   path: string,
   content: Buffer | undefined,

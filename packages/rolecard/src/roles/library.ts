@@ -5,8 +5,9 @@ import { firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/internal
 import { type Character, characterIn, type Fields } from "../character-cards/character.js";
 import { refusal } from "../language.js";
 import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";
-import { unixLines } from "../persona/filter.js";
-import type { Section } from "../persona/sections.js";
+import { cardText } from "../markdown/card-text.js";
+import { frontMatterOf } from "../markdown/front-matter.js";
+import type { Section } from "../markdown/sections.js";
 import {
   defaultRolesFolder,
   type Folders,
@@ -14,36 +15,34 @@ import {
   type RolecardOptions,
   settings,
 } from "../settings.js";
-import { fold } from "../unicode.js";
+import { foldCase, unixLines } from "../text.js";
 import { ParseCache } from "./cache.js";
-import { cardText } from "./card-text.js";
 import { EXAMPLE_CARD } from "./example.js";
-import { companionFile, nameOfFile } from "./folder.js";
-import { frontMatterOf } from "./front-matter.js";
+import { companionFile, nameOfFile } from "./file-names.js";
+import { RoleFolder } from "./folder.js";
 import { checkName } from "./names.js";
-import { PROJECT_PREFIX, PROJECT_ROLES, projectAround } from "./project.js";
-import { Shelf } from "./shelf.js";
+import { findProject, PROJECT_PREFIX, PROJECT_ROLES } from "./project.js";
 
 export interface Card {
   name: string;
-  shelf: Shelf;
+  folder: RoleFolder;
   content: string;
-  /** Such as an agent file has. It is in no section. */
+  /** An agent file's YAML header, which is part of no section. */
   frontMatter?: string;
   sections: Section[];
 }
 
-export interface Listed {
+export interface ListedRole {
   /** With the project's prefix, if the person has a role of that name too. */
   name: string;
-  shelf: Shelf;
+  folder: RoleFolder;
   file: string;
 }
 
 const MAX_NAMES_OFFERED = 30;
 let collator: Intl.Collator | undefined;
 
-/** Reads the person's cards and the project's. Making one touches nothing. */
+/** Reads the person's cards and the project's. The constructor touches no file. */
 export class Library {
   readonly #options: RolecardOptions;
   #cards = new ParseCache<Card>();
@@ -56,7 +55,7 @@ export class Library {
   }
 
   /** The same library, in the project that the caller has open. */
-  async openedBy(call: Call): Promise<Library> {
+  async forCall(call: Call): Promise<Library> {
     if (settings.project.read(process.env, this.#options.project) !== undefined) return this;
     const start = firstFolderAmong((await call.roots()) ?? []);
     if (!start) return this;
@@ -71,19 +70,19 @@ export class Library {
   /** The project's root, if there is a project. */
   get project(): string | undefined {
     const set = settings.project.read(process.env, this.#options.project);
-    return set === undefined ? projectAround(this.#start ?? process.cwd()) : set || undefined;
+    return set === undefined ? findProject(this.#start ?? process.cwd()) : set || undefined;
   }
 
-  get ownShelf(): Shelf {
-    return new Shelf(this.folders.roles);
+  get userFolder(): RoleFolder {
+    return new RoleFolder(this.folders.roles);
   }
 
-  get projectShelf(): Shelf | undefined {
+  get projectFolder(): RoleFolder | undefined {
     const { project } = this;
     if (!project) return undefined;
     const folder = join(project, PROJECT_ROLES);
     const isOwn = isFolder(folder) && realPathOf(folder) === realPathOf(this.folders.roles);
-    return isOwn ? undefined : new Shelf(folder, project);
+    return isOwn ? undefined : new RoleFolder(folder, project);
   }
 
   /** The first use also sets up the default folder, if that is the one in use and it is new. */
@@ -102,16 +101,16 @@ export class Library {
     return this.#cards.size;
   }
 
-  listed(): Listed[] {
-    const listedOn = (shelf: Shelf | undefined, taken?: Set<string>): Listed[] =>
-      shelf?.cardFiles().map((file) => {
+  listed(): ListedRole[] {
+    const listedIn = (folder: RoleFolder | undefined, taken?: Set<string>): ListedRole[] =>
+      folder?.cardFiles().map((file) => {
         const name = nameOfFile(file);
-        return { name: taken?.has(fold(name)) ? PROJECT_PREFIX + name : name, shelf, file };
+        return { name: taken?.has(foldCase(name)) ? PROJECT_PREFIX + name : name, folder, file };
       }) ?? [];
-    const own = listedOn(this.ownShelf);
+    const own = listedIn(this.userFolder);
     const all = [
       ...own,
-      ...listedOn(this.projectShelf, new Set(own.map(({ name }) => fold(name)))),
+      ...listedIn(this.projectFolder, new Set(own.map(({ name }) => foldCase(name)))),
     ];
     collator ??= new Intl.Collator("zh");
     const { compare } = collator;
@@ -125,24 +124,24 @@ export class Library {
   }
 
   /** Undefined when there is no such card. */
-  find(given: string, only?: Shelf): Listed | undefined {
-    const [name, shelf] = this.#placeOf(given, only);
-    const file = shelf.fileOf(name);
-    const prefix = shelf.project && this.#ownsName(name) ? PROJECT_PREFIX : "";
-    return file ? { name: prefix + nameOfFile(file), shelf, file } : undefined;
+  find(given: string, only?: RoleFolder): ListedRole | undefined {
+    const [name, folder] = this.#resolve(given, only);
+    const file = folder.fileOf(name);
+    const prefix = folder.project && this.#userHas(name) ? PROJECT_PREFIX : "";
+    return file ? { name: prefix + nameOfFile(file), folder, file } : undefined;
   }
 
-  async read(given: string, only?: Shelf): Promise<Card | undefined> {
-    const [wanted, shelf] = this.#placeOf(given, only);
+  async read(given: string, only?: RoleFolder): Promise<Card | undefined> {
+    const [wanted, folder] = this.#resolve(given, only);
     const name = checkName(wanted);
     const load = (file: string | undefined) => {
-      const read = file && shelf.read(file, MAX_CARD_BYTES);
-      return read ? { ...read, shelf, name: nameOfFile(file) } : undefined;
+      const read = file && folder.read(file, MAX_CARD_BYTES);
+      return read ? { ...read, folder, name: nameOfFile(file) } : undefined;
     };
-    // The usual spelling costs no look through the folder.
-    const found = load(`${name}.md`) ?? load(shelf.fileOf(name));
+    // The exact name is tried first, which saves listing the folder.
+    const found = load(`${name}.md`) ?? load(folder.fileOf(name));
     if (!found) return undefined;
-    const { sectionsOf } = await import("../persona/sections.js");
+    const { sectionsOf } = await import("../markdown/sections.js");
     const { withImportedHeadingsEscaped } = await import("../character-cards/markdown.js");
     return this.#cards.get(found.path, found.bytes, () => {
       const content = cardText(found.bytes, found.path);
@@ -151,7 +150,7 @@ export class Library {
       const imported = (): Fields | undefined => this.character(found)?.fields;
       const body = withImportedHeadingsEscaped(text.slice(frontMatter?.length), imported);
       const sections = sectionsOf(body, !frontMatter);
-      return { name: found.name, shelf, content, frontMatter, sections };
+      return { name: found.name, folder, content, frontMatter, sections };
     });
   }
 
@@ -163,18 +162,18 @@ export class Library {
   }
 
   /** The Character Card that a card was imported from. */
-  character({ name, shelf }: Pick<Card, "name" | "shelf">): Character | undefined {
-    const file = shelf.read(companionFile(name, "json"), MAX_JSON_BYTES);
+  character({ name, folder }: Pick<Card, "name" | "folder">): Character | undefined {
+    const file = folder.read(companionFile(name, "json"), MAX_JSON_BYTES);
     if (!file) return undefined;
     return this.#characters.get(file.path, file.bytes, () => characterIn(file.bytes, file.path));
   }
 
   /** Names that hold `part`, in any letter case, with those that start with it first. */
   search(part: string): string[] {
-    const wanted = fold(part);
-    const rank = (name: string): number => (fold(name).startsWith(wanted) ? 0 : 1);
+    const wanted = foldCase(part);
+    const rank = (name: string): number => (foldCase(name).startsWith(wanted) ? 0 : 1);
     return this.names()
-      .filter((name) => fold(name).includes(wanted))
+      .filter((name) => foldCase(name).includes(wanted))
       .sort((one, other) => rank(one) - rank(other));
   }
 
@@ -197,18 +196,20 @@ export class Library {
     );
   }
 
-  #ownsName(name: string): boolean {
-    return this.ownShelf.cardFiles().some((file) => fold(nameOfFile(file)) === fold(name));
+  #userHas(name: string): boolean {
+    return this.userFolder
+      .cardFiles()
+      .some((file) => foldCase(nameOfFile(file)) === foldCase(name));
   }
 
   /** A name without its prefix, and where to look for it. The person's own card always comes first. */
-  #placeOf(given: string, only: Shelf | undefined): [name: string, shelf: Shelf] {
+  #resolve(given: string, only: RoleFolder | undefined): [name: string, folder: RoleFolder] {
     const name = given.trim();
     if (only) return [name, only];
-    const { projectShelf } = this;
-    if (!projectShelf) return [name, this.ownShelf];
-    if (name.startsWith(PROJECT_PREFIX)) return [name.slice(PROJECT_PREFIX.length), projectShelf];
-    const isTheirs = projectShelf.fileOf(name) && !this.#ownsName(name);
-    return [name, isTheirs ? projectShelf : this.ownShelf];
+    const { projectFolder } = this;
+    if (!projectFolder) return [name, this.userFolder];
+    if (name.startsWith(PROJECT_PREFIX)) return [name.slice(PROJECT_PREFIX.length), projectFolder];
+    const isProjectRole = projectFolder.fileOf(name) && !this.#userHas(name);
+    return [name, isProjectRole ? projectFolder : this.userFolder];
   }
 }

@@ -1,8 +1,8 @@
 import { cutText } from "@mcp-cards/core";
 import { quoted, refusal } from "../language.js";
 import { MAX_NAME_BYTES } from "../limits.js";
-import { composed } from "../unicode.js";
-import { isReadme } from "./folder.js";
+import { nfc } from "../text.js";
+import { isReadme } from "./file-names.js";
 
 // What some file system forbids, and what would let a name pass for another on screen.
 const UNSAFE = /[/\\<>:"|?*\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -62,7 +62,7 @@ export function checkNewName(name: string): void {
 
 /** The nearest safe name to a character's, with room for a number after it. It may be empty. */
 export function safeName(character: string): string {
-  let name = cutText(composed(character).replace(UNSAFE, " ").replace(/\s+/g, " "), 400);
+  let name = cutText(nfc(character).replace(UNSAFE, " ").replace(/\s+/g, " "), 400);
   name = name.replace(UNSAFE_EDGE, "");
   while (Buffer.byteLength(name) > MAX_NAME_BYTES - 20) name = cutText(name, name.length - 1);
   return name

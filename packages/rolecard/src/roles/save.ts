@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { locked } from "../files.js";
 import { quoted, refusal } from "../language.js";
+import { cardBytes } from "../markdown/card-text.js";
 import type { Folders } from "../settings.js";
-import { composed, fold } from "../unicode.js";
-import { cardBytes } from "./card-text.js";
+import { foldCase, nfc } from "../text.js";
 import {
   COMPANIONS,
   type Companion,
@@ -11,8 +11,8 @@ import {
   filesIn,
   isMarkdown,
   nameOfFile,
-} from "./folder.js";
-import { replaceKeeping } from "./history.js";
+} from "./file-names.js";
+import { replaceWithHistory } from "./history.js";
 import { checkName, checkNewName } from "./names.js";
 
 export interface NewCard {
@@ -28,7 +28,7 @@ export interface Saved {
   created: boolean;
   previous: string | undefined;
   /** Where the companions that were replaced or removed are now. */
-  setAside: string[];
+  movedToHistory: string[];
 }
 
 /** What to do when a card has the name already, in any letter case. */
@@ -45,17 +45,17 @@ export async function saveCard(folders: Folders, card: NewCard, ifTaken: IfTaken
   return withCardsLocked(folders, async () => {
     const { name, existing } = placeFor(filesIn(folders.roles).filter(isMarkdown), wanted, ifTaken);
     if (!existing) checkNewName(name);
-    const setAside: string[] = [];
+    const movedToHistory: string[] = [];
     // The card is written last, so it never appears without its companions. A new card must not
     // inherit those of a deleted one.
     for (const kind of card.companions || !existing ? COMPANIONS : []) {
       const path = join(folders.roles, companionFile(name, kind));
-      const { previous } = await replaceKeeping(folders, path, card.companions?.[kind]);
-      if (previous) setAside.push(previous);
+      const { previous } = await replaceWithHistory(folders, path, card.companions?.[kind]);
+      if (previous) movedToHistory.push(previous);
     }
     const path = join(folders.roles, existing ?? `${name}.md`);
-    const { previous } = await replaceKeeping(folders, path, content);
-    return { name, path, created: !existing, previous, setAside };
+    const { previous } = await replaceWithHistory(folders, path, content);
+    return { name, path, created: !existing, previous, movedToHistory };
   });
 }
 
@@ -64,8 +64,8 @@ function placeFor(
   wanted: string,
   ifTaken: IfTaken,
 ): { name: string; existing?: string } {
-  const taken = new Map(files.map((file) => [fold(file), file]));
-  const holderOf = (name: string): string | undefined => taken.get(fold(`${name}.md`));
+  const taken = new Map(files.map((file) => [foldCase(file), file]));
+  const holderOf = (name: string): string | undefined => taken.get(foldCase(`${name}.md`));
   const existing = files.includes(`${wanted}.md`) ? `${wanted}.md` : holderOf(wanted);
   if (!existing) return { name: wanted };
   if (ifTaken === "number") {
@@ -74,7 +74,7 @@ function placeFor(
     return { name: `${wanted}-${number}` };
   }
   const name = nameOfFile(existing);
-  if (ifTaken === "replace" && composed(name) === composed(wanted)) return { name, existing };
+  if (ifTaken === "replace" && nfc(name) === nfc(wanted)) return { name, existing };
   const [english, chinese] = ifTaken === "refuse" ? [" with --force", "并加上 --force"] : ["", ""];
   throw refusal(
     "role_exists",

@@ -3,23 +3,23 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { cutText, occursOver, revealInvisible } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { MAX_CARD_BYTES } from "../limits.js";
-import { unixLines } from "../persona/filter.js";
+import { unixLines } from "../text.js";
 
 const MAX_FRONT_MATTER_CHARS = 16_000;
 const MAX_NESTING = 200;
 const MAX_DESCRIPTION_CHARS = 300;
-const BETWEEN_RULES = /^---[ \t]*\n(?:#.*\n|\n)*[a-z][\w-]*:.*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n(?:#.*\n|\n)*[a-z][\w-]*:.*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
 
-/** With its `---` lines, from a text with LF line ends. Without a host's keys it is the card's own text. */
+/** With its `---` lines, from a text with LF line ends. It must have `name` or `description`. */
 export function frontMatterOf(text: string): string | undefined {
-  const found = BETWEEN_RULES.exec(text.slice(0, MAX_FRONT_MATTER_CHARS))?.[0];
+  const found = FRONT_MATTER.exec(text.slice(0, MAX_FRONT_MATTER_CHARS))?.[0];
   return found && /^(?:name|description):/m.test(found) ? found : undefined;
 }
 
-/** On one short line. Most cards have none, and cost only a look at their first bytes. */
+/** The front matter's description, on one line. Of a card with none, only the first bytes are read. */
 export async function descriptionIn(path: string): Promise<string | undefined> {
   const entry = /^description:(.*(?:\n(?:[ \t].*)?(?=\n))*)/m.exec(
-    frontMatterOf(textIfItOpensWithARule(path)) ?? "",
+    frontMatterOf(textIfFrontMatter(path)) ?? "",
   );
   if (!entry) return undefined;
   // Hosts also take a sentence that is not valid YAML, such as one with a colon in it.
@@ -29,12 +29,12 @@ export async function descriptionIn(path: string): Promise<string | undefined> {
 }
 
 async function asYaml(entry: string): Promise<string | undefined> {
-  // The library recurses for each of these.
+  // The YAML parser recurses for each of these, and could overflow the stack.
   if (occursOver(entry, /[[{]|[?:-]\s/, MAX_NESTING)) return undefined;
   return (await import("./yaml-field.js")).yamlField(entry, "description");
 }
 
-function textIfItOpensWithARule(path: string): string {
+function textIfFrontMatter(path: string): string {
   try {
     const descriptor = openSync(path, "r");
     const start = Buffer.alloc(4);

@@ -8,12 +8,12 @@ import { promptFieldsOf, titleOf, withoutTitle } from "../character-cards/markdo
 import { stringIn } from "../json.js";
 import { say } from "../language.js";
 import { storedEntries } from "../lorebook/entries.js";
+import type { Mode } from "../markdown/markers.js";
 import type { Card } from "../roles/library.js";
-import type { Mode } from "./markers.js";
 import { personaOf } from "./render.js";
 
 /** A role as card-renderer draws it. */
-export function portraitOf(card: Card, character: Character | undefined, mode: Mode): DrawnCard {
+export function cardModelOf(card: Card, character: Character | undefined, mode: Mode): DrawnCard {
   const { persona } = personaOf(card, character, { mode });
   const { contentStart } = outline(persona);
   const content = persona.slice(contentStart);
@@ -58,7 +58,7 @@ const MAX_NESTING = 200;
 function frontMatterRows(frontMatter: string): [string, string][] {
   const source = frontMatter.replace(/^(?:---|\.\.\.) *$/gm, "").trim();
   const asWritten: [string, string][] = [[say("Front matter", "元数据"), source]];
-  // The library recurses for each of these.
+  // The YAML parser recurses for each of these, and could overflow the stack.
   if (occursOver(source, /[[{]|[?:-]\s/, MAX_NESTING)) return asWritten;
   const { contents, errors } = parseDocument(source, { schema: "failsafe", uniqueKeys: false });
   if (errors.length > 0 || !isMap(contents)) return asWritten;

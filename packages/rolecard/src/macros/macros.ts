@@ -1,13 +1,14 @@
 import { createHash, randomInt } from "node:crypto";
 import { cutText } from "@mcp-cards/core";
-import type { Fields } from "../character-cards/character.js";
 import { refusal } from "../language.js";
 import { roll } from "./dice.js";
 
-export interface Scene {
+type MacroField = "description" | "personality" | "scenario" | "mes_example";
+
+export interface MacroContext {
   char: string;
   user: string;
-  fields?: Fields;
+  fields?: Record<MacroField, string>;
   lastMessage?: string;
 }
 
@@ -31,7 +32,7 @@ const WORDS = [
   "setvar",
   "getvar",
 ];
-const FIELD_OF_MACRO = new Map<string, keyof Fields>([
+const FIELD_OF_MACRO = new Map<string, MacroField>([
   ["description", "description"],
   ["personality", "personality"],
   ["scenario", "scenario"],
@@ -43,7 +44,7 @@ const TRIM = "\0";
 const twoDigits = (number: number): string => String(number).padStart(2, "0");
 
 /** The macros that take no argument. Dates are in English, as SillyTavern's are by default. */
-function plainMacros({ char, user, lastMessage = "" }: Scene): Map<string, () => string> {
+function plainMacros({ char, user, lastMessage = "" }: MacroContext): Map<string, () => string> {
   const now = new Date();
   const texts = {
     char,
@@ -96,9 +97,9 @@ function trimmed(text: string): string {
 }
 
 /** Replaces macros in one pass, so that a name is never read as a macro itself. */
-export function macroExpander(scene: Scene): Expand {
-  const char = cutText(scene.char, MAX_SPEAKER_CHARS);
-  const plain = plainMacros({ ...scene, char });
+export function macroExpander(context: MacroContext): Expand {
+  const char = cutText(context.char, MAX_SPEAKER_CHARS);
+  const plain = plainMacros({ ...context, char });
   const variables = new Map<string, string>();
   const openFields = new Set<string>();
   let count = 0;
@@ -109,11 +110,11 @@ export function macroExpander(scene: Scene): Expand {
     const known = plain.get(name);
     if (known) return known();
     const field = FIELD_OF_MACRO.get(name);
-    if (field && scene.fields) {
+    if (field && context.fields) {
       // A field may name itself.
       if (openFields.has(field)) return "";
       openFields.add(field);
-      const text = expand(scene.fields[field]);
+      const text = expand(context.fields[field]);
       openFields.delete(field);
       return text;
     }

@@ -1,8 +1,8 @@
-// Inclusion groups and probabilities. The dice depend only on the call, so a repeat gives the same.
+// Inclusion groups and probabilities. Seeded by the call, so a repeated call selects the same.
 import { createHash } from "node:crypto";
 import type { LoreEntry } from "./entries.js";
 
-export class Chance {
+export class RandomSelection {
   readonly #seed: Buffer;
   readonly #settledGroups = new Set<string>();
 
@@ -10,8 +10,8 @@ export class Chance {
     this.#seed = createHash("sha256").update(seed).digest();
   }
 
-  /** Those that fire, of entries that match in one round. Groups come first, as in SillyTavern. */
-  among(matched: readonly LoreEntry[]): LoreEntry[] {
+  /** Which of one round's matching entries fire. Groups come first, as in SillyTavern. */
+  select(matched: readonly LoreEntry[]): LoreEntry[] {
     const groups = new Map<string, LoreEntry[]>();
     for (const entry of matched)
       for (const name of entry.groups) groups.get(name)?.push(entry) ?? groups.set(name, [entry]);
@@ -32,7 +32,7 @@ export class Chance {
 
   #winner(group: string, members: LoreEntry[]): LoreEntry | undefined {
     const [preferred] = members
-      .filter(({ winsGroup }) => winsGroup)
+      .filter(({ groupOverride }) => groupOverride)
       .sort((one, other) => other.order - one.order);
     let left = this.#roll(group) * members.reduce((sum, { groupWeight }) => sum + groupWeight, 0);
     const drawn = members.find(({ groupWeight }) => {

@@ -1,21 +1,21 @@
 import { parse } from "node:path";
 import { formatBytes, readBytes } from "@mcp-cards/core/files";
+import { absentAssets } from "../character-cards/assets.js";
+import { type Character, characterIn } from "../character-cards/character.js";
+import { CARD_ENTRY, isZip, unpack } from "../character-cards/charx.js";
+import { stringifyExactly } from "../character-cards/long-integers.js";
+import { markdownOf } from "../character-cards/markdown.js";
+import { cardInPng, isPng } from "../character-cards/png.js";
+import { unsupportedFeatures } from "../character-cards/unsupported.js";
 import { textOf } from "../files.js";
 import { scalarText } from "../json.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import { lorebookOf } from "../lorebook/entries.js";
-import { isMarkdown } from "../roles/folder.js";
-import { safeName } from "../roles/names.js";
-import { type NewCard, type Saved, saveCard } from "../roles/save.js";
 import type { Folders } from "../settings.js";
-import { absentAssets } from "./assets.js";
-import { type Character, characterIn } from "./character.js";
-import { CARD_ENTRY, isZip, unpack } from "./charx.js";
-import { stringifyExactly } from "./long-integers.js";
-import { markdownOf } from "./markdown.js";
-import { cardInPng, isPng } from "./png.js";
-import { unhonouredIn } from "./unhonoured.js";
+import { isMarkdown } from "./file-names.js";
+import { safeName } from "./names.js";
+import { type NewCard, type Saved, saveCard } from "./save.js";
 
 export interface ImportOptions {
   /** Defaults to the character's name, made safe. */
@@ -89,7 +89,7 @@ export function readInput(file: string): Buffer {
   );
 }
 
-/** Goes by content, since sites rename and convert what they serve. */
+/** Detects the format by content, since sites rename and convert what they serve. */
 async function sourceOf(bytes: Buffer, file: string): Promise<Source> {
   const inPng = isPng(bytes) ? cardInPng(bytes, file) : undefined;
   if (inPng) return { json: inPng, container: "png" };
@@ -132,7 +132,9 @@ async function sourceOf(bytes: Buffer, file: string): Promise<Source> {
     );
   }
   if (/\.ya?ml$/i.test(file))
-    return { json: (await import("./yaml.js")).jsonOfYaml(textOf(bytes, file), file) };
+    return {
+      json: (await import("../character-cards/yaml.js")).jsonOfYaml(textOf(bytes, file), file),
+    };
   if (bytes.length > MAX_JSON_BYTES) throw jsonTooLarge(file);
   return { json: bytes };
 }
@@ -157,8 +159,9 @@ function jsonTooLarge(file: string): Error {
 
 function noticesOf(character: Character, { container, files }: Source): string[] {
   const { document, data } = character;
-  const all = unhonouredIn(character);
-  const unhonoured = all.slice(0, MAX_NAMED).map(quoted).join(", ") + (all[MAX_NAMED] ? ", …" : "");
+  const all = unsupportedFeatures(character);
+  const unsupported =
+    all.slice(0, MAX_NAMED).map(quoted).join(", ") + (all[MAX_NAMED] ? ", …" : "");
   const version = Number(scalarText(document.spec_version));
   const absent = absentAssets(data, files ?? new Map(), container === "png")
     .map(quoted)
@@ -169,10 +172,10 @@ function noticesOf(character: Character, { container, files }: Source): string[]
         `The card is version ${version}, newer than 3. Its unknown fields are kept, but not used.`,
         `角色卡版本为 ${version}，高于 3。未知字段会保留，但不会使用。`,
       ),
-    unhonoured &&
+    unsupported &&
       say(
-        `Kept for export, but not honoured here: ${unhonoured}.`,
-        `以下内容会保留供导出，但在此不生效：${unhonoured}。`,
+        `Kept for export, but not honoured here: ${unsupported}.`,
+        `以下内容会保留供导出，但在此不生效：${unsupported}。`,
       ),
     absent &&
       say(

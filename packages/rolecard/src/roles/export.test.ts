@@ -14,10 +14,10 @@ import {
   v3,
   workspace,
 } from "../../test/support.js";
-import { sectionsOf } from "../persona/sections.js";
-import { characterOf, PROMPT_FIELDS } from "./character.js";
-import { editedCharacter } from "./edited.js";
-import { markdownOf } from "./markdown.js";
+import { characterOf, PROMPT_FIELDS } from "../character-cards/character.js";
+import { editedCharacter } from "../character-cards/edited.js";
+import { markdownOf } from "../character-cards/markdown.js";
+import { sectionsOf } from "../markdown/sections.js";
 
 const RAIN = {
   ...v3({

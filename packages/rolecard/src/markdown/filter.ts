@@ -1,8 +1,6 @@
+import { collapseBlankLines, unixLines } from "../text.js";
 import type { Mode } from "./markers.js";
 import type { Section } from "./sections.js";
-
-export const unixLines = (text: string): string => text.replace(/\r\n?/g, "\n");
-export const tidy = (text: string): string => text.replace(/\n{3,}/g, "\n\n").trim();
 
 export const isKept = (section: Section, mode: Mode): boolean =>
   section.mode === "all" || section.mode === mode;
@@ -24,7 +22,7 @@ export function statsOf(content: string, sections: readonly Section[]): Record<s
     common: sum("all"),
     v1Only: sum("v1"),
     v2Only: sum("v2"),
-    v1: tidy(keptText(sections, "v1")).length,
-    v2: tidy(keptText(sections, "v2")).length,
+    v1: collapseBlankLines(keptText(sections, "v1")).length,
+    v2: collapseBlankLines(keptText(sections, "v2")).length,
   };
 }

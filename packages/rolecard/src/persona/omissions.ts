@@ -1,18 +1,18 @@
-// Says what a card's author may not have meant to keep out of the prompt.
+// Notices about parts of a card that the prompt omits, perhaps against its author's intent.
 import { quoted, say } from "../language.js";
+import { isKept } from "../markdown/filter.js";
+import type { Mode } from "../markdown/markers.js";
 import type { Card } from "../roles/library.js";
-import { isKept } from "./filter.js";
-import type { Mode } from "./markers.js";
 
 const MAX_NAMED = 5;
 const MAY_BE_ORDINARY = /([(（[])\s*(?:v[12]|reserved)\s*[)）\]]/i;
 
-export function leftOutNotices({ sections, frontMatter }: Card, mode: Mode): string[] {
+export function omissionNotices({ sections, frontMatter }: Card, mode: Mode): string[] {
   const usesModes = sections.some((section) => section.mode === mode);
   const headings = sections.flatMap((section) => {
     const bracket = MAY_BE_ORDINARY.exec(section.marked ?? "")?.[1];
-    const isInDoubt = bracket && !isKept(section, mode) && !(bracket === "[" && usesModes);
-    return isInDoubt ? quoted(section.marked ?? "") : [];
+    const isAmbiguous = bracket && !isKept(section, mode) && !(bracket === "[" && usesModes);
+    return isAmbiguous ? quoted(section.marked ?? "") : [];
   });
   const names = headings.slice(0, MAX_NAMED).join(", ") + (headings[MAX_NAMED] ? ", …" : "");
   return [

@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { locked, PRIVATE } from "../files.js";
 import { quoted, refusal } from "../language.js";
-import { filesIn, isMarkdown, ownerOf } from "../roles/folder.js";
-import { replaceKeeping, versionsOf } from "../roles/history.js";
+import { filesIn, isMarkdown, ownerOf } from "../roles/file-names.js";
+import { replaceWithHistory, versionsOf } from "../roles/history.js";
 import { checkName } from "../roles/names.js";
 import { withCardsLocked } from "../roles/save.js";
 import type { Folders } from "../settings.js";
-import { composed } from "../unicode.js";
+import { nfc } from "../text.js";
 import { backupsFolder, listBackups, STATE_FILES } from "./backup.js";
 
 export interface Restored {
@@ -16,8 +16,7 @@ export interface Restored {
   changed: string[];
 }
 
-const belongsTo = (file: string, role: string): boolean =>
-  composed(ownerOf(file) ?? "") === composed(role);
+const belongsTo = (file: string, role: string): boolean => nfc(ownerOf(file) ?? "") === nfc(role);
 
 /** Brings back a backup, the newest by default, or one role from it. Newer cards stay. */
 export async function restoreBackup(
@@ -38,23 +37,23 @@ export async function restoreBackup(
   }
 
   const changed: string[] = [];
-  const bringBack = async (file: string, folder: string, options = {}): Promise<void> => {
+  const restoreFile = async (file: string, folder: string, options = {}): Promise<void> => {
     const content = readFileSync(join(from, file));
-    if ((await replaceKeeping(folders, join(folder, file), content, options)).changed)
+    if ((await replaceWithHistory(folders, join(folder, file), content, options)).changed)
       changed.push(file);
   };
   await withCardsLocked(folders, async () => {
-    for (const file of cards) await bringBack(file, folders.roles);
-    // A later import under the same name must not lend the restored card its lorebook.
+    for (const file of cards) await restoreFile(file, folders.roles);
+    // Companions from a later import of the same name must not stay attached to the restored card.
     const [restored, backedUp] = [new Set(cards.map(ownerOf)), new Set(cards)];
     for (const file of filesIn(folders.roles)) {
       if (isMarkdown(file) || backedUp.has(file) || !restored.has(ownerOf(file))) continue;
-      await replaceKeeping(folders, join(folders.roles, file), undefined);
+      await replaceWithHistory(folders, join(folders.roles, file), undefined);
       changed.push(file);
     }
   });
   for (const file of only ? [] : STATE_FILES.filter((one) => all.includes(one))) {
-    await locked(join(folders.state, file), () => bringBack(file, folders.state, PRIVATE));
+    await locked(join(folders.state, file), () => restoreFile(file, folders.state, PRIVATE));
   }
   return { from, changed };
 }
@@ -73,7 +72,7 @@ export function restorePrevious(folders: Folders, role: string): Promise<Restore
         [`没有保存 ${quoted(name)} 的旧版本。`, "可尝试备份：见 restore --list。"],
       );
     }
-    const { changed } = await replaceKeeping(
+    const { changed } = await replaceWithHistory(
       folders,
       join(folders.roles, file),
       readFileSync(from),

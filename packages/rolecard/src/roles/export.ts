@@ -1,21 +1,27 @@
 import { join } from "node:path";
 import type { JsonObject } from "@mcp-cards/core";
+import {
+  absentAssets,
+  chunkAssets,
+  EMBEDDED,
+  embeddedPath,
+  mainIcon,
+} from "../character-cards/assets.js";
+import type { Character, Version } from "../character-cards/character.js";
+import { CARD_ENTRY, pack, unpack } from "../character-cards/charx.js";
+import { editedCharacter } from "../character-cards/edited.js";
+import { stringifyExactly } from "../character-cards/long-integers.js";
+import { blankPng, isPng, pngWithCards } from "../character-cards/png.js";
+import { asVersion, lostInV1, v2Copy } from "../character-cards/versions.js";
 import { stringIn } from "../json.js";
 import { quoted, refusal, say } from "../language.js";
 import { MAX_IMPORT_BYTES } from "../limits.js";
-import { lostInV2 } from "../lorebook/as-v2.js";
-import { isKept } from "../persona/filter.js";
-import type { Mode } from "../persona/markers.js";
-import { type Companion, companionFile } from "../roles/folder.js";
-import type { Card, Library } from "../roles/library.js";
-import { absentAssets, chunkAssets, EMBEDDED, embeddedPath, mainIcon } from "./assets.js";
-import type { Character, Version } from "./character.js";
-import { CARD_ENTRY, pack, unpack } from "./charx.js";
-import { editedCharacter } from "./edited.js";
+import { lostInV2 } from "../lorebook/v2.js";
+import { isKept } from "../markdown/filter.js";
+import type { Mode } from "../markdown/markers.js";
+import { type Companion, companionFile } from "./file-names.js";
 import { readInput } from "./import.js";
-import { stringifyExactly } from "./long-integers.js";
-import { blankPng, isPng, pngWithCards } from "./png.js";
-import { asVersion, beyondV1, v2Copy } from "./versions.js";
+import type { Card, Library } from "./library.js";
 
 export interface ExportOptions {
   format: Companion;
@@ -49,7 +55,7 @@ export async function exportCard(
     ...card.sections
       .filter((one) => !isKept(one, mode))
       .map((one) => `${one.heading} [${one.mode}]`),
-    ...(version === 1 ? beyondV1(character) : []),
+    ...(version === 1 ? lostInV1(character) : []),
     ...(version === 2 && character.version === 3 ? lostInV2(character.data.character_book) : []),
   ];
   if (format !== "charx") {
@@ -78,9 +84,9 @@ async function mediaOf(
   picture: string | undefined,
 ): Promise<Media> {
   const pathOf = (kind: Companion): string =>
-    join(card.shelf.folder, companionFile(card.name, kind));
+    join(card.folder.path, companionFile(card.name, kind));
   const read = (kind: Companion): Buffer | undefined =>
-    card.shelf.read(companionFile(card.name, kind), MAX_IMPORT_BYTES)?.bytes;
+    card.folder.read(companionFile(card.name, kind), MAX_IMPORT_BYTES)?.bytes;
   const archive = read("charx");
   const files = archive ? await unpack(archive, pathOf("charx")) : new Map<string, Buffer>();
   const icon = picture
@@ -103,7 +109,7 @@ function charxOf(original: JsonObject, { portrait, files }: Media, isChosen: boo
     const icon = mainIcon(data);
     const path = embeddedPath(icon);
     const embedded = { uri: EMBEDDED + ICON_PATH, ext: "png" };
-    // The path is someone else's, and whoever unpacks our archive must be able to trust it.
+    // The path comes from the imported card, so it is reused only if it is safe to unpack.
     const held = files.get(path ?? "");
     if (path && (held ? isPng(held) : /^\w[\w-]*(?:\/\w[\w-]*)*\.png$/.test(path))) {
       files.set(path, portrait);

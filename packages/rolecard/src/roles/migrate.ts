@@ -6,14 +6,14 @@ import { toUserError } from "@mcp-cards/core/internal";
 import { entriesOf } from "../files.js";
 import { say } from "../language.js";
 import { MAX_CARD_BYTES } from "../limits.js";
-import { cardText } from "../roles/card-text.js";
-import { readChoice, writeChoice } from "../roles/choices.js";
-import { filesIn, isMarkdown, isReadme, nameOfFile, ownerOf } from "../roles/folder.js";
-import { replaceKeeping } from "../roles/history.js";
-import { checkName } from "../roles/names.js";
-import { withCardsLocked } from "../roles/save.js";
+import { cardText } from "../markdown/card-text.js";
 import type { Folders } from "../settings.js";
-import { fold } from "../unicode.js";
+import { foldCase } from "../text.js";
+import { readChoice, writeChoice } from "./choices.js";
+import { filesIn, isMarkdown, isReadme, nameOfFile, ownerOf } from "./file-names.js";
+import { replaceWithHistory } from "./history.js";
+import { checkName } from "./names.js";
+import { withCardsLocked } from "./save.js";
 
 export interface MigrateOptions {
   dryRun?: boolean;
@@ -68,11 +68,11 @@ export async function migrate(
 
 async function copyCards(folders: Folders, report: Migration, force: boolean): Promise<void> {
   const { sourceRoles, roles, dryRun } = report;
-  const taken = new Map(filesIn(folders.roles).map((file) => [fold(file), file]));
+  const taken = new Map(filesIn(folders.roles).map((file) => [foldCase(file), file]));
   const files = entriesOf(sourceRoles).map(({ name }) => name);
   for (const file of files.sort()) {
     const path = join(sourceRoles, file);
-    const existing = taken.get(fold(file));
+    const existing = taken.get(foldCase(file));
     const card =
       existing && !(force && existing === file)
         ? say(`${existing} exists already`, `${existing} 已存在`)
@@ -81,10 +81,10 @@ async function copyCards(folders: Folders, report: Migration, force: boolean): P
       roles.skipped.push(`${file}: ${card}`);
       continue;
     }
-    taken.set(fold(file), file);
+    taken.set(foldCase(file), file);
     roles.copied.push(file);
     if (dryRun) continue;
-    await replaceKeeping(folders, join(folders.roles, file), card);
+    await replaceWithHistory(folders, join(folders.roles, file), card);
     // The source may be read-only, and its own file is untouched anyway.
     await writeFileAtomic(`${path}.bak`, card).then(
       () => report.backups.push(`${path}.bak`),

@@ -1,5 +1,5 @@
 import { type Section as Heading, outline } from "@mcp-cards/core/markdown";
-import { unixLines } from "./filter.js";
+import { unixLines } from "../text.js";
 import {
   escapeRoundMarkers,
   type Mode,
@@ -19,7 +19,7 @@ export interface Section {
 
 const PREAMBLE_HEADING = "(开头部分)";
 
-/** What a heading passes on. `byHashes` is true when the marker stood in a `#` heading. */
+/** What a heading's subsections inherit. `byHashes` is true when the marker stood in a `#` heading. */
 interface Scope {
   mode: Section["mode"];
   byHashes: boolean;
@@ -81,9 +81,9 @@ function headingsIn(text: string): Heading[] {
 }
 
 /**
- * Cards are prompts more than documents: neither a `<tag>` nor an opening `---` hides a heading, and
- * a heading is `#`s in the first column followed by any white space. This says so to the parser,
- * and moves no character.
+ * In a card, neither a `<tag>` nor an opening `---` hides a heading, and a heading is `#`s in the
+ * first column followed by any white space. This rewrites the text so that a CommonMark parser finds
+ * the same headings, and keeps every offset.
  */
 function asCommonMark(text: string): string {
   return text

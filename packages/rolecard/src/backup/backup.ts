@@ -6,7 +6,7 @@ import { writeFileAtomic } from "@mcp-cards/core/files";
 import { tokenPath } from "../api/token.js";
 import { entriesOf, locked, PRIVATE } from "../files.js";
 import { CONVERSATIONS_FILE, GLOBAL_FILE, PROJECTS_FILE } from "../roles/choices.js";
-import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/folder.js";
+import { filesIn, isMarkdown, isReadme, ownerOf } from "../roles/file-names.js";
 import type { Folders } from "../settings.js";
 
 const BACKUPS_KEPT = 7;

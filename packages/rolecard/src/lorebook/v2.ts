@@ -7,7 +7,7 @@ export function rewriteForV2(entry: JsonObject): void {
   if (typeof entry.content !== "string") return;
   const decorators = new Decorators(entry.content);
   entry.content = withoutDecorators(entry.content);
-  if (decorators.switchOff) entry.enabled = false;
+  if (decorators.isDisabled) entry.enabled = false;
   else if (decorators.has("activate")) entry.constant = true;
   const extend = (name: string, value: number): void => {
     entry.extensions = { ...(isObject(entry.extensions) && entry.extensions), [name]: value };
@@ -25,8 +25,8 @@ export function rewriteForV2(entry: JsonObject): void {
 export function lostInV2(book: unknown): string[] {
   const names = storedEntries(book).flatMap(({ content }) => {
     const decorators = new Decorators(content);
-    const honoured = ["additional_keys", "exclude_keys", "activate_only_every"] as const;
-    return [...decorators.ignored, ...honoured.filter((name) => decorators.has(name))];
+    const supported = ["additional_keys", "exclude_keys", "activate_only_every"] as const;
+    return [...decorators.ignored, ...supported.filter((name) => decorators.has(name))];
   });
   return [...new Set(names)].map((name) => `@@${name}`);
 }

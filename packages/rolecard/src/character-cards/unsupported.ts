@@ -1,9 +1,9 @@
-// What a character does in the app that it came from, and will not do here.
+// The features of a Character Card that rolecard keeps for export but does not apply.
 import { isObject } from "@mcp-cards/core";
 import { scalarText } from "../json.js";
 import { Decorators } from "../lorebook/decorators.js";
 import { storedEntries } from "../lorebook/entries.js";
-import { unknownMacrosIn } from "../persona/macros.js";
+import { unknownMacrosIn } from "../macros/macros.js";
 import type { Character } from "./character.js";
 
 /** Each does nothing while it is empty, zero or false. */
@@ -24,13 +24,13 @@ const ENTRY_SETTINGS = [
 
 const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : !!value);
 
-export function unhonouredIn({ data, fields, note }: Character): string[] {
+export function unsupportedFeatures({ data, fields, note }: Character): string[] {
   const entries = storedEntries(data.character_book);
   const inEntries = entries.flatMap((entry) => {
     const settings = { ...entry, ...(isObject(entry.extensions) && entry.extensions) };
     return [
       ...ENTRY_SETTINGS.filter((name) => isSet(settings[name])),
-      // Past before and after the character come places inside the chat.
+      // 0 and 1 are before and after the character. Higher positions are inside the chat.
       ...(Number(scalarText(settings.position)) > 1 ? ["position"] : []),
       ...new Decorators(entry.content).ignored.map((name) => `@@${name}`),
     ];
