@@ -1,6 +1,6 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { MODEL_PATH } from "../../packages/context-card/src/search/meaning/model-file.js";
+import { MODEL_PATH } from "../../packages/context-card/src/search/model-location.js";
 import { packageBuild } from "../../tsup.base.js";
 import { loadManifests, SERVER_NAMES } from "./src/servers.js";
 import { folderVariables } from "./src/settings.js";
