@@ -31,7 +31,8 @@ export const ntfyPath = process.env.NTFY_PATH || findProgram(["ntfy"]);
 
 const aiosmtpdPath = findProgram(["aiosmtpd"]);
 /** A Python that has aiosmtpd. Debian, conda and a virtual environment all keep the two together. */
-export const smtpPythonPath = aiosmtpdPath && join(dirname(aiosmtpdPath), "python3");
+export const smtpPythonPath =
+  aiosmtpdPath && [join(dirname(aiosmtpdPath), "python3")].find((path) => existsSync(path));
 
 // Debian keeps the server's programs off PATH, in one folder for each version.
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
