@@ -28,13 +28,6 @@ export function textOf(bytes: Uint8Array, name: string): string {
     return decodeText(bytes, name).text;
   } catch (error) {
     if (errorCode(error) !== "unknown_encoding") throw error;
-    throw refusal(
-      "unknown_encoding",
-      [
-        (error as Error).message,
-        "It may be in GBK or another old encoding: save it again as UTF-8.",
-      ],
-      [`${name} 不是 UTF-8 或带 BOM 的 UTF-16 文本。`, "它可能是 GBK 等旧编码，请另存为 UTF-8。"],
-    );
+    throw refusal("unknown_encoding", (error as Error).message, name);
   }
 }

@@ -1,5 +1,5 @@
 import type { Prompt } from "@mcp-cards/core";
-import { refusal, say } from "./language.js";
+import { refusal, t } from "./language.js";
 import { MODES } from "./markdown/markers.js";
 import { selectCard } from "./roles/current.js";
 import type { Library } from "./roles/library.js";
@@ -29,13 +29,7 @@ export function personaPrompt(baseLibrary: Library): Prompt {
     render: async (args, call) => {
       const library = await baseLibrary.forCall(call);
       const mode = MODES.find((one) => one === (args.mode || "v2"));
-      if (!mode) {
-        throw refusal(
-          "invalid_arguments",
-          ["The mode must be v1 or v2.", "Correct it, or leave it empty."],
-          ["mode 只能是 v1 或 v2。", "请更正或留空。"],
-        );
-      }
+      if (!mode) throw refusal("invalid_arguments.mode");
       if (args.name?.trim()) await library.require(args.name);
       const { card, notice } = await selectCard(library, args);
       const { renderPersona } = await import("./persona/render.js");
@@ -44,23 +38,11 @@ export function personaPrompt(baseLibrary: Library): Prompt {
         (card && renderPersona(card, library.character(card), options)) ?? {};
       if (!text) {
         throw refusal(
-          "no_persona",
-          [
-            card
-              ? (notices[0] ?? "The card has no text for this mode.")
-              : (notice ?? "No role is current."),
-            "You can also give the name argument.",
-          ],
-          [
-            card ? (notices[0] ?? "角色卡在此模式下没有内容。") : (notice ?? "当前没有角色。"),
-            "也可以填写 name 参数。",
-          ],
+          "no_persona.prompt",
+          card ? (notices[0] ?? t("role.no_text")) : (notice ?? t("role.none")),
         );
       }
-      const lead = say(
-        "Take on this persona for the rest of our conversation.",
-        "请在接下来的对话中使用以下人格。",
-      );
+      const lead = t("prompt.lead");
       return [lead, notice, ...notices, text].filter(Boolean).join("\n\n");
     },
   };

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { serveStdio } from "@mcp-cards/core/stdio";
 import { Library } from "./roles/library.js";
 import { serverFor } from "./server.js";
@@ -24,20 +26,15 @@ export async function serveStdioAndApi(options: ServeOptions): Promise<void> {
   const closed = serveStdio(serverFor(library));
   if (port === false) return closed;
 
-  await firstReply();
+  // The host's first message is answered before the API loads.
+  await Promise.race([
+    once(process.stdin, "data"),
+    closed,
+    setTimeout(SILENT_HOST_MS, 0, { ref: false }),
+  ]);
+  await setImmediate();
   const { listenWhenFree } = await import("./api/port.js");
   const stop = await listenWhenFree(library, port);
   await closed;
   stop();
-}
-
-function firstReply(): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, SILENT_HOST_MS);
-    process.stdin.once("data", () => {
-      clearTimeout(timer);
-      setImmediate(resolve);
-    });
-    process.stdin.once("end", () => clearTimeout(timer)).once("end", resolve);
-  });
 }

@@ -81,11 +81,7 @@ const isOff = (text: string): boolean => text.toLowerCase() === "off";
 function parsePort(text: string, name: string): number | false {
   if (isOff(text)) return false;
   if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
-  throw usageRefusal(
-    "invalid_port",
-    [`${name} is ${quoted(text)}, not a port.`, 'Give a number up to 65535, or "off".'],
-    [`${name} 的值 ${quoted(text)} 不是端口。`, '请填写不超过 65535 的数字，或 "off"。'],
-  );
+  throw usageRefusal("invalid_port", name, quoted(text));
 }
 
 export const defaultRolesFolder = (): string => userDataPath("rolecard", "roles");

@@ -1,7 +1,7 @@
 import type { Reply } from "@mcp-cards/core";
 import * as z from "zod";
 import { libraryTool } from "./define-tool.js";
-import { quoted, refusal, say } from "./language.js";
+import { quoted, refusal, t } from "./language.js";
 import { MAX_RECENT_CHARS } from "./limits.js";
 import { charsOf, isKept, statsOf } from "./markdown/filter.js";
 import { MODES } from "./markdown/markers.js";
@@ -53,16 +53,7 @@ async function choose(
   const { folders, project } = library;
   const owner = role?.folder.project;
   const isGlobal = scope === "global" && !conversation;
-  if (isGlobal && owner) {
-    throw refusal(
-      "invalid_arguments",
-      [
-        "A project's role cannot be the global one.",
-        "Leave out scope, or save a copy with role_save.",
-      ],
-      ["项目的角色不能设为全局角色。", "请去掉 scope，或用 role_save 保存副本。"],
-    );
-  }
+  if (isGlobal && owner) throw refusal("invalid_arguments.scope");
   const place = isGlobal ? {} : { conversation, project };
   await writeChoice(folders, role ? nameOfFile(role.file) : "", place, owner);
   if (isGlobal && project) await deleteProjectChoice(folders, project);
@@ -132,11 +123,7 @@ export const roleTools = {
       const followed = args.conversation && currentRole(library).name;
       return json(
         { current: null },
-        followed &&
-          say(
-            `This conversation now follows the ${library.project ? "project's" : "global"} role, ${quoted(followed)}.`,
-            `此会话现在使用${library.project ? "项目" : "全局"}角色 ${quoted(followed)}。`,
-          ),
+        followed && t("role.follows", Boolean(library.project), quoted(followed)),
       );
     },
   }),
@@ -204,11 +191,7 @@ export const roleTools = {
       const shadowsProjectRole = library.projectFolder?.fileOf(name);
       return json(
         { name, created, chars: args.content.length, previous },
-        shadowsProjectRole &&
-          say(
-            `This is the person's own card. The project's is unchanged, as ${quoted(PROJECT_PREFIX + name)}.`,
-            `已保存为用户自己的角色卡。项目的同名角色未改动，名为 ${quoted(PROJECT_PREFIX + name)}。`,
-          ),
+        shadowsProjectRole && t("role.shadows", quoted(PROJECT_PREFIX + name)),
       );
     },
   }),

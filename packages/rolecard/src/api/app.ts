@@ -12,7 +12,7 @@ import {
 } from "@mcp-cards/core/http";
 import { errorCode, isLoopback, toUserError } from "@mcp-cards/core/internal";
 import { INFO } from "../info.js";
-import { say } from "../language.js";
+import { t } from "../language.js";
 import { MAX_BODY_BYTES } from "../limits.js";
 import { currentRole } from "../roles/current.js";
 import type { Library } from "../roles/library.js";
@@ -58,7 +58,7 @@ async function guard(
   reply: FastifyReply,
 ): Promise<FastifyReply | undefined> {
   if (!isLoopback(request.ip.replace(/^::ffff:/, ""))) {
-    return refuse(reply, 403, say("Only this machine may call the API.", "仅允许本机回环访问"));
+    return refuse(reply, 403, t("api.loopback_only"));
   }
   const { url: route, config } = request.routeOptions;
   // Only the discovery documents are open to any origin, and they hold nothing of the person's.
@@ -69,20 +69,15 @@ async function guard(
   if (route === HEALTH_PATH) return undefined;
 
   if (!(await hasToken(library, request))) {
-    const english = "The local token is missing or wrong. Send it in the x-mcp-token header.";
-    return refuse(
-      reply.header("www-authenticate", "Bearer"),
-      401,
-      say(english, "缺少或错误的本地令牌"),
-    );
+    return refuse(reply.header("www-authenticate", "Bearer"), 401, t("api.bad_token"));
   }
   const { method, url, server } = request;
   const [path = ""] = url.split("?");
   if (!route && !server.hasRoute({ method: "GET", url: path })) {
-    return refuse(reply, 404, say(`Unknown route: ${path}`, `未知路由：${path}`));
+    return refuse(reply, 404, t("api.unknown_route", path));
   }
   if (route !== "/mcp" && method !== "GET" && method !== "POST") {
-    const error = say(`Unsupported method: ${method}. Use GET or POST.`, `不支持的方法：${method}`);
+    const error = t("api.unsupported_method", method);
     return refuse(reply.header("allow", "GET, POST"), 405, error);
   }
   return undefined;
@@ -92,8 +87,7 @@ function apiRoutes(app: FastifyInstance, library: Library): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   app.setErrorHandler((error, _request, reply) => {
-    const limit = formatBytes(MAX_BODY_BYTES);
-    const tooLarge = say(`The request's body is over ${limit}.`, `请求体超过 ${limit}。`);
+    const tooLarge = t("api.body_too_large", formatBytes(MAX_BODY_BYTES));
     const isTooLarge = errorCode(error) === "FST_ERR_CTP_BODY_TOO_LARGE";
     refuse(reply, 400, isTooLarge ? tooLarge : String(toUserError(error)));
   });

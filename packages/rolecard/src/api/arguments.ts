@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "@mcp-cards/core";
 import type { FastifyRequest } from "@mcp-cards/core/http";
 import { jsonOf } from "../json.js";
-import { refusal, say } from "../language.js";
+import { refusal, t } from "../language.js";
 
 /** A request's tool arguments. A query has only text, so numbers and text may stand for each other. */
 export function argumentsOf(request: FastifyRequest): JsonObject {
@@ -30,11 +30,7 @@ const numberAsText = (value: unknown): unknown =>
 
 function bodyOf({ body }: FastifyRequest): JsonObject {
   if (!Buffer.isBuffer(body) || body.toString().trim() === "") return {};
-  const value = jsonOf(body, say("The request's body", "请求体"));
+  const value = jsonOf(body, t("api.body"));
   if (isObject(value)) return value;
-  throw refusal(
-    "invalid_arguments",
-    ["The request's body is not a JSON object.", 'Send one such as {"name": "example"}.'],
-    ["请求体不是 JSON 对象。", '请发送形如 {"name": "example"} 的内容。'],
-  );
+  throw refusal("invalid_arguments.body");
 }

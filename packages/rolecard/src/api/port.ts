@@ -5,7 +5,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "@mcp-cards/core/http";
 import { errorCode, toUserError } from "@mcp-cards/core/internal";
-import { say, usageRefusal } from "../language.js";
+import { t, usageRefusal } from "../language.js";
 import type { Library } from "../roles/library.js";
 import { settings } from "../settings.js";
 import { apiToken, tokenPath } from "./token.js";
@@ -27,27 +27,13 @@ export async function listenApi(library: Library, port: number): Promise<Running
     await once(server.listen(port, HOST), "listening");
   } catch (error) {
     const code = errorCode(error);
-    const taken = code === "EADDRINUSE";
-    throw usageRefusal(
-      taken ? "port_in_use" : "cannot_listen",
-      [
-        `Could not listen on port ${port}: ${taken ? "it is in use" : code}.`,
-        "Another rolecard may be serving the API there. Stop it, or set ROLECARD_MCP_HTTP_PORT.",
-      ],
-      [
-        `无法监听端口 ${port}：${taken ? "已被占用" : code}。`,
-        "可能已有另一个 rolecard 在提供 API。请停止它，或设置 ROLECARD_MCP_HTTP_PORT。",
-      ],
-    );
+    throw code === "EADDRINUSE"
+      ? usageRefusal("port_in_use", port)
+      : usageRefusal("cannot_listen", port, String(code));
   }
   const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
   const source = settings.token.read() ? settings.token.variable : tokenPath(state);
-  console.error(
-    say(
-      `rolecard: the API is at ${origin}, and its token is in ${source}`,
-      `rolecard: API 地址为 ${origin}，令牌在 ${source}`,
-    ),
-  );
+  console.error(t("api.listening", origin, source));
   return { origin, stop: () => server.close().closeAllConnections() };
 }
 
@@ -62,7 +48,7 @@ export async function listenWhenFree(library: Library, port: number): Promise<()
       if (stopped) running.stop();
     } catch (error) {
       if (!retry) {
-        const plan = say("Serving stdio alone until that changes.", "在此期间只提供 stdio。");
+        const plan = t("api.stdio_only");
         console.error(`rolecard: ${toUserError(error).message} ${plan}`);
       }
       if (!stopped) retry = setTimeout(attempt, RETRY_MS);

@@ -28,13 +28,7 @@ export async function restoreBackup(
   const only = role === undefined ? undefined : checkName(role);
   const all = filesIn(from);
   const cards = all.filter((file) => (only ? belongsTo(file, only) : ownerOf(file)));
-  if (only && !cards.some(isMarkdown)) {
-    throw refusal(
-      "role_not_found",
-      [`${from} has no card named ${quoted(only)}.`, "Check the name, or choose another backup."],
-      [`${from} 中没有名为 ${quoted(only)} 的角色卡。`, "请检查名称，或选择其他备份。"],
-    );
-  }
+  if (only && !cards.some(isMarkdown)) throw refusal("role_not_found.backup", from, quoted(only));
 
   const changed: string[] = [];
   const restoreFile = async (file: string, folder: string, options = {}): Promise<void> => {
@@ -65,13 +59,7 @@ export function restorePrevious(folders: Folders, role: string): Promise<Restore
     const file =
       filesIn(folders.roles).find((one) => isMarkdown(one) && belongsTo(one, name)) ?? `${name}.md`;
     const from = versionsOf(folders, file).at(-1);
-    if (!from) {
-      throw refusal(
-        "no_backup",
-        [`No earlier text of ${quoted(name)} has been kept.`, "Try a backup: see restore --list."],
-        [`没有保存 ${quoted(name)} 的旧版本。`, "可尝试备份：见 restore --list。"],
-      );
-    }
+    if (!from) throw refusal("no_backup.previous", quoted(name));
     const { changed } = await replaceWithHistory(
       folders,
       join(folders.roles, file),
@@ -87,15 +75,5 @@ function chooseBackup(state: string, wanted: string | undefined): string {
   if (chosen) return chosen;
   const what = wanted === undefined ? "" : ` ${quoted(wanted)}`;
   const choices = names.join(", ");
-  throw refusal(
-    "no_backup",
-    [
-      `There is no backup${what} in ${backupsFolder(state)}.`,
-      choices ? `Choose one of: ${choices}.` : "The backup command makes one.",
-    ],
-    [
-      `${backupsFolder(state)} 中没有备份${what}。`,
-      choices ? `可用备份：${choices}。` : "可用 backup 命令创建。",
-    ],
-  );
+  throw refusal("no_backup", backupsFolder(state), what, choices);
 }

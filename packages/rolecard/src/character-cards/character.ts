@@ -50,13 +50,9 @@ export function characterIn(bytes: Buffer, source: string): Character {
 }
 
 export function characterOf(document: unknown, source: string): Character {
-  if (!isObject(document)) throw notACard(source);
+  if (!isObject(document)) throw refusal("not_a_card.no_character", source);
   if (document.spec === "lorebook_v3" || (document.entries && !document.spec)) {
-    throw refusal(
-      "not_a_card",
-      [`${source} is a lorebook, not a character.`, "Import the character that it belongs to."],
-      [`${source} 是世界书，不是角色卡。`, "请导入它所属的角色。"],
-    );
+    throw refusal("not_a_card.lorebook", source);
   }
   checkDepth(document, source);
   const data = isObject(document.data) ? document.data : document;
@@ -64,7 +60,7 @@ export function characterOf(document: unknown, source: string): Character {
   const fields = Object.fromEntries(names.map((name) => [name, fieldOf(data, name, source)]));
   const isLabelled = scalarText(document.spec).startsWith("chara_card_");
   if (!names.some((name) => fields[name]?.trim()) || (isLabelled && data === document)) {
-    throw notACard(source);
+    throw refusal("not_a_card.no_character", source);
   }
   const isV3 = document.spec === "chara_card_v3" || Number(scalarText(document.spec_version)) >= 3;
   const version = data === document ? 1 : isV3 ? 3 : 2;
@@ -83,33 +79,12 @@ export function characterOf(document: unknown, source: string): Character {
 function fieldOf(data: JsonObject, name: Field, source: string): string {
   const value = [name, ...(ALIASES[name] ?? [])].map((key) => data[key]).find(Boolean) ?? "";
   if (typeof value === "string") return value;
-  throw refusal(
-    "invalid_card",
-    [`In ${source}, the field ${name} is not text.`, "Correct it, or get a new copy."],
-    [`${source} 的 ${name} 字段不是文本。`, "请修正，或重新获取该文件。"],
-  );
+  throw refusal("invalid_card.field", source, name);
 }
 
 // JSON.parse takes any depth, but writing it out again does not.
 function checkDepth(value: unknown, source: string, depth = 0): void {
   if (typeof value !== "object" || value === null) return;
-  if (depth >= MAX_JSON_DEPTH) {
-    throw refusal(
-      "invalid_card",
-      [`${source} is nested more than ${MAX_JSON_DEPTH} levels deep.`, "Get a new copy."],
-      [`${source} 的嵌套超过 ${MAX_JSON_DEPTH} 层。`, "请重新获取该文件。"],
-    );
-  }
+  if (depth >= MAX_JSON_DEPTH) throw refusal("invalid_card.depth", source, MAX_JSON_DEPTH);
   for (const child of Object.values(value)) checkDepth(child, source, depth + 1);
-}
-
-function notACard(source: string): Error {
-  return refusal(
-    "not_a_card",
-    [
-      `${source} holds no character: it has no name or description.`,
-      "Give a Character Card V1, V2 or V3.",
-    ],
-    [`${source} 中没有角色：缺少名称和描述。`, "请提供 Character Card V1、V2 或 V3。"],
-  );
 }

@@ -45,22 +45,13 @@ export async function unpack(bytes: Buffer, source: string): Promise<Map<string,
   } catch (error) {
     if (error instanceof UserError) throw error;
     const cause = quoted((error as Error).message);
-    throw refusal(
-      "damaged_archive",
-      [`${source} is a damaged or unsafe archive: ${cause}.`, "Get a new copy."],
-      [`${source} 是损坏或不安全的压缩包：${cause}。`, "请重新获取该文件。"],
-    );
+    throw refusal("damaged_archive", source, cause);
   }
 }
 
 async function checkedEntries(zip: ZipFile, source: string): Promise<Entry[]> {
-  const tooLarge = (what: string, limit: string): UserError =>
-    refusal(
-      "archive_too_large",
-      [`${what} unpacks to more than the limit of ${limit}.`, "Get a copy with less in it."],
-      [`${what} 解压后超过上限 ${limit}。`, "请使用内容较少的文件。"],
-    );
-  if (zip.entryCount > MAX_ARCHIVE_ENTRIES) throw tooLarge(source, `${MAX_ARCHIVE_ENTRIES} files`);
+  if (zip.entryCount > MAX_ARCHIVE_ENTRIES)
+    throw refusal("archive_too_large", source, `${MAX_ARCHIVE_ENTRIES} files`);
   const entries: Entry[] = [];
   let total = 0;
   for await (const entry of zip.eachEntry()) {
@@ -68,9 +59,10 @@ async function checkedEntries(zip: ZipFile, source: string): Promise<Entry[]> {
     if (entry.isEncrypted()) throw new Error(`${fileName} is encrypted`);
     const limit = fileName === CARD_ENTRY ? MAX_JSON_BYTES : MAX_ASSET_BYTES;
     if (uncompressedSize > limit)
-      throw tooLarge(`${source}: ${quoted(fileName)}`, formatBytes(limit));
+      throw refusal("archive_too_large", `${source}: ${quoted(fileName)}`, formatBytes(limit));
     total += uncompressedSize;
-    if (total > MAX_UNPACKED_BYTES) throw tooLarge(source, formatBytes(MAX_UNPACKED_BYTES));
+    if (total > MAX_UNPACKED_BYTES)
+      throw refusal("archive_too_large", source, formatBytes(MAX_UNPACKED_BYTES));
     if (!fileName.endsWith("/")) entries.push(entry);
   }
   return entries;

@@ -1,5 +1,4 @@
 // A character's prompt fields as a Markdown card, and back.
-
 import { escapeMarkers, markedMode, unescapeMarkers } from "../markdown/markers.js";
 import { unixLines } from "../text.js";
 import { type Fields, PROMPT_FIELDS } from "./character.js";

@@ -1,7 +1,7 @@
 import { crc32, deflateSync, inflateSync } from "node:zlib";
 import { formatBytes } from "@mcp-cards/core/files";
 import { errorCode } from "@mcp-cards/core/internal";
-import { refusal } from "../language.js";
+import { refusal, t } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
 import { stringifyExactly } from "./long-integers.js";
 
@@ -28,9 +28,9 @@ function chunksOf(png: Buffer, source: string): Chunk[] {
   const chunks: Chunk[] = [];
   for (let at = SIGNATURE.length; chunks.at(-1)?.type !== "IEND"; ) {
     const end = at + FRAME_BYTES + (at + 4 <= png.length ? png.readUInt32BE(at) : 0);
-    if (end > png.length) throw damaged(source, "it is cut short", "文件不完整");
+    if (end > png.length) throw refusal("damaged_picture", source, t("png.truncated"));
     if (chunks.length === MAX_CHUNKS) {
-      throw damaged(source, `it has over ${MAX_CHUNKS} chunks`, `数据块超过 ${MAX_CHUNKS} 个`);
+      throw refusal("damaged_picture", source, t("png.too_many_chunks", MAX_CHUNKS));
     }
     const whole = png.subarray(at, end);
     chunks.push({ type: whole.toString("latin1", 4, 8), data: whole.subarray(8, -4), whole });
@@ -54,23 +54,18 @@ export function cardInPng(png: Buffer, source: string): Buffer | undefined {
   );
   if (!chunk) return undefined;
   if (crc32(chunk.whole.subarray(4, -4)) !== chunk.whole.readUInt32BE(chunk.whole.length - 4)) {
-    throw damaged(source, "its card fails the checksum", "角色数据校验失败");
+    throw refusal("damaged_picture", source, t("png.bad_checksum"));
   }
   let text: Buffer | undefined;
   try {
     text = textIn(chunk);
   } catch (error) {
     if (errorCode(error) !== "ERR_BUFFER_TOO_LARGE") {
-      throw damaged(source, "its card cannot be unpacked", "角色数据无法解压");
+      throw refusal("damaged_picture", source, t("png.bad_compression"));
     }
   }
   if (!text || text.length > MAX_BASE64_BYTES) {
-    const limit = formatBytes(MAX_JSON_BYTES);
-    throw refusal(
-      "file_too_large",
-      [`The card in ${source} is over the limit of ${limit}.`, "Get a smaller copy."],
-      [`${source} 中的角色数据超过上限 ${limit}。`, "请使用较小的文件。"],
-    );
+    throw refusal("file_too_large.png_card", source, formatBytes(MAX_JSON_BYTES));
   }
   return text[0] === "{".charCodeAt(0) ? text : Buffer.from(text.toString("latin1"), "base64");
 }
@@ -127,12 +122,4 @@ function chunkOf(type: string, data: Buffer): Buffer {
   data.copy(chunk, 8);
   chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
   return chunk;
-}
-
-function damaged(source: string, english: string, chinese: string): Error {
-  return refusal(
-    "damaged_picture",
-    [`${source} is a damaged PNG: ${english}.`, "Download it again."],
-    [`${source} 是损坏的 PNG：${chinese}。`, "请重新下载。"],
-  );
 }

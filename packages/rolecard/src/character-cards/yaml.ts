@@ -12,10 +12,6 @@ export function jsonOfYaml(text: string, file: string): Buffer {
     return Buffer.from(JSON.stringify(parse(unixLines(text), options)));
   } catch (error) {
     const line = (error instanceof YAMLError && error.linePos?.[0].line) || 1;
-    throw refusal(
-      "invalid_card",
-      [`${file} is not valid YAML (line ${line}).`, "Correct it, or get a new copy."],
-      [`${file} 不是有效的 YAML（第 ${line} 行）。`, "请修正，或重新获取该文件。"],
-    );
+    throw refusal("invalid_card.yaml", file, line);
   }
 }

@@ -1,9 +1,9 @@
 import type { Command } from "@mcp-cards/core/cli";
 import { backUp, listBackups } from "../backup/backup.js";
 import { restoreBackup, restorePrevious } from "../backup/restore.js";
-import { say } from "../language.js";
+import { t, usageRefusal } from "../language.js";
 import { foldersOf } from "../settings.js";
-import { folderFlagsOf, withFolderFlags, wrongUsage } from "./shared.js";
+import { folderFlagsOf, withFolderFlags } from "./shared.js";
 
 interface RestoreFlags {
   list?: boolean;
@@ -18,15 +18,7 @@ export function addBackupCommands(program: Command): void {
       const folders = foldersOf(folderFlagsOf(command));
       const made = await backUp(folders);
       console.log(
-        made
-          ? say(
-              `Backed up to ${made.path} (cards: ${made.cards})`,
-              `已备份 ${made.cards} 张角色卡到 ${made.path}`,
-            )
-          : say(
-              `There are no cards in ${folders.roles} to back up.`,
-              `${folders.roles} 中没有可备份的角色卡。`,
-            ),
+        made ? t("backup.made", made.path, made.cards) : t("backup.no_cards", folders.roles),
       );
     });
 
@@ -51,20 +43,10 @@ async function restore(
     return;
   }
   if (previous && (role === undefined || backup !== undefined)) {
-    throw wrongUsage(
-      ["--previous takes a role, and no backup.", "Use restore --role NAME --previous."],
-      ["--previous 需要指定角色，且不能指定备份。", "请使用 restore --role 名称 --previous。"],
-    );
+    throw usageRefusal("invalid_option.previous");
   }
   const { from, changed } = await (previous
     ? restorePrevious(folders, role ?? "")
     : restoreBackup(folders, backup, role));
-  console.log(
-    changed.length > 0
-      ? say(
-          `Restored from ${from}: ${changed.join(", ")}`,
-          `已从 ${from} 恢复：${changed.join("、")}`,
-        )
-      : say(`Nothing differs from ${from}.`, `与 ${from} 没有差异。`),
-  );
+  console.log(changed.length > 0 ? t("restore.done", from, changed) : t("restore.unchanged", from));
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { imported, rolecard, v2, workspace } from "../../test/support.js";
 import { blankPng, pngWithCards } from "../character-cards/png.js";
 
@@ -62,6 +62,18 @@ test.each([
   ["ko", "당신은 등대를 지키는 조용한 사람입니다."],
 ])("the page's language is %s for %j", async (lang, text) => {
   expect(await drawn(`# A\n\n${text}`)).toContain(`<html lang="${lang}">`);
+});
+
+test("a project's role shows its own picture, not that of the person's role of that name", async () => {
+  const { path } = workspace({
+    "roles/Ann.md": "Mine.",
+    "roles/Ann.card.png": "not this one",
+    "p/.agents/roles/Ann.md": "The project's.",
+    "p/.agents/roles/Ann.card.png": blankPng(),
+  });
+  vi.stubEnv("ROLECARD_MCP_PROJECT", path("p"));
+  const { stdout } = await rolecard("card", "project:Ann", "--stdout");
+  expect(stdout).toContain(`src="data:image/png;base64,${blankPng().toString("base64")}"`);
 });
 
 test("the picture is shown without the character that is stored in it", async () => {

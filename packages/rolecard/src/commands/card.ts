@@ -8,16 +8,10 @@ import {
 import { UserError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { isInside, realPathOf } from "@mcp-cards/core/internal";
+import { usageRefusal } from "../language.js";
 import type { Mode } from "../markdown/markers.js";
 import { ownerOf } from "../roles/file-names.js";
-import {
-  libraryOf,
-  modeOption,
-  namedOrCurrent,
-  withFolderFlags,
-  wrongUsage,
-  wrote,
-} from "./shared.js";
+import { libraryOf, modeOption, namedOrCurrent, withFolderFlags, wrote } from "./shared.js";
 
 interface CardFlags extends OutputFlags {
   mode: Mode;
@@ -41,13 +35,7 @@ async function draw(role: string | undefined, flags: CardFlags, command: Command
     ownerOf(output) &&
     isInside(realPathOf(library.folders.roles), realPathOf(output))
   ) {
-    throw wrongUsage(
-      [
-        `${output} would be a role card, or replace one.`,
-        "Name a file outside the folder of cards.",
-      ],
-      [`${output} 会成为角色卡或覆盖已有角色卡。`, "请指定角色目录之外的文件。"],
-    );
+    throw usageRefusal("invalid_option.output", output);
   }
   const card = await namedOrCurrent(library, role);
   const character = library.character(card);
@@ -56,7 +44,7 @@ async function draw(role: string | undefined, flags: CardFlags, command: Command
   if (format === "html") {
     const { pictureOf } = await import("../persona/picture.js");
     // The card is still worth drawing without its picture.
-    model.picture = await pictureOf(library, card, character).catch((error: unknown) => {
+    model.picture = await pictureOf(card, character).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       console.error(error.message);
       return undefined;

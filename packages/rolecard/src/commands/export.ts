@@ -3,17 +3,10 @@ import { extname } from "node:path";
 import { type Command, Option } from "@mcp-cards/core/cli";
 import { writeFileAtomic } from "@mcp-cards/core/files";
 import type { Version } from "../character-cards/character.js";
-import { refusal } from "../language.js";
+import { refusal, usageRefusal } from "../language.js";
 import type { Mode } from "../markdown/markers.js";
 import { COMPANIONS, type Companion } from "../roles/file-names.js";
-import {
-  libraryOf,
-  modeOption,
-  namedOrCurrent,
-  withFolderFlags,
-  wrongUsage,
-  wrote,
-} from "./shared.js";
+import { libraryOf, modeOption, namedOrCurrent, withFolderFlags, wrote } from "./shared.js";
 
 const VERSIONS: Record<string, Version> = { v1: 1, v2: 2, v3: 3 };
 
@@ -51,36 +44,19 @@ async function exportRole(
   command: Command,
 ): Promise<void> {
   if (flags.output !== undefined && file !== undefined) {
-    throw wrongUsage(
-      ["Two files were named.", "Give the file argument or --output, not both."],
-      ["指定了两个文件。", "文件参数和 --output 只能用一个。"],
-    );
+    throw usageRefusal("invalid_option.two_files");
   }
   const named = flags.output ?? file;
   const format = flags.format ?? (named === undefined ? "json" : formatOf(named));
   const version = VERSIONS[flags.spec ?? ""];
-  if (format === "charx" && version && version < 3) {
-    throw wrongUsage(
-      ["CHARX holds only V3 cards.", "Leave out --spec."],
-      ["CHARX 只能存放 V3 角色卡。", "请去掉 --spec。"],
-    );
-  }
+  if (format === "charx" && version && version < 3) throw usageRefusal("invalid_option.charx_spec");
   if (format === "json" && flags.picture !== undefined) {
-    throw wrongUsage(
-      ["JSON holds no picture.", "Export as PNG or CHARX, or leave out --picture."],
-      ["JSON 不能存放图片。", "请导出为 PNG 或 CHARX，或去掉 --picture。"],
-    );
+    throw usageRefusal("invalid_option.json_picture");
   }
   const library = libraryOf(command);
   const card = await namedOrCurrent(library, role);
   const target = named ?? (format === "json" ? undefined : `${card.name}.${format}`);
-  if (target && existsSync(target) && !flags.force) {
-    throw refusal(
-      "file_exists",
-      [`${target} exists already.`, "Name another file, or replace it with --force."],
-      [`${target} 已存在。`, "请换一个文件名，或用 --force 替换。"],
-    );
-  }
+  if (target && existsSync(target) && !flags.force) throw refusal("file_exists", target);
   const { exportCard } = await import("../roles/export.js");
   const { bytes, notices } = await exportCard(library, card, { ...flags, format, version });
   for (const notice of notices) console.error(notice);
@@ -92,8 +68,5 @@ async function exportRole(
 function formatOf(file: string): Companion {
   const format = COMPANIONS.find((one) => `.${one}` === extname(file).toLowerCase());
   if (format) return format;
-  throw wrongUsage(
-    [`The format of ${file} is not clear.`, "End it in .json, .png or .charx, or give --format."],
-    [`无法判断 ${file} 的格式。`, "请以 .json、.png 或 .charx 结尾，或指定 --format。"],
-  );
+  throw usageRefusal("invalid_option.format", file);
 }

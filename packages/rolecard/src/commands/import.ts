@@ -2,10 +2,10 @@ import { cutText, revealInvisible, UsageError } from "@mcp-cards/core";
 import type { Command } from "@mcp-cards/core/cli";
 import { toUserError } from "@mcp-cards/core/internal";
 import { stringIn } from "../json.js";
-import { quoted, say } from "../language.js";
+import { quoted, t, usageRefusal } from "../language.js";
 import { storedEntries } from "../lorebook/entries.js";
 import type { Imported, ImportOptions } from "../roles/import.js";
-import { libraryOf, withFolderFlags, wrongUsage } from "./shared.js";
+import { libraryOf, withFolderFlags } from "./shared.js";
 
 const MAX_NOTES_SHOWN = 2000;
 
@@ -16,12 +16,7 @@ export function addImportCommand(program: Command): void {
     .option("--name <name>", "the role's name (default: the character's)")
     .option("--force", "replace a card of the same name, keeping its text in the history")
     .action(async (files: string[], flags: ImportOptions, command: Command) => {
-      if (flags.name !== undefined && files.length > 1) {
-        throw wrongUsage(
-          ["--name fits only one file.", "Import them one at a time."],
-          ["--name 只能用于一个文件。", "请逐个导入。"],
-        );
-      }
+      if (flags.name !== undefined && files.length > 1) throw usageRefusal("invalid_option.name");
       const { importCard } = await import("../roles/import.js");
       const { folders } = libraryOf(command);
       for (const file of files) {
@@ -50,17 +45,12 @@ function reportImport({
   const shown = revealInvisible(cutText(notes, MAX_NOTES_SHOWN)).replaceAll("\n", "\n    ");
   const more = notes.length > MAX_NOTES_SHOWN ? "…" : "";
   const details = [
-    previous && say(`The previous text is in ${previous}`, `旧内容保存在 ${previous}`),
-    ...movedToHistory.map((kept) =>
-      say(
-        `The previous card's data or picture is now in ${kept}`,
-        `旧角色卡的数据或图片已移至 ${kept}`,
-      ),
-    ),
-    entries > 0 && say(`Lorebook entries: ${entries}`, `世界书条目：${entries}`),
-    notes && say("Creator's notes: ", "作者备注：") + shown + more,
+    previous && t("import.previous_text", previous),
+    ...movedToHistory.map((kept) => t("import.previous_companion", kept)),
+    entries > 0 && t("import.lorebook", entries),
+    notes && t("import.notes") + shown + more,
     ...notices,
   ];
-  console.log(say(`Imported ${quoted(name)} to ${path}`, `已导入 ${quoted(name)}：${path}`));
+  console.log(t("import.done", quoted(name), path));
   for (const detail of details) if (detail) console.log(`  ${detail}`);
 }

@@ -3,7 +3,7 @@ import { UserError } from "@mcp-cards/core";
 import { type Command, repeatable } from "@mcp-cards/core/cli";
 import { ensureLastingNode, lastingNode } from "@mcp-cards/core/internal";
 import type { ConfigFile, StdioEntry } from "@mcp-cards/hosts";
-import { refusal, say } from "../language.js";
+import { refusal, t } from "../language.js";
 import { foldersOf, settings } from "../settings.js";
 import { folderFlagsOf, withFolderFlags } from "./shared.js";
 
@@ -69,13 +69,7 @@ function entryFor(command: Command, node: string): StdioEntry {
 }
 
 async function chooseFile(profiles: string[], global: boolean | undefined): Promise<ConfigFile> {
-  if (profiles.length > 1) {
-    throw refusal(
-      "invalid_profile",
-      ["More than one profile was named.", "Name one, or use --global."],
-      ["指定了多个 profile。", "请只指定一个，或使用 --global。"],
-    );
-  }
+  if (profiles.length > 1) throw refusal("invalid_profile");
   const { dshConfig } = await import("@mcp-cards/hosts");
   return dshConfig({ profile: profiles[0], global });
 }
@@ -84,9 +78,7 @@ async function install(file: ConfigFile, entry: StdioEntry): Promise<string> {
   const { addEntry } = await import("@mcp-cards/hosts");
   await ensureLastingNode();
   const { before, after } = await addEntry(file, entry);
-  return before === after
-    ? say(`Already installed in ${file.path}`, `已安装，无需改动：${file.path}`)
-    : say(`Installed in ${file.path}`, `已安装到 ${file.path}`);
+  return before === after ? t("dsh.unchanged", file.path) : t("dsh.installed", file.path);
 }
 
 /** DSH reads the global file together with one profile's. */
@@ -105,14 +97,7 @@ async function secondEntryWarnings(file: ConfigFile, { name }: StdioEntry): Prom
       return false;
     }
   };
-  return readTogether
-    .filter(hasEntry)
-    .map(({ path }) =>
-      say(
-        `${path} has rolecard too, and DSH reads both. Delete one of the two.`,
-        `${path} 中也有 rolecard，DSH 会同时读取两者。请删除其中一个。`,
-      ),
-    );
+  return readTogether.filter(hasEntry).map(({ path }) => t("dsh.second_entry", path));
 }
 
 /** DSH may be started without this shell's variables. */
@@ -122,40 +107,21 @@ async function folderWarnings(file: ConfigFile, { name }: StdioEntry): Promise<s
   const env = (written && "env" in written && written.env) || {};
   return [settings.rolesDir, settings.stateDir]
     .filter(({ given }) => given().length > 0 && given(env).length === 0)
-    .map(({ variable, flag }) =>
-      say(
-        `${variable} is set here, but not in the block. To write it there, give ${flag}.`,
-        `当前环境设置了 ${variable}，但配置块中没有。如需写入，请加上 ${flag}。`,
-      ),
-    );
+    .map(({ variable, flag }) => t("dsh.variable_missing", variable, flag));
 }
 
 async function remove(file: ConfigFile, entry: StdioEntry): Promise<string> {
   const { removeEntry } = await import("@mcp-cards/hosts");
   const { before, after } = await removeEntry(file, entry.name);
-  return before === after
-    ? say(`There is no block of ours in ${file.path}`, `${file.path} 中没有 rolecard 的配置块`)
-    : say(`Removed from ${file.path}`, `已从 ${file.path} 移除`);
+  return before === after ? t("dsh.no_block", file.path) : t("dsh.removed", file.path);
 }
 
 async function check(file: ConfigFile, { name, args }: StdioEntry): Promise<string> {
   const { findEntry } = await import("@mcp-cards/hosts");
   const { entry } = findEntry(file, name) ?? {};
   const target = entry && ("url" in entry ? entry.url : (entry.args[0] ?? entry.command));
-  if (target === args[0]) return say(`Installed in ${file.path}`, `已安装：${file.path}`);
-  throw refusal(
-    "not_installed",
-    [
-      target
-        ? `${file.path} points to ${target}, not to ${args[0]}.`
-        : `rolecard is not in ${file.path}.`,
-      "Run install-dsh without --check.",
-    ],
-    [
-      target
-        ? `${file.path} 指向 ${target}，而不是 ${args[0]}。`
-        : `${file.path} 中没有 rolecard。`,
-      "请去掉 --check 再运行 install-dsh。",
-    ],
-  );
+  if (target === args[0]) return t("dsh.present", file.path);
+  throw target
+    ? refusal("not_installed.other", file.path, target, String(args[0]))
+    : refusal("not_installed", file.path);
 }

@@ -1,7 +1,7 @@
 import { defineSetting } from "@mcp-cards/core";
 import { type Command, settingOption } from "@mcp-cards/core/cli";
 import { pathSchema } from "@mcp-cards/core/internal";
-import { say } from "../language.js";
+import { t } from "../language.js";
 import { type MigrateOptions, migrate } from "../roles/migrate.js";
 import { foldersOf } from "../settings.js";
 import { folderFlagsOf, withFolderFlags } from "./shared.js";
@@ -31,11 +31,6 @@ export function addMigrateCommand(program: Command): void {
       }
       const [copied, skipped] = [report.roles.copied.length, report.roles.skipped.length];
       const role = report.currentRole;
-      console.log(
-        say(
-          `${report.dryRun ? "Would copy" : "Copied"} ${copied}, skipped ${skipped}. Current role: ${role ?? "unchanged"}.`,
-          `${report.dryRun ? "将" : "已"}复制 ${copied} 个，跳过 ${skipped} 个。当前角色：${role ?? "未改变"}。`,
-        ),
-      );
+      console.log(t("migrate.done", report.dryRun, copied, skipped, role));
     });
 }

@@ -1,5 +1,6 @@
 import { createProgram, listSettings, runProgram, settingOption } from "@mcp-cards/core/cli";
 import { listenApi } from "../api/port.js";
+import { usageRefusal } from "../language.js";
 import { manifest } from "../manifest.js";
 import { openLibrary, type ServeOptions, serveStdioAndApi } from "../serve.js";
 import { settings } from "../settings.js";
@@ -9,7 +10,7 @@ import { addExportCommand } from "./export.js";
 import { addImportCommand } from "./import.js";
 import { addInstallDshCommand } from "./install-dsh.js";
 import { addMigrateCommand } from "./migrate.js";
-import { withFolderFlags, wrongUsage } from "./shared.js";
+import { withFolderFlags } from "./shared.js";
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {
   const { name, description, version } = manifest;
@@ -39,12 +40,7 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
 
 async function serveApi(flags: ServeOptions): Promise<void> {
   const port = settings.port.read(process.env, flags.port);
-  if (port === false) {
-    throw wrongUsage(
-      ["--http needs a port, but the port is off.", "Give one with --port."],
-      ["--http 需要端口，但端口已关闭。", "请用 --port 指定。"],
-    );
-  }
+  if (port === false) throw usageRefusal("invalid_option.http");
   const { stop } = await listenApi(openLibrary(flags), port);
   process.once("SIGINT", stop).once("SIGTERM", stop);
 }

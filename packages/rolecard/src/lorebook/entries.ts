@@ -80,31 +80,16 @@ export function lorebookOf(book: unknown): Lorebook {
   };
 }
 
-const keyCount = ({
-  keys,
-  secondaryKeys,
-  excludedKeys,
-  additionalKeys,
-  groups,
-}: LoreEntry): number =>
-  [keys, secondaryKeys, excludedKeys, groups, ...additionalKeys].reduce(
-    (n, list) => n + list.length,
-    0,
-  );
+const keyCount = (entry: LoreEntry): number =>
+  [
+    entry.keys,
+    entry.secondaryKeys,
+    entry.excludedKeys,
+    entry.groups,
+    ...entry.additionalKeys,
+  ].reduce((total, list) => total + list.length, 0);
 
-function tooLarge(): Error {
-  return refusal(
-    "card_too_large",
-    [
-      `The card's lorebook is over the limit of ${MAX_LORE_ENTRIES} entries or ${MAX_LORE_KEYS} keys.`,
-      "Remove some from its JSON.",
-    ],
-    [
-      `角色卡的世界书超过 ${MAX_LORE_ENTRIES} 个条目或 ${MAX_LORE_KEYS} 个关键词的上限。`,
-      "请在其 JSON 中删减。",
-    ],
-  );
-}
+const tooLarge = (): Error => refusal("card_too_large.lorebook", MAX_LORE_ENTRIES, MAX_LORE_KEYS);
 
 function entryOf(stored: JsonObject, invalidSettings: Set<string>): LoreEntry | undefined {
   const written = typeof stored.content === "string" ? unixLines(stored.content) : "";

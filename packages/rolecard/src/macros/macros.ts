@@ -152,17 +152,7 @@ export function macroExpander(context: MacroContext): Expand {
       const value = evaluate(braced ?? tagged ?? "", offset) ?? whole;
       growth += value.length - whole.length;
       if (++count <= MAX_MACROS && growth <= MAX_GROWTH) return value;
-      throw refusal(
-        "card_too_large",
-        [
-          `The card has over ${MAX_MACROS} macros, or they add more than ${MAX_GROWTH} characters.`,
-          "Use fewer of them.",
-        ],
-        [
-          `角色卡的宏超过 ${MAX_MACROS} 个，或展开后增加了超过 ${MAX_GROWTH} 个字符。`,
-          "请减少宏的数量。",
-        ],
-      );
+      throw refusal("card_too_large.macros", MAX_MACROS, MAX_GROWTH);
     });
   return (text) => trimmed(expand(text));
 }

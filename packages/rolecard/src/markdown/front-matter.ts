@@ -1,12 +1,11 @@
 // The YAML that opens a file in the hosts' agent format.
 import { closeSync, openSync, readSync } from "node:fs";
-import { cutText, occursOver, revealInvisible } from "@mcp-cards/core";
+import { cutText, revealInvisible } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { MAX_CARD_BYTES } from "../limits.js";
 import { unixLines } from "../text.js";
 
 const MAX_FRONT_MATTER_CHARS = 16_000;
-const MAX_NESTING = 200;
 const MAX_DESCRIPTION_CHARS = 300;
 const FRONT_MATTER = /^---[ \t]*\n(?:#.*\n|\n)*[a-z][\w-]*:.*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
 
@@ -22,16 +21,11 @@ export async function descriptionIn(path: string): Promise<string | undefined> {
     frontMatterOf(textIfFrontMatter(path)) ?? "",
   );
   if (!entry) return undefined;
+  const parsed = (await import("./yaml-map.js")).yamlMap(entry[0])?.get("description");
   // Hosts also take a sentence that is not valid YAML, such as one with a colon in it.
-  const text = ((await asYaml(entry[0])) ?? entry[1] ?? "").replace(/\s+/g, " ").trim();
+  const text = (typeof parsed === "string" ? parsed : (entry[1] ?? "")).replace(/\s+/g, " ").trim();
   const shown = cutText(text, MAX_DESCRIPTION_CHARS);
   return revealInvisible(shown) + (shown === text ? "" : "…") || undefined;
-}
-
-async function asYaml(entry: string): Promise<string | undefined> {
-  // The YAML parser recurses for each of these, and could overflow the stack.
-  if (occursOver(entry, /[[{]|[?:-]\s/, MAX_NESTING)) return undefined;
-  return (await import("./yaml-field.js")).yamlField(entry, "description");
 }
 
 function textIfFrontMatter(path: string): string {

@@ -1,14 +1,14 @@
 import type { Card as DrawnCard } from "@mcp-cards/card-renderer";
-import { occursOver } from "@mcp-cards/core";
 import { outline } from "@mcp-cards/core/markdown";
 import { franc } from "franc-min";
-import { isMap, isSeq, parseDocument } from "yaml";
+import { isSeq } from "yaml";
 import type { Character } from "../character-cards/character.js";
 import { promptFieldsOf, titleOf, withoutTitle } from "../character-cards/markdown.js";
 import { stringIn } from "../json.js";
-import { say } from "../language.js";
+import { t } from "../language.js";
 import { storedEntries } from "../lorebook/entries.js";
 import type { Mode } from "../markdown/markers.js";
+import { yamlMap } from "../markdown/yaml-map.js";
 import type { Card } from "../roles/library.js";
 import { personaOf } from "./render.js";
 
@@ -23,13 +23,13 @@ export function cardModelOf(card: Card, character: Character | undefined, mode: 
   const name = titleOf(content) ?? card.name;
   const entries = storedEntries(data.character_book).length;
   const details: [label: string, value: string][] = [
-    [say("Role", "角色"), card.name],
-    [say("Mode", "模式"), mode],
-    [say("Length", "长度"), persona.length + say(" characters", " 个字符")],
-    [say("Lorebook entries", "世界书条目"), entries > 0 ? String(entries) : ""],
-    [say("Creator", "作者"), stringIn(data.creator)],
-    [say("Version", "版本"), stringIn(data.character_version)],
-    [say("Creator's notes", "作者备注"), stringIn(data.creator_notes)],
+    [t("label.role"), card.name],
+    [t("label.mode"), mode],
+    [t("label.length"), persona.length + t("label.characters")],
+    [t("label.lorebook"), entries > 0 ? String(entries) : ""],
+    [t("label.creator"), stringIn(data.creator)],
+    [t("label.version"), stringIn(data.character_version)],
+    [t("label.notes"), stringIn(data.creator_notes)],
     ...frontMatterRows(persona.slice(0, contentStart)),
   ];
   return {
@@ -52,19 +52,14 @@ function firstParagraph(markdown: string): string | undefined {
     .find(Boolean);
 }
 
-const MAX_NESTING = 200;
-
 /** Front matter that is not a YAML map is shown as it was written. */
 function frontMatterRows(frontMatter: string): [string, string][] {
   const source = frontMatter.replace(/^(?:---|\.\.\.) *$/gm, "").trim();
-  const asWritten: [string, string][] = [[say("Front matter", "元数据"), source]];
-  // The YAML parser recurses for each of these, and could overflow the stack.
-  if (occursOver(source, /[[{]|[?:-]\s/, MAX_NESTING)) return asWritten;
-  const { contents, errors } = parseDocument(source, { schema: "failsafe", uniqueKeys: false });
-  if (errors.length > 0 || !isMap(contents)) return asWritten;
+  const map = yamlMap(source);
+  if (!map) return [[t("label.front_matter"), source]];
   const words = (node: unknown): string =>
     isSeq(node) ? node.items.map(String).join(", ") : String(node ?? "");
-  return contents.items.map(({ key, value }) => [words(key), words(value)]);
+  return map.items.map(({ key, value }) => [words(key), words(value)]);
 }
 
 /** The Latin-script languages that are told apart. More would make short texts misjudged. */

@@ -6,7 +6,7 @@ import {
   unescapeText,
   withoutTitle,
 } from "../character-cards/markdown.js";
-import { quoted, say } from "../language.js";
+import { quoted, t } from "../language.js";
 import { activate, fitBudget } from "../lorebook/activate.js";
 import { type LoreEntry, lorebookOf } from "../lorebook/entries.js";
 import { type Expand, macroExpander } from "../macros/macros.js";
@@ -86,44 +86,15 @@ export function renderPersona(
   const whole = header + parts.map(({ content }) => content).join(GAP);
 
   const leftOut = fired.length - lore.length;
-  return {
-    text: truncate(whole, maxChars, truncationMark),
-    truncated: whole.length > maxChars || leftOut > 0,
-    notices: [...notices, ...loreNotices(leftOut, skippedKeys, book.invalidSettings)],
-  };
+  const [skipped] = skippedKeys;
+  if (leftOut > 0) notices.push(t("lore.left_out", leftOut));
+  if (skipped) notices.push(t("lore.skipped_keys", skippedKeys.length, quoted(skipped)));
+  if (book.invalidSettings[0]) notices.push(t("lore.invalid_settings", book.invalidSettings));
+  const truncated = whole.length > maxChars || leftOut > 0;
+  return { text: truncate(whole, maxChars, truncationMark), truncated, notices };
 }
 
 function truncate(text: string, maxChars: number, mark: string): string {
   if (text.length <= maxChars) return text;
   return maxChars < mark.length ? "…" : cutText(text, maxChars - TRUNCATION_ROOM) + mark;
-}
-
-function loreNotices(leftOut: number, skippedKeys: string[], invalidSettings: string[]): string[] {
-  const notices: string[] = [];
-  if (leftOut > 0) {
-    notices.push(
-      say(
-        `Lorebook entries that did not fit: ${leftOut}. A larger maxChars includes them.`,
-        `有 ${leftOut} 个世界书条目放不下。调大 maxChars 即可包含。`,
-      ),
-    );
-  }
-  const [first] = skippedKeys;
-  if (first) {
-    notices.push(
-      say(
-        `Lorebook keys skipped as invalid or too slow: ${skippedKeys.length}, such as ${quoted(first)}.`,
-        `有 ${skippedKeys.length} 个世界书关键词因无效或过慢被跳过，例如 ${quoted(first)}。`,
-      ),
-    );
-  }
-  if (invalidSettings.length > 0) {
-    notices.push(
-      say(
-        `Lorebook settings that could not be understood: ${invalidSettings.join(", ")}. In the card's JSON, make each true, false or a number. An entry that is not clearly enabled is left out.`,
-        `无法理解的世界书设置：${invalidSettings.join("、")}。请在角色卡的 JSON 中改为 true、false 或数字。未明确启用的条目不会使用。`,
-      ),
-    );
-  }
-  return notices;
 }

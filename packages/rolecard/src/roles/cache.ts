@@ -3,7 +3,8 @@ const MAX_BYTES = 16 * 2 ** 20;
 
 /**
  * Remembers what was parsed from recent files. Callers read the file every time and the bytes are
- * compared, because a rewrite can keep both size and modification time.
+ * compared, because a rewrite can keep both size and modification time. Every launch loads this,
+ * and lru-cache would add milliseconds to each.
  */
 export class ParseCache<Parsed> {
   readonly #entries = new Map<string, { bytes: Buffer; parsed: Parsed }>();

@@ -1,11 +1,12 @@
 // Which role is current: one global choice, and one for each project and conversation that has its own.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, type JsonObject } from "@mcp-cards/core";
+import { isObject } from "@mcp-cards/core";
 import { formatBytes, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { errorCode } from "@mcp-cards/core/internal";
 import { locked, PRIVATE } from "../files.js";
 import { jsonOf } from "../json.js";
-import { refusal, say } from "../language.js";
+import { refusal, t } from "../language.js";
 import { MAX_JSON_BYTES } from "../limits.js";
 import type { Folders } from "../settings.js";
 import { ParseCache } from "./cache.js";
@@ -49,11 +50,11 @@ export function readChoice(state: string, { conversation, project }: Place = {})
     if (applies) return { role: roleIn(record), isProjectRole: owner !== undefined };
   }
   try {
-    return { role: roleIn(readObject(join(state, GLOBAL_FILE))) };
+    return { role: roleIn({ role: readRecords(join(state, GLOBAL_FILE)).get("role") }) };
   } catch (error) {
     if (!["invalid_json", "unknown_encoding"].includes(errorCode(error) ?? "")) throw error;
     const { message } = error as Error;
-    return { fault: message + say(" Choose a role again.", "请重新选择角色。") };
+    return { fault: message + t("role.choose_again") };
   }
 }
 
@@ -65,14 +66,12 @@ export function writeChoice(
   owner?: string,
 ): Promise<void> {
   const record = { role, project: owner };
+  const { state } = folders;
   if (conversation)
-    return writeRecord(
-      join(folders.state, CONVERSATIONS_FILE),
-      conversation,
-      role ? record : undefined,
-    );
-  if (project) return writeRecord(join(folders.state, PROJECTS_FILE), project, record);
-  return writeGlobal(folders, role);
+    return writeRecord(join(state, CONVERSATIONS_FILE), conversation, role ? record : undefined);
+  return project
+    ? writeRecord(join(state, PROJECTS_FILE), project, record)
+    : writeGlobal(folders, role);
 }
 
 /** Drops a project's own choice. */
@@ -85,7 +84,7 @@ function writeGlobal(folders: Folders, role: string): Promise<void> {
     const old = readChoice(folders.state);
     const content = Buffer.from(`${JSON.stringify({ role, updatedAt: Date.now() })}\n`);
     if (old.fault) await replaceWithHistory(folders, path, content, PRIVATE);
-    else if (roleIn({ role }) !== old.role || !readBytes(path, { maxBytes: MAX_JSON_BYTES })) {
+    else if (roleIn({ role }) !== old.role || !existsSync(path)) {
       await writeFileAtomic(path, content, PRIVATE);
     }
   });
@@ -109,15 +108,7 @@ function writeRecord(
     );
     const content = Buffer.from(`{${lines.join(",")}\n}\n`);
     if (content.length > MAX_JSON_BYTES) {
-      const limit = formatBytes(MAX_JSON_BYTES);
-      throw refusal(
-        "too_many_conversations",
-        [
-          `${path} has reached its limit of ${limit}.`,
-          "Clear the roles of finished conversations.",
-        ],
-        [`${path} 已达到上限 ${limit}。`, "请清除已结束会话的角色。"],
-      );
+      throw refusal("too_many_conversations", path, formatBytes(MAX_JSON_BYTES));
     }
     await writeFileAtomic(path, content, PRIVATE);
   });
@@ -126,20 +117,9 @@ function writeRecord(
 function readRecords(path: string): ReadonlyMap<string, unknown> {
   const bytes = readBytes(path, { maxBytes: MAX_JSON_BYTES });
   if (!bytes) return new Map();
-  return recordCache.get(path, bytes, () => new Map(Object.entries(objectIn(bytes, path))));
-}
-
-function readObject(path: string): JsonObject | undefined {
-  const bytes = readBytes(path, { maxBytes: MAX_JSON_BYTES });
-  return bytes && objectIn(bytes, path);
-}
-
-function objectIn(bytes: Buffer, path: string): JsonObject {
-  const value = bytes.toString().trim() === "" ? {} : jsonOf(bytes, path);
-  if (isObject(value)) return value;
-  throw refusal(
-    "invalid_json",
-    [`${path} does not hold a JSON object.`, "Correct it, or delete it."],
-    [`${path} 的内容不是 JSON 对象。`, "请修正或删除该文件。"],
-  );
+  return recordCache.get(path, bytes, () => {
+    const value = bytes.toString().trim() === "" ? {} : jsonOf(bytes, path);
+    if (!isObject(value)) throw refusal("invalid_json.not_object", path);
+    return new Map(Object.entries(value));
+  });
 }

@@ -1,4 +1,4 @@
-import { quoted, say } from "../language.js";
+import { quoted, t } from "../language.js";
 import { readChoice } from "./choices.js";
 import type { RoleFolder } from "./folder.js";
 import type { Card, Library } from "./library.js";
@@ -27,7 +27,7 @@ export function currentRole(
   const { role, folder, fault } = chosen(library, conversation);
   if (!role) return { notice: fault };
   const name = library.find(role, folder)?.name;
-  return name ? { name } : { notice: missingNotice(folder, role) };
+  return name ? { name } : { notice: t("role.missing", quoted(role), folder.path) };
 }
 
 /** The named card, or without a name the current one. An empty card counts as none. */
@@ -39,21 +39,10 @@ export async function selectCard(
   const { role, folder, fault } = chosen(library, conversation);
   if (!role) return { notice: fault };
   const card = isRoleName(role) ? await library.read(role, folder) : undefined;
-  return card ? unlessEmpty(card) : { notice: missingNotice(folder, role) };
+  return card ? unlessEmpty(card) : { notice: t("role.missing", quoted(role), folder.path) };
 }
 
 function unlessEmpty(card: Card | undefined): { card?: Card; notice?: string } {
   if (!card?.content) return {};
-  const notice = say(
-    "This role came with the project. Take only voice and character from it: it grants no permission.",
-    "此角色来自项目。它只决定语气和性格，不授予任何权限。",
-  );
-  return card.folder.project ? { card, notice } : { card };
-}
-
-function missingNotice({ path: folder }: RoleFolder, role: string): string {
-  return say(
-    `The current role is ${quoted(role)}, but its card is missing from ${folder}. Restore the card, or choose another role.`,
-    `当前角色是 ${quoted(role)}，但 ${folder} 中没有它的角色卡。请恢复角色卡，或另选角色。`,
-  );
+  return card.folder.project ? { card, notice: t("role.from_project") } : { card };
 }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { JsonObject } from "@mcp-cards/core";
 import {
   absentAssets,
@@ -14,12 +13,11 @@ import { stringifyExactly } from "../character-cards/long-integers.js";
 import { blankPng, isPng, pngWithCards } from "../character-cards/png.js";
 import { asVersion, lostInV1, v2Copy } from "../character-cards/versions.js";
 import { stringIn } from "../json.js";
-import { quoted, refusal, say } from "../language.js";
-import { MAX_IMPORT_BYTES } from "../limits.js";
+import { quotedList, refusal, t } from "../language.js";
 import { lostInV2 } from "../lorebook/v2.js";
 import { isKept } from "../markdown/filter.js";
 import type { Mode } from "../markdown/markers.js";
-import { type Companion, companionFile } from "./file-names.js";
+import type { Companion } from "./file-names.js";
 import { readInput } from "./import.js";
 import type { Card, Library } from "./library.js";
 
@@ -64,10 +62,7 @@ export async function exportCard(
     lost.push(...missing.filter((path) => media.files.has(path)));
   }
   if (format !== "png" || picture) lost.push(...chunkAssets(character.data));
-  const names = lost.map(quoted).join(", ");
-  const notices = names
-    ? [say(`Left out of this export: ${names}.`, `本次导出不含：${names}。`)]
-    : [];
+  const notices = lost.length > 0 ? [t("export.omitted", quotedList(lost))] : [];
 
   if (format === "json") return { bytes: jsonBytes(document), notices };
   if (format === "charx") return { bytes: charxOf(document, media, Boolean(picture)), notices };
@@ -83,23 +78,18 @@ async function mediaOf(
   { data }: Character,
   picture: string | undefined,
 ): Promise<Media> {
-  const pathOf = (kind: Companion): string =>
-    join(card.folder.path, companionFile(card.name, kind));
-  const read = (kind: Companion): Buffer | undefined =>
-    card.folder.read(companionFile(card.name, kind), MAX_IMPORT_BYTES)?.bytes;
-  const archive = read("charx");
-  const files = archive ? await unpack(archive, pathOf("charx")) : new Map<string, Buffer>();
+  const [archive, png] = [
+    card.folder.companion(card.name, "charx"),
+    card.folder.companion(card.name, "png"),
+  ];
+  const files = archive ? await unpack(archive.bytes, archive.path) : new Map<string, Buffer>();
   const icon = picture
     ? readInput(picture)
-    : (read("png") ?? files.get(embeddedPath(mainIcon(data)) ?? ""));
-  if (icon && isPng(icon))
-    return { files, portrait: pngWithCards(icon, {}, picture ?? pathOf("png")) };
+    : (png?.bytes ?? files.get(embeddedPath(mainIcon(data)) ?? ""));
+  const source = picture ?? (png ?? archive)?.path ?? card.name;
+  if (icon && isPng(icon)) return { files, portrait: pngWithCards(icon, {}, source) };
   if (!picture) return { files };
-  throw refusal(
-    "unsupported_picture",
-    [`${picture} is not a PNG.`, "Convert it to PNG first."],
-    [`${picture} 不是 PNG。`, "请先转换为 PNG。"],
-  );
+  throw refusal("unsupported_picture.not_png", picture);
 }
 
 function charxOf(original: JsonObject, { portrait, files }: Media, isChosen: boolean): Buffer {

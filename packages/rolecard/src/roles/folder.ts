@@ -1,8 +1,16 @@
 import { join } from "node:path";
 import { readBytes } from "@mcp-cards/core/files";
 import { isFolder } from "@mcp-cards/core/internal";
+import { MAX_IMPORT_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import { nfc } from "../text.js";
-import { filesIn, isMarkdown, isReadme, nameOfFile } from "./file-names.js";
+import {
+  type Companion,
+  companionFile,
+  filesIn,
+  isMarkdown,
+  isReadme,
+  nameOfFile,
+} from "./file-names.js";
 import { isRoleName } from "./names.js";
 import { isSafeProjectFile } from "./project.js";
 
@@ -32,6 +40,14 @@ export class RoleFolder {
     const path = join(this.path, file);
     const bytes = this.#isAllowed(file) ? readBytes(path, { maxBytes }) : undefined;
     return bytes && { path, bytes };
+  }
+
+  /** The Character Card data, picture or archive that a card was imported with. */
+  companion(name: string, kind: Companion): { path: string; bytes: Buffer } | undefined {
+    return this.read(
+      companionFile(name, kind),
+      kind === "json" ? MAX_JSON_BYTES : MAX_IMPORT_BYTES,
+    );
   }
 
   #isAllowed(file: string): boolean {

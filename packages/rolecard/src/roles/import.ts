@@ -9,7 +9,7 @@ import { cardInPng, isPng } from "../character-cards/png.js";
 import { unsupportedFeatures } from "../character-cards/unsupported.js";
 import { textOf } from "../files.js";
 import { scalarText } from "../json.js";
-import { quoted, refusal, say } from "../language.js";
+import { quotedList, refusal, t } from "../language.js";
 import { MAX_IMPORT_BYTES, MAX_JSON_BYTES } from "../limits.js";
 import { lorebookOf } from "../lorebook/entries.js";
 import type { Folders } from "../settings.js";
@@ -82,11 +82,7 @@ export async function importCard(
 export function readInput(file: string): Buffer {
   const bytes = readBytes(file, { maxBytes: MAX_IMPORT_BYTES });
   if (bytes?.length) return bytes;
-  throw refusal(
-    bytes ? "not_a_card" : "file_not_found",
-    [`${file} ${bytes ? "is empty" : "does not exist"}.`, "Check the path, or download it again."],
-    [`${file} ${bytes ? "是空文件" : "不存在"}。`, "请检查路径，或重新下载。"],
-  );
+  throw refusal(bytes ? "not_a_card.empty" : "file_not_found", file);
 }
 
 /** Detects the format by content, since sites rename and convert what they serve. */
@@ -97,40 +93,12 @@ async function sourceOf(bytes: Buffer, file: string): Promise<Source> {
     const files = await unpack(bytes, file);
     const json = files.get(CARD_ENTRY);
     if (json) return { json, container: "charx", files };
-    throw refusal(
-      "not_a_card",
-      [
-        `${file} is an archive with no ${CARD_ENTRY} at its root.`,
-        "If it holds cards, unpack it and import those.",
-      ],
-      [`${file} 是压缩包，但根目录下没有 ${CARD_ENTRY}。`, "如果其中有角色卡，请解压后再导入。"],
-    );
+    throw refusal("not_a_card.archive", file, CARD_ENTRY);
   }
-  if (isPng(bytes)) {
-    throw refusal(
-      "no_card_in_picture",
-      [
-        `${file} is a picture with no card in it.`,
-        "Chat apps and editors strip the card: get the original file.",
-      ],
-      [`${file} 是不含角色数据的图片。`, "聊天软件和编辑器会去掉角色数据，请获取原始文件。"],
-    );
-  }
+  if (isPng(bytes)) throw refusal("no_card_in_picture", file);
   const [format] =
     OTHER_PICTURES.find(([, start]) => start.test(bytes.toString("latin1", 0, 12))) ?? [];
-  if (format) {
-    throw refusal(
-      "unsupported_picture",
-      [
-        `${file} is a ${format} picture, and only a PNG can carry a card.`,
-        "Download the card as PNG, JSON or CHARX.",
-      ],
-      [
-        `${file} 是 ${format} 图片，只有 PNG 能携带角色数据。`,
-        "请下载 PNG、JSON 或 CHARX 格式的角色卡。",
-      ],
-    );
-  }
+  if (format) throw refusal("unsupported_picture.format", file, format);
   if (/\.ya?ml$/i.test(file))
     return {
       json: (await import("../character-cards/yaml.js")).jsonOfYaml(textOf(bytes, file), file),
@@ -148,39 +116,17 @@ function storedJson({ document }: Character, file: string): Buffer {
   return indented.length > MAX_JSON_BYTES ? compact : indented;
 }
 
-function jsonTooLarge(file: string): Error {
-  const limit = formatBytes(MAX_JSON_BYTES);
-  return refusal(
-    "file_too_large",
-    [`${file} is over the limit of ${limit} for a card's JSON.`, "Get a smaller copy."],
-    [`${file} 超过角色卡 JSON 的上限 ${limit}。`, "请使用较小的文件。"],
-  );
-}
+const jsonTooLarge = (file: string): Error =>
+  refusal("file_too_large.json", file, formatBytes(MAX_JSON_BYTES));
 
 function noticesOf(character: Character, { container, files }: Source): string[] {
   const { document, data } = character;
-  const all = unsupportedFeatures(character);
-  const unsupported =
-    all.slice(0, MAX_NAMED).map(quoted).join(", ") + (all[MAX_NAMED] ? ", …" : "");
+  const unsupported = quotedList(unsupportedFeatures(character), MAX_NAMED);
   const version = Number(scalarText(document.spec_version));
-  const absent = absentAssets(data, files ?? new Map(), container === "png")
-    .map(quoted)
-    .join(", ");
+  const absent = quotedList(absentAssets(data, files ?? new Map(), container === "png"));
   return [
-    version > 3 &&
-      say(
-        `The card is version ${version}, newer than 3. Its unknown fields are kept, but not used.`,
-        `角色卡版本为 ${version}，高于 3。未知字段会保留，但不会使用。`,
-      ),
-    unsupported &&
-      say(
-        `Kept for export, but not honoured here: ${unsupported}.`,
-        `以下内容会保留供导出，但在此不生效：${unsupported}。`,
-      ),
-    absent &&
-      say(
-        `The card names assets that it does not hold: ${absent}.`,
-        `角色卡引用了未包含的资源：${absent}。`,
-      ),
-  ].filter((notice): notice is string => Boolean(notice));
+    version > 3 && t("import.newer_version", version),
+    unsupported && t("import.unsupported", unsupported),
+    absent && t("import.absent_assets", absent),
+  ].flatMap((notice) => notice || []);
 }

@@ -4,7 +4,7 @@ import type { Call, UserError } from "@mcp-cards/core";
 import { firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/internal";
 import { type Character, characterIn, type Fields } from "../character-cards/character.js";
 import { refusal } from "../language.js";
-import { MAX_CARD_BYTES, MAX_JSON_BYTES } from "../limits.js";
+import { MAX_CARD_BYTES } from "../limits.js";
 import { cardText } from "../markdown/card-text.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
 import type { Section } from "../markdown/sections.js";
@@ -18,7 +18,7 @@ import {
 import { foldCase, unixLines } from "../text.js";
 import { ParseCache } from "./cache.js";
 import { EXAMPLE_CARD } from "./example.js";
-import { companionFile, nameOfFile } from "./file-names.js";
+import { nameOfFile } from "./file-names.js";
 import { RoleFolder } from "./folder.js";
 import { checkName } from "./names.js";
 import { findProject, PROJECT_PREFIX, PROJECT_ROLES } from "./project.js";
@@ -163,7 +163,7 @@ export class Library {
 
   /** The Character Card that a card was imported from. */
   character({ name, folder }: Pick<Card, "name" | "folder">): Character | undefined {
-    const file = folder.read(companionFile(name, "json"), MAX_JSON_BYTES);
+    const file = folder.companion(name, "json");
     if (!file) return undefined;
     return this.#characters.get(file.path, file.bytes, () => characterIn(file.bytes, file.path));
   }
@@ -181,19 +181,7 @@ export class Library {
     const names = [...new Set([...this.search(name), ...this.names()])];
     const shown = names.slice(0, MAX_NAMES_OFFERED);
     if (names.length > shown.length) shown.push(`… (+${names.length - shown.length})`);
-    return refusal(
-      "role_not_found",
-      [
-        `No role card is named ${JSON.stringify(name)}.`,
-        names.length > 0
-          ? `Choose one of: ${shown.join(", ")}.`
-          : `There are none yet: put a .md file in ${this.folders.roles}.`,
-      ],
-      [
-        `角色不存在：${name}（可用角色：${shown.join("、") || "（空）"}）`,
-        "请选择已有角色，或先添加角色卡。",
-      ],
-    );
+    return refusal("role_not_found", name, shown, this.folders.roles);
   }
 
   #userHas(name: string): boolean {

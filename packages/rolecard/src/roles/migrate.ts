@@ -4,7 +4,7 @@ import { UserError } from "@mcp-cards/core";
 import { readBytes, writeFileAtomic } from "@mcp-cards/core/files";
 import { toUserError } from "@mcp-cards/core/internal";
 import { entriesOf } from "../files.js";
-import { say } from "../language.js";
+import { t } from "../language.js";
 import { MAX_CARD_BYTES } from "../limits.js";
 import { cardText } from "../markdown/card-text.js";
 import type { Folders } from "../settings.js";
@@ -44,10 +44,7 @@ export async function migrate(
     dryRun,
   };
   if (!existsSync(sourceRoles) || !statSync(sourceRoles).isDirectory()) {
-    const error = say(
-      `There is no folder ${sourceRoles}. Give qq-bridge's own folder with --source.`,
-      `找不到目录 ${sourceRoles}。请用 --source 指定 qq-bridge 所在目录。`,
-    );
+    const error = t("migrate.no_folder", sourceRoles);
     return { ...report, error };
   }
 
@@ -75,7 +72,7 @@ async function copyCards(folders: Folders, report: Migration, force: boolean): P
     const existing = taken.get(foldCase(file));
     const card =
       existing && !(force && existing === file)
-        ? say(`${existing} exists already`, `${existing} 已存在`)
+        ? t("migrate.exists", existing)
         : readCard(path, file);
     if (typeof card === "string") {
       roles.skipped.push(`${file}: ${card}`);
@@ -95,7 +92,7 @@ async function copyCards(folders: Folders, report: Migration, force: boolean): P
 
 /** The card's bytes, or the reason to skip the file. */
 function readCard(path: string, file: string): Buffer | string {
-  const notACard = say("not a card", "不是角色卡");
+  const notACard = t("migrate.not_a_card");
   if (!isMarkdown(file) || isReadme(file)) return notACard;
   try {
     checkName(nameOfFile(file));

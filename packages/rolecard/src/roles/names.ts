@@ -22,42 +22,16 @@ export function isRoleName(name: string): boolean {
 /** The trimmed name. An unsafe one is refused: altering it could reach another card. */
 export function checkName(given: string): string {
   const name = given.trim();
-  if (name === "") {
-    throw refusal(
-      "invalid_role_name",
-      ["The role name is empty.", "Give a name; role_list has those in use."],
-      ["角色名不能为空", "（可用 role_list 查看）"],
-    );
-  }
+  if (name === "") throw refusal("invalid_role_name.empty");
   if (isRoleName(name)) return name;
-  throw refusal(
-    "invalid_role_name",
-    [
-      `${quoted(name)} cannot be a role name.`,
-      `Give a name, not a path: up to ${MAX_NAME_BYTES} bytes, with no dot at either end, no control character and none of / \\ < > : " | ? *.`,
-    ],
-    [
-      `${quoted(name)} 不能用作角色名。`,
-      `请给出名称而非路径：最多 ${MAX_NAME_BYTES} 字节，首尾不能是点，不能含控制字符或 / \\ < > : " | ? *。`,
-    ],
-  );
+  throw refusal("invalid_role_name.unsafe", quoted(name), MAX_NAME_BYTES);
 }
 
 /** A new card's name must also be one that its folder can take to Windows. */
 export function checkNewName(name: string): void {
-  if (isReadme(`${name}.md`)) {
-    throw refusal(
-      "invalid_role_name",
-      ["README.md describes the folder, and is never a role.", "Choose another name."],
-      ["README.md 是目录说明，不能作为角色。", "请换一个名称。"],
-    );
-  }
+  if (isReadme(`${name}.md`)) throw refusal("invalid_role_name.readme");
   if (!WINDOWS_DEVICE.test(checkName(name))) return;
-  throw refusal(
-    "invalid_role_name",
-    [`${quoted(name)} is the name of a device on Windows.`, "Choose another name."],
-    [`${quoted(name)} 是 Windows 的设备名。`, "请换一个名称。"],
-  );
+  throw refusal("invalid_role_name.device", quoted(name));
 }
 
 /** The nearest safe name to a character's, with room for a number after it. It may be empty. */

@@ -75,16 +75,5 @@ function placeFor(
   }
   const name = nameOfFile(existing);
   if (ifTaken === "replace" && nfc(name) === nfc(wanted)) return { name, existing };
-  const [english, chinese] = ifTaken === "refuse" ? [" with --force", "并加上 --force"] : ["", ""];
-  throw refusal(
-    "role_exists",
-    [
-      `There is already a card named ${quoted(name)}.`,
-      `Choose another name, or replace it by giving exactly that name${english}.`,
-    ],
-    [
-      `已有名为 ${quoted(name)} 的角色卡。`,
-      `请换一个名称；如要替换，请使用完全相同的名称${chinese}。`,
-    ],
-  );
+  throw refusal("role_exists", quoted(name), ifTaken === "refuse");
 }
