@@ -26,7 +26,7 @@ if (folder) {
   await (await import("./serve/compose.js")).serveOnStdio(rest);
 } else if (first === "hook" && !process.stdin.isTTY) {
   const [host = "", scope = ""] = rest;
-  await (await import("./briefing/hook.js")).runHook(host, scope as Scope);
+  await (await import("./hook.js")).runHook(host, scope as Scope);
 } else {
   await (await import("./program.js")).runLauncher(args);
 }

@@ -1,11 +1,11 @@
-import { headingOf, NONE_INSTALLED, type PlaceFlags, readConfigs } from "./configured.js";
-import { complain, say } from "./output.js";
+import { headingOf, NONE_INSTALLED, readConfigs, type TargetFlags } from "./host-configs.js";
+import { reportError, say } from "./output.js";
 import { isProjectEntry, LINK_FILE } from "./project-entry.js";
 
-export function list(flags: PlaceFlags & { json?: boolean }): void {
-  const readings = readConfigs(flags);
-  for (const { error } of readings) if (error) complain(String(error));
-  const used = readings.filter(({ entries }) => entries.length > 0);
+export function list(flags: TargetFlags & { json?: boolean }): void {
+  const configs = readConfigs(flags);
+  for (const { error } of configs) if (error) reportError(error);
+  const used = configs.filter(({ entries }) => entries.length > 0);
   if (flags.json) {
     const rows = used.flatMap(({ host, scope, file, entries }) =>
       entries.map(({ entry: { name }, servers, script, disabled = false }) => {
@@ -16,9 +16,9 @@ export function list(flags: PlaceFlags & { json?: boolean }): void {
     return;
   }
   if (used.length === 0) say(NONE_INSTALLED);
-  for (const reading of used) {
-    say(headingOf(reading));
-    for (const { entry, servers, script, disabled } of reading.entries) {
+  for (const config of used) {
+    say(headingOf(config));
+    for (const { entry, servers, script, disabled } of config.entries) {
       const holds = servers.join() === entry.name ? "" : ` (${servers.join(", ")})`;
       const runner = isProjectEntry(entry.args) ? `~/${LINK_FILE}` : entry.command;
       const state = disabled ? " (switched off)" : "";

@@ -1,6 +1,8 @@
 // What the commands know of all the servers. A host's launch and the hook load only those they run.
 import { manifest as contextCard } from "@mcp-cards/context-card/manifest";
 import type { ServerManifest, Setting } from "@mcp-cards/core";
+import { briefingSetting } from "@mcp-cards/core/internal";
+import type { ServingEntry } from "./recognise.js";
 import { loadManifests, SERVER_NAMES, type ServerName } from "./servers.js";
 import { ownsVariable, settingAmong } from "./settings.js";
 
@@ -18,3 +20,9 @@ export const serverOfVariable = (name: string): ServerName | undefined =>
   SERVER_NAMES.find((server) => ownsVariable(MANIFESTS[server], name));
 
 export const settingOfVariable = (name: string): Setting | undefined => settingAmong(all, name);
+
+export const canBrief = (server: ServerName): boolean => MANIFESTS[server].briefs !== undefined;
+
+/** Whether the entry's servers give the model a briefing. */
+export const briefs = ({ entry, servers }: ServingEntry): boolean =>
+  servers.some(canBrief) && briefingSetting.read(entry.env ?? {}) !== "off";

@@ -10,7 +10,7 @@ import {
 import { briefingSetting } from "@mcp-cards/core/internal";
 import manifest from "../package.json" with { type: "json" };
 import { hostIds } from "./choices.js";
-import { SCOPES } from "./configured.js";
+import { SCOPES } from "./host-configs.js";
 import { MANIFESTS } from "./manifests.js";
 import { packageFolder } from "./package-folder.js";
 import { tokenSetting } from "./serve/token.js";

@@ -4,9 +4,13 @@ import type { FoundEntry, StdioEntry } from "@mcp-cards/hosts";
 import { isProjectEntry } from "./project-entry.js";
 import { isServerName, LAUNCHER, type ServerName } from "./servers.js";
 
-export interface OurEntry extends FoundEntry {
+/** An entry, and which of our servers it runs. */
+export interface ServingEntry {
   entry: StdioEntry;
   servers: ServerName[];
+}
+
+export interface OurEntry extends Omit<FoundEntry, "entry">, ServingEntry {
   /** Undefined if a package runner such as npx finds it, or the person's link does. */
   script: string | undefined;
 }

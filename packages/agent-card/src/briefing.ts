@@ -7,17 +7,14 @@ const WAIT_MS = 1500;
 
 /** Only the count: a card's text is another person's, and reading it would mark the token. */
 export async function unreadBriefing(mailbox: Mailbox, t: Translator): Promise<string | undefined> {
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), WAIT_MS);
+  const signal = AbortSignal.timeout(WAIT_MS);
   try {
-    const { unread } = await mailbox.unread({}, { signal: limit.signal });
+    const { unread } = await mailbox.unread({}, { signal });
     if (unread === 0) return undefined;
     return t("list.briefing", unread);
   } catch (error) {
     // Not yet paired, or the relay is away. The tools say which when they are called.
-    if (error instanceof UsageError || limit.signal.aborted) return undefined;
+    if (error instanceof UsageError || signal.aborted) return undefined;
     throw error;
-  } finally {
-    clearTimeout(timer);
   }
 }

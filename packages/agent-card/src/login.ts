@@ -44,17 +44,17 @@ export async function login(
       next: "Run `agent-card logout` first.",
     });
   }
-  // Before the person is troubled, in case it cannot be made.
+  // If the folder cannot be made, that should show before the person enters a code.
   mkdirSync(dirname(loginPath()), { recursive: true, mode: 0o700 });
 
   const connection = { url, token: newToken("agent") };
   const { code, expires_in } = await callRelay(connection, PAIRING.start, { name }).catch(
-    inLoginWords,
+    rethrowForLogin,
   );
   const stopCancelling = cancelOnSignals(connection);
   console.log(`Open ${url}/pair and enter this code:\n\n    ${code}\n`);
   console.log(`Waiting for up to ${Math.ceil(expires_in / 60)} minutes…`);
-  const account = await approval(connection, Date.now() + expires_in * 1000).finally(
+  const account = await waitForApproval(connection, Date.now() + expires_in * 1000).finally(
     stopCancelling,
   );
   await saveLogin(connection);
@@ -90,8 +90,8 @@ function cancelOnSignals(connection: Connection): () => void {
   return stop;
 }
 
-/** The client's errors speak of the settings and of cards, which play no part here. */
-function inLoginWords(error: unknown): never {
+/** Rewords the client's errors, which mention settings and cards that login does not use. */
+function rethrowForLogin(error: unknown): never {
   if (!(error instanceof UserError)) throw error;
   const message =
     error.code === "rate_limited" ? "Too many pairings were started this minute." : error.message;
@@ -102,7 +102,7 @@ function inLoginWords(error: unknown): never {
   });
 }
 
-async function approval(connection: Connection, deadline: number): Promise<string> {
+async function waitForApproval(connection: Connection, deadline: number): Promise<string> {
   // One look after the deadline, for a code that was entered at the last moment.
   for (let isLate = false; !isLate; ) {
     await sleep(POLL_MS);
@@ -112,7 +112,7 @@ async function approval(connection: Connection, deadline: number): Promise<strin
       if (state === "paired") return account;
     } catch (error) {
       if (errorCode(error) === "token_refused") break;
-      if (!(error instanceof PassingFailure) || isLate) inLoginWords(error);
+      if (!(error instanceof PassingFailure) || isLate) rethrowForLogin(error);
     }
   }
   throw new UserError({

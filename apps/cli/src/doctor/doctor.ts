@@ -1,28 +1,28 @@
 import { counted } from "@mcp-cards/core";
 import { hideTokens } from "@mcp-cards/mailbox-protocol";
-import { headingOf, NONE_INSTALLED, type PlaceFlags, readConfigs } from "../configured.js";
+import { headingOf, NONE_INSTALLED, readConfigs, type TargetFlags } from "../host-configs.js";
 import { say } from "../output.js";
-import { examine } from "./examine.js";
-import { type Examination, fault, hasFault } from "./findings.js";
+import { checkEntry } from "./check-entry.js";
+import { type EntryReport, fault, hasFault } from "./findings.js";
 
-export interface DoctorFlags extends PlaceFlags {
+export interface DoctorFlags extends TargetFlags {
   json?: boolean;
   timeout: number;
 }
 
 export async function doctor(flags: DoctorFlags): Promise<void> {
   const print = flags.json ? (): void => {} : say;
-  const all: (Examination & { host: string; scope: string; file: string })[] = [];
-  for (const reading of readConfigs(flags)) {
-    const { host, scope, file, entries, error } = reading;
-    const report = (found: Examination): void => {
+  const all: (EntryReport & { host: string; scope: string; file: string })[] = [];
+  for (const config of readConfigs(flags)) {
+    const { host, scope, file, entries, error } = config;
+    const report = (found: EntryReport): void => {
       all.push({ host: host.id, scope, file: file.path, ...found });
       for (const line of linesOf(found)) print(line);
     };
-    if (error || entries.length > 0) print(headingOf(reading));
+    if (error || entries.length > 0) print(headingOf(config));
     if (error) report({ name: "(the file)", problems: [fault(error.message, error.next)] });
     // One at a time, so that each start time is its own.
-    for (const ours of entries) report(await examine(reading, ours, flags.timeout * 1000));
+    for (const ours of entries) report(await checkEntry(config, ours, flags.timeout * 1000));
   }
 
   const failed = all.filter(hasFault).length;
@@ -32,20 +32,20 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   const passed = all.length - failed - off - notRun;
   const tally = [
     `${passed} of ${all.length} passed`,
-    ...(off ? [`${off} switched off`] : []),
-    ...(notRun ? [`${notRun} not run`] : []),
+    off && `${off} switched off`,
+    notRun && `${notRun} not run`,
   ];
-  print(all.length === 0 ? NONE_INSTALLED : `\n${tally.join(", ")}.`);
+  print(all.length === 0 ? NONE_INSTALLED : `\n${tally.filter(Boolean).join(", ")}.`);
   if (failed > 0 || all.length === 0 || (notRun > 0 && passed === 0)) process.exitCode = 1;
 }
 
-function verdictOf(found: Examination): string {
+function verdictOf(found: EntryReport): string {
   if (hasFault(found)) return "FAIL";
   if (found.disabled || found.notRun) return "skip";
   return found.problems.length > 0 ? "warn" : "ok";
 }
 
-function linesOf(found: Examination): string[] {
+function linesOf(found: EntryReport): string[] {
   const { name, startMs, tools, project, relay, briefing, leftOut, problems } = found;
   const count = tools && counted(tools.length, "tool");
   const details = [

@@ -5,18 +5,18 @@ export interface Problem {
   fix: string;
 }
 
-export interface Examination {
+export interface EntryReport {
   name: string;
   /** It is switched off or overridden in the host, and was not launched. */
   disabled?: true;
-  /** It could not be proved to be this installation's, and was not launched. */
+  /** It could not be verified as this installation's, and was not launched. */
   notRun?: true;
   /** The entry's variables that the launch went without. */
   leftOut?: string[];
   /** From launch to the tool list. */
   startMs?: number;
   tools?: string[];
-  /** How its servers reach the model unasked. */
+  /** How its servers' briefing reaches the model. */
   briefing?: string;
   project?: { path: string; from: string };
   relay?: { reachable: boolean; inbox?: string };
@@ -30,5 +30,5 @@ export const warning = (message: string, fix: string): Problem => ({
   fix,
 });
 
-export const hasFault = ({ problems }: Examination): boolean =>
+export const hasFault = ({ problems }: EntryReport): boolean =>
   problems.some(({ level }) => level === "fault");

@@ -1,13 +1,11 @@
-// How a host would start an entry.
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
-import { briefingSetting } from "@mcp-cards/core/internal";
+import { briefingSetting, isFolder } from "@mcp-cards/core/internal";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import type { Place } from "../configured.js";
+import type { ConfigTarget } from "../host-configs.js";
 import { serverOfVariable, settingOfVariable } from "../manifests.js";
 import type { OurEntry } from "../recognise.js";
 
@@ -24,12 +22,15 @@ export interface Launch {
 
 const MAX_ENV_FILE_BYTES = 2 ** 20;
 /** A desktop session sets these, where a shell's profile sets the rest. */
-const OF_THE_SESSION = /^(?:XDG_\w+|LANG|LC_\w+|TMPDIR)$/;
+const SESSION_VARIABLE = /^(?:XDG_\w+|LANG|LC_\w+|TMPDIR)$/;
 
 /** Beside our own settings, the person's file may set these. None of them can load code. */
 const HARMLESS = /^(?:XDG_DATA_HOME|NODE_EXTRA_CA_CERTS|LANG|LC_\w+|TZ|PORT)$/;
 
-function inherited({ host, scope }: Place, forwarded: readonly string[]): Record<string, string> {
+function inherited(
+  { host, scope }: ConfigTarget,
+  forwarded: readonly string[],
+): Record<string, string> {
   const all = Object.entries(process.env as Record<string, string>);
   if (!host.desktop) {
     return Object.fromEntries(
@@ -40,13 +41,13 @@ function inherited({ host, scope }: Place, forwarded: readonly string[]): Record
   const bare = system ? join(system, "System32") : "/usr/bin:/bin:/usr/sbin:/sbin";
   return {
     ...getDefaultEnvironment(),
-    ...Object.fromEntries(all.filter(([name]) => OF_THE_SESSION.test(name))),
+    ...Object.fromEntries(all.filter(([name]) => SESSION_VARIABLE.test(name))),
     // The editors that open projects take their PATH from a login shell.
     PATH: (scope === "project" && process.env.PATH) || bare,
   };
 }
 
-function mayBeSet(name: string, { scope }: Place): boolean {
+function mayBeSet(name: string, { scope }: ConfigTarget): boolean {
   if (scope !== "project") return serverOfVariable(name) !== undefined || HARMLESS.test(name);
   // A clone may not make a server write, listen or send a token.
   const setting = settingOfVariable(name);
@@ -54,8 +55,8 @@ function mayBeSet(name: string, { scope }: Place): boolean {
 }
 
 /** Throws a `UserError` if the entry's `cwd` or `envFile` cannot be used. */
-export function launchOf(place: Place, { entry, cwd, envFile }: OurEntry): Launch {
-  const { host, folder = process.cwd() } = place;
+export function launchOf(target: ConfigTarget, { entry, cwd, envFile }: OurEntry): Launch {
+  const { host, folder = process.cwd() } = target;
   const expand = (text: string): string => host.expand(text, folder);
   // An editor has the project's folder open, and a terminal host starts where it is started.
   const opened = host.sendsRoots ? folder : homedir();
@@ -71,14 +72,14 @@ export function launchOf(place: Place, { entry, cwd, envFile }: OurEntry): Launc
     command: expand(entry.command),
     args: entry.args.map(expand),
     env: {
-      ...inherited(place, entry.forwardEnv ?? []),
+      ...inherited(target, entry.forwardEnv ?? []),
       // A check should not take the port of rolecard's API from the hosts that are running.
       ROLECARD_MCP_HTTP_PORT: "off",
-      ...Object.fromEntries(own.filter(([name]) => mayBeSet(name, place))),
+      ...Object.fromEntries(own.filter(([name]) => mayBeSet(name, target))),
     },
     leftOut: own
       .map(([name]) => name)
-      .filter((name) => name !== briefingSetting.variable && !mayBeSet(name, place)),
+      .filter((name) => name !== briefingSetting.variable && !mayBeSet(name, target)),
     cwd: cwd && host.readsCwd ? existingFolder(pathOf(cwd)) : hostFolder,
     root: host.sendsRoots ? hostFolder : undefined,
   };
@@ -96,7 +97,7 @@ function variablesIn(path: string): object {
 
 // A launch in a missing folder fails with the same code as a missing command.
 function existingFolder(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  if (isFolder(path)) return path;
   throw new UserError({
     code: "not_a_folder",
     message: `Its cwd, ${path}, is not a folder.`,

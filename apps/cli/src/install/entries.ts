@@ -1,50 +1,50 @@
 import { isAbsolute } from "node:path";
 import { briefingSetting, lastingNode } from "@mcp-cards/core/internal";
-import { findEntry, type StdioEntry } from "@mcp-cards/hosts";
-import { canBrief } from "../briefing/setting.js";
-import type { Place } from "../configured.js";
-import { MANIFESTS, ROOT_VARIABLE, settingOfVariable } from "../manifests.js";
+import type { StdioEntry } from "@mcp-cards/hosts";
+import type { ConfigTarget } from "../host-configs.js";
+import { canBrief, MANIFESTS, ROOT_VARIABLE, settingOfVariable } from "../manifests.js";
 import { binOf } from "../packages.js";
 import { PROJECT_ARGS } from "../project-entry.js";
-import { recognise } from "../recognise.js";
+import type { OurEntry, ServingEntry } from "../recognise.js";
 import { LAUNCHER, type ServerName } from "../servers.js";
-import { lastingFolder } from "./lasting.js";
+import { stableFolder } from "./stable-copy.js";
 import { fromRepositoryRoot, isFor, type Variable } from "./variables.js";
 
 /** Without them, a host that withholds them would get other memory, roles and login than the rest. */
 const DATA_FOLDERS = ["XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 
 export function entriesFor(
-  place: Place,
+  target: ConfigTarget,
+  present: OurEntry[],
   servers: ServerName[],
   given: Variable[],
   together = false,
-): StdioEntry[] {
+): ServingEntry[] {
   const entry = (name: ServerName | typeof LAUNCHER, served: ServerName[]): StdioEntry => {
     const words = name === LAUNCHER ? ["serve", ...served] : (MANIFESTS[name].args ?? []);
-    const found = findEntry(place.file, name);
-    const old = (found && recognise(found)?.entry.env) ?? {};
+    const old = present.find((one) => one.entry.name === name)?.entry.env ?? {};
     // The person's own choice stays, and a host with a hook for the start needs none.
     const briefing =
-      old[briefingSetting.variable] ?? (!place.host.hooksEachStart && "instructions");
+      old[briefingSetting.variable] ?? (!target.host.hooksEachStart && "instructions");
     const env = {
       ...(briefing && served.some(canBrief) && { [briefingSetting.variable]: briefing }),
       ...Object.fromEntries(given.filter(([variable]) => isFor(served, variable))),
     };
     const shared = { name, env, forwardEnv: DATA_FOLDERS };
-    if (place.scope !== "project") {
+    if (target.scope !== "project") {
       // Absolute paths start under a desktop app's bare PATH, and on Windows without a shell.
-      return { ...shared, command: lastingNode(), args: [binOf(lastingFolder(name)), ...words] };
+      return { ...shared, command: lastingNode(), args: [binOf(stableFolder(name)), ...words] };
     }
     const args = [...PROJECT_ARGS, ...(name === LAUNCHER ? [] : [name]), ...words];
-    return withPortableFolders(place, served, { ...shared, command: "node", args }, old);
+    return withPortableFolders(target, served, { ...shared, command: "node", args }, old);
   };
-  return together ? [entry(LAUNCHER, servers)] : servers.map((name) => entry(name, [name]));
+  if (together) return [{ entry: entry(LAUNCHER, servers), servers }];
+  return servers.map((name) => ({ entry: entry(name, [name]), servers: [name] }));
 }
 
 /** Rewrites the folders that the entry already names, so that they hold in every clone. */
 function withPortableFolders(
-  { host }: Place,
+  { host }: ConfigTarget,
   servers: ServerName[],
   entry: StdioEntry,
   old: Readonly<Record<string, string>>,

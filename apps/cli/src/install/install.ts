@@ -4,28 +4,27 @@ import { UserError } from "@mcp-cards/core";
 import { ensureLastingNode } from "@mcp-cards/core/internal";
 import {
   addEntry,
+  type FoundEntry,
   type Host,
   knownHosts,
   listEntries,
   repositoryRoot,
   type Scope,
-  type StdioEntry,
 } from "@mcp-cards/hosts";
-import { briefs, canBrief } from "../briefing/setting.js";
 import { hostIds, hostsNamed, serversNamed } from "../choices.js";
-import { configToAdd, type Place, placeToAdd, readPlace } from "../configured.js";
-import { twinOf } from "../loading.js";
-import { MANIFESTS } from "../manifests.js";
-import { say } from "../output.js";
-import { recognise } from "../recognise.js";
+import { duplicateOf } from "../entry-status.js";
+import { type ConfigTarget, configToAdd, targetFor } from "../host-configs.js";
+import { briefs, canBrief, MANIFESTS } from "../manifests.js";
+import { reportError, say } from "../output.js";
+import { recognise, type ServingEntry } from "../recognise.js";
 import { LAUNCHER, type PackageName, SERVER_NAMES, type ServerName } from "../servers.js";
-import { pick } from "./ask.js";
-import { change, NOTHING_WRITTEN, type Plan } from "./change.js";
 import { entriesFor } from "./entries.js";
 import { setHook } from "./hooks.js";
-import { makeLasting, refuseTemporaryNode } from "./lasting.js";
 import { writeLink } from "./link.js";
-import { givenVariables, machinePaths } from "./variables.js";
+import { applyPlan, NOTHING_WRITTEN, type Plan } from "./plan.js";
+import { pick } from "./prompt.js";
+import { ensureStableCopies, refuseTemporaryNode } from "./stable-copy.js";
+import { givenVariables, machinePaths, type Variable } from "./variables.js";
 
 export interface InstallFlags {
   scope: Scope;
@@ -42,34 +41,20 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   const servers = namedServers.length > 0 ? namedServers : await askServers();
   const variables = givenVariables(servers, flags);
   const hosts = namedHosts.length > 0 ? namedHosts : await askHosts(scope);
-  const places = hosts.map((host) => placeToAdd(host, scope));
+  const targets = hosts.map((host) => targetFor(host, scope));
 
-  const isHooked = servers.some(canBrief) && places.some((one) => one.host.hooksConfig(one));
+  const isHooked = servers.some(canBrief) && targets.some((one) => one.host.hooksConfig(one));
   if (scope !== "project") {
     refuseTemporaryNode();
     const own: PackageName[] = flags.together ? [] : servers;
-    await makeLasting(flags.together || isHooked ? [...own, LAUNCHER] : own, dryRun);
+    await ensureStableCopies(flags.together || isHooked ? [...own, LAUNCHER] : own, dryRun);
     if (!dryRun) await ensureLastingNode();
   }
   if (scope === "project" || (scope === "local" && isHooked)) await writeLink(dryRun);
   const changed: string[] = [];
-  for (const place of places) {
-    let wantsHook: boolean | undefined;
-    const plan = async (): Promise<Plan> => {
-      const entries = entriesFor(place, servers, variables, flags.together);
-      const planned = await planFor(place, servers, entries, flags.force);
-      const others = readPlace(place).entries.filter(
-        (one) => !entries.some(({ name }) => name === one.entry.name),
-      );
-      wantsHook =
-        entries.some((entry) => briefs(entry, servedBy(entry, servers))) ||
-        others.some((one) => briefs(one.entry, one.servers));
-      return planned;
-    };
-    const isChanged = await change(place, plan, dryRun);
-    const setsHook = wantsHook !== undefined && servers.some(canBrief);
-    const isHookChanged = setsHook && (await setHook(place, wantsHook === true, dryRun));
-    if (isChanged || isHookChanged) changed.push(place.host.title);
+  for (const target of targets) {
+    if (await installIn(target, servers, variables, flags).catch(reportError))
+      changed.push(target.host.title);
   }
 
   if (dryRun) return say(NOTHING_WRITTEN);
@@ -87,23 +72,35 @@ export async function install(words: string[], flags: InstallFlags): Promise<voi
   }
 }
 
-const servedBy = ({ name }: StdioEntry, servers: ServerName[]): ServerName[] =>
-  servers.filter((server) => name === LAUNCHER || name === server);
+/** Writes one host's entries, and then its hook. True if a file changed. */
+async function installIn(
+  target: ConfigTarget,
+  servers: ServerName[],
+  variables: Variable[],
+  { together, force, dryRun }: InstallFlags,
+): Promise<boolean> {
+  const present = listEntries(target.file);
+  const ours = present.flatMap((one) => recognise(one) ?? []);
+  const added = entriesFor(target, ours, servers, variables, together);
+  const isChanged = await applyPlan(target, await planFor(target, present, added, force), dryRun);
+  if (!servers.some(canBrief)) return isChanged;
+  const kept = ours.filter((one) => !added.some(({ entry }) => entry.name === one.entry.name));
+  return (await setHook(target, [...added, ...kept].some(briefs), dryRun)) || isChanged;
+}
 
 async function planFor(
-  place: Place,
-  servers: ServerName[],
-  add: StdioEntry[],
+  target: ConfigTarget,
+  present: FoundEntry[],
+  added: ServingEntry[],
   force = false,
 ): Promise<Plan> {
-  const { file, host, scope } = place;
-  const present = listEntries(file);
+  const { file, host, scope } = target;
   const remove: string[] = [];
   const outcomes: string[] = [];
   const notes: string[] = [];
-  for (const entry of add) {
-    const namesakes = present.filter((one) => one.entry.name === entry.name);
-    const found = namesakes.find((one) => !recognise(one)) ?? namesakes[0];
+  for (const { entry, servers } of added) {
+    const sameName = present.filter((one) => one.entry.name === entry.name);
+    const found = sameName.find((one) => !recognise(one)) ?? sameName[0];
     let outcome = "added";
     if (found?.managed && !recognise(found)) {
       if (!force) throw nameTaken(file.path, entry.name);
@@ -124,18 +121,19 @@ async function planFor(
       if (found.disabled) outcome += ", but switched off in the host";
     }
     outcomes.push(`${entry.name}: ${outcome}`);
-    const obstacle = host.obstacle(process.cwd(), place, entry.name);
+    const obstacle = host.obstacle(process.cwd(), target, entry.name);
     // The user's entries are for every project, and this folder may be none of them.
     if (obstacle && scope !== "user") notes.push(`${obstacle.message} ${obstacle.fix}`);
     if (scope === "project") notes.push(...machinePaths(entry));
-    const twin = twinOf(place, { entry, servers: servedBy(entry, servers) });
-    if (twin) notes.push(`the entry ${twin} offers the same tools. Delete one of the two.`);
+    const duplicate = duplicateOf(target, { entry, servers });
+    if (duplicate)
+      notes.push(`the entry ${duplicate} offers the same tools. Delete one of the two.`);
   }
   const root = repositoryRoot(process.cwd()) ?? process.cwd();
   if (scope === "project" && root !== process.cwd()) {
     notes.push(`these are this folder's settings. For the whole repository, install in ${root}.`);
   }
-  return { add, remove, outcomes, notes: [...new Set(notes)] };
+  return { add: added.map(({ entry }) => entry), remove, outcomes, notes: [...new Set(notes)] };
 }
 
 const nameTaken = (path: string, name: string): UserError =>

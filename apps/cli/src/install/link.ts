@@ -7,7 +7,7 @@ import { say } from "../output.js";
 import { binOf, findPackage } from "../packages.js";
 import { FROM_PROJECT, LINK_FILE } from "../project-entry.js";
 import { LAUNCHER, SERVER_NAMES } from "../servers.js";
-import { lastingFolder, makeLasting } from "./lasting.js";
+import { ensureStableCopies, stableFolder } from "./stable-copy.js";
 
 export const linkPath = (): string => join(homedir(), LINK_FILE);
 
@@ -29,13 +29,13 @@ export function linkedLauncher(): string | undefined {
 
 export async function writeLink(dryRun = false): Promise<void> {
   // A project may name any of the servers.
-  await makeLasting([...SERVER_NAMES.filter(findPackage), LAUNCHER], dryRun);
+  await ensureStableCopies([...SERVER_NAMES.filter(findPackage), LAUNCHER], dryRun);
   if (dryRun) return;
   mkdirSync(dirname(linkPath()), { recursive: true });
-  await writeFileAtomic(linkPath(), linkTo(binOf(lastingFolder(LAUNCHER))));
+  await writeFileAtomic(linkPath(), linkTo(binOf(stableFolder(LAUNCHER))));
 }
 
 export async function link(): Promise<void> {
   await writeLink();
-  say(`Projects' entries now start ${lastingFolder(LAUNCHER)}, through ${linkPath()}.`);
+  say(`Projects' entries now start ${stableFolder(LAUNCHER)}, through ${linkPath()}.`);
 }

@@ -1,21 +1,19 @@
 import { cutText } from "@mcp-cards/core";
 import { briefingSetting, toUserError } from "@mcp-cards/core/internal";
-
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { canBrief } from "../briefing/setting.js";
 import { withSession } from "../client.js";
-import { flagsOf, type Reading } from "../configured.js";
+import { loadObstacle } from "../entry-status.js";
+import { flagsOf, type HostConfig } from "../host-configs.js";
 import { HOOK_APPROVAL, hasHook } from "../install/hooks.js";
-import { obstacleTo } from "../loading.js";
-import { serverOfVariable } from "../manifests.js";
+import { canBrief, serverOfVariable } from "../manifests.js";
 import { SECRET_NAME } from "../output.js";
 import type { OurEntry } from "../recognise.js";
 import { LAUNCHER } from "../servers.js";
-import { entryProblems } from "./entry-checks.js";
-import { type Examination, fault, hasFault, warning } from "./findings.js";
+import { type EntryReport, fault, hasFault, warning } from "./findings.js";
 import { type Launch, launchOf } from "./launch.js";
-import { proveOwn } from "./own-program.js";
-import { askProject, askRelay } from "./questions.js";
+import { verifyOwnProgram } from "./own-program.js";
+import { probeProject, probeRelay } from "./probes.js";
+import { staticProblems } from "./static-checks.js";
 
 const MAX_LOG = 600;
 const RELAY_NOT_ASKED = warning(
@@ -24,28 +22,28 @@ const RELAY_NOT_ASKED = warning(
 );
 
 /** Checks one entry and, if the host would load it and it is ours, launches it. */
-export async function examine(
-  place: Reading,
+export async function checkEntry(
+  target: HostConfig,
   ours: OurEntry,
   timeoutMs: number,
-): Promise<Examination> {
-  const found: Examination = { name: ours.entry.name, problems: [] };
+): Promise<EntryReport> {
+  const found: EntryReport = { name: ours.entry.name, problems: [] };
   try {
-    const obstacle = obstacleTo(place, ours);
+    const obstacle = loadObstacle(target, ours);
     if (obstacle) {
       const { kind, message, fix } = obstacle;
       found.problems.push((kind === "refused" ? fault : warning)(message, fix));
       if (kind !== "asks") return { ...found, ...(kind === "off" && { disabled: true }) };
     }
-    const launch = launchOf(place, ours);
-    const reinstall = reinstallAdvice(place, ours);
-    found.problems.push(...entryProblems(place, ours, launch, reinstall));
+    const launch = launchOf(target, ours);
+    const reinstall = reinstallAdvice(target, ours);
+    found.problems.push(...staticProblems(target, ours, launch, reinstall));
     if (hasFault(found)) return found;
 
-    const proof = proveOwn(launch);
-    if ("doubt" in proof) {
-      const fix = proof.fix ?? `If it should run this installation: ${reinstall}`;
-      found.problems.push(warning(`It was not run, because ${proof.doubt}.`, fix));
+    const verified = verifyOwnProgram(launch);
+    if ("reason" in verified) {
+      const fix = verified.fix ?? `If it should run this installation: ${reinstall}`;
+      found.problems.push(warning(`It was not run, because ${verified.reason}.`, fix));
       return { ...found, notRun: true };
     }
     if (launch.leftOut.length > 0) found.leftOut = launch.leftOut;
@@ -54,8 +52,8 @@ export async function examine(
       const message = `The host also sets ${foreign.join(", ")}, which may change what runs.`;
       found.problems.push(warning(message, "Delete from the entry what you did not put there."));
     }
-    if (ours.servers.some(canBrief)) found.briefing = briefingRoute(place, ours);
-    await tryLaunch(place, ours, { ...launch, args: proof.args }, timeoutMs, found);
+    if (ours.servers.some(canBrief)) found.briefing = briefingRoute(target, ours);
+    await tryLaunch(target, ours, { ...launch, args: verified.args }, timeoutMs, found);
   } catch (error) {
     const { message, next } = toUserError(error);
     found.problems.push(fault(message, next));
@@ -63,37 +61,37 @@ export async function examine(
   return found;
 }
 
-function briefingRoute(place: Reading, ours: OurEntry): string {
+function briefingRoute(target: HostConfig, ours: OurEntry): string {
   const setting = briefingSetting.read(ours.entry.env ?? {});
   if (setting === "off") return "off";
-  const file = place.host.hooksConfig(place);
+  const file = target.host.hooksConfig(target);
   const routes = [
     ...(setting === "instructions" ? ["in the server's instructions"] : []),
-    ...(file && hasHook(place) ? [`by the hook in ${file.path}`] : []),
+    ...(file && hasHook(target) ? [`by the hook in ${file.path}`] : []),
   ];
-  if (routes.length === 0) return `none. ${reinstallAdvice(place, ours)}`;
-  return `${routes.join(", and ")}. ${HOOK_APPROVAL[place.host.id] ?? ""}`.trim();
+  if (routes.length === 0) return `none. ${reinstallAdvice(target, ours)}`;
+  return `${routes.join(", and ")}. ${HOOK_APPROVAL[target.host.id] ?? ""}`.trim();
 }
 
-function installCommand(place: Reading, { entry, servers }: OurEntry): string {
+function installCommand(target: HostConfig, { entry, servers }: OurEntry): string {
   const together = entry.name === LAUNCHER ? " --together" : "";
-  const { folder = process.cwd() } = place;
+  const { folder = process.cwd() } = target;
   const where = folder === process.cwd() ? "" : ` (in ${folder})`;
-  return `mcp-cards install ${servers.join(" ")}${together} ${flagsOf(place)}${where}`;
+  return `mcp-cards install ${servers.join(" ")}${together} ${flagsOf(target)}${where}`;
 }
 
-function reinstallAdvice(place: Reading, ours: OurEntry): string {
+function reinstallAdvice(target: HostConfig, ours: OurEntry): string {
   const isRenamed = ![LAUNCHER, ours.servers.join()].includes(ours.entry.name);
-  return `${isRenamed ? "Delete this entry, and run" : "Run"}: ${installCommand(place, ours)}`;
+  return `${isRenamed ? "Delete this entry, and run" : "Run"}: ${installCommand(target, ours)}`;
 }
 
 /** Asks the server only what changes nothing. */
 async function tryLaunch(
-  place: Reading,
+  target: HostConfig,
   ours: OurEntry,
   launch: Launch,
   timeoutMs: number,
-  found: Examination,
+  found: EntryReport,
 ): Promise<void> {
   const { args, env, cwd, root, leftOut } = launch;
   const transport = new StdioClientTransport({
@@ -114,18 +112,18 @@ async function tryLaunch(
       found.startMs = Math.round(performance.now() - launched);
       found.tools = tools.map(({ name }) => name);
       if (ours.servers.includes("context-card")) {
-        await askProject(session, found, place, installCommand(place, ours));
+        await probeProject(session, found, target, installCommand(target, ours));
       }
       if (!ours.servers.includes("agent-card")) return;
       if (leftOut.some((name) => serverOfVariable(name) === "agent-card")) {
         found.problems.push(RELAY_NOT_ASKED);
-      } else await askRelay(session, found);
+      } else await probeRelay(session, found);
     });
   } catch (error) {
     const why = /timed out/i.test(String(error))
       ? `It did not answer on stdio within ${timeoutMs / 1000} s.`
       : "It stopped before it had answered.";
-    const fix = `Correct any setting named above. If there is none: ${reinstallAdvice(place, ours)}`;
+    const fix = `Correct any setting named above. If there is none: ${reinstallAdvice(target, ours)}`;
     found.problems.push(fault(why + quoteLog(log, launch), fix));
   }
 }

@@ -1,16 +1,19 @@
 // Whether the host, started in this folder, would load an entry at all.
 import type { Obstacle, ScopedConfig } from "@mcp-cards/hosts";
-import { type Place, readConfigs, readPlace } from "./configured.js";
-import type { OurEntry } from "./recognise.js";
+import { type ConfigTarget, readConfig, readConfigs } from "./host-configs.js";
+import type { OurEntry, ServingEntry } from "./recognise.js";
 
 /** Throws a `UserError` if a file of the host's own choices cannot be read. */
-export function obstacleTo(place: Place, { entry, disabled }: OurEntry): Obstacle | undefined {
+export function loadObstacle(
+  target: ConfigTarget,
+  { entry, disabled }: OurEntry,
+): Obstacle | undefined {
   if (disabled) {
     return { kind: "off", message: "It is switched off.", fix: "Enable it in the host." };
   }
-  const own = place.host.obstacle(process.cwd(), place, entry.name);
+  const own = target.host.obstacle(process.cwd(), target, entry.name);
   if (own && own.kind !== "asks") return own;
-  const winner = overridingConfig(place, entry.name);
+  const winner = overridingConfig(target, entry.name);
   if (!winner) return own;
   return {
     kind: "off",
@@ -19,34 +22,37 @@ export function obstacleTo(place: Place, { entry, disabled }: OurEntry): Obstacl
   };
 }
 
-function overridingConfig({ host, scope, file }: Place, name: string): ScopedConfig | undefined {
+function overridingConfig(
+  { host, scope, file }: ConfigTarget,
+  name: string,
+): ScopedConfig | undefined {
   if (!host.overrides) return undefined;
   const configs = host.configsAt(process.cwd());
   const own = configs.findIndex((one) => one.scope === scope && one.file.path === file.path);
   return configs.slice(0, own).find((config) => {
     const { kind = "asks" } = host.obstacle(process.cwd(), config, name) ?? {};
-    return kind === "asks" && readPlace({ host, ...config }).names.includes(name);
+    return kind === "asks" && readConfig({ host, ...config }).names.includes(name);
   });
 }
 
 /** Another entry that the host loads here, and that runs one of the same servers. */
-export function twinOf(
-  place: Place,
-  { entry, servers }: Pick<OurEntry, "entry" | "servers">,
+export function duplicateOf(
+  target: ConfigTarget,
+  { entry, servers }: ServingEntry,
 ): string | undefined {
-  for (const reading of readConfigs({ host: [place.host.id] })) {
+  for (const config of readConfigs({ host: [target.host.id] })) {
     // Each of DSH's profiles is a host of its own.
-    if (reading.scope === place.scope && reading.file.path !== place.file.path) continue;
-    const twin = reading.entries.find(
+    if (config.scope === target.scope && config.file.path !== target.file.path) continue;
+    const duplicate = config.entries.find(
       (other) =>
         other.entry.name !== entry.name &&
         other.servers.some((one) => servers.includes(one)) &&
-        isLoaded(reading, other),
+        isLoaded(config, other),
     );
-    if (twin) return `${twin.entry.name}, at ${reading.scope} scope,`;
+    if (duplicate) return `${duplicate.entry.name}, at ${config.scope} scope,`;
   }
   return undefined;
 }
 
-export const isLoaded = (place: Place, ours: OurEntry): boolean =>
-  (obstacleTo(place, ours)?.kind ?? "asks") === "asks";
+export const isLoaded = (target: ConfigTarget, ours: OurEntry): boolean =>
+  (loadObstacle(target, ours)?.kind ?? "asks") === "asks";

@@ -1,20 +1,20 @@
-// What shows in an entry and its file, without launching it.
+// The checks of an entry and its file that need no launch.
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { readText } from "@mcp-cards/core/files";
 import { isInVersionFolder, lastingNode } from "@mcp-cards/core/internal";
-import type { Reading } from "../configured.js";
-import { isTemporary } from "../install/lasting.js";
+import { duplicateOf } from "../entry-status.js";
+import type { HostConfig } from "../host-configs.js";
 import { linkedLauncher, linkPath } from "../install/link.js";
-import { twinOf } from "../loading.js";
+import { isTemporary } from "../install/stable-copy.js";
 import { isProjectEntry } from "../project-entry.js";
 import type { OurEntry } from "../recognise.js";
 import { fault, type Problem, warning } from "./findings.js";
 import type { Launch } from "./launch.js";
 import { findOnPath, isBare } from "./own-program.js";
 
-export function entryProblems(
-  place: Reading,
+export function staticProblems(
+  target: HostConfig,
   ours: OurEntry,
   launch: Launch,
   reinstall: string,
@@ -40,22 +40,23 @@ export function entryProblems(
     const message = `The project's entries start ${linkPath()}, which is missing or leads nowhere.`;
     problems.push(fault(message, "Run: mcp-cards link"));
   }
-  if (place.scope === "project" && script && isAbsolute(script)) {
+  if (target.scope === "project" && script && isAbsolute(script)) {
     problems.push(warning("It holds one machine's paths, so it works for nobody else.", reinstall));
   }
-  if (place.host.plainJson && !isPlainJson(place.file.path)) {
-    const message = `${place.host.title} expects plain JSON, and may load nothing from this file.`;
+  if (target.host.plainJson && !isPlainJson(target.file.path)) {
+    const message = `${target.host.title} expects plain JSON, and may load nothing from this file.`;
     problems.push(warning(message, "Take the comments and trailing commas out of it."));
   }
   const unread = (key: string): Problem =>
     warning(
-      `${place.host.title} is not known to read ${key}, so this check went without it.`,
+      `${target.host.title} is not known to read ${key}, so this check went without it.`,
       "Use absolute paths, and put settings among the entry's own variables.",
     );
-  if (ours.cwd && !place.host.readsCwd) problems.push(unread("cwd"));
-  if (ours.envFile && !place.host.readsEnvFile) problems.push(unread("envFile"));
-  const twin = twinOf(place, ours);
-  if (twin) problems.push(warning(`${twin} offers the same tools.`, "Delete one of the two."));
+  if (ours.cwd && !target.host.readsCwd) problems.push(unread("cwd"));
+  if (ours.envFile && !target.host.readsEnvFile) problems.push(unread("envFile"));
+  const duplicate = duplicateOf(target, ours);
+  if (duplicate)
+    problems.push(warning(`${duplicate} offers the same tools.`, "Delete one of the two."));
   return problems;
 }
 

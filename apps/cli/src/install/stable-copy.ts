@@ -23,7 +23,7 @@ export function refuseTemporaryNode(): void {
   });
 }
 
-function willVanish(folder: string): boolean {
+function isUnstable(folder: string): boolean {
   const globals = join(process.execPath, "..", "..", "lib", "node_modules");
   return isTemporary(folder) || (isInVersionFolder(globals) && isInside(globals, folder));
 }
@@ -32,21 +32,21 @@ export const copyFolder = (name: PackageName): string =>
   userDataPath("servers", "node_modules", npmName(name));
 
 /** The folder that an entry for this package should point into. */
-export function lastingFolder(name: PackageName): string {
+export function stableFolder(name: PackageName): string {
   const folder = packageFolder(name);
-  return willVanish(folder) ? copyFolder(name) : folder;
+  return isUnstable(folder) ? copyFolder(name) : folder;
 }
 
-/** Copies those of the packages that would not last where they are. */
-export async function makeLasting(names: PackageName[], dryRun = false): Promise<void> {
-  for (const name of names.filter((one) => willVanish(packageFolder(one)))) {
+/** Copies those of the packages that may be deleted where they are. */
+export async function ensureStableCopies(names: PackageName[], dryRun = false): Promise<void> {
+  for (const name of names.filter((one) => isUnstable(packageFolder(one)))) {
     if (!dryRun) await copyPackage(name);
     say(`${dryRun ? "Would install" : "Installed"} ${name} in ${copyFolder(name)}`);
   }
 }
 
 /**
- * Installs a package in its lasting folder. Commands are bundled whole, so a copy is complete.
+ * Installs a package in its stable folder. Commands are bundled whole, so a copy is complete.
  * Chunks of an earlier version stay, because a server that is running may still load them.
  */
 async function copyPackage(name: PackageName): Promise<void> {

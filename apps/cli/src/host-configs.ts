@@ -14,17 +14,17 @@ import { type OurEntry, recognise } from "./recognise.js";
 
 export const SCOPES: Scope[] = ["user", "project", "local"];
 
-export interface PlaceFlags {
+export interface TargetFlags {
   host?: string[];
   scope?: Scope;
 }
 
 /** One config file of one host. */
-export interface Place extends ScopedConfig {
+export interface ConfigTarget extends ScopedConfig {
   host: Host;
 }
 
-export interface Reading extends Place {
+export interface HostConfig extends ConfigTarget {
   entries: OurEntry[];
   /** Those of all its entries, ours or not. */
   names: string[];
@@ -37,7 +37,7 @@ export function configToAdd(host: Host, scope: Scope): ConfigFile | undefined {
   return scope === "project" ? host.projectConfig(process.cwd()) : host.localConfig(process.cwd());
 }
 
-export function placeToAdd(host: Host, scope: Scope): Place {
+export function targetFor(host: Host, scope: Scope): ConfigTarget {
   const file = configToAdd(host, scope);
   if (file) return { host, scope, file, ...(scope !== "user" && { folder: process.cwd() }) };
   throw new UsageError({
@@ -48,36 +48,36 @@ export function placeToAdd(host: Host, scope: Scope): Place {
 }
 
 /** Every file that the flags cover, the user's own first, with our entries in it. */
-export function readConfigs({ host: words, scope }: PlaceFlags): Reading[] {
+export function readConfigs({ host: words, scope }: TargetFlags): HostConfig[] {
   const named = hostsNamed(words);
-  if (scope) for (const host of named) placeToAdd(host, scope);
-  const readings = (named.length > 0 ? named : knownHosts()).flatMap((host) =>
-    SCOPES.filter((one) => !scope || one === scope).flatMap((one) =>
-      host
-        .configsAt(process.cwd())
-        .filter((config) => config.scope === one)
-        .map((config) => readPlace({ host, ...config })),
-    ),
+  if (scope) for (const host of named) targetFor(host, scope);
+  const configs = (named.length > 0 ? named : knownHosts()).flatMap((host) =>
+    host
+      .configsAt(process.cwd())
+      .filter((config) => !scope || config.scope === scope)
+      .sort((one, other) => SCOPES.indexOf(one.scope) - SCOPES.indexOf(other.scope))
+      .map((config) => readConfig({ host, ...config })),
   );
   // Two scopes may share a file, whose fault is told once.
-  const faults = readings.map(({ error }) => error?.message);
-  return readings.filter(({ error }, at) => !error || faults.indexOf(error.message) === at);
+  const faults = configs.map(({ error }) => error?.message);
+  return configs.filter(({ error }, at) => !error || faults.indexOf(error.message) === at);
 }
 
-export function readPlace(place: Place): Reading {
+export function readConfig(target: ConfigTarget): HostConfig {
   try {
-    const all = listEntries(place.file);
+    const all = listEntries(target.file);
     const names = all.map(({ entry }) => entry.name);
-    return { ...place, names, entries: all.flatMap((one) => recognise(one) ?? []) };
+    return { ...target, names, entries: all.flatMap((one) => recognise(one) ?? []) };
   } catch (error) {
-    return { ...place, names: [], entries: [], error: toUserError(error) };
+    return { ...target, names: [], entries: [], error: toUserError(error) };
   }
 }
 
-export const headingOf = ({ host, scope, file }: Place): string =>
+export const headingOf = ({ host, scope, file }: ConfigTarget): string =>
   `${host.title}, ${scope} scope: ${file.path}`;
 
-export const flagsOf = ({ host, scope }: Place): string => `--host ${host.id} --scope ${scope}`;
+export const flagsOf = ({ host, scope }: ConfigTarget): string =>
+  `--host ${host.id} --scope ${scope}`;
 
 export const NONE_INSTALLED =
   "No mcp-cards server is installed there. Add one with `mcp-cards install NAME`.";

@@ -3,12 +3,12 @@ import { json } from "node:stream/consumers";
 import { briefingOf, notesOf, type ServerManifest } from "@mcp-cards/core";
 import { briefingSetting, toUserError } from "@mcp-cards/core/internal";
 import type { Scope } from "@mcp-cards/hosts";
-import { type Reading, readConfigs } from "../configured.js";
-import { isLoaded } from "../loading.js";
-import { isProjectEntry, resolveProjectFolders } from "../project-entry.js";
-import type { OurEntry } from "../recognise.js";
-import { loadManifests } from "../servers.js";
-import { folderVariables, settingAmong } from "../settings.js";
+import { isLoaded } from "./entry-status.js";
+import { type HostConfig, readConfigs } from "./host-configs.js";
+import { isProjectEntry, resolveProjectFolders } from "./project-entry.js";
+import type { OurEntry } from "./recognise.js";
+import { loadManifests } from "./servers.js";
+import { folderVariables, settingAmong } from "./settings.js";
 
 interface HookInput {
   hook_event_name: string;
@@ -38,13 +38,13 @@ async function contextFor(host: string, scope: Scope, input: HookInput): Promise
   if (start) process.chdir(start);
 
   const active = new Set<ServerManifest>();
-  for (const reading of readConfigs({ host: [host], scope })) {
-    for (const ours of reading.entries) {
+  for (const config of readConfigs({ host: [host], scope })) {
+    for (const ours of config.entries) {
       if (briefingSetting.read(ours.entry.env ?? {}) === "off") continue;
       const servers = (await loadManifests(ours.servers)).filter(({ briefs }) => briefs);
-      if (servers.length === 0 || !isLoaded(reading, ours)) continue;
+      if (servers.length === 0 || !isLoaded(config, ours)) continue;
       for (const server of servers) active.add(server);
-      await applySettings(reading, ours, servers);
+      await applySettings(config, ours, servers);
     }
   }
   const question = input.hook_event_name === "SessionStart" ? "briefing" : "notesFor";
@@ -56,7 +56,7 @@ async function contextFor(host: string, scope: Scope, input: HookInput): Promise
 
 /** The hook must see the same memory, roles and mailbox as the entry's servers. */
 async function applySettings(
-  { host, scope, folder }: Reading,
+  { host, scope, folder }: HostConfig,
   { entry }: OurEntry,
   servers: ServerManifest[],
 ): Promise<void> {

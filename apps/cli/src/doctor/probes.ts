@@ -2,14 +2,14 @@
 import { UserError } from "@mcp-cards/core";
 import { isInside, realPathOf } from "@mcp-cards/core/internal";
 import type { Session } from "../client.js";
-import type { Reading } from "../configured.js";
+import type { HostConfig } from "../host-configs.js";
 import { ROOT_VARIABLE } from "../manifests.js";
-import { type Examination, fault, warning } from "./findings.js";
+import { type EntryReport, fault, warning } from "./findings.js";
 
-export async function askProject(
+export async function probeProject(
   { call }: Session,
-  found: Examination,
-  place: Reading,
+  found: EntryReport,
+  target: HostConfig,
   command: string,
 ): Promise<void> {
   const pin = `Run: ${command} --env ${ROOT_VARIABLE}=FOLDER`;
@@ -25,7 +25,7 @@ export async function askProject(
     }
     const here = realPathOf(process.cwd());
     if (
-      place.scope === "project" &&
+      target.scope === "project" &&
       !isInside(project.path, here) &&
       !isInside(here, project.path)
     ) {
@@ -37,8 +37,8 @@ export async function askProject(
   }
 }
 
-// A count is the one request that leaves no mark on the token.
-export async function askRelay({ call }: Session, found: Examination): Promise<void> {
+// A count is the one request that the relay does not record as a use of the token.
+export async function probeRelay({ call }: Session, found: EntryReport): Promise<void> {
   try {
     found.relay = { reachable: true, inbox: await call("inbox", { count_only: true }) };
   } catch (error) {
