@@ -329,3 +329,24 @@ if (terminal) {
     expect(readdirSync(home).sort()).toEqual([".cursor", "data", "project"]);
   });
 }
+
+it.each([
+  ["ROLECARD_MCP_HTTP_PORT=abc", "not a port"],
+  ["ROLECARD_MCP_ROLE_DIR=roles", "rolecard has no setting named ROLECARD_MCP_ROLE_DIR"],
+])("--env %s is refused before anything is written", async (setting, cause) => {
+  const { home } = machine();
+  const { status, stderr } = await cli(`install rolecard --host cursor --env ${setting}`);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect(existsSync(join(home, ".cursor"))).toBe(false);
+});
+
+it("two uninstalls at once leave no hook behind", async () => {
+  const { home } = machine();
+  await cli("install rolecard context-card --host claude-code");
+  await Promise.all(
+    ["rolecard", "context-card"].map((name) =>
+      run(launcher, ["uninstall", name, "--host", "claude-code"], { cwd: process.cwd() }),
+    ),
+  );
+  expect(existsSync(join(home, ".claude/settings.json"))).toBe(false);
+});

@@ -2,7 +2,7 @@
 // maps and lists were the person's. It is kept outside that file, where no formatter reaches it.
 import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { readText, userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { readBytes, userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { realPathOf } from "@mcp-cards/core/internal";
 import type { Path } from "./syntax/syntax.js";
 
@@ -14,8 +14,13 @@ export const emptyLine = (file: string, keys: Path): string =>
   JSON.stringify({ wasEmpty: realPathOf(file), keys });
 const folderLine = (folder: string): string => JSON.stringify({ created: folder });
 
+/** Damaged lines are skipped, and dropped at the next write. They cost only some tidying up. */
 export const readRecord = (): Set<string> =>
-  new Set(readText(recordPath(), { maxBytes: MAX_BYTES })?.text.match(/[^\r\n]+/g));
+  new Set(
+    readBytes(recordPath(), { maxBytes: MAX_BYTES })
+      ?.toString()
+      .match(/\{".*\}$/gm),
+  );
 
 /** Makes the folders above `file`, and gives the record's lines for those that were missing. */
 export function createFolders(file: string): string[] {

@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
@@ -149,4 +157,28 @@ it("leaves an empty map in a file that it may not delete", async () => {
   const file = hostOf("cursor").userConfig();
   await addEntry(file, entryOf("a"));
   expect(JSON.parse((await removeEntry(file, "a")).after)).toEqual({ mcpServers: {} });
+});
+
+it("reads what is whole in a damaged record, and drops the rest", async () => {
+  const home = machine({ ".cursor/mcp.json": '{"mcpServers":{}}' });
+  const file = hostOf("cursor").userConfig();
+  await addEntry(file, entryOf("a"), asInstaller);
+  const record = readdirSync(home, { recursive: true }).find((name) => name.endsWith(".jsonl"));
+  appendFileSync(join(home, record), Buffer.from('\xff\0\n{"crea', "latin1"));
+  await removeEntry(file, "a", asInstaller);
+  expect(readFileSync(file.path, "utf8")).toBe('{"mcpServers":{}}');
+  expect(existsSync(join(home, record))).toBe(false);
+});
+
+it("takes OpenCode's plugin for up to date after a formatter, but not with another path", () => {
+  const host = hostOf("opencode");
+  const { path, format } = host.hooksConfig({ scope: "user", file: host.userConfig() });
+  const [header, ...code] = format.print(entryOf("a")).split("\n");
+  const text = [
+    header,
+    ...code.map((line) => `\t${line.replaceAll('"', "'").replace(/;$/, "")}`),
+  ].join("\n");
+  expect(format.add({ path, text }, entryOf("a"))).toBe(text);
+  const moved = { ...entryOf("a"), args: ["a b.js"] };
+  expect(format.add({ path, text }, moved)).toBe(format.print(moved));
 });

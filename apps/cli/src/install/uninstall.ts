@@ -20,33 +20,35 @@ export async function uninstall(
     words.includes(one.entry.name) || one.servers.some((name) => servers.includes(name));
   // Some hosts read the folders above a project too, which are not this project's to change.
   const top = repositoryRoot(process.cwd()) ?? process.cwd();
-  const configs = readConfigs(flags).filter(({ folder = top }) => isInside(top, folder));
+  const read = (): HostConfig[] =>
+    readConfigs(flags).filter(({ folder = top }) => isInside(top, folder));
+  const configs = read();
   for (const { error } of configs) if (error) reportError(error);
   const remaining = ({ entry, servers: served }: OurEntry): ServerName[] =>
     words.includes(LAUNCHER) && entry.name === LAUNCHER
       ? []
       : served.filter((name) => !servers.includes(name));
   // Also true of a hook whose entries were deleted some other way.
-  const losesHook = (target: HostConfig): boolean =>
+  const losesHook = (target: HostConfig, all: HostConfig[]): boolean =>
     !target.error &&
     hasHook(target) &&
-    !configs
+    !all
       .filter((one) => hooksPathOf(one) === hooksPathOf(target))
       .flatMap(({ entries }) => entries)
       .some((one) => briefs({ ...one, servers: remaining(one) }));
   const affected = configs
     .map((config) => ({ ...config, entries: config.entries.filter(isNamed) }))
-    .filter((config) => config.entries.length > 0 || losesHook(config));
+    .filter((config) => config.entries.length > 0 || losesHook(config, configs));
   if (affected.length === 0)
     return say(
       `Nothing to remove at ${flags.scope} scope. \`mcp-cards list\` shows what is installed.`,
     );
 
   for (const config of flags.host ? affected : await askConfigs(affected)) {
-    // First, since Gemini CLI keeps both in one file, which the last entry's removal may delete.
-    if (losesHook(config)) await setHook(config, false, flags.dryRun);
     if (config.entries.length > 0)
       await applyPlan(config, planFor(config, remaining), flags.dryRun).catch(reportError);
+    // Read again, since another uninstall may have removed the other entries meanwhile.
+    if (losesHook(config, read())) await setHook(config, false, flags.dryRun);
   }
   if (flags.dryRun) say(NOTHING_WRITTEN);
 }

@@ -33,7 +33,18 @@ export function givenVariables(
       const message = `${name} cannot be ${JSON.stringify(value)}.`;
       throw new UsageError({ code: "invalid_variable", message, next: "Use off or instructions." });
     }
-    if (!settingOfVariable(name)?.folder || !isPlainPath(value)) return [name, value];
+    const [server, setting] = [serverOfVariable(name), settingOfVariable(name)];
+    if (server && !setting) {
+      const message = `${server} has no setting named ${name}.`;
+      throw new UsageError({
+        code: "invalid_variable",
+        message,
+        next: `\`mcp-cards ${server} --help\` lists its settings.`,
+      });
+    }
+    // Throws as the server would at launch. A reference to a variable is for the host to fill in.
+    if (!/[${%]/.test(value)) setting?.read({ [name]: value });
+    if (!setting?.folder || !isPlainPath(value)) return [name, value];
     // The host will start the server in some other folder than this one.
     const path = resolve(process.cwd(), value);
     return [name, (scope === "project" && fromRepositoryRoot(path)) || path];

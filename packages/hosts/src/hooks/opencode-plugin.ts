@@ -58,6 +58,16 @@ export default {
 `;
 }
 
+/** Whether `text` is the entry's plugin, apart from what a code formatter changes. */
+function isCurrent(text: string, entry: ServerEntry, timeoutMs: number): boolean {
+  const { command, args } = entry as StdioEntry;
+  const bare = (code: string): string => code.replace(/[\s"',;()]/g, "");
+  const words = [command, ...args].map((word) => JSON.stringify(word).slice(1, -1));
+  return (
+    bare(text) === bare(source(entry, timeoutMs)) && words.every((word) => text.includes(word))
+  );
+}
+
 export function openCodePlugin(timeoutMs: number): ConfigFormat {
   return {
     print: (entry) => source(entry, timeoutMs),
@@ -66,6 +76,7 @@ export function openCodePlugin(timeoutMs: number): ConfigFormat {
       return name ? [{ entry: { name, command: "", args: [] }, managed: true }] : [];
     },
     add(config, entry) {
+      if (isCurrent(config.text, entry, timeoutMs)) return config.text;
       if (config.text.trim() === "" || HEADER.test(config.text)) return source(entry, timeoutMs);
       throw invalidConfig(config, undefined, "this is another plugin", "Rename it, and try again.");
     },
