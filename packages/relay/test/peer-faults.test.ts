@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { binOf, start } from "../../../test/support/commands.js";
 import { DRILL_FACTOR } from "../../../test/support/drill.js";
 import { addAccount } from "../src/accounts/joining.js";
@@ -19,12 +19,12 @@ const SENDERS = 8;
 const until = (check) => vi.waitFor(check, { timeout: 120_000, interval: 25 });
 
 /** A built relay with one account, and a view of its database that outlasts it. */
-async function relayProcess(database, name, onTestFinished) {
+async function relayProcess(database, name) {
   const env = {
     ...(await database()),
     ...(await reachable()),
     ...NO_LIMITS,
-    RELAY_LOG_LEVEL: "error",
+    RELAY_LOG_LEVEL: "warn",
   };
   const launch = () => start(binOf("relay"), [], { env, ready: /listening/ });
   const relay = await openRelay(settingsFrom(env));
@@ -34,7 +34,19 @@ async function relayProcess(database, name, onTestFinished) {
     Number(
       (await relay.store.read((db) => query(db).select(db.fn.countAll().as("n")).execute()))[0].n,
     );
-  let { child } = await launch();
+  let { child, output } = await launch();
+  onTestFinished(async ({ task }) => {
+    if (task.result.state !== "fail") return;
+    const tried = (db) =>
+      db
+        .selectFrom("outbox")
+        .selectAll()
+        .where("kind", "=", "peer")
+        .where("attempts", ">", 0)
+        .execute();
+    const state = { exit: child.exitCode, now: Date.now(), jobs: await relay.store.read(tried) };
+    console.error(`${name}'s relay:`, state, output().slice(-4000));
+  });
   return {
     token,
     address,
@@ -45,7 +57,7 @@ async function relayProcess(database, name, onTestFinished) {
     async kill() {
       child.kill("SIGKILL");
       await once(child, "exit");
-      ({ child } = await launch());
+      ({ child, output } = await launch());
     },
     /** Only the drill waits for a dead process's leases to run out. */
     hurry: () =>
@@ -67,14 +79,10 @@ async function wholeSent({ api, token }) {
 }
 
 it("loses no card and stores none twice while each relay is killed again and again", async ({
-  onTestFinished,
   annotate,
   signal,
 }) => {
-  const relays = [
-    await relayProcess(sqlite, "Ana", onTestFinished),
-    await relayProcess(otherDatabase, "Ben", onTestFinished),
-  ];
+  const relays = [await relayProcess(sqlite, "Ana"), await relayProcess(otherDatabase, "Ben")];
   const titles = [[], []];
   const began = performance.now();
   const share = Math.floor(CARDS / (2 * KILLS + 1));

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { ALL_TABLES } from "../src/backup/tables.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { dispatch } from "../src/peers/dispatch.js";
 import { peerKeys } from "../src/peers/peer-keys.js";
 import { expireCards } from "../src/workers/retention.js";
 import { COVERED, independentPeer, newKey } from "./independent-peer.js";
@@ -294,4 +295,16 @@ it("sends smaller requests to a peer whose proxy refuses large ones", async () =
     "card_too_large",
     "delivered",
   ]);
+});
+
+it("ends a retried run at its first answer, so that a long queue does not lengthen the next pause", async () => {
+  const [ours, zoe] = [await publicWorld(), await independentPeer()];
+  // A leased job keeps the relay's own lane out of the way.
+  const lease = { kind: "peer", subject: zoe.origin, attempts: 1, run_at: Date.now() + 600_000 };
+  await ours.relay.store.write({}, (tx) => tx.insertInto("outbox").values(lease).execute());
+  for (const _ of [1, 2, 3]) await ours.leave(ours.ana, zoe, { body: "x".repeat(600_000) });
+  expect(await dispatch(ours.relay, zoe.origin, 8)).toBeLessThanOrEqual(Date.now());
+  expect(zoe.received).toHaveLength(1);
+  expect(await dispatch(ours.relay, zoe.origin, 1)).toBeUndefined();
+  expect(zoe.received).toHaveLength(3);
 });

@@ -5,6 +5,7 @@ import { accountRows } from "../identity/repository.js";
 import type { Relay } from "../relay.js";
 import { DEFAULT_PAGE_SIZE, summariesOf } from "./cards.js";
 import { pageOf, placeOf } from "./paging.js";
+import { queueRows } from "./remote-repository.js";
 import { type Card, cardRows, DELIVERED, OPEN, type Shelf } from "./repository.js";
 import { search } from "./search.js";
 import { waitForMail } from "./waiting.js";
@@ -77,7 +78,7 @@ export async function listInbox(
 export interface Counts {
   unread: number;
   held: number;
-  /** Changes when the inbox or the drafts do, even if the counts come out the same. */
+  /** Changes when the inbox, the drafts or the cards in transit do, even if the counts come out the same. */
   version: string;
 }
 
@@ -91,6 +92,10 @@ export const countsOf = ({ store }: Relay, person: Person): Promise<Counts> =>
       1,
     );
     const held = await cardRows.heldIds(db, person.accountId);
-    const version = hashOf([unread_cards, open_cards, newest?.id, held].join()).slice(0, 12);
+    const inTransit = await queueRows.count(db, person.accountId, "card", "withdraw");
+    const version = hashOf([unread_cards, open_cards, newest?.id, held, inTransit].join()).slice(
+      0,
+      12,
+    );
     return { unread: unread_cards, held: held.length, version };
   });

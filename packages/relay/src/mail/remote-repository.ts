@@ -37,12 +37,12 @@ export const queueRows = {
     const rows = await db.selectFrom("peer_messages").select("peer").distinct().execute();
     return rows.map(({ peer }) => peer);
   },
-  async cardsWaiting(db: Db, accountId: string): Promise<number> {
+  async count(db: Db, accountId: string, ...types: Queued["type"][]): Promise<number> {
     const { count } = await db
       .selectFrom("peer_messages")
       .select(({ fn }) => fn.countAll().as("count"))
       .where("account_id", "=", accountId)
-      .where("type", "=", "card")
+      .where("type", "in", types)
       .executeTakeFirstOrThrow();
     return Number(count);
   },

@@ -15,7 +15,7 @@ export async function requireRoomToWait(
   tx: Db,
   accountId: string,
 ): Promise<void> {
-  if (settings.inboxLimit && (await queueRows.cardsWaiting(tx, accountId)) >= settings.inboxLimit)
+  if (settings.inboxLimit && (await queueRows.count(tx, accountId, "card")) >= settings.inboxLimit)
     throw new ApiError("too_many_waiting");
 }
 

@@ -38,7 +38,11 @@ const FINAL: DeliveryReason[] = [
 const RelayRefused = z.object({ error: z.object({ code: z.literal("relay_refused") }) });
 
 /** Sends a peer all that is due, and gives the time at which more will be. It throws to be retried. */
-export async function dispatch(relay: Relay, peer: string): Promise<number | undefined> {
+export async function dispatch(
+  relay: Relay,
+  peer: string,
+  attempts = 1,
+): Promise<number | undefined> {
   const { store, stopping } = relay;
   let [count, hasAnswered] = [MAX_MESSAGES, false];
   while (!stopping.signal.aborted) {
@@ -60,6 +64,8 @@ export async function dispatch(relay: Relay, peer: string): Promise<number | und
         sent.map((item, at) => ({ ...item, outcome: outcomeAt(at) })),
       );
       hasAnswered = true;
+      // Only a run that ends clears the count, and the next pause should not grow with old failures.
+      if (attempts > 1) break;
     } else if (hasAnswered || stopping.signal.aborted) {
       // The next run begins its backoff afresh.
       break;

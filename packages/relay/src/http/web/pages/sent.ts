@@ -2,6 +2,7 @@ import { html } from "@mcp-cards/core";
 import { OPERATIONS } from "@mcp-cards/mailbox-protocol";
 import { parse } from "../../../errors.js";
 import { browse } from "../../../mail/browsing.js";
+import { countsOf } from "../../../mail/inbox.js";
 import { listedRows, searchForm } from "../parts/card-list.js";
 import { empty, heading, pager } from "../parts/lists.js";
 import { pathWith } from "../paths.js";
@@ -13,6 +14,7 @@ async function sentPage(visit: MemberVisit): Promise<Page> {
     limit: 50,
     cursor: visit.field("cursor") || undefined,
   });
+  const counts = await countsOf(relay, person);
   const { cards, cursor } = await browse(relay, person, "sent", request);
   const rows = listedRows(
     visit,
@@ -30,7 +32,8 @@ async function sentPage(visit: MemberVisit): Promise<Page> {
   return {
     title,
     section: "/sent",
-    body: html`<div class="top">${heading(title)}${searchForm(visit, "", "sent")}</div>${list}${pager(visit, "/sent", cursor)}`,
+    counts,
+    body: html`<div class="top">${heading(title)}${searchForm(visit, "", "sent")}</div><div data-refreshed>${list}${pager(visit, "/sent", cursor)}</div>`,
   };
 }
 

@@ -3,6 +3,7 @@ import { type CardSummary, LIMITS } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../../../errors.js";
 import { blockSender } from "../../../mail/blocks.js";
 import { isReceivedBy } from "../../../mail/cards.js";
+import { countsOf } from "../../../mail/inbox.js";
 import { readThread, reopenCard, resolveCard, type ThreadSide } from "../../../mail/reading.js";
 import { recipientsOf } from "../../../mail/recipients.js";
 import { checkTarget } from "../../../mail/routing.js";
@@ -29,6 +30,8 @@ const EXCERPT_CHARACTERS = 240;
 
 async function threadPage(visit: MemberVisit): Promise<Answer> {
   const { t, id, relay, person, back } = visit;
+  // Read first, so that a card that crosses meanwhile is drawn again.
+  const countsBefore = await countsOf(relay, person);
   const { stored, card, content, earlier, later } = await readThread(
     relay,
     person,
@@ -70,19 +73,28 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
     : card.state !== "withdrawn" &&
       card.delivery !== "failed" &&
       html`<p class="note">${refused}</p>`;
-  const body = html`<div class="top"><h1>${named(card.title)}</h1><div class="actions">${actions}</div></div>${deliveryNote(visit, card)}
+  const article = html`<article class="card"><div class="from"><div><strong>${
+    card.mine ? recipientName(visit, recipient) : senderOf(visit, card)
+  }</strong><small>${facts}</small></div><div>${tag(kindNames(visit)[card.kind])} ${dueTag(visit, card)} ${
+    (card.mine || card.state === "resolved") && stateTag(visit, card)
+  } ${deletedTag(visit, recipient)}</div></div>${cardText(visit, content, "read")}</article>`;
+  const body = html`<div class="top"><h1>${named(card.title)}</h1><div class="actions">${actions}</div></div>
     ${beyond(visit, earlier.cards[0], earlier.more, "thread.earlier")}${excerpts(visit, earlier)}
-    <article class="card"><div class="from"><div><strong>${
-      card.mine ? recipientName(visit, recipient) : senderOf(visit, card)
-    }</strong><small>${facts}</small></div><div>${tag(kindNames(visit)[card.kind])} ${dueTag(visit, card)} ${
-      (card.mine || card.state === "resolved") && stateTag(visit, card)
-    } ${deletedTag(visit, recipient)}</div></div>${cardText(visit, content, "read")}</article>
+    ${card.delivery ? html`<div data-refreshed>${deliveryNote(visit, card)}${article}</div>` : article}
     ${excerpts(visit, later)}${beyond(visit, later.cards.at(-1), later.more, "thread.later")}
     ${reply}${block}`;
   // A form that is posted again leads here, whatever has become of its card.
   const withdrawn = card.delivery ? "withdrawing" : "withdrawn";
   const notice = visit.field("done") && card.state === "withdrawn" ? withdrawn : undefined;
-  return { title: card.title, notice, section: isReceived ? "/" : "/sent", hasCardForm, body };
+  const counts = card.delivery && countsBefore;
+  return {
+    title: card.title,
+    notice,
+    counts,
+    section: isReceived ? "/" : "/sent",
+    hasCardForm,
+    body,
+  };
 }
 
 const pathOf = ({ back }: MemberVisit, { id }: CardSummary): string =>
