@@ -24,14 +24,7 @@ import { findFile } from "./project/files.js";
 import { noting } from "./project/problems.js";
 import { definitionFor } from "./server.js";
 import { settings } from "./settings.js";
-import {
-  FAFA_TYPE,
-  FAFM_TYPE,
-  INSTRUCTIONS_FILE,
-  MARKDOWN_TYPE,
-  MEMORY_FILE,
-  PUBLIC_IDENTITY_FILE,
-} from "./sources.js";
+import { INSTRUCTIONS_FILE, SOURCES } from "./sources.js";
 
 const hostIn = (env: Environment): string => settings.host.read(env).replace(/^\[(.*)\]$/, "$1");
 
@@ -106,7 +99,7 @@ export async function httpApp(env: Environment): Promise<Site> {
     wellKnown: [
       "/.well-known/mcp/server-card",
       "/.well-known/ai-catalog.json",
-      `/${PUBLIC_IDENTITY_FILE}`,
+      `/${SOURCES.identity.source}`,
     ],
   }));
   return { app, root, token, cardKey };
@@ -114,14 +107,14 @@ export async function httpApp(env: Environment): Promise<Site> {
 
 function fileRoutes(app: FastifyInstance, find: FindProject): void {
   documentRoute(app, {
-    path: `/${PUBLIC_IDENTITY_FILE}`,
-    type: FAFA_TYPE,
+    path: `/${SOURCES.identity.source}`,
+    type: SOURCES.identity.mediaType,
     anyOrigin: true,
     body: async (request) => (await (await find(request)).identity()).document?.text,
   });
   documentRoute(app, {
     path: `/${INSTRUCTIONS_FILE}`,
-    type: `${MARKDOWN_TYPE}; charset=utf-8`,
+    type: `${SOURCES.context.mediaType}; charset=utf-8`,
     // As in the catalog, a file that may not be read is not published.
     body: (request) =>
       noting([], async () => {
@@ -134,8 +127,8 @@ function fileRoutes(app: FastifyInstance, find: FindProject): void {
 
 function memoryRoute(app: FastifyInstance, find: FindProject): void {
   documentRoute(app, {
-    path: `/${MEMORY_FILE}`,
-    type: FAFM_TYPE,
+    path: `/${SOURCES.memory.source}`,
+    type: SOURCES.memory.mediaType,
     private: true,
     body: async (request) => {
       const { store } = await (await find(request)).memory("project");

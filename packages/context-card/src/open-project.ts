@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import { type Awaitable, type Call, type Environment, UserError } from "@mcp-cards/core";
+import { type Call, type Environment, UserError } from "@mcp-cards/core";
 import { resolvePathSetting } from "@mcp-cards/core/internal";
 import type { IdentityReading } from "./identity/identity.js";
 import type { Reader } from "./instructions/document.js";
+import type { Memories } from "./memory/memories.js";
 import type { Memory } from "./memory/memory.js";
-import type { MemoryStore, Scope } from "./memory/store.js";
+import type { Scope } from "./memory/store.js";
 import { type Access, type ContextCardOptions, SEND_THE_TOKEN } from "./options.js";
-import { recent } from "./project/recent.js";
 import {
   configuredProject,
   noProject,
@@ -31,7 +31,7 @@ export interface OpenProject extends Project, Reader {
 
 /** Finds the project that a call is about, and keeps its memory's index between calls. */
 export class ProjectFinder {
-  readonly #memories = recent<{ opening?: Promise<Memory> }>(8);
+  #memories: Memories | undefined;
 
   constructor(
     private readonly options: ContextCardOptions,
@@ -77,32 +77,9 @@ export class ProjectFinder {
         next: "Use context-card on stdio for it.",
       });
     }
-    const { Memory } = await import("./memory/memory.js");
-    const { version, open } = await this.#storeFor(project, scope, exposed);
-    const kept = this.#memories(JSON.stringify([scope, project, exposed, version]), () => ({}));
-    kept.opening ??= (async () => new Memory(await open(), { ...project, exposed }))();
-    return kept.opening.catch((error) => {
-      kept.opening = undefined;
-      throw error;
-    });
-  }
-
-  /** A store is kept for as long as its `version` stays the same. */
-  async #storeFor(
-    project: Project,
-    scope: Scope,
-    exposed: boolean,
-  ): Promise<{ version?: unknown; open(): Awaitable<MemoryStore> }> {
-    const { root } = project;
-    const custom = this.options.memory;
-    if (custom) return { open: () => custom(root, scope) };
-    if (scope === "personal") {
-      const { personalStore, personalVersion } = await import("./memory/personal/store.js");
-      return { version: personalVersion(root), open: () => personalStore(project) };
-    }
-    const { projectStore } = await import("./memory/fafm/locations.js");
-    // Publishing memory is consent for the project's own file only.
-    return { open: () => projectStore(project, !exposed) };
+    const { Memories } = await import("./memory/memories.js");
+    this.#memories ??= new Memories(this.options.memory);
+    return this.#memories.open(project, scope, exposed);
   }
 }
 

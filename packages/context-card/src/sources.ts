@@ -12,3 +12,9 @@ export const MEMORY_FILE = "project.fafm";
 export const IDENTITY_FILE = "agent.fafa";
 export const PUBLIC_IDENTITY_FILE = ".well-known/fafa";
 export const CARD_FILE = "context-card.html";
+
+export const SOURCES = {
+  context: { source: INSTRUCTIONS_FILE, mediaType: MARKDOWN_TYPE },
+  memory: { source: MEMORY_FILE, mediaType: FAFM_TYPE },
+  identity: { source: PUBLIC_IDENTITY_FILE, mediaType: FAFA_TYPE },
+};

@@ -1,27 +1,15 @@
 // Facts as Markdown. It holds no date, so the same repository always gives the same text.
-import { codeSpan, cutText } from "@mcp-cards/core";
+
+import { codeSpan } from "@mcp-cards/core";
+import { shorten } from "../text/shorten.js";
 import { runsTests } from "./ci/checks.js";
-import { type Purpose, present } from "./facts/facts.js";
+import { PURPOSES, type Purpose, present } from "./facts/facts.js";
 import type { Gathered } from "./facts/gather.js";
 
 const MAX_MEMBERS = 40;
 const MAX_PROGRAMS = 10;
 const MAX_CI_COMMANDS = 30;
 const MAX_DESCRIPTION_LENGTH = 160;
-
-const LABELS: Record<Purpose, string> = {
-  install: "Install",
-  build: "Build",
-  run: "Run",
-  test: "Test",
-  oneTest: "One test",
-  lint: "Lint",
-  lintFix: "Fix lint",
-  types: "Check types",
-  formatCheck: "Check formatting",
-  format: "Fix formatting",
-  check: "All checks",
-};
 
 /** Text from a manifest, which must not open a heading, a fence or a comment, nor import a file. */
 const prose = (text: string): string =>
@@ -33,9 +21,7 @@ const atMost = (count: number, items: string[]): string[] =>
 
 function firstSentence(text: string): string {
   const [sentence = ""] = text.split(/(?<=[a-z)]{2}[.!?]) (?=\p{Lu})/u, 1);
-  return sentence.length > MAX_DESCRIPTION_LENGTH
-    ? `${cutText(sentence, MAX_DESCRIPTION_LENGTH)}…`
-    : sentence;
+  return shorten(sentence, MAX_DESCRIPTION_LENGTH);
 }
 
 function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => string[]): string[] {
@@ -81,7 +67,7 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     bullets(
       purposes
         .filter((purpose) => commandsFor(purpose).length > 0)
-        .map((purpose) => `${LABELS[purpose]}: ${commandsFor(purpose).join(", ")}`),
+        .map((purpose) => `${PURPOSES[purpose][0]}: ${commandsFor(purpose).join(", ")}`),
     );
   const summary = intent?.goal ?? facts.description;
   const members = facts.members.map(({ folder, name, description, test }) =>

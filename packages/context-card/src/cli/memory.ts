@@ -1,18 +1,16 @@
-import { posix, resolve } from "node:path";
-import { counted, formatCount, revealInvisible, UsageError } from "@mcp-cards/core";
+import { resolve } from "node:path";
+import { counted, formatCount } from "@mcp-cards/core";
 import { type Command, Option, repeatable, wholeNumber } from "@mcp-cards/core/cli";
-import { realPathOf } from "@mcp-cards/core/internal";
 import { isStale } from "../memory/citations/check.js";
 import { hasExpired } from "../memory/expiry.js";
-import type { Host } from "../memory/import/hosts.js";
 import { DEFAULT_PAGE_SIZE } from "../memory/limits.js";
 import { factLine } from "../memory/listing.js";
+import { mergeFiles } from "../memory/merge/driver.js";
+import { setUpGit } from "../memory/merge/git.js";
 import { SCOPES, type Scope } from "../memory/store.js";
-import { nameIn, placeFor } from "../project/files.js";
-import { noting } from "../project/problems.js";
-import { MEMORY_FILE } from "../sources.js";
 import { add, edit, existing, pin } from "./memory-edits.js";
-import { currentProject, memoryOf, print, say } from "./terminal.js";
+import { gatherFolders, importFile, resolveConflicts } from "./memory-files.js";
+import { currentProject, memoryOf, print, printLines, say } from "./terminal.js";
 
 interface ListFlags {
   scope: Scope;
@@ -93,16 +91,11 @@ export function addMemoryCommands(program: Command): void {
   memory
     .command("setup-git")
     .description("make git merge project.fafm fact by fact in this clone")
-    .action(async () => {
-      const { setUpGit } = await import("../memory/merge/git.js");
-      say(await setUpGit((await currentProject()).root, process.argv[1] ?? ""));
-    });
+    .action(async () => say(await setUpGit((await currentProject()).root, process.argv[1] ?? "")));
   memory
     .command("merge <base> <ours> <theirs>")
     .description("the merge driver that git runs; the result replaces <ours>")
-    .action(async (base: string, ours: string, theirs: string) =>
-      (await import("../memory/merge/driver.js")).mergeFiles(base, ours, theirs),
-    );
+    .action(mergeFiles);
 }
 
 async function list(query: string | undefined, flags: ListFlags): Promise<void> {
@@ -116,13 +109,8 @@ async function list(query: string | undefined, flags: ListFlags): Promise<void> 
   });
   if (flags.json) return print(`${JSON.stringify({ total, facts }, null, 2)}\n`);
   const now = Date.now();
-  print(
-    facts
-      .map(
-        (fact) =>
-          `${revealInvisible(factLine(fact, Infinity))}${hasExpired(fact, now) ? " (expired)" : ""}\n`,
-      )
-      .join(""),
+  printLines(
+    facts.map((fact) => factLine(fact, Infinity) + (hasExpired(fact, now) ? " (expired)" : "")),
   );
   const found = counted(total, query ? "matching fact" : "fact");
   say(`${formatCount(facts.length)} of ${found} in ${memory.store.source}.`);
@@ -144,7 +132,7 @@ async function check(flags: { scope: Scope }): Promise<void> {
   const memory = await memoryOf(flags);
   const cited = (await memory.search({ limit: Infinity })).facts.filter(({ files }) => files);
   const stale = cited.filter(isStale);
-  print(stale.map((fact) => `${revealInvisible(factLine(fact))}\n`).join(""));
+  printLines(stale.map((fact) => factLine(fact)));
   say(
     `Stale: ${formatCount(stale.length)} of ${counted(cited.length, "fact")} with citations in ${memory.store.source}.`,
   );
@@ -152,76 +140,4 @@ async function check(flags: { scope: Scope }): Promise<void> {
     say('Correct each with "context-card memory edit ID [TEXT] --file PATH:LINES", or forget it.');
   for (const warning of memory.store.warnings?.() ?? []) say(warning);
   if (stale.length > 0) process.exitCode = 1;
-}
-
-async function resolveConflicts(): Promise<void> {
-  const { subfoldersWithFile } = await import("../memory/fafm/locations.js");
-  const { resolveConflict } = await import("../memory/merge/resolve.js");
-  const project = await currentProject();
-  const done: string[] = [];
-  for (const folder of ["", ...subfoldersWithFile(project)]) {
-    const file = placeFor(project.root, posix.join(folder, MEMORY_FILE));
-    const lines = (await resolveConflict(project.root, file)) ?? [];
-    for (const line of lines) say(line);
-    done.push(...lines);
-  }
-  if (done.length === 0) say(`${MEMORY_FILE} has no merge conflict.`);
-}
-
-async function gatherFolders(named: string[]): Promise<void> {
-  const { subfoldersWithFile } = await import("../memory/fafm/locations.js");
-  const { gather } = await import("../memory/merge/gather.js");
-  const project = await currentProject();
-  const found = subfoldersWithFile(project);
-  const folders =
-    named.length > 0 ? named.map((path) => nameIn(project.root, realPathOf(resolve(path)))) : found;
-  const problems: string[] = [];
-  for (const folder of folders) {
-    if (found.includes(folder))
-      await noting(problems, async () => say(await gather(project.root, folder)));
-    else problems.push(`"${folder}" is not a subfolder with a project.fafm.`);
-  }
-  for (const problem of problems) say(problem);
-  if (folders.length === 0) say("No subfolder has a project.fafm.");
-  if (problems.length > 0) process.exitCode = 1;
-}
-
-async function importFile(
-  path: string | undefined,
-  flags: { scope: Scope; from?: Host; tag?: string[]; dryRun?: boolean },
-): Promise<void> {
-  if (Boolean(path) === Boolean(flags.from)) {
-    throw new UsageError({
-      code: "invalid_arguments",
-      message: "import takes either a path or --from.",
-      next: "Give one of them.",
-    });
-  }
-  const { memoryOfHost } = await import("../memory/import/hosts.js");
-  const { originIn } = await import("../memory/origin.js");
-  const project = await currentProject();
-  const paths = flags.from ? memoryOfHost(flags.from, project.root) : [path ?? ""];
-  const { commit, author } = originIn(project);
-  const { planImport } = await import("../memory/import/import.js");
-  const memory = await memoryOf(flags);
-  const { store } = memory;
-  const tags = flags.tag ?? [];
-  const seen = await store.list();
-  let plan = planImport(paths, seen, tags);
-  if (!flags.dryRun) {
-    await memory.exclusively(async (list) => {
-      // Planning is slow, so other writers wait for it only if one of them has come between.
-      const current = await list.list();
-      if (current.length !== seen.length || current.some((fact, at) => fact !== seen[at]))
-        plan = planImport(paths, current, tags);
-      await list.put(plan.facts.map((fact) => (fact.date ? { commit, author, ...fact } : fact)));
-    });
-  }
-  const { facts, known, refused } = plan;
-  if (flags.dryRun) print(facts.map((fact) => `${revealInvisible(factLine(fact))}\n`).join(""));
-  for (const reason of refused) say(`Left out: ${reason}`);
-  say(
-    `${flags.dryRun ? "Would import" : "Imported"} ${counted(facts.length, "fact")} into ${store.source}, which had ${formatCount(known)} already.`,
-  );
-  if (refused.length > 0) process.exitCode = 1;
 }

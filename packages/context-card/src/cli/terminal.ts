@@ -14,3 +14,6 @@ export const memoryOf = async ({ scope }: { scope: Scope }): Promise<Memory> =>
 export const say = (message: string): void => console.error(revealInvisible(message));
 
 export const print = (output: string): void => void process.stdout.write(output);
+
+export const printLines = (lines: readonly string[]): void =>
+  print(lines.map((line) => `${revealInvisible(line)}\n`).join(""));

@@ -8,14 +8,7 @@ import { isWithheld } from "../instructions/private-files.js";
 import type { OpenProject } from "../open-project.js";
 import { findFile } from "../project/files.js";
 import { noting } from "../project/problems.js";
-import {
-  FAFA_TYPE,
-  FAFM_TYPE,
-  INSTRUCTIONS_FILE,
-  MARKDOWN_TYPE,
-  MEMORY_FILE,
-  PUBLIC_IDENTITY_FILE,
-} from "../sources.js";
+import { FAFA_TYPE, FAFM_TYPE, INSTRUCTIONS_FILE, SOURCES } from "../sources.js";
 import { ianaPage } from "./server-info.js";
 
 // What mcp-context-card calls a project with no identity. Published identifiers must not change.
@@ -52,7 +45,7 @@ export async function projectCatalog(
       .map(({ heading }) => heading);
     entries.push({
       namespace: "context",
-      type: MARKDOWN_TYPE,
+      type: SOURCES.context.mediaType,
       url: urlOf(INSTRUCTIONS_FILE, instructions.name),
       displayName: `${displayName}: instructions`,
       description: `Instructions for agents, in ${sections.length} section(s)${headings.length > 0 ? `: ${headings.join(", ")}` : ""}.`,
@@ -65,7 +58,7 @@ export async function projectCatalog(
     entries.push({
       namespace: "memory",
       ...typed(memory.store.mediaType),
-      url: urlOf(MEMORY_FILE, memory.store.source),
+      url: urlOf(SOURCES.memory.source, memory.store.source),
       displayName: `${displayName}: memory`,
       description: `${memory.facts?.length} fact(s), in the ${memory.profile ?? "voice"} profile.`,
     });
@@ -75,7 +68,7 @@ export async function projectCatalog(
     entries.push({
       namespace: "identity",
       ...typed(document.mediaType),
-      url: urlOf(PUBLIC_IDENTITY_FILE, document.source),
+      url: urlOf(SOURCES.identity.source, document.source),
       displayName: `${displayName}: identity`,
       description: identity?.description,
     });

@@ -1,14 +1,7 @@
 import { type ServerInfo, serverCard } from "@mcp-cards/core";
 import { NAMESPACE, qualified } from "@mcp-cards/core/internal";
 import { INFO } from "../info.js";
-import {
-  FAFA_TYPE,
-  FAFM_TYPE,
-  INSTRUCTIONS_FILE,
-  MARKDOWN_TYPE,
-  MEMORY_FILE,
-  PUBLIC_IDENTITY_FILE,
-} from "../sources.js";
+import { SOURCES } from "../sources.js";
 
 export const serverInfo: ServerInfo = qualified(INFO);
 
@@ -19,20 +12,19 @@ export const VIEW_URI = "ui://mcp-context-card/card.html";
 export const ianaPage = (mediaType: string): string =>
   `https://www.iana.org/assignments/media-types/${mediaType}`;
 
+const withIanaPage = (file: { mediaType: string }): object => ({
+  ...file,
+  iana: ianaPage(file.mediaType),
+});
+
 /** The Server Card's pointers to the three sources. It describes the server, so they are constant. */
 export const serverCardMeta = {
-  [`${NAMESPACE}/context`]: { source: INSTRUCTIONS_FILE, mediaType: MARKDOWN_TYPE },
+  [`${NAMESPACE}/context`]: SOURCES.context,
   [`${NAMESPACE}/memory`]: {
-    source: MEMORY_FILE,
-    mediaType: FAFM_TYPE,
-    iana: ianaPage(FAFM_TYPE),
+    ...withIanaPage(SOURCES.memory),
     note: "Private unless its owner publishes it.",
   },
-  [`${NAMESPACE}/identity`]: {
-    source: PUBLIC_IDENTITY_FILE,
-    mediaType: FAFA_TYPE,
-    iana: ianaPage(FAFA_TYPE),
-  },
+  [`${NAMESPACE}/identity`]: withIanaPage(SOURCES.identity),
 };
 
 /** The Server Card without an address, for the resource and the static catalog. */

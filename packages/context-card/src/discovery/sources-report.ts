@@ -3,14 +3,7 @@ import { overviewOf } from "../card/overview.js";
 import { labelOf } from "../instructions/document.js";
 import type { OpenProject } from "../open-project.js";
 import { noting } from "../project/problems.js";
-import {
-  FAFA_TYPE,
-  FAFM_TYPE,
-  INSTRUCTIONS_FILE,
-  MARKDOWN_TYPE,
-  MEMORY_FILE,
-  PUBLIC_IDENTITY_FILE,
-} from "../sources.js";
+import { INSTRUCTIONS_FILE, SOURCES } from "../sources.js";
 import { SERVER_CARD_URI, VIEW_URI } from "./server-info.js";
 
 const MAX_FILES_NAMED = 50;
@@ -33,12 +26,12 @@ const unreadable = (problems: string[]): object => ({ present: true, error: prob
 export async function sourcesReport(project: OpenProject): Promise<Reply> {
   const { context, memory, identity } = await overviewOf(project);
   const { survey } = context;
-  const read = identity.document ?? identity.manifest;
+  const { source, mediaType } = identity.document ?? identity.manifest ?? SOURCES.identity;
   const report = {
     project: { path: project.shown(project.root), from: project.from },
     context: {
       source: survey?.main?.name ?? INSTRUCTIONS_FILE,
-      mediaType: MARKDOWN_TYPE,
+      mediaType: SOURCES.context.mediaType,
       ...(survey
         ? {
             present: survey.main !== undefined,
@@ -47,7 +40,7 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
         : unreadable(context.problems)),
     },
     memory: {
-      ...(memory.store ?? { source: MEMORY_FILE, mediaType: FAFM_TYPE }),
+      ...(memory.store ?? SOURCES.memory),
       ...(memory.facts
         ? {
             present: memory.facts.length > 0 || memory.profile !== undefined,
@@ -55,11 +48,7 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
           }
         : unreadable(memory.problems)),
     },
-    identity: {
-      source: read?.source ?? PUBLIC_IDENTITY_FILE,
-      mediaType: read?.mediaType ?? FAFA_TYPE,
-      present: identity.document !== undefined,
-    },
+    identity: { source, mediaType, present: identity.document !== undefined },
     surfaces,
   };
 

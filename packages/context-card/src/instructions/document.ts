@@ -1,8 +1,8 @@
 import { occursOver, UserError } from "@mcp-cards/core";
 import { type DecodedText, readText } from "@mcp-cards/core/files";
 import { type Outline, outline } from "@mcp-cards/core/markdown";
+import { LRUCache } from "lru-cache";
 import { findFile, type ProjectFile } from "../project/files.js";
-import { recent } from "../project/recent.js";
 import { CLAUDE_FILES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
 import { isWithheld } from "./private-files.js";
 
@@ -39,7 +39,7 @@ export interface Instructions extends ProjectFile {
   importedBy?: string;
 }
 
-const parsedFiles = recent<Parsed>(256);
+const parsedFiles = new LRUCache<string, Parsed>({ max: 256 });
 
 export function readInstructionText(file: ProjectFile): DecodedText | undefined {
   if (!INSTRUCTION_TARGET.test(file.path)) {
@@ -68,8 +68,10 @@ export function parseMarkdown(text: string, name: string): Parsed {
 export function readInstructions(file: ProjectFile): Instructions | undefined {
   const text = readInstructionText(file)?.text;
   if (text === undefined) return undefined;
-  const parse = (): Parsed => parseMarkdown(text, file.name);
-  return { ...file, parsed: parsedFiles(file.path, parse, (kept) => kept.text === text) };
+  const cached = parsedFiles.get(file.path);
+  const parsed = cached?.text === text ? cached : parseMarkdown(text, file.name);
+  parsedFiles.set(file.path, parsed);
+  return { ...file, parsed };
 }
 
 /** The instructions of one folder, given relative to the project. "" is the project itself. */

@@ -1,6 +1,6 @@
 // Every instruction file in a project, and the chains of them that some hosts would cut.
 import { formatBytes } from "@mcp-cards/core/files";
-import { sourceFolders } from "../project/folders.js";
+import { sourceFolders, withParents } from "../project/folders.js";
 import { problemOf } from "../project/problems.js";
 import { INSTRUCTION_NAMES } from "../sources.js";
 import { type Chain, withImports } from "./chain.js";
@@ -69,8 +69,7 @@ function foldersWithInstructions(root: string, notices: string[]): string[] {
 
 function budgetWarnings(chains: Map<string, Chain>): string[] {
   const warnings = [...chains.keys()].flatMap((folder) => {
-    const parts = folder.split("/").filter(Boolean);
-    const above = ["", ...parts.map((_part, index) => parts.slice(0, index + 1).join("/"))];
+    const above = ["", ...withParents(folder).reverse()];
     const files = distinct(above.flatMap((one) => chains.get(one)?.files ?? []));
     const bytes = files.reduce((sum, { parsed }) => sum + parsed.bytes, 0);
     if (bytes <= HOST_BUDGET_BYTES) return [];

@@ -1,6 +1,6 @@
-import { cutText } from "@mcp-cards/core";
 import type { Section } from "@mcp-cards/core/markdown";
 import { normalized } from "../text/normalized.js";
+import { shorten } from "../text/shorten.js";
 import type { Parsed } from "./document.js";
 
 /** The address of the text before the first heading. No heading's address has brackets. */
@@ -38,8 +38,7 @@ export function sectionText({ text }: Parsed, { level, heading, bodyStart, end }
 const MAX_NAMED_HEADING = 200;
 
 /** A heading where it is only named, which may be once for every passage under it. */
-export const shortHeading = ({ heading }: Section): string =>
-  heading.length > MAX_NAMED_HEADING ? `${cutText(heading, MAX_NAMED_HEADING)}…` : heading;
+export const shortHeading = ({ heading }: Section): string => shorten(heading, MAX_NAMED_HEADING);
 
 /** Such as "Web > Test". A title that everything is under says nothing, so it is left out. */
 export function trailOf(section: Section): string {

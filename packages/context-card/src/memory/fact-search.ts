@@ -10,8 +10,6 @@ import { shortHash } from "../text/short-hash.js";
 import { plainText } from "./ids.js";
 import type { Fact } from "./store.js";
 
-export { best, haveSameSubject, type Matches };
-
 const CANDIDATES = 5;
 
 /** Searches a list of facts that changes a little between calls. It knows nothing of expiry. */
@@ -42,19 +40,19 @@ export class FactSearch {
   }
 
   /** The facts that share most words with `text`, best first. */
-  async closest(facts: readonly Fact[], text: string, count = CANDIDATES): Promise<Fact[]> {
+  closest(facts: readonly Fact[], text: string, count = CANDIDATES): Fact[] {
     const query = parseQuery(text);
     const words = query.words.length > 0 ? query.words : query.terms;
     return factsAt(facts, best(this.#byWords(facts, { ...query, words }), count));
   }
 
   /** The few facts that clearly bear on a prompt, best first. Most often there are none. */
-  async bearingOn(facts: readonly Fact[], prompt: string): Promise<Fact[]> {
+  bearingOn(facts: readonly Fact[], prompt: string): Fact[] {
     return factsAt(facts, bearingOn(this.#index, facts, prompt));
   }
 
   /** The facts that `text` may repeat or overrule, best first. */
-  async onSameSubject(facts: readonly Fact[], text: string): Promise<Fact[]> {
+  onSameSubject(facts: readonly Fact[], text: string): Fact[] {
     const query = parseQuery(text);
     const matches = this.#byWords(facts, query, relationsOf(query.terms));
     return factsAt(facts, best(matches, CANDIDATES)).filter((fact) =>

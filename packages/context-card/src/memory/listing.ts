@@ -1,4 +1,5 @@
 import { counted, cutText, fence, revealInvisible } from "@mcp-cards/core";
+import { shorten } from "../text/shorten.js";
 import { type CheckedCitation, type CheckedFact, isStale } from "./citations/check.js";
 import { localDay } from "./dates.js";
 import { expiryFault } from "./expiry.js";
@@ -33,9 +34,6 @@ export function factLine(fact: CheckedFact, maxLength = LISTED_TEXT_LENGTH): str
   return `- ${line.replace(/\r?\n/g, "\n  ")}`;
 }
 
-const shortened = (text: string, maxLength: number): string =>
-  text.length > maxLength ? `${cutText(text, maxLength)}…` : text;
-
 /** One fact on one short line, with only what bears on whether to trust it. */
 export function briefLine(fact: CheckedFact, isPersonal: boolean): string {
   const stale = fact.citations?.find((citation) => isStale({ ...fact, citations: [citation] }));
@@ -46,7 +44,7 @@ export function briefLine(fact: CheckedFact, isPersonal: boolean): string {
     dayOf(fact),
   ].filter(Boolean);
   const brief = (text: string, maxLength: number): string =>
-    shortened(revealInvisible(shortened(text, maxLength)), maxLength).replace(/\s+/g, " ");
+    shorten(revealInvisible(shorten(text, maxLength)), maxLength).replace(/\s+/g, " ");
   const about = notes.length > 0 ? ` (${brief(notes.join("; "), 120)})` : "";
   return `- [${brief(fact.id, 60)}] ${brief(fact.text.trim(), BRIEF_TEXT_LENGTH)}${about}`;
 }

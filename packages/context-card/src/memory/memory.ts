@@ -1,10 +1,11 @@
 import { UserError } from "@mcp-cards/core";
 import type { Project } from "../project/root.js";
+import { best, type Matches } from "../search/ranking.js";
 import { shortHash } from "../text/short-hash.js";
 import { type CheckedFact, CitationCheck } from "./citations/check.js";
 import { parseCitation } from "./citations/citation.js";
 import { cite, pathIn } from "./citations/cited-files.js";
-import { best, FactSearch, type Matches } from "./fact-search.js";
+import { FactSearch } from "./fact-search.js";
 import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
 import { type Origin, originIn } from "./origin.js";
 import { type Note, pinned, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
@@ -94,7 +95,7 @@ export class Memory {
   /** Facts that someone asking for the missing `id` may have meant. */
   async suggestions(id: string): Promise<Fact[]> {
     const facts = await this.store.list();
-    const closest = await this.#search.closest(facts, id, SUGGESTIONS);
+    const closest = this.#search.closest(facts, id, SUGGESTIONS);
     return [...new Set([...nearIds(id, facts, SUGGESTIONS), ...closest])].slice(0, SUGGESTIONS);
   }
 

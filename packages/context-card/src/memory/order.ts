@@ -1,8 +1,9 @@
 // Which fact comes first, apart from how well it matches.
+
+import { haveSameSubject } from "../search/same-subject.js";
 import { type CheckedFact, isStale } from "./citations/check.js";
 import { endsOf } from "./dates.js";
 import { hasExpired } from "./expiry.js";
-import { haveSameSubject } from "./fact-search.js";
 import type { Fact } from "./store.js";
 
 const PLACES_LOST_WHEN_STALE = 3;

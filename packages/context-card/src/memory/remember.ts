@@ -1,6 +1,8 @@
 import { UserError } from "@mcp-cards/core";
+import type * as z from "zod";
 import { credentialIn } from "../text/credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
+import type { NoteFields } from "./fact-input.js";
 import type { FactSearch } from "./fact-search.js";
 import { plainText, unusedId } from "./ids.js";
 import { MAX_TAGS } from "./limits.js";
@@ -10,16 +12,7 @@ import { isCopy, withId } from "./same-id.js";
 import type { Fact, FactList } from "./store.js";
 import { tidyTags } from "./tags.js";
 
-export interface Note {
-  text: string;
-  id?: string;
-  tags?: readonly string[];
-  /** As `parseExpiry` takes it. */
-  expires?: string;
-  files?: readonly string[];
-  /** The id of a fact that this one overrules. */
-  replaces?: string;
-  pinned?: boolean;
+export interface Note extends z.infer<typeof NoteFields> {
   /** The text is only carried over, so a fact that has expired or was replaced stays so. */
   isAmendment?: boolean;
 }
@@ -43,12 +36,13 @@ export async function rememberIn(
   origin: Origin,
 ): Promise<Remembered> {
   const now = Date.now();
-  const facts = await list.list();
+  // A copy, since it is read again after the write has started.
+  const facts = [...(await list.list())];
   const key = plainText(note.text);
   const twin = note.id
     ? undefined
     : (facts.find(({ text }) => text === note.text) ??
-      (await search.closest(facts, note.text)).find(({ text }) => plainText(text) === key));
+      search.closest(facts, note.text).find(({ text }) => plainText(text) === key));
   const id =
     note.id ||
     twin?.id ||
@@ -69,9 +63,14 @@ export async function rememberIn(
   if (tags.length > Math.max(MAX_TAGS, (old ?? replaced)?.tags?.length ?? 0)) throw tooManyTags(id);
   // Remembering a fact again brings it back, from expiry too.
   const keptExpiry = old && (note.isAmendment || !hasExpired(old, now)) ? old.expires : undefined;
-  const similar = (await search.onSameSubject(facts, note.text)).find(
-    (other) => !(old && isCopy(other, old)) && !overruled.includes(other) && isCurrent(other, now),
-  );
+  const findSimilar = (): Fact | undefined =>
+    search
+      .onSameSubject(facts, note.text)
+      .find(
+        (other) =>
+          !(old && isCopy(other, old)) && !overruled.includes(other) && isCurrent(other, now),
+      );
+  const isOverruled = (known: Fact): boolean => timeOf(findSimilar() ?? known) > timeOf(known);
   const files = note.files ?? old?.files;
   const staysPut = note.isAmendment && !replaced;
   // Saying it again changes nothing, unless that takes back a later decision.
@@ -79,7 +78,7 @@ export async function rememberIn(
     old !== undefined &&
     (old === twin || old.text === note.text) &&
     String(files ?? "") === String(old.files ?? "") &&
-    (staysPut || (isCurrent(old, now) && !(similar && timeOf(similar) > timeOf(old))));
+    (staysPut || (isCurrent(old, now) && !isOverruled(old)));
   const fact: Fact = {
     ...(twin ?? { id, text: note.text, folder: old?.folder }),
     ...(isRepeat ? { date: old.date, commit: old.commit, author: old.author } : origin),
@@ -89,7 +88,11 @@ export async function rememberIn(
     priority: pinned(old?.priority ?? replaced?.priority, note.pinned),
     replacedBy: staysPut ? old?.replacedBy : undefined,
   };
-  await list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
+  const written = list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
+  // The search runs while the write waits for the disk.
+  const similar = await Promise.resolve()
+    .then(findSimilar)
+    .finally(() => written);
   const overwritten = old?.text === fact.text ? undefined : old;
   return { fact, wasKnown: twin !== undefined, overwritten, replaced, similar };
 }

@@ -1,20 +1,20 @@
 import { statSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
+import type { ProjectFile } from "./files.js";
 
 export const SAVED_MEANWHILE = "saved_meanwhile";
 
-/** For `beforeReplace`: throws unless the file still is what `isSame` expects. */
-export function refuseIfSaved(
-  { path, name }: { path: string; name: string },
-  isSame: () => boolean,
-): void {
-  const stamp = (): string => {
-    const { ino, size, ctimeNs } = statSync(path, { bigint: true, throwIfNoEntry: false }) ?? {};
-    return [ino, size, ctimeNs].join();
-  };
-  // Comparing takes long enough for another save.
-  const before = stamp();
-  if (isSame() && stamp() === before) return;
+/** Changes whenever the file is written or replaced. */
+export function fileStamp(path: string): string {
+  const { ino, size, ctimeNs } = statSync(path, { bigint: true, throwIfNoEntry: false }) ?? {};
+  return [ino, size, ctimeNs].join();
+}
+
+/** For `beforeReplace`: throws if another program has saved the file since it was read. */
+export function refuseIfSaved({ path, name }: ProjectFile, isSame: () => boolean): void {
+  // An editor could also save while `isSame` is comparing.
+  const before = fileStamp(path);
+  if (isSame() && fileStamp(path) === before) return;
   throw new UserError({
     code: SAVED_MEANWHILE,
     message: `Another program saved ${name} during this change, which was therefore not made.`,

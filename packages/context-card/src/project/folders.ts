@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
+import { orUndefined } from "./problems.js";
 
 const NOT_SOURCE =
   /^(?:\.(?!github$).*|node_modules|vendor|target|dist|coverage|venv|__pycache__)$/;
@@ -14,7 +15,7 @@ export interface Folder {
 export function* sourceFolders(root: string): Generator<Folder> {
   const queue = [""];
   for (const name of queue) {
-    const entries = entriesOf(join(root, name));
+    const entries = orUndefined(() => readdirSync(join(root, name), { withFileTypes: true })) ?? [];
     // A submodule or a worktree is another project.
     if (name && entries.some((entry) => entry.name === ".git")) continue;
     yield { name, entries };
@@ -28,12 +29,3 @@ export function* sourceFolders(root: string): Generator<Folder> {
 /** "a/b" and "a", for "a/b". */
 export const withParents = (name: string): string[] =>
   name === "" || name === "." ? [] : [name, ...withParents(posix.dirname(name))];
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // No host could work there either.
-    return [];
-  }
-}

@@ -17,10 +17,21 @@ export async function noting<T>(
   }
 }
 
-/** The words for a file that cannot be used. A bug is thrown on. */
-export function problemOf(error: unknown): string {
-  if (error instanceof UserError || (error instanceof Error && "syscall" in error)) {
-    return String(toUserError(error));
+/** The result of `read`, or undefined if it meets a file that cannot be read or parsed. */
+export function orUndefined<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isFileProblem(error)) return undefined;
+    throw error;
   }
+}
+
+/** The message for a file that cannot be used. Any other error is a bug, and is thrown again. */
+export function problemOf(error: unknown): string {
+  if (isFileProblem(error)) return String(toUserError(error));
   throw error;
 }
+
+const isFileProblem = (error: unknown): boolean =>
+  error instanceof UserError || (error instanceof Error && "syscall" in error);

@@ -24,3 +24,7 @@ export function itemsOf(value: unknown): unknown[] {
 
 export const linesOf = (value: unknown): string[] =>
   itemsOf(value).flatMap((item) => lineOf(item) ?? []);
+
+/** A map's entries. Anything else has none. */
+export const entriesOf = (value: unknown): [string, unknown][] =>
+  isObject(value) ? Object.entries(value) : [];

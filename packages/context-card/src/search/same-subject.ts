@@ -1,4 +1,4 @@
-import { recent } from "../project/recent.js";
+import { LRUCache } from "lru-cache";
 import { parseQuery } from "./query.js";
 import { relationsOf } from "./related-words.js";
 import { stemOf } from "./stem.js";
@@ -20,18 +20,15 @@ interface Statement {
 }
 
 // A page of results is compared in pairs.
-const statements = recent<Statement>(100);
+const statements = new LRUCache<string, Statement>({ max: 100, memoMethod: parseStatement });
 
-function statementOf(whole: string): Statement {
-  const text = whole.slice(0, MAX_LENGTH);
-  return statements(text, () => {
-    const head = text.slice(0, LINK.exec(text)?.index ?? NUMBERED.exec(text)?.[0].length ?? 0);
-    const words = wordsOf(text).filter((word) => !/^\d/.test(word));
-    return {
-      words: new Map(words.map((word) => [stemOf(word), word])),
-      head: wordsOf(head).map(stemOf),
-    };
-  });
+function parseStatement(text: string): Statement {
+  const head = text.slice(0, LINK.exec(text)?.index ?? NUMBERED.exec(text)?.[0].length ?? 0);
+  const words = wordsOf(text).filter((word) => !/^\d/.test(word));
+  return {
+    words: new Map(words.map((word) => [stemOf(word), word])),
+    head: wordsOf(head).map(stemOf),
+  };
 }
 
 function wordsOf(text: string): string[] {
@@ -41,7 +38,8 @@ function wordsOf(text: string): string[] {
 
 /** Whether one text may repeat or overrule the other, as when only a value or a product differs. */
 export function haveSameSubject(one: string, other: string): boolean {
-  const [ours, theirs] = [statementOf(one), statementOf(other)];
+  const ours = statements.memo(one.slice(0, MAX_LENGTH));
+  const theirs = statements.memo(other.slice(0, MAX_LENGTH));
   if (ours.head.length === 0 || theirs.head.length === 0) return share(ours, theirs, SAME_SHARE);
   const hasOurs = ours.head.every((stem) => theirs.head.includes(stem));
   const hasTheirs = theirs.head.every((stem) => ours.head.includes(stem));

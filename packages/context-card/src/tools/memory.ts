@@ -1,49 +1,14 @@
-import { join } from "node:path";
-import { counted, type Reply, UserError } from "@mcp-cards/core";
 import * as z from "zod";
-import { isStale } from "../memory/citations/check.js";
-import { endOf, hasExpired } from "../memory/expiry.js";
 import { id, NoteFields } from "../memory/fact-input.js";
-import { isPlainId } from "../memory/ids.js";
-import {
-  DEFAULT_PAGE_SIZE,
-  MAX_PAGE_SIZE,
-  MAX_PATH_LENGTH,
-  MAX_TEXT_LENGTH,
-} from "../memory/limits.js";
-import {
-  asStoredData,
-  citationNote,
-  doubtsAbout,
-  factLine,
-  originOf,
-  pageText,
-  STALE_ADVICE,
-} from "../memory/listing.js";
-import type { Memory } from "../memory/memory.js";
-import { type Fact, SCOPES, type Scope } from "../memory/store.js";
-import { memoryPrivate, type OpenProject } from "../open-project.js";
-import { noting } from "../project/problems.js";
+import { MAX_PAGE_SIZE, MAX_PATH_LENGTH } from "../memory/limits.js";
+import { SCOPES } from "../memory/store.js";
 import { bounded, MAX_QUERY_LENGTH } from "../text/schemas.js";
 import { projectTool } from "./project-tool.js";
-
-const SUGGESTED_TEXT_LENGTH = 120;
-const MOST_HISTORY = 10;
 
 const scope = z.enum(SCOPES).optional();
 const { tags } = NoteFields.shape;
 
-const showing = (
-  lead: string,
-  facts: readonly (Fact | undefined)[],
-  maxLength?: number,
-): string | undefined => {
-  const lines = facts.flatMap((fact) => (fact ? factLine(fact, maxLength) : []));
-  return lines.length > 0 ? `${lead}\n${asStoredData(lines)}` : undefined;
-};
-
-const overrulingAdvice = ({ id }: Fact): string =>
-  `Another fact is on the same subject. If the new one overrules it, repeat this call with "replaces": ${isPlainId(id) ? `"${id}"` : "its id"}.`;
+const replies = () => import("./memory-replies.js");
 
 export const remember = projectTool({
   name: "remember",
@@ -54,27 +19,7 @@ export const remember = projectTool({
   input: NoteFields.extend({
     scope: scope.describe("project (default) is committed; personal is not"),
   }),
-  run: async ({ scope = "project", ...note }, project) => {
-    const memory = await project.memory(scope);
-    const { fact, wasKnown, overwritten, replaced, similar } = await memory.remember({
-      ...note,
-      id: note.id?.trim() ? note.id : undefined,
-    });
-    const { source } = memory.store;
-    const where =
-      scope === "project" ? `${source} in ${join(project.root, fact.folder ?? "")}` : source;
-    const hints = [
-      wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
-      endOf(fact.expires) < Infinity ? `It expires ${fact.expires}.` : undefined,
-      showing("It replaced this text:", [overwritten], MAX_TEXT_LENGTH),
-      showing("It replaces this fact, which can still be recalled by id:", [replaced]),
-      similar && showing(overrulingAdvice(similar), [similar]),
-    ];
-    return {
-      text: `remembered: ${fact.id}`,
-      hints: project.showsMemory ? hints : [overwritten && "It replaced an earlier text."],
-    };
-  },
+  run: async (args, project) => (await replies()).remember(args, project),
 });
 
 export const recall = projectTool({
@@ -92,32 +37,7 @@ export const recall = projectTool({
     cursor: bounded(100).optional(),
     scope,
   }),
-  run: async ({ id, scope = "project", limit = DEFAULT_PAGE_SIZE, ...search }, project) => {
-    if (!project.showsMemory) throw memoryPrivate();
-    if (id && search.query) {
-      throw new UserError({
-        code: "invalid_arguments",
-        message: "id and query cannot be used together.",
-        next: "Leave one out.",
-      });
-    }
-    const memory = await project.memory(scope);
-    if (id) return (await byId(id, memory)) ?? missed(id, project, scope);
-    const page = await memory.search({ ...search, limit });
-    const personal = await inPersonal(project, scope, (other) =>
-      other.search({ ...search, cursor: undefined, limit: 1 }),
-    );
-    return {
-      text: pageText(page, memory.store.source, Boolean(search.query?.trim())),
-      hints: [
-        personal?.total
-          ? `${counted(personal.total, "personal fact matches", "personal facts match")} too, under scope "personal".`
-          : undefined,
-        page.total === 0 ? (await memory.store.describe?.())?.notice : undefined,
-        ...(memory.store.warnings?.() ?? []),
-      ],
-    };
-  },
+  run: async (args, project) => (await replies()).recall(args, project),
 });
 
 export const forget = projectTool({
@@ -126,65 +46,5 @@ export const forget = projectTool({
   description: "Delete the fact with exactly this id.",
   effect: "change",
   input: z.object({ id, scope }),
-  run: async ({ id, scope = "project" }, project) => {
-    const memory = await project.memory(scope);
-    const removed = await memory.forget(id);
-    if (!removed) return missed(id, project, scope);
-    const hint = showing(`Removed from ${memory.store.source}:`, [removed], MAX_TEXT_LENGTH);
-    return { text: `forgot: ${id}`, hints: project.showsMemory ? [hint] : [] };
-  },
+  run: async (args, project) => (await replies()).forget(args, project),
 });
-
-async function byId(id: string, memory: Memory): Promise<Reply | undefined> {
-  const fact = await memory.get(id);
-  if (!fact) return undefined;
-  const origin = originOf(fact);
-  const about = [
-    ...(origin ? [`written ${origin}`] : []),
-    ...(fact.citations ?? []).map(citationNote),
-    ...doubtsAbout(fact),
-  ];
-  // In the answer itself, as some hosts show a model nothing else.
-  const warnings = [
-    ...(fact.replacedBy ? ["This fact was replaced, and no longer holds."] : []),
-    ...(isStale(fact) ? [`This fact is STALE. ${STALE_ADVICE}`] : []),
-  ];
-  return {
-    text: [...warnings, asStoredData([fact.text])].join("\n"),
-    hints: [
-      hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined,
-      about.length > 0 ? `About this fact:\n${asStoredData(about)}` : undefined,
-      showing(
-        "Its other versions, newest first:",
-        (await memory.history(fact)).slice(0, MOST_HISTORY),
-      ),
-      ...(memory.store.warnings?.() ?? []),
-    ],
-  };
-}
-
-async function missed(id: string, project: OpenProject, scope: Scope): Promise<Reply> {
-  const text = `(no memory for "${id}")`;
-  if (!project.showsMemory) return { text };
-  const memory = await project.memory(scope);
-  const near = await memory.suggestions(id);
-  const personal = await inPersonal(project, scope, (other) => other.get(id));
-  return {
-    text,
-    hints: [
-      personal && 'That id exists under scope "personal".',
-      showing("Only an exact id counts. These are near:", near, SUGGESTED_TEXT_LENGTH),
-      ...(memory.store.warnings?.() ?? []),
-    ],
-  };
-}
-
-/** A look into personal memory on behalf of a call about the project's. Its faults do not fail that call. */
-async function inPersonal<T>(
-  project: OpenProject,
-  scope: Scope,
-  look: (memory: Memory) => Promise<T>,
-): Promise<T | undefined> {
-  if (scope === "personal" || project.access.exposed) return undefined;
-  return noting([], async () => look(await project.memory("personal")));
-}

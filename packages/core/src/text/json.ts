@@ -10,6 +10,9 @@ const QUOTED_BEFORE = 10;
 /**
  * The offset in `text` at which `JSON.parse` threw `error`, if that can be told. Report this and
  * not the error's message, which quotes the text and so may hold a secret.
+ *
+ * It reads V8's message because the text may be a stranger's request: parsing it again with momoa
+ * takes about 50 times as long as `JSON.parse`, and over 100 MB for a 1 MB list.
  */
 export function jsonFaultAt(text: string, error: unknown): number | undefined {
   const { message } = error as Error;

@@ -1,7 +1,7 @@
 // The steps that GitHub Actions runs for a pull request.
 import { isObject } from "@mcp-cards/core";
 import { damagedFile } from "../../project/parse-errors.js";
-import { field, itemsOf, lineOf, linesOf } from "../../project/values.js";
+import { entriesOf, field, itemsOf, lineOf, linesOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
 import { filled, holds, type Scope } from "./expressions.js";
 import { legsOf } from "./matrix.js";
@@ -45,7 +45,6 @@ export function gitHubPipeline(repository: Repository, name: string): Pipeline {
   };
 }
 
-const entriesOf = (map: unknown): [string, unknown][] => (isObject(map) ? Object.entries(map) : []);
 const filledMap = (map: unknown, scope: Scope): Record<string, string> =>
   Object.fromEntries(entriesOf(map).map(([key, one]) => [key, filled(lineOf(one) ?? "", scope)]));
 const defaultsOf = (inputs: unknown): Scope["inputs"] =>

@@ -1,5 +1,4 @@
-import { isObject } from "@mcp-cards/core";
-import { field, itemsOf, lineOf } from "../../project/values.js";
+import { entriesOf, field, itemsOf, lineOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
 import { gitHubPipeline } from "./github.js";
 import type { Pipeline, Step } from "./step.js";
@@ -17,14 +16,10 @@ export function pipelinesOf(repository: Repository): Pipeline[] {
 }
 
 const variablesIn = (...maps: unknown[]): Record<string, string> =>
-  Object.fromEntries(
-    maps
-      .flatMap((map) => (isObject(map) ? Object.entries(map) : []))
-      .map(([name, value]) => [name, lineOf(value) ?? "$"]),
-  );
+  Object.fromEntries(maps.flatMap(entriesOf).map(([name, value]) => [name, lineOf(value) ?? "$"]));
 
 function gitLabSteps(config: unknown): Step[] {
-  return Object.entries(isObject(config) ? config : {})
+  return entriesOf(config)
     .filter(
       ([name, job]) =>
         !name.startsWith(".") &&
@@ -42,8 +37,7 @@ function gitLabSteps(config: unknown): Step[] {
 }
 
 function circleSteps(config: unknown): Step[] {
-  const jobs = field(config, "jobs");
-  return Object.values(isObject(jobs) ? jobs : {}).flatMap((job) =>
+  return entriesOf(field(config, "jobs")).flatMap(([, job]) =>
     itemsOf(field(job, "steps")).flatMap((step) => {
       const run = field(step, "run");
       const script = field(run, "command") ?? run;

@@ -1,18 +1,19 @@
-/** In the order that a newcomer needs them. */
-export const PURPOSES = [
-  "install",
-  "build",
-  "run",
-  "test",
-  "oneTest",
-  "lint",
-  "lintFix",
-  "types",
-  "formatCheck",
-  "format",
-  "check",
-] as const;
-export type Purpose = (typeof PURPOSES)[number];
+/** What a command can be for: its label, then the script and target names that mean it. */
+export const PURPOSES = {
+  install: ["Install", "setup bootstrap deps"],
+  build: ["Build", "build compile"],
+  run: ["Run", "dev start serve run"],
+  test: ["Test", "test tests test:unit test:integration test:e2e e2e"],
+  oneTest: ["One test", ""],
+  lint: ["Lint", "lint vet"],
+  lintFix: ["Fix lint", "lint:fix lint-fix fix"],
+  types: ["Check types", "typecheck type-check check-types check:types types:check test:types"],
+  formatCheck: ["Check formatting", "format:check format-check fmt:check fmt-check check:format"],
+  format: ["Fix formatting", "format fmt format:fix format:write fmt:fix"],
+  check: ["All checks", "check verify check-all check:all"],
+} as const;
+
+export type Purpose = keyof typeof PURPOSES;
 
 export interface Command {
   purpose: Purpose;
@@ -48,20 +49,6 @@ export interface Member {
   test?: string;
 }
 
-const PURPOSE_OF_NAME: Record<Purpose, string[]> = {
-  install: ["setup", "bootstrap", "deps"],
-  build: ["build", "compile"],
-  run: ["dev", "start", "serve", "run"],
-  test: ["test", "tests", "test:unit", "test:integration", "test:e2e", "e2e"],
-  oneTest: [],
-  lint: ["lint", "vet"],
-  lintFix: ["lint:fix", "lint-fix", "fix"],
-  types: ["typecheck", "type-check", "check-types", "check:types", "types:check", "test:types"],
-  formatCheck: ["format:check", "format-check", "fmt:check", "fmt-check", "check:format"],
-  format: ["format", "fmt", "format:fix", "format:write", "fmt:fix"],
-  check: ["check", "verify", "check-all", "check:all"],
-};
-
 const ONLY_CHECKS =
   /--check|--list-different|--diff|gofmt (?:-s )?-[ld]\b|biome (?:check|format|ci)/;
 const WRITES = /--write|--fix|--apply| -w\b/;
@@ -71,8 +58,8 @@ export function namedCommands(
   bodies: ReadonlyMap<string, string>,
   commandFor: (name: string) => string,
 ): Command[] {
-  return PURPOSES.flatMap((purpose) =>
-    PURPOSE_OF_NAME[purpose].flatMap((name) => {
+  return (Object.keys(PURPOSES) as Purpose[]).flatMap((purpose) =>
+    (PURPOSES[purpose][1].match(/\S+/g) ?? []).flatMap((name) => {
       const body = bodies.get(name);
       if (body === undefined) return [];
       // "format" is a common name both for checking and for fixing.

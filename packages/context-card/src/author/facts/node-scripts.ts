@@ -1,14 +1,11 @@
-// A package.json's scripts, as commands that end by themselves.
-import { isObject } from "@mcp-cards/core";
-import { field } from "../../project/values.js";
+import { entriesOf, field } from "../../project/values.js";
 import { type Command, commandsWhere } from "./facts.js";
 
 export type Scripts = Map<string, string>;
 
 export function scriptsOf(manifest: unknown): Scripts {
-  const scripts = field(manifest, "scripts");
   return new Map(
-    Object.entries(isObject(scripts) ? scripts : {}).flatMap(([name, body]): [string, string][] =>
+    entriesOf(field(manifest, "scripts")).flatMap(([name, body]): [string, string][] =>
       // `npm init` writes a test script that only fails.
       typeof body === "string" && body.trim() && !body.includes("no test specified")
         ? [[name, body.trim()]]

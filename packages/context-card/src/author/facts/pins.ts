@@ -1,6 +1,6 @@
 // The toolchain versions that version managers read.
-import { codeSpan, isObject } from "@mcp-cards/core";
-import { field, lineOf } from "../../project/values.js";
+import { codeSpan } from "@mcp-cards/core";
+import { entriesOf, field, lineOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
 
 const TOOL_OF_FILE = {
@@ -27,8 +27,7 @@ export function pinsOf(repository: Repository): string[] {
   }
   for (const line of linesIn(".tool-versions"))
     pins.push([".tool-versions", line.split(" ")[0], line.split(" ")[1]]);
-  for (const [tool, version] of Object.entries(isObject(tools) ? tools : {}))
-    pins.push([mise ?? "", tool, lineOf(version)]);
+  for (const [tool, version] of entriesOf(tools)) pins.push([mise ?? "", tool, lineOf(version)]);
   return pins.flatMap(([file, tool, version]) =>
     version && /^[\w./*-]{1,40}$/.test(version)
       ? `${codeSpan(`${tool} ${version}`)} in ${codeSpan(file)}`

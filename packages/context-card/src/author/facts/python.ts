@@ -1,5 +1,5 @@
 import { isObject } from "@mcp-cards/core";
-import { field, lineOf, linesOf } from "../../project/values.js";
+import { entriesOf, field, lineOf, linesOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
 import { commandsWhere, type Facts, type Program, present } from "./facts.js";
 
@@ -92,7 +92,7 @@ export function pythonFacts(repository: Repository, ci: string): Facts {
 function programsOf(repository: Repository, project: unknown): Program[] {
   const scripts =
     field(project, "project", "scripts") ?? field(project, "tool", "poetry", "scripts");
-  return Object.entries(isObject(scripts) ? scripts : {}).flatMap(([name, target]) => {
+  return entriesOf(scripts).flatMap(([name, target]) => {
     const module = lineOf(target)?.split(":")[0]?.replaceAll(".", "/");
     const path = ["src/", ""]
       .flatMap((top) => [`${top}${module}.py`, `${top}${module}/__init__.py`])
@@ -125,8 +125,7 @@ function declaredPackages(
 function namesIn(value: unknown): string[] {
   if (typeof value === "string") return present(/^\s*([A-Za-z][\w.-]*)/.exec(value)?.[1]);
   if (Array.isArray(value)) return value.flatMap(namesIn);
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
+  return entriesOf(value).flatMap(([key, inner]) =>
     Array.isArray(inner) ? namesIn(inner) : [key, ...(isObject(inner) ? namesIn(inner) : [])],
   );
 }

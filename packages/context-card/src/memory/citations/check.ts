@@ -1,4 +1,4 @@
-import { problemOf } from "../../project/problems.js";
+import { orUndefined } from "../../project/problems.js";
 import type { Fact } from "../store.js";
 import { type Citation, parseCitation, placeOf } from "./citation.js";
 import { citable, codeOf } from "./cited-files.js";
@@ -77,7 +77,7 @@ export class CitationCheck {
     if (!this.#codes.has(path))
       this.#codes.set(
         path,
-        unlessRefused(() => codeOf(citable(this.root, path))),
+        orUndefined(() => codeOf(citable(this.root, path))),
       );
     const code = this.#codes.get(path);
     if (!lines) return code?.fingerprint() === fingerprint ? { path } : undefined;
@@ -103,17 +103,8 @@ export class CitationCheck {
     if (!this.#sizes.has(path))
       this.#sizes.set(
         path,
-        unlessRefused(() => citable(this.root, path).stats?.size),
+        orUndefined(() => citable(this.root, path).stats?.size),
       );
     return this.#sizes.get(path);
-  }
-}
-
-function unlessRefused<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    problemOf(error);
-    return undefined;
   }
 }

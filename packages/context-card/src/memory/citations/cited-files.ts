@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { realPathOf } from "@mcp-cards/core/internal";
+import { LRUCache } from "lru-cache";
 import { confined, nameIn, type ProjectFile } from "../../project/files.js";
 import { askGit } from "../../project/git.js";
-import { recent } from "../../project/recent.js";
 import { type Citation, formatCitation, parseCitation } from "./citation.js";
 import { Code } from "./code.js";
 
@@ -13,7 +13,7 @@ const MAX_CITED_BYTES = 2 * 2 ** 20;
 // A short secret could be guessed from its fingerprint.
 const SECRET = /(?:^|\/)(?:\.git(?:\/|$)|\.env(?:\.(?!example$|sample$|template$)[^/]*)?$)/i;
 
-const codes = recent<{ text: string; code: Code }>(100);
+const codes = new LRUCache<string, Code>({ max: 100 });
 
 const refusal = (message: string, next: string): UserError =>
   new UserError({ code: "invalid_citation", message: `files: ${message}`, next });
@@ -28,8 +28,10 @@ export function citable(root: string, path: string): ProjectFile & { stats: Stat
 
 export function codeOf({ path, name }: ProjectFile): Code {
   const text = readText(path, { maxBytes: MAX_CITED_BYTES, name })?.text ?? "";
-  const read = (): { text: string; code: Code } => ({ text, code: new Code(text, name) });
-  return codes(path, read, (kept) => kept.text === text).code;
+  const cached = codes.get(path);
+  const code = cached?.source === text ? cached : new Code(text, name);
+  codes.set(path, code);
+  return code;
 }
 
 /** A path as a caller gives it, relative to the project. Callers may mean the folder they are in. */

@@ -19,7 +19,10 @@ export class Code {
   readonly #prefixes = MULTIPLIERS.map((): number[] => [0]);
   readonly lineCount: number;
 
-  constructor(source: string, path: string) {
+  constructor(
+    readonly source: string,
+    path: string,
+  ) {
     const text = source.replace(LONE_PARAMETER, " $1 ");
     const countsIndents = INDENTED_LANGUAGE.test(path);
     let [line, lineStart, indent, previous, isEdge] = [1, 0, 0, "", true];

@@ -1,9 +1,10 @@
 // When the facts that have no date of their own were committed.
-import { UserError } from "@mcp-cards/core";
+
+import { LRUCache } from "lru-cache";
 import { checkoutOf } from "../../project/checkout.js";
 import { nameIn, type ProjectFile } from "../../project/files.js";
 import { askGit } from "../../project/git.js";
-import { recent } from "../../project/recent.js";
+import { orUndefined } from "../../project/problems.js";
 import { COMMIT_LENGTH, type Origin } from "../origin.js";
 import type { Fact } from "../store.js";
 import { isSplit, readFafm } from "./file.js";
@@ -15,21 +16,16 @@ const TEXT_KEY = /^[ -]*text:/;
 
 type Origins = ReadonlyMap<string, Origin | undefined>;
 
-const blamed = recent<Origins>(128);
+const blamed = new LRUCache<string, Origins>({ max: 128 });
 
 /** Finds a fact's origin by its text. git is asked once for each commit that is checked out. */
 export function originsOf(root: string, file: ProjectFile): (fact: Fact) => Origin | undefined {
   const { commit } = checkoutOf(root);
   if (!commit) return () => undefined;
-  const origins = blamed(`${commit} ${file.path}`, () => {
-    try {
-      return blame(root, file, commit);
-    } catch (error) {
-      // The file was committed damaged, and has been mended since.
-      if (error instanceof UserError) return new Map();
-      throw error;
-    }
-  });
+  const key = `${commit} ${file.path}`;
+  // The committed file may not parse, even though today's does.
+  const origins = blamed.get(key) ?? orUndefined(() => blame(root, file, commit)) ?? new Map();
+  blamed.set(key, origins);
   return ({ text }) => origins.get(text);
 }
 

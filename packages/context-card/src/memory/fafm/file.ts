@@ -1,8 +1,10 @@
 // A .fafm file as a value: read it from bytes, and derive the file that a change makes of it.
+
 import { doubleQuoted, UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
 import { isMap, isSeq } from "yaml";
 import { damagedFile, refuseConflictMarkers } from "../../project/parse-errors.js";
+import { orUndefined } from "../../project/problems.js";
 import { parseYamlDocument } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factsOfBoth, sidesOf } from "./conflict.js";
@@ -57,15 +59,12 @@ export function readBothSides(bytes: Buffer, name: string, previous?: FafmFile):
     return readFafm(bytes, name, previous);
   } catch (error) {
     const sides = error instanceof UserError ? sidesOf(bytes) : undefined;
-    if (!sides) throw error;
-    try {
-      const ours = readFafm(sides[0], name);
-      const facts = factsOfBoth(ours.facts, readFafm(sides[1], name, ours).facts);
-      return { bytes, header: ours.header, facts, isConflicted: true };
-    } catch {
-      // Only the first error has the file's own line numbers.
-      throw error;
-    }
+    const ours = sides && orUndefined(() => readFafm(sides[0], name));
+    const theirs = sides && ours && orUndefined(() => readFafm(sides[1], name, ours));
+    // Only the first error has the file's own line numbers.
+    if (!ours || !theirs) throw error;
+    const facts = factsOfBoth(ours.facts, theirs.facts);
+    return { bytes, header: ours.header, facts, isConflicted: true };
   }
 }
 

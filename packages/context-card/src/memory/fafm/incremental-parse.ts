@@ -1,7 +1,8 @@
 // Reads a file as three parts: what precedes the facts, the facts one by one, and what follows.
 // Facts whose bytes did not change since the last read are not parsed again.
-import { UserError } from "@mcp-cards/core";
+
 import { isSeq } from "yaml";
+import { orUndefined } from "../../project/problems.js";
 import type { Fact } from "../store.js";
 import { type Header, parseWhole } from "./full-parse.js";
 import { readItems } from "./items.js";
@@ -62,20 +63,15 @@ function findList(bytes: Buffer): { start: number; indent: number } | undefined 
 
 /** Parses the file with one stand-in for all its facts, and checks that it is the only fact. */
 function headerOf(head: string, indent: number, tail: string): Header | undefined {
-  try {
-    const { document, header } = parseWhole(`${head}${" ".repeat(indent)}- fact\n${tail}`, "");
-    const list = document.getIn(["memory", "facts"], true);
-    const isOurs =
-      isSeq(list) &&
-      !list.flow &&
-      list.items.length === 1 &&
-      list.range?.[0] === head.length + indent;
-    // A directive can change what the facts' scalars mean.
-    return isOurs && !/^\ufeff?%/m.test(head) ? header : undefined;
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
+  const parsed = orUndefined(() => parseWhole(`${head}${" ".repeat(indent)}- fact\n${tail}`, ""));
+  const list = parsed?.document.getIn(["memory", "facts"], true);
+  const isOurs =
+    isSeq(list) &&
+    !list.flow &&
+    list.items.length === 1 &&
+    list.range?.[0] === head.length + indent;
+  // A directive can change what the facts' scalars mean.
+  return isOurs && !/^\ufeff?%/m.test(head) ? parsed?.header : undefined;
 }
 
 type List = Pick<SplitFile, "facts" | "bounds">;

@@ -1,5 +1,7 @@
 // Reads list items apart from their file.
-import { type JsonObject, UserError } from "@mcp-cards/core";
+
+import type { JsonObject } from "@mcp-cards/core";
+import { orUndefined } from "../../project/problems.js";
 import { parseYamlDocument, plainValueOf } from "../../project/yaml.js";
 import type { Fact } from "../store.js";
 import { factAt, factOf, type Writable } from "./fact.js";
@@ -44,7 +46,7 @@ export function readItems(sources: readonly string[]): (Fact | undefined)[] {
       batch.push(hard[from] as number);
       text += sources[hard[from] as number];
     }
-    const items = parseList(text);
+    const items = orUndefined(() => parseList(text));
     if (items?.length !== batch.length || items.includes(undefined)) break;
     for (const [at, index] of batch.entries()) facts[index] = items[at];
   }
@@ -52,16 +54,11 @@ export function readItems(sources: readonly string[]): (Fact | undefined)[] {
 }
 
 function parseList(source: string): (Fact | undefined)[] | undefined {
-  try {
-    // No aliases: a fact that is kept must not depend on another that may change.
-    const document = parseYamlDocument(source, "");
-    const items = plainValueOf(document, "", 0);
-    if (!Array.isArray(items)) return undefined;
-    return items.map((item, index) => factAt(item, document.contents, index, source));
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
+  // No aliases: a fact that is reused must not depend on another that may change.
+  const document = parseYamlDocument(source, "");
+  const items = plainValueOf(document, "", 0);
+  if (!Array.isArray(items)) return undefined;
+  return items.map((item, index) => factAt(item, document.contents, index, source));
 }
 
 /** The usual item, one `key: value` to a line, read some twenty times faster than by the library. */

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { checkoutOf } from "../../project/checkout.js";
 import { type ProjectFile, placeFor } from "../../project/files.js";
 import { isInRepository } from "../../project/git.js";
+import { orUndefined } from "../../project/problems.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { joined } from "../joined-store.js";
@@ -22,7 +23,9 @@ export function projectStore(project: Project, joinsSubfolders: boolean): Memory
 }
 
 export const subfoldersWithFile = (project: Project): string[] =>
-  subfoldersWithMemory(project, (folder, isListed) => isListed && hasOwnFile(project.root, folder));
+  subfoldersWithMemory(project, (folder, isListed) =>
+    Boolean(isListed && orUndefined(() => hasOwnFile(project.root, folder))),
+  );
 
 function storeIn(root: string, folder: string): MemoryStore {
   const locate = (): ProjectFile =>
@@ -44,14 +47,8 @@ function writerIn(root: string): string | undefined {
 
 /** A link is another name for a file, which must not be locked twice. */
 function hasOwnFile(root: string, folder: string): boolean {
-  try {
-    const { name, path } = placeFor(root, `${folder}/${MEMORY_FILE}`);
-    return (
-      path === join(root, name) && existsSync(path) && path !== placeFor(root, MEMORY_FILE).path
-    );
-  } catch {
-    return false;
-  }
+  const { name, path } = placeFor(root, `${folder}/${MEMORY_FILE}`);
+  return path === join(root, name) && existsSync(path) && path !== placeFor(root, MEMORY_FILE).path;
 }
 
 export const namepointOf = (folder: string): string => `@context-card:${shortName(folder)}`;

@@ -1,14 +1,14 @@
 import { type Awaitable, counted, UserError } from "@mcp-cards/core";
-import { formatBytes, readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
+import { formatBytes, withFileLock } from "@mcp-cards/core/files";
 import { errorCode } from "@mcp-cards/core/internal";
-import { refuseIfSaved, SAVED_MEANWHILE } from "../../project/concurrent-save.js";
+import { SAVED_MEANWHILE } from "../../project/concurrent-save.js";
 import type { ProjectFile } from "../../project/files.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Origin } from "../origin.js";
 import { isCopy, withId } from "../same-id.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
 import { RESOLVE_ADVICE, unresolved } from "./conflict.js";
-import { type SavedForm, savedForm } from "./encoding.js";
+import { type DiskFile, MAX_FILE_BYTES, readDiskFile, writeDiskFile } from "./disk.js";
 import { isSameFact } from "./fact.js";
 import {
   changed,
@@ -19,7 +19,6 @@ import {
   withSpacers,
 } from "./file.js";
 
-export const MAX_FILE_BYTES = 64 * 2 ** 20;
 const MAX_TRIES = 10;
 
 interface FafmLocation {
@@ -37,10 +36,9 @@ interface FafmLocation {
   ownerOnly?: boolean;
 }
 
-interface State extends Pick<SavedForm, "restore"> {
+interface State {
+  disk: DiskFile;
   file: FafmFile;
-  /** What is on disk, if there is a file. */
-  saved: Buffer | undefined;
 }
 
 /** Facts in a .fafm file. Every call looks at the file, so edits by hand are always seen. */
@@ -71,13 +69,13 @@ export class FafmStore implements MemoryStore {
 
   describe(): StoreDescription | undefined {
     const place = this.location.locate();
-    const { file, saved } = this.#read(place);
+    const { file, disk } = this.#read(place);
     const { profile, legacyEntries } = file.header;
     const notice =
       legacyEntries > 0
         ? `${place.name} has ${counted(legacyEntries, "record")} under memory.entries. That list is kept, but only memory.facts is recalled.`
         : undefined;
-    return saved ? { profile, notice, content: file.bytes } : undefined;
+    return disk.saved ? { profile, notice, content: file.bytes } : undefined;
   }
 
   put(facts: readonly Fact[]): Promise<readonly Fact[]> {
@@ -138,43 +136,26 @@ export class FafmStore implements MemoryStore {
   }
 
   #read(place: ProjectFile): State {
-    const { name } = place;
-    const saved = bytesOf(place);
-    if (this.#last && areSame(saved, this.#last.saved)) return this.#last;
-    const { bytes, restore } = savedForm(saved ?? Buffer.alloc(0), name);
-    const file = readBothSides(bytes, name, this.#last?.file);
-    this.#last = { file, saved, restore };
+    const disk = readDiskFile(place, this.#last?.disk);
+    if (this.#last?.disk !== disk)
+      this.#last = { disk, file: readBothSides(disk.bytes, place.name, this.#last?.file) };
     return this.#last;
   }
 
-  async #write(
-    { path, name }: ProjectFile,
-    file: FafmFile,
-    { restore, saved }: State,
-  ): Promise<State> {
-    const content = restore(file.bytes);
+  async #write(place: ProjectFile, file: FafmFile, { disk }: State): Promise<State> {
+    const content = disk.encode(file.bytes);
     if (content.length > MAX_FILE_BYTES) {
       throw new UserError({
         code: "memory_full",
-        message: `${name} would pass its limit of ${formatBytes(MAX_FILE_BYTES)}.`,
+        message: `${place.name} would pass its limit of ${formatBytes(MAX_FILE_BYTES)}.`,
         next: "Forget some facts first. Nothing was stored.",
       });
     }
-    await writeFileAtomic(path, content, {
-      mode: this.location.ownerOnly ? 0o600 : undefined,
-      beforeReplace: () =>
-        refuseIfSaved({ path, name }, () => areSame(bytesOf({ path, name }), saved)),
-    });
-    this.#last = { file, saved: content, restore };
+    await writeDiskFile(place, disk, content, this.location.ownerOnly ? 0o600 : undefined);
+    this.#last = { file, disk: { ...disk, saved: content, bytes: file.bytes } };
     return this.#last;
   }
 }
-
-const bytesOf = ({ path, name }: ProjectFile): Buffer | undefined =>
-  readBytes(path, { maxBytes: MAX_FILE_BYTES, name });
-
-const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
-  one && other ? one.equals(other) : one === other;
 
 /** Where the fact and its copies are, last first, so that removing one moves no other. */
 const copiesOf = (fact: Fact, { facts }: FafmFile): number[] =>

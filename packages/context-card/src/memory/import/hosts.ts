@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isObject, UserError } from "@mcp-cards/core";
+import { UserError } from "@mcp-cards/core";
 import { findProjectRoot, isFolder, realPathOf } from "@mcp-cards/core/internal";
 import { readJson } from "../../project/files.js";
-import { field } from "../../project/values.js";
+import { entriesOf, field } from "../../project/values.js";
 import { mainWorktreeOf } from "../personal/folder-identity.js";
 
 const PLACES = {
@@ -17,7 +17,7 @@ const PLACES = {
     const home = realPathOf(join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini"));
     const projects = field(readJson(home, "projects.json"), "projects");
     // It keeps a folder for each place that it was started in.
-    const folders = Object.entries(isObject(projects) ? projects : {})
+    const folders = entriesOf(projects)
       .filter(
         ([path]) => isFolder(path) && [realPathOf(path), findProjectRoot(path)].includes(root),
       )

@@ -1,20 +1,16 @@
 // Moves the facts of a subfolder's file into the project's, as they are written.
+
 import { existsSync, renameSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
-import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
-import { refuseIfSaved } from "../../project/concurrent-save.js";
-import { type ProjectFile, placeFor } from "../../project/files.js";
+import { withFileLock } from "@mcp-cards/core/files";
+import { placeFor } from "../../project/files.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { rebased } from "../citations/citation.js";
-import { savedForm } from "../fafm/encoding.js";
+import { readDiskFile, writeDiskFile } from "../fafm/disk.js";
 import { changed, readFafm, withHeader } from "../fafm/file.js";
 import { namepointOf } from "../fafm/locations.js";
-import { MAX_FILE_BYTES } from "../fafm/store.js";
 import { mergeMemory } from "./merge.js";
 import { FACTS_MARK, partsOf } from "./parts.js";
-
-const bytesOf = ({ path, name }: ProjectFile): Buffer =>
-  readBytes(path, { maxBytes: MAX_FILE_BYTES, name }) ?? Buffer.alloc(0);
 
 /** The old file is renamed and not deleted, as it may hold more than facts. Says what was done. */
 export function gather(root: string, folder: string): Promise<string> {
@@ -24,10 +20,14 @@ export function gather(root: string, folder: string): Promise<string> {
   const move = async (): Promise<string> => {
     if (existsSync(`${nested.path}.bak`))
       throw refusal(`${nested.name}.bak exists`, "Move that away.");
-    const saved = bytesOf(main);
-    const { bytes, restore } = savedForm(saved, main.name);
-    const ours = withHeader(readFafm(bytes, main.name), main.name, namepointOf(root), new Date());
-    let file = readFafm(savedForm(bytesOf(nested), nested.name).bytes, nested.name);
+    const disk = readDiskFile(main);
+    const ours = withHeader(
+      readFafm(disk.bytes, main.name),
+      main.name,
+      namepointOf(root),
+      new Date(),
+    );
+    let file = readFafm(readDiskFile(nested).bytes, nested.name);
     for (const [index, old] of file.facts.entries()) {
       const fact = rebased(old, folder, "");
       if (fact !== old) file = changed(file, nested.name, { kind: "replace", index, old, fact });
@@ -47,9 +47,7 @@ export function gather(root: string, folder: string): Promise<string> {
       frame && mergeMemory(Buffer.from(frame.replace(FACTS_MARK, "")), ours.bytes, theirs);
     if (!merged || merged.conflicts > 0)
       throw refusal("the two files cannot be merged fact by fact", "Move its facts by hand.");
-    await writeFileAtomic(main.path, restore(merged.bytes), {
-      beforeReplace: () => refuseIfSaved(main, () => bytesOf(main).equals(saved)),
-    });
+    await writeDiskFile(main, disk, disk.encode(merged.bytes));
     renameSync(nested.path, `${nested.path}.bak`);
     return `Moved the facts of ${nested.name} into ${main.name}. Delete ${nested.name}.bak when you have checked.`;
   };

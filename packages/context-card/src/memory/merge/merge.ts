@@ -1,4 +1,4 @@
-import { UserError } from "@mcp-cards/core";
+import { orUndefined } from "../../project/problems.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { readFafm } from "../fafm/file.js";
 import { STAMP } from "../fafm/incremental-parse.js";
@@ -19,21 +19,17 @@ type Settle = (mine: string, other: string) => string;
  * in different ways. Files that cannot be taken apart get git's usual merge.
  */
 export function mergeMemory(base: Buffer, ours: Buffer, theirs: Buffer, settle?: Settle): Merged {
-  try {
+  const byFact = (): Merged | undefined => {
     const [old, mine, other] = [base, ours, theirs].map((bytes) => partsOf(bytes, MEMORY_FILE));
     const merged =
       old && mine && other && mergeParts(base.length > 0 ? old : undefined, mine, other, settle);
-    if (merged) {
-      const bytes = Buffer.from(
-        ours.includes("\r\n") ? merged.text.replaceAll("\n", "\r\n") : merged.text,
-      );
-      if (merged.conflicts === 0) readFafm(bytes, MEMORY_FILE);
-      return { bytes, conflicts: merged.conflicts };
-    }
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-  }
-  return mergeLines(base, ours, theirs);
+    if (!merged) return undefined;
+    const { text, conflicts } = merged;
+    const bytes = Buffer.from(ours.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
+    if (conflicts === 0) readFafm(bytes, MEMORY_FILE);
+    return { bytes, conflicts };
+  };
+  return orUndefined(byFact) ?? mergeLines(base, ours, theirs);
 }
 
 /** `base` is undefined when both sides created the file. */

@@ -1,24 +1,20 @@
 import { UserError } from "@mcp-cards/core";
-import { readBytes, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
-import { refuseIfSaved } from "../../project/concurrent-save.js";
+import { withFileLock } from "@mcp-cards/core/files";
 import { nameIn, type ProjectFile } from "../../project/files.js";
 import { askGit } from "../../project/git.js";
 import { sidesOf } from "../fafm/conflict.js";
-import { savedForm } from "../fafm/encoding.js";
+import { readDiskFile, writeDiskFile } from "../fafm/disk.js";
 import { readFafm, withSpacers } from "../fafm/file.js";
-import { MAX_FILE_BYTES } from "../fafm/store.js";
 import { settled } from "./both-changed.js";
 import { mergeMemory } from "./merge.js";
 
 /** Takes the conflict markers out of `file`, and says what was done. Undefined if it has none. */
 export function resolveConflict(root: string, file: ProjectFile): Promise<string[] | undefined> {
   const { path, name } = file;
-  const read = (): Buffer => readBytes(path, { maxBytes: MAX_FILE_BYTES, name }) ?? Buffer.alloc(0);
   return withFileLock(path, async () => {
-    const saved = read();
-    const { bytes, restore } = savedForm(saved, name);
-    const sides = sidesOf(bytes);
-    for (const side of sides ?? [bytes]) readFafm(side, name);
+    const disk = readDiskFile(file);
+    const sides = sidesOf(disk.bytes);
+    for (const side of sides ?? [disk.bytes]) readFafm(side, name);
     if (!sides) return undefined;
     // Only the common ancestor tells a fact that one side forgot from one that the other added.
     const base = askGit(root, "cat-file", "blob", `:1:./${nameIn(root, path)}`) ?? "";
@@ -36,9 +32,8 @@ export function resolveConflict(root: string, file: ProjectFile): Promise<string
       });
     }
     // Both sides have this commit from now on, so it can add what spares them the next conflict.
-    await writeFileAtomic(path, restore(withSpacers(readFafm(merged.bytes, name), name).bytes), {
-      beforeReplace: () => refuseIfSaved(file, () => read().equals(saved)),
-    });
+    const { bytes } = withSpacers(readFafm(merged.bytes, name), name);
+    await writeDiskFile(file, disk, disk.encode(bytes));
     return [...notes, `Resolved ${name}. Now run: git add ${name}`];
   });
 }

@@ -1,9 +1,11 @@
 // What tells one folder from another, whatever its path. None of it can arrive with a clone.
+
 import { randomUUID } from "node:crypto";
 import { lstatSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { readText } from "@mcp-cards/core/files";
-import { realPathOf } from "@mcp-cards/core/internal";
+import { linkedWorktree, realPathOf } from "@mcp-cards/core/internal";
+import { orUndefined } from "../../project/problems.js";
 
 const MARK_FILE = "context-card-id";
 
@@ -30,36 +32,23 @@ export function identify(path: string): FolderIdentity | undefined {
 const hasOwnGit = (folder: string): boolean =>
   lstatSync(join(folder, ".git"), { throwIfNoEntry: false })?.isDirectory() === true;
 
-export function markOf(folder: string): string | undefined {
-  try {
-    return hasOwnGit(folder) ? lineIn(join(folder, ".git", MARK_FILE)) : undefined;
-  } catch {
-    // A recorded path may by now be a file, or someone else's.
-    return undefined;
-  }
-}
+/** A recorded path may by now be a file, or someone else's folder. */
+export const markOf = (folder: string): string | undefined =>
+  orUndefined(() => (hasOwnGit(folder) ? lineIn(join(folder, ".git", MARK_FILE)) : undefined));
 
-/** Gives a repository its mark, if it has none. */
+/** Gives a repository an id if it has none. A read-only one is known by its stamp alone. */
 export function marked(folder: string): string | undefined {
-  try {
-    if (hasOwnGit(folder))
-      writeFileSync(join(folder, ".git", MARK_FILE), `${randomUUID()}\n`, { flag: "wx" });
-  } catch {
-    // It has one, or is read-only and goes by its stamp alone.
-  }
+  const path = join(folder, ".git", MARK_FILE);
+  orUndefined(() => hasOwnGit(folder) && writeFileSync(path, `${randomUUID()}\n`, { flag: "wx" }));
   return markOf(folder);
 }
 
 /** The folder that all of a repository's worktrees agree on. */
 export function mainWorktreeOf(top: string): string {
-  const pointer = lineIn(join(top, ".git"))?.replace(/^gitdir: */, "");
-  if (!pointer) return top;
-  const entry = realPathOf(resolve(top, pointer));
-  // Any archive can hold a `.git` file that names your repository. That must name it back.
-  const back = basename(dirname(entry)) === "worktrees" && lineIn(join(entry, "gitdir"));
-  if (!back || realPathOf(dirname(resolve(entry, back))) !== top) return top;
-  const shared = dirname(dirname(entry));
-  return basename(shared) === ".git" ? dirname(shared) : shared;
+  const linked = linkedWorktree(top);
+  // Any archive can hold a `.git` file that names your repository, so the repository must link back.
+  const back = linked && lineIn(join(linked.gitFolder, "gitdir"));
+  return back && realPathOf(dirname(resolve(linked.gitFolder, back))) === top ? linked.main : top;
 }
 
 function lineIn(path: string): string | undefined {
