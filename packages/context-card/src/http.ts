@@ -17,11 +17,11 @@ import { cardOf, renderHtml } from "./card/card.js";
 import { projectCatalog } from "./discovery/catalog.js";
 import { serverCardMeta, serverInfo } from "./discovery/server-info.js";
 import { readInstructionText } from "./instructions/document.js";
-import { isWithheld } from "./instructions/private-files.js";
+import { isHiddenFrom } from "./instructions/private-files.js";
 import { type OpenProject, ProjectFinder } from "./open-project.js";
 import { type Access, localAccess } from "./options.js";
 import { findFile } from "./project/files.js";
-import { noting } from "./project/problems.js";
+import { collectProblem } from "./project/problems.js";
 import { definitionFor } from "./server.js";
 import { settings } from "./settings.js";
 import { INSTRUCTIONS_FILE, SOURCES } from "./sources.js";
@@ -51,10 +51,10 @@ export async function httpApp(env: Environment): Promise<Site> {
   const host = hostIn(env);
   const trustedProxies = settings.trustProxy.read(env);
   // Proxies, tunnels and other users all reach loopback, so only the token makes a caller trusted.
-  const anyone: Access = { ...localAccess(env), exposed: true, mayWrite: false };
+  const anonymous: Access = { ...localAccess(env), exposed: true, mayWrite: false };
   // A server that is meant for other machines may have its token shared by a team.
   const isShared = !isLoopback(host) || trustedProxies.length > 0;
-  const holder: Access = { exposed: isShared, publishesMemory: true, mayWrite: true };
+  const authenticated: Access = { exposed: isShared, publishesMemory: true, mayWrite: true };
   const [token, cardKey] = [settings.token.read(env) ?? mintToken(), mintToken()];
   const hasToken = (request: FastifyRequest): boolean =>
     isSameSecret(bearerToken(request) ?? "", token);
@@ -62,8 +62,8 @@ export async function httpApp(env: Environment): Promise<Site> {
     isSameSecret(String((query as { key?: unknown }).key), cardKey);
 
   const projects = new ProjectFinder({}, env);
-  const root = (await projects.find(anyone))?.root;
-  const asAnyone = (): Promise<OpenProject> => projects.require(anyone);
+  const root = (await projects.find(anonymous))?.root;
+  const openAnonymously = (): Promise<OpenProject> => projects.require(anonymous);
   const app = createHttpApp({
     host,
     trustedProxies,
@@ -75,19 +75,22 @@ export async function httpApp(env: Environment): Promise<Site> {
     },
   });
 
-  const [forAnyone, forHolder] = [definitionFor(projects, anyone), definitionFor(projects, holder)];
-  mcpRoute(app, (request) => (hasToken(request) ? forHolder : forAnyone));
+  const [anonymousServer, authenticatedServer] = [
+    definitionFor(projects, anonymous),
+    definitionFor(projects, authenticated),
+  ];
+  mcpRoute(app, (request) => (hasToken(request) ? authenticatedServer : anonymousServer));
   discoveryRoutes(app, serverInfo, {
     meta: serverCardMeta,
     headers: [TOKEN_HEADER],
     catalog: async (origin) =>
-      root ? projectCatalog(await asAnyone(), (route) => `${origin}/${route}`) : {},
+      root ? projectCatalog(await openAnonymously(), (route) => `${origin}/${route}`) : {},
   });
   if (root) {
-    fileRoutes(app, asAnyone);
-    if (anyone.publishesMemory) memoryRoute(app, asAnyone);
+    fileRoutes(app, openAnonymously);
+    if (anonymous.publishesMemory) memoryRoute(app, openAnonymously);
     cardRoute(app, (request) =>
-      projects.require(hasToken(request) || hasKey(request) ? holder : anyone),
+      projects.require(hasToken(request) || hasKey(request) ? authenticated : anonymous),
     );
   }
   app.get("/", () => ({
@@ -117,10 +120,10 @@ function fileRoutes(app: FastifyInstance, find: FindProject): void {
     type: `${SOURCES.context.mediaType}; charset=utf-8`,
     // As in the catalog, a file that may not be read is not published.
     body: (request) =>
-      noting([], async () => {
+      collectProblem([], async () => {
         const project = await find(request);
         const file = findFile(project.root, INSTRUCTIONS_FILE);
-        return file && !isWithheld(project, file) ? readInstructionText(file)?.text : undefined;
+        return file && !isHiddenFrom(project, file) ? readInstructionText(file)?.text : undefined;
       }),
   });
 }
@@ -173,7 +176,7 @@ export async function serveOverHttp(env: Environment, port: number): Promise<() 
   const bound = await listen(app, { host: hostIn(env), port });
   const origin = bound.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:");
   const isMinted = token !== settings.token.read(env);
-  // Whoever sets a token is running a service, whose log must get no secret.
+  // A configured token suggests a service, whose log must not contain the key.
   const link = `${origin}/card${isMinted || process.stderr.isTTY ? `?key=${cardKey}` : ""}`;
   const lines = [
     `context-card ${serverInfo.version} serves ${root ?? "no project"} at ${bound}/mcp`,

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Call, type Environment, UserError } from "@mcp-cards/core";
 import { resolvePathSetting } from "@mcp-cards/core/internal";
 import type { IdentityReading } from "./identity/identity.js";
-import type { Reader } from "./instructions/document.js";
+import type { ReadContext } from "./instructions/document.js";
 import type { Memories } from "./memory/memories.js";
 import type { Memory } from "./memory/memory.js";
 import type { Scope } from "./memory/store.js";
@@ -11,21 +11,21 @@ import {
   configuredProject,
   noProject,
   type Project,
-  projectAmongRoots,
-  projectAround,
+  projectFromFolder,
+  projectFromRoots,
 } from "./project/root.js";
 import { settings } from "./settings.js";
 
 /** One project, as one caller may see it. */
-export interface OpenProject extends Project, Reader {
+export interface OpenProject extends Project, ReadContext {
   access: Access;
   /** False when the caller may learn how many facts there are, and no more. */
   showsMemory: boolean;
   /** Says how the project was chosen, when that was not how the client would expect. */
   notice: string | undefined;
   /** A message with the root as the caller may see it. */
-  shown(message: string): string;
-  memory(scope: Scope, how?: Pick<Project, "isHurried">): Promise<Memory>;
+  redact(message: string): string;
+  memory(scope: Scope, how?: Pick<Project, "shallowSearch">): Promise<Memory>;
   identity(): Promise<IdentityReading>;
 }
 
@@ -44,7 +44,7 @@ export class ProjectFinder {
     const uris = root ? undefined : await call?.roots();
     const project = root
       ? configuredProject(root)
-      : (projectAmongRoots(uris ?? []) ?? projectAround(process.cwd()));
+      : (projectFromRoots(uris ?? []) ?? projectFromFolder(process.cwd()));
     if (!project) return undefined;
     const fellBack = uris !== undefined && project.from === "start directory";
     return {
@@ -52,7 +52,7 @@ export class ProjectFinder {
       access,
       exposed: access.exposed,
       showsMemory: !access.exposed || access.publishesMemory,
-      shown: (message) =>
+      redact: (message) =>
         access.exposed ? message.replaceAll(project.root, basename(project.root)) : message,
       notice: fellBack
         ? `The client named no usable root, so the project is ${project.root}, found from the start directory.`

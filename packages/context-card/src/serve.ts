@@ -7,7 +7,7 @@ import { settings } from "./settings.js";
 
 const DEFAULT_PORT = 3000;
 const MAX_PORT = 65535;
-/** How long a host gets to speak before PORT is opened, and before a failure to open it counts. */
+/** How long to wait for a message on stdin before opening PORT, and before reporting that it failed. */
 const SILENT_HOST_MS = 500;
 const SLOW_HOST_MS = 5000;
 
@@ -38,17 +38,17 @@ export async function serve(flags: TransportFlags): Promise<void> {
     const port = portFor(flags, PORT);
     return port ? void (await serveOnPort(port)) : serveOnStdio();
   }
-  // PORT may be meant for us, or be one that a host passed on. Only a host speaks on stdin.
-  const spoken = hostSpeaks();
-  const spokenWithin = (ms: number): Promise<boolean> =>
-    Promise.race([spoken, sleep(ms, false, { ref: false })]);
-  if (await spokenWithin(SILENT_HOST_MS)) return serveOnStdio();
+  // PORT may be meant for us, or be one that a host passed on. Only a host writes to stdin.
+  const received = receivesJsonRpc();
+  const receivedWithin = (ms: number): Promise<boolean> =>
+    Promise.race([received, sleep(ms, false, { ref: false })]);
+  if (await receivedWithin(SILENT_HOST_MS)) return serveOnStdio();
   try {
     const stop = await serveOnPort(portFor(flags, PORT) ?? DEFAULT_PORT);
-    if (!(await spoken)) return;
+    if (!(await received)) return;
     await stop();
   } catch (error) {
-    if (!(await spokenWithin(SLOW_HOST_MS))) {
+    if (!(await receivedWithin(SLOW_HOST_MS))) {
       process.stdin.destroy();
       throw error;
     }
@@ -57,7 +57,7 @@ export async function serve(flags: TransportFlags): Promise<void> {
 }
 
 /** Whether stdin starts with a JSON-RPC message, which is left there to be read. */
-function hostSpeaks(): Promise<boolean> {
+function receivesJsonRpc(): Promise<boolean> {
   const { stdin } = process;
   return new Promise((resolve) => {
     stdin.once("error", () => resolve(false)).once("end", () => resolve(false));

@@ -52,16 +52,16 @@ export function definitionFor(projects: ProjectFinder, access: Access): ServerDe
 /** The server, for a caller who may read and write the project: serve it, mount it or compose it. */
 export function contextCard(options: ContextCardOptions = {}): ServerDefinition {
   const [projects, access] = [new ProjectFinder(options, process.env), localAccess(process.env)];
-  const unasked = () => import("./briefing.js");
+  const loadBriefing = () => import("./briefing.js");
   return {
     ...definitionFor(projects, access),
     async briefing() {
       const project = await projects.find(access);
-      return project && (await unasked()).briefing(project);
+      return project && (await loadBriefing()).briefing(project);
     },
     async notesFor(prompt) {
       const project = await projects.find(access);
-      return project && (await unasked()).notesFor(project, prompt);
+      return project && (await loadBriefing()).notesFor(project, prompt);
     },
   };
 }

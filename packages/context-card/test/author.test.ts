@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
 import { draftBlock, refreshBlock } from "../src/author/author.js";
-import { marked, placement } from "../src/author/block.js";
+import { locateBlock, withMarkers } from "../src/author/block.js";
 import { gatherFacts } from "../src/author/facts/gather.js";
 import { project } from "./server.js";
 
@@ -239,7 +239,7 @@ describe("the block", () => {
 
   it.each([
     [{ "AGENTS.md": "<!-- context-card:facts:start -->\nMine" }, "exactly one start marker"],
-    [{ "AGENTS.md": `${marked("a")}\nMine\n${marked("b")}` }, "exactly one start marker"],
+    [{ "AGENTS.md": `${withMarkers("a")}\nMine\n${withMarkers("b")}` }, "exactly one start marker"],
     [{ "AGENTS.md": "```\nopen" }, "ends inside a code block"],
     [{ "AGENTS.md": "Mine", "package.json": "{" }, "package.json"],
   ])("is not written in case %#", async (files, message) => {
@@ -252,7 +252,7 @@ describe("the block", () => {
     const root = tempFolder({
       "package.json": json({ name: "<!-- a", description: "<!-- context-card:facts:end -->\n```" }),
     });
-    expect(placement((await draftBlock(root)).block, "f").current).toMatch(/npm install/);
+    expect(locateBlock((await draftBlock(root)).block, "f").current).toMatch(/npm install/);
   });
 
   it("sets a name with any number of backticks as code", async () => {
@@ -269,17 +269,21 @@ describe("the block", () => {
           "text\n",
           "\n",
           "- item\n",
-          `\`\`\`\n${marked("example")}\n\`\`\`\n`,
+          `\`\`\`\n${withMarkers("example")}\n\`\`\`\n`,
           "$& é\n",
         ),
       )
       .map((parts) => parts.join(""));
     fc.assert(
       fc.property(around, around, (before, after) => {
-        expect(placement(`${before}${marked("old")}\n${after}`, "f").withBlock(marked("new"))).toBe(
-          `${before}${marked("new")}\n${after}`,
+        expect(
+          locateBlock(`${before}${withMarkers("old")}\n${after}`, "f").withBlock(
+            withMarkers("new"),
+          ),
+        ).toBe(`${before}${withMarkers("new")}\n${after}`);
+        expect(locateBlock(before, "f").withBlock(withMarkers("new")).startsWith(before)).toBe(
+          true,
         );
-        expect(placement(before, "f").withBlock(marked("new")).startsWith(before)).toBe(true);
       }),
     );
   });

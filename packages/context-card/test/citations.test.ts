@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { tempFolder } from "../../../test/support/folders.js";
-import { Code } from "../src/memory/citations/code.js";
+import { TokenizedFile } from "../src/memory/citations/code.js";
 import { fafm, git, idsIn, project } from "./server.js";
 
 const FEE =
@@ -51,9 +51,11 @@ it.each([
   ["a.py", "if a:\n  b()\n  c()\n", [1, 3], "if a:\n  b()\nc()\n"],
 ])("is not fooled by code that only looks the same, case %#", (path, before, at, after) => {
   const lines = Array.isArray(at) ? at : [at, at];
-  const fingerprint = new Code(before, path).fingerprint(lines);
-  expect(new Code(before.replaceAll("  ", "\t"), path).find(fingerprint, lines)).toEqual(lines);
-  expect(new Code(after, path).find(fingerprint, lines)).toBeUndefined();
+  const fingerprint = new TokenizedFile(before, path).fingerprint(lines);
+  expect(new TokenizedFile(before.replaceAll("  ", "\t"), path).find(fingerprint, lines)).toEqual(
+    lines,
+  );
+  expect(new TokenizedFile(after, path).find(fingerprint, lines)).toBeUndefined();
 });
 
 it("finds any cited lines again, below any other text", () => {
@@ -63,15 +65,17 @@ it("finds any cited lines again, below any other text", () => {
     fc.property(text, text, fc.constantFrom("a.js", "a.py"), (cited, above, path) => {
       const lines = [1, cited.length + 1];
       const source = ["start", ...cited].join("\n");
-      const fingerprint = new Code(source, path).fingerprint(lines);
-      const moved = new Code([...above, source].join("\n"), path);
+      const fingerprint = new TokenizedFile(source, path).fingerprint(lines);
+      const moved = new TokenizedFile([...above, source].join("\n"), path);
       expect(moved.find(fingerprint, lines)).toBeDefined();
     }),
   );
 });
 
 it("keeps the fingerprint that files have stored", () => {
-  expect(new Code(FEE, "a.js").fingerprint([1, 4])).toMatchInlineSnapshot(`"25.ad987f6128f55661"`);
+  expect(new TokenizedFile(FEE, "a.js").fingerprint([1, 4])).toMatchInlineSnapshot(
+    `"25.ad987f6128f55661"`,
+  );
 });
 
 it.each([
@@ -121,7 +125,7 @@ it("gives the facts about a file or a folder", async () => {
 
 it("never reads outside the project, and refuses what it cannot cite", async () => {
   const outside = join(tempFolder({ "x.js": FEE }), "x.js");
-  const fingerprint = new Code(FEE, "x.js").fingerprint();
+  const fingerprint = new TokenizedFile(FEE, "x.js").fingerprint();
   const { call, root } = await project({
     "a.js": "a\n",
     ".env": "A=1\n",

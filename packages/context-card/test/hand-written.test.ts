@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { binOf } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
-import { endsOf } from "../src/memory/dates.js";
+import { parseEndTimes } from "../src/memory/dates.js";
 import { FafmStore } from "../src/memory/fafm/store.js";
 import { planImport } from "../src/memory/import/import.js";
 import { setUpGit } from "../src/memory/merge/git.js";
@@ -27,7 +27,7 @@ describe("dates", () => {
     "1/31/2024",
     "2024年1月31日",
   ])("reads %s, through the person's own midnight", (written) =>
-    expect(endsOf(written)).toEqual([new Date(2024, 1, 1).getTime()]),
+    expect(parseEndTimes(written)).toEqual([new Date(2024, 1, 1).getTime()]),
   );
 
   it.each([
@@ -37,13 +37,13 @@ describe("dates", () => {
     "2024-01-31 18:00:00 +0100",
     "2024-01-31T11:30-05:30",
   ])("reads the time %s", (written) =>
-    expect(endsOf(written)).toEqual([Date.UTC(2024, 0, 31, 17)]),
+    expect(parseEndTimes(written)).toEqual([Date.UTC(2024, 0, 31, 17)]),
   );
 
   it("does not end a day at midnight UTC", () => {
     vi.stubEnv("TZ", "America/Los_Angeles");
     onTestFinished(() => void vi.unstubAllEnvs());
-    expect(endsOf("2024-01-31")).toEqual([Date.UTC(2024, 1, 1, 8)]);
+    expect(parseEndTimes("2024-01-31")).toEqual([Date.UTC(2024, 1, 1, 8)]);
   });
 
   it("expires what is surely over, and says what it cannot read", async () => {

@@ -66,7 +66,7 @@ describe("recall", () => {
 
 describe("a prompt", () => {
   const bearing = async (prompt) =>
-    (await new FactSearch().bearingOn(facts, prompt)).map(({ id }) => id);
+    (await new FactSearch().relevantTo(facts, prompt)).map(({ id }) => id);
   const chat = "I had a long day, and I keep thinking about what you said before. ".repeat(400);
 
   it.each([

@@ -1,11 +1,11 @@
 import { UserError } from "@mcp-cards/core";
 import { encodeText, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { readInstructionText } from "../instructions/document.js";
-import { refuseIfSaved } from "../project/concurrent-save.js";
-import { findFile, placeFor } from "../project/files.js";
+import { assertUnchanged } from "../project/concurrent-save.js";
+import { fileToWrite, findFile } from "../project/files.js";
 import { damagedFile } from "../project/parse-errors.js";
 import { CLAUDE_FILES, INSTRUCTIONS_FILE } from "../sources.js";
-import { marked, placement } from "./block.js";
+import { locateBlock, withMarkers } from "./block.js";
 import { draft } from "./draft.js";
 import { gatherFacts } from "./facts/gather.js";
 
@@ -20,10 +20,10 @@ export interface Draft {
 /** The block that `refreshBlock` would write. */
 export async function draftBlock(root: string): Promise<Draft> {
   const facts = await gatherFacts(root);
-  const file = placeFor(root, INSTRUCTIONS_FILE);
+  const file = fileToWrite(root, INSTRUCTIONS_FILE);
   const text = readInstructionText(file)?.text;
   return {
-    block: marked(draft(facts, !placement(text ?? "", file.name).hasTitle)),
+    block: withMarkers(draft(facts, !locateBlock(text ?? "", file.name).hasTitle)),
     hasIntent: facts.intent !== undefined,
     fileExists: text !== undefined,
     problems: [
@@ -36,7 +36,7 @@ export async function draftBlock(root: string): Promise<Draft> {
 
 export interface Refresh {
   name: string;
-  /** As it was found. */
+  /** The block's state before this run. */
   state: "no file" | "no block" | "stale" | "current";
   notices: string[];
 }
@@ -50,21 +50,21 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
       next: "The block of facts would be incomplete, so it was left as it is.",
     });
   }
-  const file = placeFor(root, INSTRUCTIONS_FILE);
+  const file = fileToWrite(root, INSTRUCTIONS_FILE);
   const { path, name } = file;
   const refresh = async (): Promise<Refresh> => {
     const saved = readInstructionText(file);
-    const { current, hasTitle, withBlock } = placement(saved?.text ?? "", name);
-    const block = marked(draft(facts, !hasTitle));
+    const { current, hasTitle, withBlock } = locateBlock(saved?.text ?? "", name);
+    const block = withMarkers(draft(facts, !hasTitle));
     const state = saved ? stateOf(current, block) : "no file";
     const notices = [...facts.notices, ...(write && !saved ? claudeMdNotice(root) : [])];
     if (write && state !== "current") {
       const text = withBlock(block);
-      if (placement(text, name).current !== block)
+      if (locateBlock(text, name).current !== block)
         throw damagedFile(name, undefined, "it ends inside a code block or a comment");
       await writeFileAtomic(path, saved ? encodeText(text, saved.encoding) : text, {
         beforeReplace: () =>
-          refuseIfSaved(file, () => readInstructionText(file)?.text === saved?.text),
+          assertUnchanged(file, () => readInstructionText(file)?.text === saved?.text),
       });
     }
     return { name, state, notices };

@@ -1,7 +1,7 @@
 // Our block in an AGENTS.md. Nothing outside its two marker lines is ever changed.
 import { lineAt } from "@mcp-cards/core";
 import { lineEndOf } from "@mcp-cards/core/files";
-import { literalAt, type Parsed, parseMarkdown } from "../instructions/document.js";
+import { literalAt, type ParsedMarkdown, parseMarkdown } from "../instructions/document.js";
 import { damagedFile } from "../project/parse-errors.js";
 
 const START = "<!-- context-card:facts:start -->";
@@ -10,9 +10,9 @@ const BANNER =
   '<!-- Written by "context-card author", which replaces this block. Write your own text outside it. -->';
 const MARKER_LINE = /^<!-- context-card:facts:(?:start|end) -->(?=[ \t]*$)/gm;
 
-export const marked = (body: string): string => `${START}\n${BANNER}\n\n${body}\n\n${END}`;
+export const withMarkers = (body: string): string => `${START}\n${BANNER}\n\n${body}\n\n${END}`;
 
-export interface Placement {
+export interface BlockLocation {
   /** The block as it stands, with LF line ends. */
   current: string | undefined;
   /** Whether the text around the block has a title of its own. */
@@ -22,9 +22,9 @@ export interface Placement {
 }
 
 /** Where the block's markers start and end, if the text has a block. */
-function findBlock(parsed: Parsed, name: string): [from: number, to: number] | undefined {
+function findBlock(parsed: ParsedMarkdown, name: string): [from: number, to: number] | undefined {
   const { text } = parsed;
-  // A marker that is shown as an example, or commented out, is no marker.
+  // Markers inside a code block or another comment do not count.
   const markers = [...text.matchAll(MARKER_LINE)].filter(({ index }) => {
     const literal = literalAt(parsed, index);
     return (
@@ -42,7 +42,7 @@ function findBlock(parsed: Parsed, name: string): [from: number, to: number] | u
   );
 }
 
-export function placement(text: string, name: string): Placement {
+export function locateBlock(text: string, name: string): BlockLocation {
   const parsed = parseMarkdown(text, name);
   const found = findBlock(parsed, name);
   const [from, to] = found ?? [text.length, text.length];

@@ -3,8 +3,8 @@
 import { codeSpan } from "@mcp-cards/core";
 import { shorten } from "../text/shorten.js";
 import { runsTests } from "./ci/checks.js";
-import { PURPOSES, type Purpose, present } from "./facts/facts.js";
-import type { Gathered } from "./facts/gather.js";
+import { compact, PURPOSES, type Purpose } from "./facts/facts.js";
+import type { RepositoryFacts } from "./facts/gather.js";
 
 const MAX_MEMBERS = 40;
 const MAX_PROGRAMS = 10;
@@ -12,7 +12,7 @@ const MAX_CI_COMMANDS = 30;
 const MAX_DESCRIPTION_LENGTH = 160;
 
 /** Text from a manifest, which must not open a heading, a fence or a comment, nor import a file. */
-const prose = (text: string): string =>
+const escapeMarkdown = (text: string): string =>
   text.replace(/<(?=[!/?a-z])|(?<![a-z\d])@/gi, "\\$&").replace(/^(?=[#>=-]|```|~~~)/, "\\");
 
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join("\n");
@@ -24,11 +24,14 @@ function firstSentence(text: string): string {
   return shorten(sentence, MAX_DESCRIPTION_LENGTH);
 }
 
-function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => string[]): string[] {
+function definitionOfDone(
+  { ci }: RepositoryFacts,
+  commandsFor: (purpose: Purpose) => string[],
+): string[] {
   const tests = commandsFor("test");
   if (ci.length === 0) {
     const own = [...tests, ...(["lint", "types", "formatCheck"] as const).flatMap(commandsFor)];
-    return present(
+    return compact(
       own.length > 0 &&
         `This folder has no GitHub, GitLab or CircleCI checks. Its own are ${own.join(", ")}.`,
     );
@@ -36,7 +39,7 @@ function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => s
   const lists = ci.flatMap(({ name, forSomePaths, checks }) => {
     if (checks.length === 0) return [];
     const lines = checks.map(({ command, folder, needs, after }) =>
-      present(
+      compact(
         codeSpan(command),
         folder && `in ${codeSpan(folder)}`,
         after && `after ${codeSpan(after)}`,
@@ -52,14 +55,14 @@ function definitionOfDone({ ci }: Gathered, commandsFor: (purpose: Purpose) => s
     partial.some(({ leftOut }) => leftOut.some(runsTests)) &&
     !ci.some(({ checks }) => checks.some(({ command }) => runsTests(command)));
   const names = partial.map(({ name }) => codeSpan(name)).join(", ");
-  return present(
+  return compact(
     ...lists,
     names &&
       `Some checks need CI's own setup and are not listed: see ${names}.${lacksTests ? ` For its tests, run ${tests[0]}.` : ""}`,
   );
 }
 
-export function draft(facts: Gathered, withTitle: boolean): string {
+export function draft(facts: RepositoryFacts, withTitle: boolean): string {
   const { intent, settingsTemplate } = facts;
   const commandsFor = (purpose: Purpose): string[] =>
     facts.commands.filter((one) => one.purpose === purpose).map(({ command }) => codeSpan(command));
@@ -71,10 +74,10 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     );
   const summary = intent?.goal ?? facts.description;
   const members = facts.members.map(({ folder, name, description, test }) =>
-    present(
+    compact(
       codeSpan(`${folder}/`),
       name && ` is ${codeSpan(name)}`,
-      description && `: ${prose(firstSentence(description))}`,
+      description && `: ${escapeMarkdown(firstSentence(description))}`,
       test && ` (test: ${codeSpan(test)})`,
     ).join(""),
   );
@@ -84,10 +87,10 @@ export function draft(facts: Gathered, withTitle: boolean): string {
 
   const sections: Record<string, (string | false | undefined)[]> = {
     Project: [
-      summary && prose(summary),
-      intent?.who && `**Who it's for:** ${prose(intent.who)}`,
-      intent?.why && `**Why:** ${prose(intent.why)}`,
-      facts.stack.length > 0 && `**Stack:** ${prose(facts.stack.join(" · "))}`,
+      summary && escapeMarkdown(summary),
+      intent?.who && `**Who it's for:** ${escapeMarkdown(intent.who)}`,
+      intent?.why && `**Why:** ${escapeMarkdown(intent.why)}`,
+      facts.stack.length > 0 && `**Stack:** ${escapeMarkdown(facts.stack.join(" · "))}`,
       facts.pins.length > 0 && `**Toolchain:** ${facts.pins.join(", ")}`,
       intent &&
         intent.keyFiles.length > 0 &&
@@ -101,7 +104,7 @@ export function draft(facts: Gathered, withTitle: boolean): string {
       bullets([
         ...atMost(MAX_PROGRAMS, [...new Set(programs)]),
         ...atMost(MAX_MEMBERS, members),
-        ...facts.landmarks.map(({ name, role }) => `${codeSpan(name)}: ${role}`),
+        ...facts.standardPaths.map(({ name, role }) => `${codeSpan(name)}: ${role}`),
       ]),
     ],
     Conventions: [bullets(facts.conventions)],
@@ -115,7 +118,9 @@ export function draft(facts: Gathered, withTitle: boolean): string {
     ],
   };
   const written = Object.entries(sections).flatMap(([heading, parts]) =>
-    parts.some(Boolean) ? [`## ${heading}`, ...present(...parts)] : [],
+    parts.some(Boolean) ? [`## ${heading}`, ...compact(...parts)] : [],
   );
-  return present(withTitle && `# AGENTS.md — ${prose(facts.name)}`, ...written).join("\n\n");
+  return compact(withTitle && `# AGENTS.md — ${escapeMarkdown(facts.name)}`, ...written).join(
+    "\n\n",
+  );
 }

@@ -28,7 +28,7 @@ export async function cardOf(
   mostFacts = FACTS_ON_A_PAGE,
 ): Promise<ProjectCard> {
   const overview = await overviewOf(project);
-  const { survey, problems } = overview.context;
+  const { scan, problems } = overview.context;
   const identity = overview.identity.identity ?? {};
   const identityProblems = overview.identity.problems ?? [];
   const memory = memoryTab(overview.memory, project.root, project.showsMemory ? mostFacts : 0);
@@ -49,18 +49,18 @@ export async function cardOf(
     details: Object.entries(details).flatMap(([label, value]) => (value ? [{ label, value }] : [])),
     skills: [...(identity.capabilities ?? [])],
     context: {
-      documents: (survey?.files ?? []).map((file) => ({
+      documents: (scan?.files ?? []).map((file) => ({
         source: labelOf(file),
         markdown: file.parsed.text,
       })),
-      notices: [...problems, ...(survey?.warnings ?? []), ...(survey?.notices ?? [])],
+      notices: [...problems, ...(scan?.warnings ?? []), ...(scan?.notices ?? [])],
     },
     memory,
     discovery: discoveryRows(overview),
   };
   return {
     card,
-    sections: survey?.main?.parsed.outline.sections.length ?? 0,
+    sections: scan?.main?.parsed.outline.sections.length ?? 0,
     facts: memory.total,
     problems: [...problems, ...overview.memory.problems, ...identityProblems],
   };
@@ -104,7 +104,7 @@ function memoryTab(
 }
 
 function discoveryRows({ context, memory, identity }: Overview): Card["discovery"] {
-  const main = context.survey?.main;
+  const main = context.scan?.main;
   const hasMemory = memory.content !== undefined || Boolean(memory.facts?.length);
   const rows = {
     context: main && { source: main.name, mediaType: MARKDOWN_TYPE },

@@ -1,12 +1,12 @@
 import type { IdentityReading } from "../identity/identity.js";
-import { type Survey, survey } from "../instructions/scan.js";
+import { type InstructionScan, scanInstructions } from "../instructions/scan.js";
 import type { Fact, MemoryStore, StoreDescription } from "../memory/store.js";
 import type { OpenProject } from "../open-project.js";
-import { noting } from "../project/problems.js";
+import { collectProblem } from "../project/problems.js";
 
 /** A source that cannot be read is undefined here, with the reason among its `problems`. */
 export interface Overview {
-  context: { survey: Survey | undefined; problems: string[] };
+  context: { scan: InstructionScan | undefined; problems: string[] };
   memory: MemoryOverview;
   identity: IdentityReading;
 }
@@ -22,7 +22,7 @@ const UNREADABLE = "Memory cannot be read. Its owner can see why with `context-c
 
 export async function memoryOverview(project: OpenProject): Promise<MemoryOverview> {
   const problems: string[] = [];
-  const read = await noting(problems, async () => {
+  const read = await collectProblem(problems, async () => {
     const { store } = await project.memory("project");
     const { source, mediaType } = store;
     return {
@@ -34,7 +34,7 @@ export async function memoryOverview(project: OpenProject): Promise<MemoryOvervi
   });
   const overview = { store: undefined, facts: undefined, ...read, problems };
   if (project.showsMemory) return overview;
-  // What is said about a file may quote it.
+  // Notices and errors may quote the private file.
   return {
     ...overview,
     notice: undefined,
@@ -45,12 +45,12 @@ export async function memoryOverview(project: OpenProject): Promise<MemoryOvervi
 
 export async function overviewOf(project: OpenProject): Promise<Overview> {
   const problems: string[] = [];
-  const found = await noting(problems, () => survey(project));
+  const found = await collectProblem(problems, () => scanInstructions(project));
   const [memory, identity] = [await memoryOverview(project), await project.identity()];
-  const shown = (messages: readonly string[] = []): string[] => messages.map(project.shown);
+  const shown = (messages: readonly string[] = []): string[] => messages.map(project.redact);
   return {
     context: {
-      survey: found && { ...found, notices: shown(found.notices) },
+      scan: found && { ...found, notices: shown(found.notices) },
       problems: shown(problems),
     },
     memory: { ...memory, problems: shown(memory.problems) },

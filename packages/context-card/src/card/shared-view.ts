@@ -6,5 +6,5 @@ export const sharedView = (project: OpenProject): OpenProject => ({
   ...project,
   forSharing: true,
   showsMemory: false,
-  shown: (message) => message.replaceAll(project.root, basename(project.root)),
+  redact: (message) => message.replaceAll(project.root, basename(project.root)),
 });

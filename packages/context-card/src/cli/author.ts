@@ -48,8 +48,9 @@ async function author(flags: AuthorFlags): Promise<void> {
     return print(`${block}\n`);
   }
   const { name, state, notices } = await refreshBlock(project.root, { write: !flags.check });
-  const { survey } = await import("../instructions/scan.js");
-  for (const warning of [...notices, ...survey(project).warnings]) say(`Warning: ${warning}`);
+  const { scanInstructions } = await import("../instructions/scan.js");
+  for (const warning of [...notices, ...scanInstructions(project).warnings])
+    say(`Warning: ${warning}`);
   if (state === "current") return say(`${name} is up to date.`);
   if (!flags.check) return say(`${DONE[state]} ${name}.`);
   throw new UserError({

@@ -5,7 +5,7 @@ import type { Command } from "@mcp-cards/core/cli";
 import { withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import { sharedView } from "../card/shared-view.js";
 import { stdioServerCard } from "../discovery/server-info.js";
-import { placeFor } from "../project/files.js";
+import { fileToWrite } from "../project/files.js";
 import { currentProject, print, say } from "./terminal.js";
 
 const CATALOG_FILE = ".well-known/ai-catalog.json";
@@ -36,7 +36,7 @@ async function writeCatalog({ baseUrl, stdout }: CatalogFlags): Promise<void> {
   const { projectCatalog } = await import("../discovery/catalog.js");
   const problems: string[] = [];
   const catalog = await projectCatalog(
-    // Only the owner sees what is wrong with memory here, since no catalog is written then.
+    // Memory errors are safe to show here: they go to the terminal, and no catalog is written.
     { ...sharedView(project), showsMemory: true },
     // A link resolves against the catalog's own URL, which is one folder down.
     (_route, name) => `${baseUrl?.replace(/\/+$/, "") ?? ".."}/${name}`,
@@ -52,7 +52,7 @@ async function writeCatalog({ baseUrl, stdout }: CatalogFlags): Promise<void> {
   const server = { ...serverEntry(catalog.host), data: stdioServerCard };
   const text = `${JSON.stringify(aiCatalog({ ...catalog, entries: [server, ...catalog.entries] }), null, 2)}\n`;
   if (stdout) return print(text);
-  const { path } = placeFor(project.root, CATALOG_FILE);
+  const { path } = fileToWrite(project.root, CATALOG_FILE);
   mkdirSync(dirname(path), { recursive: true });
   await withFileLock(path, () => writeFileAtomic(path, text));
   say(`Wrote ${path}.`);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { revealInvisible, UsageError, UserError } from "@mcp-cards/core";
 import { parseCitation } from "../memory/citations/citation.js";
-import { NoteFields } from "../memory/fact-input.js";
+import { FactInputSchema } from "../memory/fact-input.js";
 import { isPlainId } from "../memory/ids.js";
 import { factLine } from "../memory/listing.js";
 import type { Memory } from "../memory/memory.js";
@@ -19,9 +19,9 @@ interface WriteFlags {
   pin?: boolean;
 }
 
-const shown = (fact: Fact): string => factLine(fact).slice(2);
+const describe = (fact: Fact): string => factLine(fact).slice(2);
 
-export async function existing(memory: Memory, id: string): Promise<Fact> {
+export async function requireFact(memory: Memory, id: string): Promise<Fact> {
   const found = await memory.get(id);
   if (found) return found;
   const near = (await memory.suggestions(id)).map((fact) => fact.id);
@@ -40,11 +40,11 @@ export const add = (words: string[], flags: WriteFlags): Promise<void> =>
 
 async function write(words: string[], flags: WriteFlags, isAmendment: boolean): Promise<void> {
   const { id, tag: tags, expires, replaces, pin: pinned } = flags;
-  // At a terminal, a path starts from the folder that one is in.
+  // On the command line, paths are relative to the working directory.
   const files = flags.file?.map((one) =>
     existsSync(parseCitation(one).path) ? resolve(one) : one,
   );
-  const note = NoteFields.safeParse({
+  const note = FactInputSchema.safeParse({
     id,
     text: words.join(" "),
     tags,
@@ -66,21 +66,21 @@ async function write(words: string[], flags: WriteFlags, isAmendment: boolean): 
     ...note.data,
     isAmendment,
   });
-  say(`Remembered ${shown((await memory.get(fact.id)) ?? fact)}`);
+  say(`Remembered ${describe((await memory.get(fact.id)) ?? fact)}`);
   if (overwritten) say(`It said: ${overwritten.text}`);
-  if (replaced) say(`It replaces ${shown(replaced)}`);
+  if (replaced) say(`It replaces ${describe(replaced)}`);
   if (!similar) return;
-  say(`On the same subject: ${shown(similar)}`);
+  say(`On the same subject: ${describe(similar)}`);
   const scope = flags.scope === "personal" ? " --scope personal" : "";
   say(
-    `To replace that: context-card memory edit ${word(fact.id)} --replaces ${word(similar.id)}${scope}`,
+    `To replace that: context-card memory edit ${idArgument(fact.id)} --replaces ${idArgument(similar.id)}${scope}`,
   );
 }
 
-const word = (id: string): string => (isPlainId(id) ? id : "ID");
+const idArgument = (id: string): string => (isPlainId(id) ? id : "ID");
 
 export async function edit(id: string, words: string[], flags: WriteFlags): Promise<void> {
-  const { text } = await existing(await memoryOf(flags), id);
+  const { text } = await requireFact(await memoryOf(flags), id);
   await write(words.length > 0 ? words : [text], { ...flags, id }, words.length === 0);
 }
 
@@ -88,7 +88,7 @@ export const pin =
   (isPinned: boolean) =>
   async (ids: string[], flags: { scope: Scope }): Promise<void> => {
     const memory = await memoryOf(flags);
-    for (const id of ids) await existing(memory, id);
+    for (const id of ids) await requireFact(memory, id);
     for (const fact of await memory.pin(ids, isPinned))
-      say(`${isPinned ? "Pinned" : "Unpinned"} ${shown(fact)}`);
+      say(`${isPinned ? "Pinned" : "Unpinned"} ${describe(fact)}`);
   };

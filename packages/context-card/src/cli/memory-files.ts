@@ -8,10 +8,10 @@ import { planImport } from "../memory/import/import.js";
 import { factLine } from "../memory/listing.js";
 import { gather } from "../memory/merge/gather.js";
 import { resolveConflict } from "../memory/merge/resolve.js";
-import { originIn } from "../memory/origin.js";
+import { currentOrigin } from "../memory/origin.js";
 import type { Scope } from "../memory/store.js";
-import { nameIn, placeFor } from "../project/files.js";
-import { noting } from "../project/problems.js";
+import { fileToWrite, relativeName } from "../project/files.js";
+import { collectProblem } from "../project/problems.js";
 import { MEMORY_FILE } from "../sources.js";
 import { currentProject, printLines, say } from "./terminal.js";
 
@@ -19,7 +19,7 @@ export async function resolveConflicts(): Promise<void> {
   const project = await currentProject();
   const done: string[] = [];
   for (const folder of ["", ...subfoldersWithFile(project)]) {
-    const file = placeFor(project.root, posix.join(folder, MEMORY_FILE));
+    const file = fileToWrite(project.root, posix.join(folder, MEMORY_FILE));
     const lines = (await resolveConflict(project.root, file)) ?? [];
     for (const line of lines) say(line);
     done.push(...lines);
@@ -31,11 +31,13 @@ export async function gatherFolders(named: string[]): Promise<void> {
   const project = await currentProject();
   const found = subfoldersWithFile(project);
   const folders =
-    named.length > 0 ? named.map((path) => nameIn(project.root, realPathOf(resolve(path)))) : found;
+    named.length > 0
+      ? named.map((path) => relativeName(project.root, realPathOf(resolve(path))))
+      : found;
   const problems: string[] = [];
   for (const folder of folders) {
     if (found.includes(folder))
-      await noting(problems, async () => say(await gather(project.root, folder)));
+      await collectProblem(problems, async () => say(await gather(project.root, folder)));
     else problems.push(`"${folder}" is not a subfolder with a project.fafm.`);
   }
   for (const problem of problems) say(problem);
@@ -56,7 +58,7 @@ export async function importFile(
   }
   const project = await currentProject();
   const paths = flags.from ? memoryOfHost(flags.from, project.root) : [path ?? ""];
-  const { commit, author } = originIn(project);
+  const { commit, author } = currentOrigin(project);
   const memory = await project.memory(flags.scope);
   const { store } = memory;
   const tags = flags.tag ?? [];
@@ -64,7 +66,7 @@ export async function importFile(
   let plan = planImport(paths, seen, tags);
   if (!flags.dryRun) {
     await memory.exclusively(async (list) => {
-      // Planning is slow, so other writers wait for it only if one of them has come between.
+      // Planning is slow, so it is repeated under the lock only if the facts changed meanwhile.
       const current = await list.list();
       if (current.length !== seen.length || current.some((fact, at) => fact !== seen[at]))
         plan = planImport(paths, current, tags);

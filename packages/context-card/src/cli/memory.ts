@@ -8,7 +8,7 @@ import { factLine } from "../memory/listing.js";
 import { mergeFiles } from "../memory/merge/driver.js";
 import { setUpGit } from "../memory/merge/git.js";
 import { SCOPES, type Scope } from "../memory/store.js";
-import { add, edit, existing, pin } from "./memory-edits.js";
+import { add, edit, pin, requireFact } from "./memory-edits.js";
 import { gatherFolders, importFile, resolveConflicts } from "./memory-files.js";
 import { currentProject, memoryOf, print, printLines, say } from "./terminal.js";
 
@@ -121,7 +121,7 @@ async function list(query: string | undefined, flags: ListFlags): Promise<void> 
 
 async function forget(ids: string[], flags: { scope: Scope }): Promise<void> {
   const memory = await memoryOf(flags);
-  for (const id of ids) await existing(memory, id);
+  for (const id of ids) await requireFact(memory, id);
   for (const id of ids) {
     const fact = await memory.forget(id);
     if (fact) say(`Forgot ${factLine(fact, Infinity).slice(2)}`);

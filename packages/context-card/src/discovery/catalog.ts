@@ -4,10 +4,10 @@ import { NAMESPACE } from "@mcp-cards/core/internal";
 import { memoryOverview } from "../card/overview.js";
 import { domainOf, nameOf } from "../identity/identity.js";
 import { readInstructions } from "../instructions/document.js";
-import { isWithheld } from "../instructions/private-files.js";
+import { isHiddenFrom } from "../instructions/private-files.js";
 import type { OpenProject } from "../open-project.js";
 import { findFile } from "../project/files.js";
-import { noting } from "../project/problems.js";
+import { collectProblem } from "../project/problems.js";
 import { FAFA_TYPE, FAFM_TYPE, INSTRUCTIONS_FILE, SOURCES } from "../sources.js";
 import { ianaPage } from "./server-info.js";
 
@@ -33,9 +33,9 @@ export async function projectCatalog(
       : { type };
   const entries: CatalogEntry[] = [];
 
-  const instructions = await noting(problems, () => {
+  const instructions = await collectProblem(problems, () => {
     const file = findFile(project.root, INSTRUCTIONS_FILE);
-    return file && !isWithheld(project, file) ? readInstructions(file) : undefined;
+    return file && !isHiddenFrom(project, file) ? readInstructions(file) : undefined;
   });
   if (instructions) {
     const { sections } = instructions.parsed.outline;

@@ -2,7 +2,7 @@ import { APP_MIME_TYPE, counted, type Reply } from "@mcp-cards/core";
 import { overviewOf } from "../card/overview.js";
 import { labelOf } from "../instructions/document.js";
 import type { OpenProject } from "../open-project.js";
-import { noting } from "../project/problems.js";
+import { collectProblem } from "../project/problems.js";
 import { INSTRUCTIONS_FILE, SOURCES } from "../sources.js";
 import { SERVER_CARD_URI, VIEW_URI } from "./server-info.js";
 
@@ -25,17 +25,17 @@ const unreadable = (problems: string[]): object => ({ present: true, error: prob
 
 export async function sourcesReport(project: OpenProject): Promise<Reply> {
   const { context, memory, identity } = await overviewOf(project);
-  const { survey } = context;
+  const { scan } = context;
   const { source, mediaType } = identity.document ?? identity.manifest ?? SOURCES.identity;
   const report = {
-    project: { path: project.shown(project.root), from: project.from },
+    project: { path: project.redact(project.root), from: project.from },
     context: {
-      source: survey?.main?.name ?? INSTRUCTIONS_FILE,
+      source: scan?.main?.name ?? INSTRUCTIONS_FILE,
       mediaType: SOURCES.context.mediaType,
-      ...(survey
+      ...(scan
         ? {
-            present: survey.main !== undefined,
-            sections: survey.main?.parsed.outline.sections.length ?? 0,
+            present: scan.main !== undefined,
+            sections: scan.main?.parsed.outline.sections.length ?? 0,
           }
         : unreadable(context.problems)),
     },
@@ -52,14 +52,14 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
     surfaces,
   };
 
-  const labels = (survey?.files ?? []).map(labelOf);
+  const labels = (scan?.files ?? []).map(labelOf);
   const more =
     labels.length > MAX_FILES_NAMED ? `, and ${labels.length - MAX_FILES_NAMED} more` : "";
   const isPlain = labels.every((label) => label === INSTRUCTIONS_FILE);
   const personalProblems: string[] = [];
   const personal = project.access.exposed
     ? undefined
-    : await noting(personalProblems, async () => {
+    : await collectProblem(personalProblems, async () => {
         const { store } = await project.memory("personal");
         const { length } = await store.list();
         return length > 0
@@ -72,8 +72,8 @@ export async function sourcesReport(project: OpenProject): Promise<Reply> {
       isPlain
         ? undefined
         : `Instruction files: ${labels.slice(0, MAX_FILES_NAMED).join(", ")}${more}.`,
-      ...(survey?.warnings ?? []).map((warning) => `Warning: ${warning}`),
-      ...(survey?.notices ?? []),
+      ...(scan?.warnings ?? []).map((warning) => `Warning: ${warning}`),
+      ...(scan?.notices ?? []),
       memory.notice,
       personal,
       ...personalProblems,

@@ -1,7 +1,7 @@
 import { isObject } from "@mcp-cards/core";
 import { readManifest } from "../project/files.js";
 import { damagedFile } from "../project/parse-errors.js";
-import { noting } from "../project/problems.js";
+import { collectProblem } from "../project/problems.js";
 import { field, itemsOf, lineOf, linesOf } from "../project/values.js";
 import { parseYaml } from "../project/yaml.js";
 import { FAFA_TYPE, IDENTITY_FILE, PUBLIC_IDENTITY_FILE } from "../sources.js";
@@ -11,7 +11,7 @@ import { manifestIdentity } from "./manifests.js";
 /** From agent.fafa, else .well-known/fafa. Without a usable one, from a package manifest. */
 export async function readIdentity(root: string): Promise<IdentityReading> {
   const problems: string[] = [];
-  const fromFafa = await noting(problems, () => {
+  const fromFafa = await collectProblem(problems, () => {
     const file = readManifest(root, IDENTITY_FILE) ?? readManifest(root, PUBLIC_IDENTITY_FILE);
     if (!file) return undefined;
     const identity = parseFafa(file.text, file.name);
@@ -20,7 +20,7 @@ export async function readIdentity(root: string): Promise<IdentityReading> {
   if (fromFafa) return fromFafa;
   return {
     identity: undefined,
-    ...(await noting(problems, () => manifestIdentity(root))),
+    ...(await collectProblem(problems, () => manifestIdentity(root))),
     problems,
   };
 }

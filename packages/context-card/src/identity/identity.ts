@@ -22,7 +22,7 @@ export interface IdentityReading {
   identity: Identity | undefined;
   /** The document that it came from, which is published as it is. Leave it out to publish none. */
   document?: { source: string; mediaType: string; text: string };
-  /** The package manifest that it came from, for want of a document. It is not published. */
+  /** The package manifest that it came from, if there is no document. It is not published. */
   manifest?: { source: string; mediaType: string };
   /** Why a source that is there could not be used. */
   problems?: readonly string[];

@@ -16,7 +16,7 @@ const READERS: [source: string, mediaType: string, read: (root: string) => Ident
 
 /** From the first manifest that gives a name. */
 export function manifestIdentity(root: string): Reading | undefined {
-  // Beside another language's manifest, a private package.json only holds its tools.
+  // A private package.json is often just tooling for a project in another language.
   const isTooling = field(readJson(root, "package.json"), "private") === true;
   const readers = isTooling ? [...READERS.slice(1), ...READERS.slice(0, 1)] : READERS;
   for (const [source, mediaType, read] of readers) {

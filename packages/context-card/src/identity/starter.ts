@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import { domainToASCII } from "node:url";
 import { doubleQuoted, UsageError, UserError } from "@mcp-cards/core";
 import { withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
-import { findFile, placeFor } from "../project/files.js";
+import { fileToWrite, findFile } from "../project/files.js";
 import { IDENTITY_FILE, PUBLIC_IDENTITY_FILE } from "../sources.js";
 import { manifestIdentity } from "./manifests.js";
 
 /** Writes a first agent.fafa from what the package manifest says, and returns its path. */
 export async function writeStarter(root: string, domain: string | undefined): Promise<string> {
   const text = starterText(root, domain === undefined ? undefined : checkedDomain(domain));
-  const { path } = placeFor(root, IDENTITY_FILE);
+  const { path } = fileToWrite(root, IDENTITY_FILE);
   await withFileLock(path, async () => {
     const existing = findFile(root, IDENTITY_FILE) ?? findFile(root, PUBLIC_IDENTITY_FILE);
     if (existing) {

@@ -1,21 +1,21 @@
 // Sections across several files, and the addresses by which a caller names them.
 import type { Section } from "@mcp-cards/core/markdown";
 import type { Instructions } from "./document.js";
-import { findSections, PREAMBLE, sectionText, tidy, trailOf } from "./sections.js";
+import { findSections, headingPath, PREAMBLE, sectionText, trimText } from "./sections.js";
 
 const MAX_ADDRESSES = 20;
 
-export interface Place {
+export interface SectionRef {
   file: Instructions;
   /** Undefined for the text before the first heading. */
   section: Section | undefined;
 }
 
 /** Where a `section` argument leads: a heading, `#address`, or either after a file's name. */
-export function placesFor(files: readonly Instructions[], asked: string): Place[] {
+export function findSectionRefs(files: readonly Instructions[], asked: string): SectionRef[] {
   const named = files.find(({ name }) => asked.startsWith(`${name}#`));
   const query = named ? asked.slice(named.name.length) : asked;
-  return (named ? [named] : files).flatMap((file): Place[] => {
+  return (named ? [named] : files).flatMap((file): SectionRef[] => {
     const isPreamble = query.replace(/^#/, "") === PREAMBLE && file.parsed.outline.preamble.trim();
     return isPreamble
       ? [{ file, section: undefined }]
@@ -23,17 +23,17 @@ export function placesFor(files: readonly Instructions[], asked: string): Place[
   });
 }
 
-export const textAt = ({ file: { parsed }, section }: Place): string =>
-  section ? sectionText(parsed, section) : tidy(parsed.outline.preamble);
+export const textAt = ({ file: { parsed }, section }: SectionRef): string =>
+  section ? sectionText(parsed, section) : trimText(parsed.outline.preamble);
 
-/** What to give as `section` to get there. Within `main`, the file goes unnamed. */
-export const addressOf = ({ file, section }: Place, main?: Instructions): string =>
+/** The `section` argument that selects it. For `main`, the file's name is left out. */
+export const addressOf = ({ file, section }: SectionRef, main?: Instructions): string =>
   `${file === main ? "" : file.name}#${section?.address ?? PREAMBLE}`;
 
 /** A hint that lists the addresses of `places`, if there are any. */
-export function offer(
+export function addressHint(
   lead: string,
-  places: readonly Place[],
+  places: readonly SectionRef[],
   main?: Instructions,
 ): string | undefined {
   if (places.length === 0) return undefined;
@@ -41,7 +41,7 @@ export function offer(
     .slice(0, MAX_ADDRESSES)
     .map(
       (place) =>
-        `"${addressOf(place, main)}"${place.section ? ` (${trailOf(place.section)})` : ""}`,
+        `"${addressOf(place, main)}"${place.section ? ` (${headingPath(place.section)})` : ""}`,
     );
   const more = places.length - named.length;
   return `${lead}, as section: ${named.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`;

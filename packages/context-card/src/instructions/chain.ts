@@ -2,11 +2,11 @@
 import { resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { errorCode, isFolder, isInside, realPathOf } from "@mcp-cards/core/internal";
-import { confined, findFile } from "../project/files.js";
+import { findFile, requireInside } from "../project/files.js";
 import { problemOf } from "../project/problems.js";
-import { type Instructions, instructionsOf, type Reader } from "./document.js";
+import { type Instructions, instructionsOf, type ReadContext } from "./document.js";
 import { importsIn, readImport } from "./imports.js";
-import { limitedReader, OVER_TOTAL } from "./limited-reader.js";
+import { limitedReader, TOTAL_LIMIT_CODE } from "./limited-reader.js";
 
 const MAX_IMPORT_DEPTH = 5;
 const MAX_IMPORTS = 100;
@@ -18,14 +18,14 @@ export interface Chain {
   notices: string[];
 }
 
-export function chainFor(reader: Reader, path = "."): Chain {
+export function chainFor(reader: ReadContext, path = "."): Chain {
   const read = limitedReader();
   const notices: string[] = [];
   const owners = foldersAbove(reader, path).flatMap((folder) => {
     try {
       return instructionsOf(reader, folder, read);
     } catch (error) {
-      if (errorCode(error) !== OVER_TOTAL) throw error;
+      if (errorCode(error) !== TOTAL_LIMIT_CODE) throw error;
       notices.push(problemOf(error));
       return [];
     }
@@ -36,7 +36,11 @@ export function chainFor(reader: Reader, path = "."): Chain {
 
 type Read = ReturnType<typeof limitedReader>;
 
-export function withImports(reader: Reader, owners: readonly Instructions[], read: Read): Chain {
+export function withImports(
+  reader: ReadContext,
+  owners: readonly Instructions[],
+  read: Read,
+): Chain {
   const { exposed } = reader;
   const files: Instructions[] = [];
   const notices = new Set<string>();
@@ -72,7 +76,7 @@ export function withImports(reader: Reader, owners: readonly Instructions[], rea
         else add({ ...imported, importedBy: file.name }, [...trail, file.path]);
       } catch (error) {
         skip(problemOf(error));
-        if (errorCode(error) === OVER_TOTAL)
+        if (errorCode(error) === TOTAL_LIMIT_CODE)
           return void notices.add(`Nor are the later imports of ${file.name}.`);
       }
     }
@@ -82,10 +86,10 @@ export function withImports(reader: Reader, owners: readonly Instructions[], rea
 }
 
 /** The folders from `path` up to the project, relative to it. The path need not exist yet. */
-function foldersAbove({ root, exposed }: Reader, path: string): string[] {
+function foldersAbove({ root, exposed }: ReadContext, path: string): string[] {
   let inside = resolve(root, path.replaceAll("\\", "/").replaceAll("\0", ""));
   // An absolute path may reach the project through a link, as /tmp does on macOS. A remote caller
-  // must learn nothing of what is outside, so for one that is not looked into.
+  // must learn nothing about files outside the project, so its links are not resolved.
   if (!isInside(root, inside) && !exposed) inside = realPathOf(inside);
   if (!isInside(root, inside)) {
     throw new UserError({
@@ -94,7 +98,7 @@ function foldersAbove({ root, exposed }: Reader, path: string): string[] {
       next: "Give a path relative to the project's root.",
     });
   }
-  const parts = confined(root, inside).name.split("/").filter(Boolean);
+  const parts = requireInside(root, inside).name.split("/").filter(Boolean);
   const folders = [""];
   for (const part of parts) {
     const found = findFile(root, [folders[0], part].filter(Boolean).join("/"));

@@ -4,7 +4,7 @@ import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { LRUCache } from "lru-cache";
 import { findFile, type ProjectFile } from "../project/files.js";
 import { CLAUDE_FILES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
-import { isWithheld } from "./private-files.js";
+import { isHiddenFrom } from "./private-files.js";
 
 export const MAX_INSTRUCTIONS_BYTES = 4 * 2 ** 20;
 const MAX_LINES = 100_000;
@@ -13,7 +13,7 @@ const MAX_HEADINGS = 20_000;
 // AGENTS.md is often a link to another tool's rules file. It must not be a way to read `.env`.
 export const INSTRUCTION_TARGET = /\.(?:md|mdc|mdx|markdown)$|[\\/]\.\w*rules$/i;
 
-export interface Reader {
+export interface ReadContext {
   root: string;
   /** Where the host was started, relative to the root. */
   startFolder: string;
@@ -23,7 +23,7 @@ export interface Reader {
   forSharing?: boolean;
 }
 
-export interface Parsed {
+export interface ParsedMarkdown {
   text: string;
   /** In UTF-8. */
   bytes: number;
@@ -32,14 +32,14 @@ export interface Parsed {
 
 export interface Instructions extends ProjectFile {
   /** The same object for as long as the text is the same. */
-  parsed: Parsed;
+  parsed: ParsedMarkdown;
   /** The file that this one stands in for, if it is an override. */
   replaces?: string;
   /** The file whose `@` import brought this one in. */
   importedBy?: string;
 }
 
-const parsedFiles = new LRUCache<string, Parsed>({ max: 256 });
+const parsedFiles = new LRUCache<string, ParsedMarkdown>({ max: 256 });
 
 export function readInstructionText(file: ProjectFile): DecodedText | undefined {
   if (!INSTRUCTION_TARGET.test(file.path)) {
@@ -52,7 +52,7 @@ export function readInstructionText(file: ProjectFile): DecodedText | undefined 
   return readText(file.path, { maxBytes: MAX_INSTRUCTIONS_BYTES, name: file.name });
 }
 
-export function parseMarkdown(text: string, name: string): Parsed {
+export function parseMarkdown(text: string, name: string): ParsedMarkdown {
   const tooMany = (what: string): UserError =>
     new UserError({
       code: "file_too_large",
@@ -76,7 +76,7 @@ export function readInstructions(file: ProjectFile): Instructions | undefined {
 
 /** The instructions of one folder, given relative to the project. "" is the project itself. */
 export function instructionsOf(
-  reader: Reader,
+  reader: ReadContext,
   folder: string,
   read: typeof readInstructions,
 ): Instructions[] {
@@ -84,10 +84,10 @@ export function instructionsOf(
     findFile(reader.root, folder ? `${folder}/${name}` : name);
   const open = (name: string): Instructions | undefined => {
     const file = find(name);
-    return file && !isWithheld(reader, file) ? read(file) : undefined;
+    return file && !isHiddenFrom(reader, file) ? read(file) : undefined;
   };
   const override = open(OVERRIDE_FILE);
-  // An empty override is a placeholder, not an order to have no instructions.
+  // An empty override file is ignored.
   if (override?.parsed.text.trim())
     return [{ ...override, replaces: find(INSTRUCTIONS_FILE)?.name }];
   const own = open(INSTRUCTIONS_FILE);
@@ -97,7 +97,7 @@ export function instructionsOf(
 
 /** The code or HTML block that `offset` is in, if any. */
 export function literalAt(
-  { outline }: Parsed,
+  { outline }: ParsedMarkdown,
   offset: number,
 ): Outline["literals"][number] | undefined {
   let [low, high] = [0, outline.literals.length];

@@ -5,17 +5,17 @@ import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { isFolder, isInside } from "@mcp-cards/core/internal";
 import { proseWith } from "@mcp-cards/core/markdown";
-import { findFile, MAX_MANIFEST_BYTES, nameIn, type ProjectFile } from "../project/files.js";
+import { findFile, MAX_MANIFEST_BYTES, type ProjectFile, relativeName } from "../project/files.js";
 import { credentialIn } from "../text/credentials.js";
 import {
   INSTRUCTION_TARGET,
   type Instructions,
-  type Parsed,
+  type ParsedMarkdown,
   parseMarkdown,
-  type Reader,
+  type ReadContext,
 } from "./document.js";
 import type { limitedReader } from "./limited-reader.js";
-import { isIgnored, isTracked, isWithheld } from "./private-files.js";
+import { isHiddenFrom, isIgnored, isTracked } from "./private-files.js";
 
 const MAX_BARE_NAMES = 1000;
 const MENTION = /(?<!\S)@((?:[\p{L}\p{N}._-]|~\/|\/(?=\S))(?:\\ |\S){0,1000})/gu;
@@ -23,7 +23,7 @@ const CLOSING_PUNCTUATION = /(?<=[^./])[.,;:!?)"'。，]{1,5}$/;
 const TEXT_EXTENSION =
   /\.(?:txt|rst|adoc|jsonc?|ya?ml|toml|xml|csv|ini|cfg|html?|s?css|[cm]?[jt]sx?|vue|svelte|pyi?|rb|go|mod|rs|java|kts?|gradle|swift|cs|[ch](?:pp)?|php|lua|sh|ps1|sql|graphql|proto|prisma)$/i;
 const LOOKS_LIKE_A_FILE = /^(?:~|\.{0,2})\/|^\.\w|\.(?:md|mdc|mdx|markdown|png|jpe?g|svg|pdf)$/i;
-// Nothing may ignore these yet, and outside a repository nothing can.
+// These may be private even where no .gitignore says so, and are read only if git tracks them.
 const OFTEN_PRIVATE = /(?:^|\/)\.|\.local\.|secret|credential/i;
 
 export interface Import {
@@ -32,9 +32,9 @@ export interface Import {
   typedAs?: string;
 }
 
-const mentionsByFile = new WeakMap<Parsed, Import[]>();
+const mentionsByFile = new WeakMap<ParsedMarkdown, Import[]>();
 
-function mentionsIn(parsed: Parsed): Import[] {
+function mentionsIn(parsed: ParsedMarkdown): Import[] {
   const known = mentionsByFile.get(parsed);
   if (known) return known;
   const typed = proseWith("@", parsed.text.slice(parsed.outline.contentStart)).flatMap((run) =>
@@ -54,7 +54,7 @@ function mentionsIn(parsed: Parsed): Import[] {
 }
 
 /** A word such as `@README`, `@alice` or `@scope/pkg` is an import only if there is such a file. */
-export function importsIn({ root }: Reader, importer: Instructions): Import[] {
+export function importsIn({ root }: ReadContext, importer: Instructions): Import[] {
   let lookups = 0;
   return mentionsIn(importer.parsed).filter(({ target }) => {
     if (LOOKS_LIKE_A_FILE.test(target) || TEXT_EXTENSION.test(target)) return true;
@@ -65,7 +65,7 @@ export function importsIn({ root }: Reader, importer: Instructions): Import[] {
 
 /** The imported file, or the reason why there is none. */
 export function readImport(
-  reader: Reader,
+  reader: ReadContext,
   importer: Instructions,
   target: string,
   read: ReturnType<typeof limitedReader>,
@@ -73,11 +73,11 @@ export function readImport(
   const { root } = reader;
   const path = resolve(dirname(importer.path), target);
   if (target.startsWith("~") || !isInside(root, path)) return "it is outside the project.";
-  const file = findFile(root, nameIn(root, path));
+  const file = findFile(root, relativeName(root, path));
   if (!file) return "there is no such file.";
   if (isFolder(file.path)) return "it is a folder.";
   const isMarkdown = [file.name, file.path].some((name) => INSTRUCTION_TARGET.test(name));
-  if (isMarkdown ? isWithheld(reader, file) : isPrivate(root, file)) return "it is private.";
+  if (isMarkdown ? isHiddenFrom(reader, file) : isPrivate(root, file)) return "it is private.";
   if (!isMarkdown && extname(file.path) && !TEXT_EXTENSION.test(file.path))
     return "it is not a kind of text file that is read.";
   return read(file, isMarkdown ? undefined : readAsCode) ?? "there is no such file.";
@@ -85,12 +85,12 @@ export function readImport(
 
 /** A cloned file can name `.env`, `.git/config` or the keys that this clone keeps out of git. */
 function isPrivate(root: string, file: ProjectFile): boolean {
-  const name = nameIn(root, file.path);
+  const name = relativeName(root, file.path);
   if (/(?:^|\/)\.(?:git\/|[^/]*$)/i.test(name)) return true;
   return OFTEN_PRIVATE.test(name) ? !isTracked(root, file) : isIgnored(root, file);
 }
 
-/** In a code block, where a comment is no heading and a decorator no import. */
+/** Wraps the file in a code block, so that `#` starts no heading and `@` no import. */
 function readAsCode(file: ProjectFile): Instructions | undefined {
   const text = readText(file.path, { maxBytes: MAX_MANIFEST_BYTES, name: file.name })?.text;
   if (text === undefined) return undefined;

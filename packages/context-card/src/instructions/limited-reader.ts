@@ -5,24 +5,27 @@ import type { ProjectFile } from "../project/files.js";
 import {
   type Instructions,
   MAX_INSTRUCTIONS_BYTES,
-  type Parsed,
+  type ParsedMarkdown,
   readInstructions,
 } from "./document.js";
 
 const MAX_TOTAL_BYTES = 2 * MAX_INSTRUCTIONS_BYTES;
 
-/** Reads the files of one reply: each once, and only so much in all. */
+/** A reader for one reply, which reads each file once and limits their total size. */
 export function limitedReader(): (
   file: ProjectFile,
   open?: typeof readInstructions,
 ) => Instructions | undefined {
-  const read = new Map<string, Parsed | Error | undefined>();
+  const read = new Map<string, ParsedMarkdown | Error | undefined>();
   let left = MAX_TOTAL_BYTES;
-  const first = (file: ProjectFile, open: typeof readInstructions): Parsed | Error | undefined => {
+  const first = (
+    file: ProjectFile,
+    open: typeof readInstructions,
+  ): ParsedMarkdown | Error | undefined => {
     const size = statSync(file.path, { throwIfNoEntry: false })?.size ?? 0;
-    // A file over its own limit is refused unread, in words that say so.
+    // A larger file gets the more exact error of the per-file limit.
     if (size <= MAX_INSTRUCTIONS_BYTES) {
-      if (size > left) return overTotal(file.name);
+      if (size > left) return totalLimitError(file.name);
       left -= size;
     }
     try {
@@ -39,11 +42,11 @@ export function limitedReader(): (
   };
 }
 
-export const OVER_TOTAL = "instructions_too_large";
+export const TOTAL_LIMIT_CODE = "instructions_too_large";
 
-const overTotal = (name: string): UserError =>
+const totalLimitError = (name: string): UserError =>
   new UserError({
-    code: OVER_TOTAL,
+    code: TOTAL_LIMIT_CODE,
     message: `With ${name}, instruction files pass their limit of ${formatBytes(MAX_TOTAL_BYTES)} in all.`,
     next: "Shorten them, or import fewer.",
   });

@@ -1,9 +1,9 @@
 // Search over instructions. A long section is split, so that the part that matches is what is shown.
 import { cutText } from "@mcp-cards/core";
 import type { Section } from "@mcp-cards/core/markdown";
-import { best, SearchIndex } from "../search/ranking.js";
-import type { Instructions, Parsed } from "./document.js";
-import { shortHeading, tidy, trailOf } from "./sections.js";
+import { SearchIndex, topMatches } from "../search/ranking.js";
+import type { Instructions, ParsedMarkdown } from "./document.js";
+import { headingPath, shortHeading, trimText } from "./sections.js";
 
 const PASSAGE_LENGTH = 3000;
 // Enough to settle a tie for the nearer file, and too little to beat a better match.
@@ -21,10 +21,10 @@ export interface Hit extends Passage {
   file: Instructions;
 }
 
-const passagesByFile = new WeakMap<Parsed, Passage[]>();
+const passagesByFile = new WeakMap<ParsedMarkdown, Passage[]>();
 // The heading counts twice: it says what the whole passage is about.
 const index = new SearchIndex<Passage>(({ section, text }) =>
-  section ? `${trailOf(section)} ${shortHeading(section)} ${text}` : text,
+  section ? `${headingPath(section)} ${shortHeading(section)} ${text}` : text,
 );
 
 /** `files` are nearest first. */
@@ -43,14 +43,14 @@ export function searchInstructions(
   for (const position of matches.positions) {
     if (all[position]?.distance === 0) (matches.scores[position] as number) *= NEARNESS_BONUS;
   }
-  const hits = best(matches, limit).flatMap((position) => {
+  const hits = topMatches(matches, limit).flatMap((position) => {
     const found = all[position];
     return found ? [{ ...found.passage, file: found.file }] : [];
   });
   return { hits, total: matches.positions.length };
 }
 
-function passagesOf(parsed: Parsed): Passage[] {
+function passagesOf(parsed: ParsedMarkdown): Passage[] {
   const { text, outline } = parsed;
   const passages = passagesByFile.get(parsed) ?? [
     ...split(undefined, outline.preamble),
@@ -64,7 +64,7 @@ function passagesOf(parsed: Parsed): Passage[] {
 
 function split(section: Section | undefined, body: string): Passage[] {
   const parts: string[] = [];
-  for (let rest = tidy(body); rest; rest = rest.slice(parts.at(-1)?.length))
+  for (let rest = trimText(body); rest; rest = rest.slice(parts.at(-1)?.length))
     parts.push(leadingPart(rest, PASSAGE_LENGTH));
   const hasSubsections = section !== undefined && section.ownEnd < section.end;
   return parts.map((part) => ({

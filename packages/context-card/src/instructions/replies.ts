@@ -5,12 +5,12 @@ import { formatBytes } from "@mcp-cards/core/files";
 import { findFile } from "../project/files.js";
 import { withParents } from "../project/folders.js";
 import { INSTRUCTION_NAMES, INSTRUCTIONS_FILE } from "../sources.js";
-import { addressOf, offer, type Place, placesFor, textAt } from "./addresses.js";
+import { addressHint, addressOf, findSectionRefs, type SectionRef, textAt } from "./addresses.js";
 import { type Chain, chainFor } from "./chain.js";
-import { type Instructions, labelOf, type Reader } from "./document.js";
+import { type Instructions, labelOf, type ReadContext } from "./document.js";
 import { PAGE_BYTES, pageOf } from "./paging.js";
 import { searchInstructions } from "./passages.js";
-import { PREAMBLE, repeatedSections, shortHeading, tidy, trailOf } from "./sections.js";
+import { headingPath, PREAMBLE, repeatedSections, shortHeading, trimText } from "./sections.js";
 
 const NO_FILE = "(no AGENTS.md in this project)";
 const MAX_HITS = 5;
@@ -23,7 +23,7 @@ interface ReadArguments {
   cursor?: string;
 }
 
-export function readReply(reader: Reader, request: ReadArguments): Reply {
+export function readReply(reader: ReadContext, request: ReadArguments): Reply {
   const [section, path, query] = [request.section, request.path, request.query].map(
     (value) => value?.trim() || undefined,
   );
@@ -64,7 +64,7 @@ export function readReply(reader: Reader, request: ReadArguments): Reply {
   };
 }
 
-export function listReply(reader: Reader): Reply {
+export function listReply(reader: ReadContext): Reply {
   const { files, notices } = chainFor(reader);
   const [main, ...imported] = files;
   if (!main) return { text: NO_FILE };
@@ -80,7 +80,7 @@ export function listReply(reader: Reader): Reply {
     hints: [
       sourceHint(main),
       hasPreamble && `The text before any heading is the section "${PREAMBLE}".`,
-      offer("Repeated headings are reached by address", repeated, main),
+      addressHint("Repeated headings are reached by address", repeated, main),
       imported.length > 0
         ? `It ${imported.every((file) => file.importedBy) ? "imports" : "comes with"} ${namesOf(imported)}, whose headings are not listed.`
         : undefined,
@@ -89,7 +89,7 @@ export function listReply(reader: Reader): Reply {
   };
 }
 
-function nearerFilesHint({ root, startFolder }: Reader): string | undefined {
+function nearerFilesHint({ root, startFolder }: ReadContext): string | undefined {
   const hasInstructions = (folder: string): boolean =>
     INSTRUCTION_NAMES.some((name) => findFile(root, `${folder}/${name}`));
   return withParents(startFolder).some(hasInstructions)
@@ -107,7 +107,7 @@ const namesOf = (files: readonly Instructions[]): string =>
 
 const labelled = (label: string, text: string): string => `===== ${label} =====\n${text}`;
 const labelledFiles = (files: readonly Instructions[]): string =>
-  files.map((file) => labelled(labelOf(file), tidy(file.parsed.text))).join("\n\n");
+  files.map((file) => labelled(labelOf(file), trimText(file.parsed.text))).join("\n\n");
 
 function wholeReply(main: Instructions, { files }: Chain): Reply {
   const { text } = main.parsed;
@@ -123,9 +123,9 @@ function wholeReply(main: Instructions, { files }: Chain): Reply {
   };
 }
 
-function miss(files: readonly Instructions[], asked: string): Reply {
+function noSectionReply(files: readonly Instructions[], asked: string): Reply {
   const sections = files.flatMap(({ parsed }) => parsed.outline.sections);
-  // Of too many, the highest in rank say most about the rest.
+  // If there are too many headings, list the top levels.
   const kept = new Set(
     sections.toSorted((one, other) => one.level - other.level).slice(0, MAX_OFFERED_HEADINGS),
   );
@@ -139,13 +139,13 @@ function miss(files: readonly Instructions[], asked: string): Reply {
 }
 
 function sectionReply(main: Instructions, { files }: Chain, asked: string): Reply {
-  const places = placesFor(files, asked);
+  const places = findSectionRefs(files, asked);
   const [first, ...others] = places;
   if (first && (first.file === main || asked.startsWith(`${first.file.name}#`))) {
-    return { text: textAt(first), hints: [offer("Others match too", others, main)] };
+    return { text: textAt(first), hints: [addressHint("Others match too", others, main)] };
   }
-  const { text, hints = [] } = miss([main], asked);
-  return { text, hints: [...hints, offer("Imported files match", places, main)] };
+  const { text, hints = [] } = noSectionReply([main], asked);
+  return { text, hints: [...hints, addressHint("Imported files match", places, main)] };
 }
 
 function chainReply(
@@ -163,14 +163,15 @@ function chainReply(
       ),
     };
   }
-  const places = placesFor(files, asked);
-  if (places.length === 0) return miss(files, asked);
-  const leads = (place: Place, index: number): boolean => place.file !== places[index - 1]?.file;
+  const places = findSectionRefs(files, asked);
+  if (places.length === 0) return noSectionReply(files, asked);
+  const leads = (place: SectionRef, index: number): boolean =>
+    place.file !== places[index - 1]?.file;
   const shown = places.filter(leads).map((place) => labelled(addressOf(place), textAt(place)));
   return {
     text: pageOf([...(shown.length > 1 ? [order] : []), ...shown].join("\n\n"), cursor),
     hints: [
-      offer(
+      addressHint(
         "Others match too",
         places.filter((place, index) => !leads(place, index)),
       ),
@@ -184,7 +185,7 @@ function searchReply({ files }: Chain, query: string): Reply {
   if (total === 0) return { text: `(nothing in ${names} matches ${JSON.stringify(query)})` };
   const shown = hits.map((hit) => {
     const heading = hit.section
-      ? `${"#".repeat(hit.section.level)} ${trailOf(hit.section)}\n\n`
+      ? `${"#".repeat(hit.section.level)} ${headingPath(hit.section)}\n\n`
       : "";
     return labelled(
       addressOf(hit) + (hit.isPart ? " (part; give this address as section for all of it)" : ""),

@@ -4,7 +4,7 @@ import { sourceFolders, withParents } from "../project/folders.js";
 import { problemOf } from "../project/problems.js";
 import { INSTRUCTION_NAMES } from "../sources.js";
 import { type Chain, withImports } from "./chain.js";
-import { type Instructions, instructionsOf, type Reader } from "./document.js";
+import { type Instructions, instructionsOf, type ReadContext } from "./document.js";
 import { limitedReader } from "./limited-reader.js";
 
 /** Where some hosts, such as Codex, stop reading instruction files. */
@@ -14,14 +14,14 @@ const MAX_FILES = 500;
 const MAX_WARNINGS = 10;
 const lowerCaseNames = INSTRUCTION_NAMES.map((name) => name.toLowerCase().split("/")[0]);
 
-export interface Survey extends Chain {
+export interface InstructionScan extends Chain {
   /** The project's own file, which is also first among `files`. */
   main: Instructions | undefined;
   /** One for each chain that passes the hosts' budget. */
   warnings: string[];
 }
 
-export function survey(reader: Reader): Survey {
+export function scanInstructions(reader: ReadContext): InstructionScan {
   const notices: string[] = [];
   const read = limitedReader();
   const owners = new Map<string, Instructions[]>();

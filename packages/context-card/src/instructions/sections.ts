@@ -1,17 +1,17 @@
 import type { Section } from "@mcp-cards/core/markdown";
 import { normalized } from "../text/normalized.js";
 import { shorten } from "../text/shorten.js";
-import type { Parsed } from "./document.js";
+import type { ParsedMarkdown } from "./document.js";
 
 /** The address of the text before the first heading. No heading's address has brackets. */
 export const PREAMBLE = "(preamble)";
 
 const fold = (text: string): string => normalized(text).toLowerCase().replace(/\s+/g, " ").trim();
 
-export const tidy = (text: string): string => text.replace(/\r\n?/g, "\n").trim();
+export const trimText = (text: string): string => text.replace(/\r\n?/g, "\n").trim();
 
 /** Every section that the best way of matching finds, earliest first. */
-export function findSections({ outline }: Parsed, query: string): Section[] {
+export function findSections({ outline }: ParsedMarkdown, query: string): Section[] {
   const wanted = fold(query);
   const headings = outline.sections.map(({ heading }) => fold(heading));
   const passes: ((heading: string, address: string) => boolean)[] = [
@@ -31,26 +31,29 @@ export function findSections({ outline }: Parsed, query: string): Section[] {
 }
 
 /** The heading in `#` form, then everything under it. */
-export function sectionText({ text }: Parsed, { level, heading, bodyStart, end }: Section): string {
-  return `${"#".repeat(level)} ${heading}\n\n${tidy(text.slice(bodyStart, end))}`;
+export function sectionText(
+  { text }: ParsedMarkdown,
+  { level, heading, bodyStart, end }: Section,
+): string {
+  return `${"#".repeat(level)} ${heading}\n\n${trimText(text.slice(bodyStart, end))}`;
 }
 
 const MAX_NAMED_HEADING = 200;
 
-/** A heading where it is only named, which may be once for every passage under it. */
+/** A heading cut to length, since a reply may repeat it for every passage. */
 export const shortHeading = ({ heading }: Section): string => shorten(heading, MAX_NAMED_HEADING);
 
-/** Such as "Web > Test". A title that everything is under says nothing, so it is left out. */
-export function trailOf(section: Section): string {
+/** Such as "Web > Test". The document's title is left out. */
+export function headingPath(section: Section): string {
   const { parent } = section;
   const heading = shortHeading(section);
   return parent && (parent.level > 1 || parent.parent)
-    ? `${trailOf(parent)} > ${heading}`
+    ? `${headingPath(parent)} > ${heading}`
     : heading;
 }
 
 /** Sections whose heading an earlier one has too, so that only their address reaches them. */
-export function repeatedSections({ outline }: Parsed): Section[] {
+export function repeatedSections({ outline }: ParsedMarkdown): Section[] {
   const seen = new Set<string>();
   return outline.sections.filter(({ heading }) => {
     const isRepeat = seen.has(fold(heading));

@@ -15,7 +15,7 @@ type Day = [year: number, month: number, day: number];
  * for 01/02/2024 and never for what is no date. A day ends at the person's own midnight. A time is
  * in UTC unless it says otherwise.
  */
-export function endsOf(written: string): number[] {
+export function parseEndTimes(written: string): number[] {
   if (written.length > MAX_LENGTH) return [];
   const text = written.toLowerCase().replace(WEEKDAY, "");
   const time = TIME.exec(text);

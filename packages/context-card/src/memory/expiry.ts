@@ -1,5 +1,5 @@
 import { UserError } from "@mcp-cards/core";
-import { endsOf, localDay } from "./dates.js";
+import { localDay, parseEndTimes } from "./dates.js";
 import type { Fact } from "./store.js";
 
 const DAY_MS = 86_400_000;
@@ -11,17 +11,17 @@ const UNIT_MS: Record<string, number> = {
 };
 const NEVER = /^(?:never|forever|none)?$/i;
 
-/** The last moment that an expiry can mean. A fact whose expiry cannot be read stays. */
-export function endOf(expires: string | undefined): number {
-  const ends = expires === undefined ? [] : endsOf(expires);
+/** The latest time that `expires` can mean. One that cannot be parsed never expires. */
+export function expiryTime(expires: string | undefined): number {
+  const ends = expires === undefined ? [] : parseEndTimes(expires);
   return ends.length > 0 ? Math.max(...ends) : Infinity;
 }
 
-export const hasExpired = ({ expires }: Fact, now: number): boolean => endOf(expires) <= now;
+export const hasExpired = ({ expires }: Fact, now: number): boolean => expiryTime(expires) <= now;
 
 /** What is wrong with an expiry that was written by hand, if anything. */
-export function expiryFault(expires: string): string | undefined {
-  const { length } = endsOf(expires);
+export function expiryProblem(expires: string): string | undefined {
+  const { length } = parseEndTimes(expires);
   if (length === 1 || NEVER.test(expires)) return undefined;
   return length === 0 ? "not a date" : "ambiguous, as its day and month could be swapped";
 }
@@ -35,8 +35,8 @@ export function parseExpiry(given: string, now: number): string | undefined {
     const end = now + Number(count) * (UNIT_MS[unit] ?? 0);
     return unit === "h" ? `${new Date(end).toISOString().slice(0, 16)}Z` : localDay(end);
   }
-  const fault = expiryFault(written);
-  const end = endOf(written);
+  const fault = expiryProblem(written);
+  const end = expiryTime(written);
   if (!fault && end > now) {
     // Other tools read the file too, so what is stored is ISO.
     if (/^\d{4}-\d\d-\d\d(?:$|T[\d:.]+(?:Z|[+-]\d\d:\d\d)?$)/.test(written)) return written;

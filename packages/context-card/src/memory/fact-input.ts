@@ -1,6 +1,6 @@
 // What `remember` and `memory add` accept.
 import * as z from "zod";
-import { bounded, filled } from "../text/schemas.js";
+import { boundedString, nonEmptyString } from "../text/schemas.js";
 import {
   MAX_FILES,
   MAX_ID_LENGTH,
@@ -10,7 +10,7 @@ import {
   MAX_TEXT_LENGTH,
 } from "./limits.js";
 
-export const id = bounded(MAX_ID_LENGTH);
+export const id = boundedString(MAX_ID_LENGTH);
 
 const listOf = (item: z.ZodString, most: number): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z
@@ -18,12 +18,12 @@ const listOf = (item: z.ZodString, most: number): z.ZodOptional<z.ZodArray<z.Zod
     .refine((list) => list.length <= most, `are over the limit of ${most}`)
     .optional();
 
-export const NoteFields = z.object({
+export const FactInputSchema = z.object({
   id: id.optional().describe("Made up if omitted"),
-  text: filled(MAX_TEXT_LENGTH),
-  tags: listOf(bounded(MAX_TAG_LENGTH), MAX_TAGS),
-  expires: bounded(100).optional().describe("YYYY-MM-DD, 30d or never"),
-  files: listOf(filled(MAX_PATH_LENGTH), MAX_FILES).describe(
+  text: nonEmptyString(MAX_TEXT_LENGTH),
+  tags: listOf(boundedString(MAX_TAG_LENGTH), MAX_TAGS),
+  expires: boundedString(100).optional().describe("YYYY-MM-DD, 30d or never"),
+  files: listOf(nonEmptyString(MAX_PATH_LENGTH), MAX_FILES).describe(
     "The code it is about, as src/pay.js:1-4. A change there marks it stale",
   ),
   replaces: id.optional().describe("The id of a fact that this overrules"),

@@ -5,8 +5,8 @@ import { shortHash } from "../text/short-hash.js";
 const WORDS_IN_ID = 5;
 const MAX_SLUG_LENGTH = 32;
 
-/** The same for texts that differ only in how a keyboard or an editor spells them. */
-export function plainText(text: string): string {
+/** Normalises Unicode, quotes, dashes and spaces, so that texts compare as people see them. */
+export function canonicalText(text: string): string {
   const spelt = /[^\0-\x7f]/.test(text)
     ? normalized(text).replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-")
     : text;
@@ -19,7 +19,7 @@ export function plainText(text: string): string {
  * one too, so it must never change.
  */
 export function idFor(written: string): string {
-  const text = plainText(written);
+  const text = canonicalText(written);
   const words = text
     .slice(0, 200)
     .toLowerCase()

@@ -1,5 +1,5 @@
 import type { Awaitable } from "@mcp-cards/core";
-import { noting } from "../project/problems.js";
+import { collectProblem } from "../project/problems.js";
 import { rebased } from "./citations/citation.js";
 import type { Origin } from "./origin.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "./store.js";
@@ -21,7 +21,7 @@ interface Joined {
   copies: Map<string, Copy[]>;
 }
 
-export const joined = (main: MemoryStore, nested: readonly NestedStore[]): MemoryStore =>
+export const joinStores = (main: MemoryStore, nested: readonly NestedStore[]): MemoryStore =>
   nested.length > 0 ? new JoinedStore(main, nested) : main;
 
 /**
@@ -79,13 +79,13 @@ class JoinedStore implements MemoryStore {
   }
 
   async exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
-    const lend = (main: FactList): Awaitable<T> =>
+    const withLock = (main: FactList): Awaitable<T> =>
       work({
         list: async () => (await this.#join(main)).facts,
         put: (facts) => this.#put(main, facts),
         remove: (id) => this.#remove(main, id),
       });
-    return this.main.exclusively ? this.main.exclusively(lend) : lend(this.main);
+    return this.main.exclusively ? this.main.exclusively(withLock) : withLock(this.main);
   }
 
   async #put(main: FactList, facts: readonly Fact[]): Promise<Fact[]> {
@@ -115,9 +115,9 @@ class JoinedStore implements MemoryStore {
     const own = await main.list();
     const lists = [own];
     const problems: string[] = [];
-    // A subfolder's damaged file must not take the project's memory with it.
+    // A subfolder's damaged file must not make the project's memory unreadable.
     for (const { store } of this.nested)
-      lists.push((await noting(problems, () => store.list())) ?? []);
+      lists.push((await collectProblem(problems, () => store.list())) ?? []);
     this.#problems = problems;
     if (this.#last?.lists.every((list, index) => list === lists[index])) return this.#last;
 

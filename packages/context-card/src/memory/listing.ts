@@ -2,7 +2,7 @@ import { counted, cutText, fence, revealInvisible } from "@mcp-cards/core";
 import { shorten } from "../text/shorten.js";
 import { type CheckedCitation, type CheckedFact, isStale } from "./citations/check.js";
 import { localDay } from "./dates.js";
-import { expiryFault } from "./expiry.js";
+import { expiryProblem } from "./expiry.js";
 import { MAX_ID_LENGTH } from "./limits.js";
 import type { Page } from "./memory.js";
 import type { Fact } from "./store.js";
@@ -27,14 +27,14 @@ export function factLine(fact: CheckedFact, maxLength = LISTED_TEXT_LENGTH): str
     originOf(fact),
     expires && `expires ${expires}`,
     ...(fact.citations ?? []).map(citationNote),
-    ...doubtsAbout(fact),
+    ...ambiguityNotes(fact),
     folder && `kept in ${folder}/`,
   ].filter(Boolean);
   const line = `[${cutText(id, MAX_ID_LENGTH)}] ${shown.trim()}${cut}${notes.length > 0 ? ` (${cutText(notes.join("; "), LISTED_TEXT_LENGTH)})` : ""}`;
   return `- ${line.replace(/\r?\n/g, "\n  ")}`;
 }
 
-/** One fact on one short line, with only what bears on whether to trust it. */
+/** One fact on one short line, with only the notes that say how far to trust it. */
 export function briefLine(fact: CheckedFact, isPersonal: boolean): string {
   const stale = fact.citations?.find((citation) => isStale({ ...fact, citations: [citation] }));
   const notes = [
@@ -64,9 +64,9 @@ export function citationNote({ state, place, was }: CheckedCitation): string {
   return state === "changed" ? `${place} has changed${from}` : `cites ${place}${from}`;
 }
 
-/** Where the file may not say what its writer meant. These quote it, so they belong in a fence. */
-export function doubtsAbout({ expires, comment }: Pick<Fact, "expires" | "comment">): string[] {
-  const fault = expires && expiryFault(expires);
+/** Notes on hand-written values that may have been misread. They quote the file, so fence them. */
+export function ambiguityNotes({ expires, comment }: Pick<Fact, "expires" | "comment">): string[] {
+  const fault = expires && expiryProblem(expires);
   return [
     ...(fault
       ? [`its expiry is ${fault}, so it may be out of date: write that as YYYY-MM-DD`]
@@ -75,8 +75,8 @@ export function doubtsAbout({ expires, comment }: Pick<Fact, "expires" | "commen
   ];
 }
 
-/** A teammate or a mailbox card may have put a fact there. */
-export const asStoredData = (lines: readonly string[]): string =>
+/** Facts are fenced as data, since a teammate or a mailbox card may have written them. */
+export const fenceFacts = (lines: readonly string[]): string =>
   fence("stored data from memory", lines.join("\n"));
 
 export const STALE_ADVICE =
@@ -105,7 +105,7 @@ export function pageText(page: Page, source: string, isRanked: boolean): string 
   const cursor = page.cursorAfter(lines.length);
   return [
     `Facts ${page.offset + 1}-${page.offset + lines.length} of ${page.total} in ${source}, ${isRanked ? "best" : "newest"} first.${leftOut}`,
-    asStoredData(lines),
+    fenceFacts(lines),
     ...(page.facts.slice(0, lines.length).some(isStale) ? [STALE_ADVICE] : []),
     ...(cursor
       ? [

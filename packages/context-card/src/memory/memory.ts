@@ -1,21 +1,27 @@
 import { UserError } from "@mcp-cards/core";
 import type { Project } from "../project/root.js";
-import { best, type Matches } from "../search/ranking.js";
+import { type Matches, topMatches } from "../search/ranking.js";
 import { shortHash } from "../text/short-hash.js";
 import { type CheckedFact, CitationCheck } from "./citations/check.js";
 import { parseCitation } from "./citations/citation.js";
 import { cite, pathIn } from "./citations/cited-files.js";
 import { FactSearch } from "./fact-search.js";
 import { isCurrent, timeOf, withNewerFirst, withStaleLower } from "./order.js";
-import { type Origin, originIn } from "./origin.js";
-import { type Note, pinned, type Remembered, refuseCredentials, rememberIn } from "./remember.js";
+import { currentOrigin, type Origin } from "./origin.js";
+import {
+  type FactInput,
+  priorityAfterPin,
+  type RememberResult,
+  refuseCredentials,
+  rememberFact,
+} from "./remember.js";
 import { withId } from "./same-id.js";
-import { nearIds } from "./similar-ids.js";
+import { similarIds } from "./similar-ids.js";
 import type { Fact, FactList, MemoryStore } from "./store.js";
 import { hasTags, tagKey } from "./tags.js";
 
 const SUGGESTIONS = 3;
-// Only so many of the best matches change places. It is fixed, so that pages agree with each other.
+// Only this many top matches are reordered. The number is fixed, so that paging is stable.
 const REORDERED = 12;
 
 export interface Search {
@@ -42,7 +48,7 @@ export interface Page {
   cursorAfter(count: number): string | undefined;
 }
 
-/** What can be done with facts, whatever stores them. */
+/** The operations on facts, over any store. */
 export class Memory {
   readonly #search = new FactSearch();
 
@@ -53,11 +59,11 @@ export class Memory {
 
   async get(id: string): Promise<CheckedFact | undefined> {
     const [fact] = withId(await this.store.list(), id);
-    return fact && new CitationCheck(this.project.root).checked(this.#dater()(fact));
+    return fact && new CitationCheck(this.project.root).checked(this.#originFiller()(fact));
   }
 
-  /** For one read. It gives a fact that has no date the one from its store's history. */
-  #dater(): (fact: Fact) => Fact {
+  /** Returns a function that fills in an undated fact's origin from the store's history. */
+  #originFiller(): (fact: Fact) => Fact {
     // Publishing memory is no consent to publish who committed it.
     if (this.project.exposed) return (fact) => fact;
     let originOf: ((fact: Fact) => Origin | undefined) | undefined;
@@ -82,31 +88,31 @@ export class Memory {
       for (const one of byId.get(id) ?? []) ids.add(one.id).add(one.replacedBy ?? one.id);
     return [...new Set([...ids].flatMap((id) => byId.get(id) ?? []))]
       .filter(({ id, text }) => id !== fact.id || text !== fact.text)
-      .map(this.#dater())
+      .map(this.#originFiller())
       .sort((one, other) => timeOf(other) - timeOf(one));
   }
 
-  async bearingOn(prompt: string): Promise<Fact[]> {
+  async relevantTo(prompt: string): Promise<Fact[]> {
     const now = Date.now();
     const facts = (await this.store.list()).filter((fact) => isCurrent(fact, now));
-    return facts.length > 0 ? this.#search.bearingOn(facts, prompt) : [];
+    return facts.length > 0 ? this.#search.relevantTo(facts, prompt) : [];
   }
 
   /** Facts that someone asking for the missing `id` may have meant. */
   async suggestions(id: string): Promise<Fact[]> {
     const facts = await this.store.list();
     const closest = this.#search.closest(facts, id, SUGGESTIONS);
-    return [...new Set([...nearIds(id, facts, SUGGESTIONS), ...closest])].slice(0, SUGGESTIONS);
+    return [...new Set([...similarIds(id, facts, SUGGESTIONS), ...closest])].slice(0, SUGGESTIONS);
   }
 
-  async remember(note: Note): Promise<Remembered> {
+  async remember(note: FactInput): Promise<RememberResult> {
     refuseCredentials(note);
     const { root, startFolder } = this.project;
     const files = note.files && [...new Set(note.files.map((one) => cite(root, startFolder, one)))];
-    const origin = originIn(this.project);
+    const origin = currentOrigin(this.project);
     // Indexing every fact can take seconds, and other writers need not wait for it.
     await this.#search.prepare(async () => this.store.list());
-    return this.exclusively((list) => rememberIn(list, this.#search, { ...note, files }, origin));
+    return this.exclusively((list) => rememberFact(list, this.#search, { ...note, files }, origin));
   }
 
   /** Changes nothing else about them, not even their date. */
@@ -115,7 +121,7 @@ export class Memory {
       const all = await list.list();
       const facts = [...new Set(ids)]
         .flatMap((id) => withId(all, id)[0] ?? [])
-        .map((fact) => ({ ...fact, priority: pinned(fact.priority, isPinned) }));
+        .map((fact) => ({ ...fact, priority: priorityAfterPin(fact.priority, isPinned) }));
       await list.put(facts);
       return facts;
     });
@@ -125,7 +131,7 @@ export class Memory {
     return this.exclusively(async (list) => list.remove(id));
   }
 
-  /** For a change that depends on what is there, so that no other writer may come between. */
+  /** Runs a read-modify-write under the store's lock, if it has one. */
   exclusively<T>(work: (list: FactList) => Promise<T>): Promise<T> {
     return this.store.exclusively?.(work) ?? work(this.store);
   }
@@ -136,7 +142,7 @@ export class Memory {
     const now = Date.now();
     const { root, startFolder } = this.project;
     const isRanked = query.trim() !== "";
-    const dated = this.#dater();
+    const dated = this.#originFiller();
     const found: Matches = isRanked
       ? await this.#search.matches(facts, query)
       : { positions: [...facts.keys()], scores: Float64Array.from(facts.map(dated), timeOf) };
@@ -153,8 +159,8 @@ export class Memory {
       return false;
     });
 
-    const searchMark = shortHash(JSON.stringify([query.trim(), wanted, about]));
-    const matches = best(
+    const searchHash = shortHash(JSON.stringify([query.trim(), wanted, about]));
+    const matches = topMatches(
       { ...found, positions },
       cursor ? positions.length : Math.max(limit, REORDERED),
     ).map((position) => dated(facts[position] as Fact));
@@ -162,13 +168,13 @@ export class Memory {
     const ranked = withStaleLower(
       (isRanked ? withNewerFirst(leaders) : leaders).map(check.checked),
     ).concat(matches.slice(REORDERED));
-    const offset = cursor ? resume(cursor, searchMark, ranked) : 0;
+    const offset = cursor ? resume(cursor, searchHash, ranked) : 0;
     const page = ranked
       .slice(offset, offset + limit)
       .map((fact) => (fact.citations ? fact : check.checked(fact)));
     const cursorAfter = (count: number): string | undefined =>
       offset + count < positions.length
-        ? [offset + count, searchMark, shortHash(page[count - 1]?.id ?? "")].join(".")
+        ? [offset + count, searchHash, shortHash(page[count - 1]?.id ?? "")].join(".")
         : undefined;
     return { facts: page, offset, total: positions.length, ...leftOut, cursorAfter };
   }

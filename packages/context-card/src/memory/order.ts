@@ -2,7 +2,7 @@
 
 import { haveSameSubject } from "../search/same-subject.js";
 import { type CheckedFact, isStale } from "./citations/check.js";
-import { endsOf } from "./dates.js";
+import { parseEndTimes } from "./dates.js";
 import { hasExpired } from "./expiry.js";
 import type { Fact } from "./store.js";
 
@@ -11,7 +11,7 @@ const ISO_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 
 /** When it was written. A fact with no date is older than any that has one. */
 export const timeOf = ({ date }: Fact): number =>
-  date ? (ISO_TIME.test(date) ? Date.parse(date) : endsOf(date)[0]) || 0 : 0;
+  date ? (ISO_TIME.test(date) ? Date.parse(date) : parseEndTimes(date)[0]) || 0 : 0;
 
 export const isCurrent = (fact: Fact, now: number): boolean =>
   !fact.replacedBy && !hasExpired(fact, now);

@@ -5,8 +5,8 @@ export type Origin = Pick<Fact, "date" | "commit" | "author">;
 
 export const COMMIT_LENGTH = 12;
 
-/** For a fact that is written now. Whoever calls an exposed server is not its git user. */
-export function originIn({ root, exposed }: { root: string; exposed: boolean }): Origin {
+/** For a fact that is written now. A caller of an exposed server is not its git user, so has no author. */
+export function currentOrigin({ root, exposed }: { root: string; exposed: boolean }): Origin {
   const { commit, userName } = checkoutOf(root);
   return {
     date: new Date().toISOString(),

@@ -2,22 +2,22 @@ import { UserError } from "@mcp-cards/core";
 import type * as z from "zod";
 import { credentialIn } from "../text/credentials.js";
 import { hasExpired, parseExpiry } from "./expiry.js";
-import type { NoteFields } from "./fact-input.js";
+import type { FactInputSchema } from "./fact-input.js";
 import type { FactSearch } from "./fact-search.js";
-import { plainText, unusedId } from "./ids.js";
+import { canonicalText, unusedId } from "./ids.js";
 import { MAX_TAGS } from "./limits.js";
 import { isCurrent, timeOf } from "./order.js";
 import type { Origin } from "./origin.js";
 import { isCopy, withId } from "./same-id.js";
 import type { Fact, FactList } from "./store.js";
-import { tidyTags } from "./tags.js";
+import { normalizeTags } from "./tags.js";
 
-export interface Note extends z.infer<typeof NoteFields> {
+export interface FactInput extends z.infer<typeof FactInputSchema> {
   /** The text is only carried over, so a fact that has expired or was replaced stays so. */
   isAmendment?: boolean;
 }
 
-export interface Remembered {
+export interface RememberResult {
   fact: Fact;
   /** The text was there already, under `fact.id`. */
   wasKnown: boolean;
@@ -29,35 +29,35 @@ export interface Remembered {
 }
 
 /** `note.files` have their fingerprints by now. */
-export async function rememberIn(
+export async function rememberFact(
   list: FactList,
   search: FactSearch,
-  note: Note,
+  note: FactInput,
   origin: Origin,
-): Promise<Remembered> {
+): Promise<RememberResult> {
   const now = Date.now();
   // A copy, since it is read again after the write has started.
   const facts = [...(await list.list())];
-  const key = plainText(note.text);
-  const twin = note.id
+  const key = canonicalText(note.text);
+  const duplicate = note.id
     ? undefined
     : (facts.find(({ text }) => text === note.text) ??
-      search.closest(facts, note.text).find(({ text }) => plainText(text) === key));
+      search.closest(facts, note.text).find(({ text }) => canonicalText(text) === key));
   const id =
     note.id ||
-    twin?.id ||
+    duplicate?.id ||
     unusedId(note.text, (candidate) => facts.some((fact) => fact.id === candidate));
-  const namesakes = withId(facts, id);
-  const old = twin ?? namesakes.find(({ text }) => text === note.text) ?? namesakes[0];
+  const sameId = withId(facts, id);
+  const old = duplicate ?? sameId.find(({ text }) => text === note.text) ?? sameId[0];
   const overruled =
     note.replaces === id
-      ? namesakes.filter(({ text }) => text !== old?.text)
+      ? sameId.filter(({ text }) => text !== old?.text)
       : overruledBy(note, facts);
   const [replaced] = overruled;
 
-  const tags = tidyTags(
-    twin
-      ? [...(twin.tags ?? []), ...(note.tags ?? [])]
+  const tags = normalizeTags(
+    duplicate
+      ? [...(duplicate.tags ?? []), ...(note.tags ?? [])]
       : (note.tags ?? (old ?? replaced)?.tags ?? []),
   );
   if (tags.length > Math.max(MAX_TAGS, (old ?? replaced)?.tags?.length ?? 0)) throw tooManyTags(id);
@@ -72,21 +72,21 @@ export async function rememberIn(
       );
   const isOverruled = (known: Fact): boolean => timeOf(findSimilar() ?? known) > timeOf(known);
   const files = note.files ?? old?.files;
-  const staysPut = note.isAmendment && !replaced;
-  // Saying it again changes nothing, unless that takes back a later decision.
+  const keepsStatus = note.isAmendment && !replaced;
+  // A repeated fact keeps its date, unless it overrules a newer fact on the same subject.
   const isRepeat =
     old !== undefined &&
-    (old === twin || old.text === note.text) &&
+    (old === duplicate || old.text === note.text) &&
     String(files ?? "") === String(old.files ?? "") &&
-    (staysPut || (isCurrent(old, now) && !isOverruled(old)));
+    (keepsStatus || (isCurrent(old, now) && !isOverruled(old)));
   const fact: Fact = {
-    ...(twin ?? { id, text: note.text, folder: old?.folder }),
+    ...(duplicate ?? { id, text: note.text, folder: old?.folder }),
     ...(isRepeat ? { date: old.date, commit: old.commit, author: old.author } : origin),
     tags,
     expires: note.expires === undefined ? keptExpiry : parseExpiry(note.expires, now),
     files,
-    priority: pinned(old?.priority ?? replaced?.priority, note.pinned),
-    replacedBy: staysPut ? old?.replacedBy : undefined,
+    priority: priorityAfterPin(old?.priority ?? replaced?.priority, note.pinned),
+    replacedBy: keepsStatus ? old?.replacedBy : undefined,
   };
   const written = list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
   // The search runs while the write waits for the disk.
@@ -94,15 +94,15 @@ export async function rememberIn(
     .then(findSimilar)
     .finally(() => written);
   const overwritten = old?.text === fact.text ? undefined : old;
-  return { fact, wasKnown: twin !== undefined, overwritten, replaced, similar };
+  return { fact, wasKnown: duplicate !== undefined, overwritten, replaced, similar };
 }
 
-export function pinned(priority: Fact["priority"], isPinned?: boolean): Fact["priority"] {
+export function priorityAfterPin(priority: Fact["priority"], isPinned?: boolean): Fact["priority"] {
   if (isPinned) return "critical";
   return isPinned === false && priority === "critical" ? undefined : priority;
 }
 
-function overruledBy({ replaces: id }: Note, facts: readonly Fact[]): Fact[] {
+function overruledBy({ replaces: id }: FactInput, facts: readonly Fact[]): Fact[] {
   const found = id ? withId(facts, id) : [];
   if (!id || found.length > 0) return found;
   throw new UserError({
@@ -119,7 +119,7 @@ const tooManyTags = (id: string): UserError =>
     next: `Give its id, ${JSON.stringify(id)}, with the tags that it should keep.`,
   });
 
-export function refuseCredentials({ id = "", text, tags = [] }: Note): void {
+export function refuseCredentials({ id = "", text, tags = [] }: FactInput): void {
   const kind = credentialIn([text, id, ...tags].join("\n"));
   if (!kind) return;
   throw new UserError({

@@ -4,7 +4,7 @@ import type { Fact } from "./store.js";
 
 const isReplaced = ({ replacedBy }: Fact): number => (replacedBy ? 1 : 0);
 
-/** The facts with this id. The first is the one that the id means: the newest that still holds. */
+/** The facts with this id. The first is the one that the id means: the newest that was not replaced. */
 export const withId = (facts: readonly Fact[], id: string): Fact[] =>
   facts
     .filter((fact) => fact.id === id)

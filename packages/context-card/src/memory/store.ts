@@ -45,13 +45,13 @@ export interface MemoryStore extends FactList {
   /** What replies and cards call it, such as a file's name. */
   readonly source: string;
   readonly mediaType: string;
-  /** Keeps other writers out while `work` reads and then changes the list that it is lent. */
+  /** Keeps other writers out while `work` reads and then changes the list that it is given. */
   exclusively?<T>(work: (facts: FactList) => Awaitable<T>): Promise<T>;
   /** For one read: finds when a fact that has no date was written, if the store has a history. */
   origins?(): (fact: Fact) => Pick<Fact, "date" | "commit" | "author"> | undefined;
   /** What the last `list` could not include, and why. */
   warnings?(): readonly string[];
-  /** What else there is to say, if the store has a header or a form that can be published. */
+  /** The store's header and its content as a file, if it has them. */
   describe?(): Awaitable<StoreDescription | undefined>;
 }
 

@@ -12,7 +12,7 @@ export const hasTags = ({ tags = [] }: Fact, keys: readonly string[]): boolean =
   keys.every((key) => tags.some((tag) => tagKey(tag) === key));
 
 /** Each on one line, and the first of those that differ only in case or accents. */
-export function tidyTags(tags: readonly string[]): string[] {
+export function normalizeTags(tags: readonly string[]): string[] {
   const seen = new Set<string>();
   return tags
     .flatMap((tag) => lineOf(tag) ?? [])

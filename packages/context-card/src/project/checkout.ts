@@ -4,7 +4,7 @@
 import { join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { fileStamp } from "./concurrent-save.js";
-import { askGit } from "./git.js";
+import { gitOutput } from "./git.js";
 import { orUndefined } from "./problems.js";
 import { lineOf } from "./values.js";
 
@@ -25,14 +25,14 @@ const checkouts = new LRUCache<string, Checkout & { isCurrent(): boolean }>({
 export function checkoutOf(root: string): Checkout {
   const cached = checkouts.get(root);
   if (cached?.isCurrent()) return cached;
-  const userName = lineOf(askGit(root, "config", "user.name"));
+  const userName = lineOf(gitOutput(root, "config", "user.name"));
   const flags = ["--git-dir", "--git-common-dir", "HEAD", "--symbolic-full-name", "HEAD", "--"];
-  const [own, common, commit, branch] = askGit(root, "rev-parse", ...flags)?.split("\n") ?? [];
+  const [own, common, commit, branch] = gitOutput(root, "rev-parse", ...flags)?.split("\n") ?? [];
   if (!own || !common || !branch) {
     // There is no commit yet, or no repository.
     return {
       commit: undefined,
-      branch: lineOf(askGit(root, "symbolic-ref", "-q", "HEAD")),
+      branch: lineOf(gitOutput(root, "symbolic-ref", "-q", "HEAD")),
       userName,
     };
   }

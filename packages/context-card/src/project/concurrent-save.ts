@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
 import type { ProjectFile } from "./files.js";
 
-export const SAVED_MEANWHILE = "saved_meanwhile";
+export const CONCURRENT_SAVE = "saved_meanwhile";
 
 /** Changes whenever the file is written or replaced. */
 export function fileStamp(path: string): string {
@@ -11,12 +11,12 @@ export function fileStamp(path: string): string {
 }
 
 /** For `beforeReplace`: throws if another program has saved the file since it was read. */
-export function refuseIfSaved({ path, name }: ProjectFile, isSame: () => boolean): void {
+export function assertUnchanged({ path, name }: ProjectFile, isSame: () => boolean): void {
   // An editor could also save while `isSame` is comparing.
   const before = fileStamp(path);
   if (isSame() && fileStamp(path) === before) return;
   throw new UserError({
-    code: SAVED_MEANWHILE,
+    code: CONCURRENT_SAVE,
     message: `Another program saved ${name} during this change, which was therefore not made.`,
     next: "Try again.",
   });

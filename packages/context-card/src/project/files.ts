@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import { jsonFaultAt, UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { findEntry, isInside, realPathOf } from "@mcp-cards/core/internal";
-import { unparsable } from "./parse-errors.js";
+import { syntaxError } from "./parse-errors.js";
 
 export const MAX_MANIFEST_BYTES = 2 ** 20;
 
@@ -13,7 +13,7 @@ export interface ProjectFile {
   path: string;
 }
 
-export const nameIn = (root: string, path: string): string =>
+export const relativeName = (root: string, path: string): string =>
   relative(root, path).split(sep).join("/");
 
 /** The project's file `name`, in any letter case, or undefined. */
@@ -21,17 +21,17 @@ export function findFile(root: string, name: string): ProjectFile | undefined {
   const found = name
     .split("/")
     .reduce<string | undefined>((folder, part) => folder && findEntry(folder, part), root);
-  return found ? confined(root, found) : undefined;
+  return found ? requireInside(root, found) : undefined;
 }
 
 /** The file to write as `name`: the one that is there, or else a new one. */
-export function placeFor(root: string, name: string): ProjectFile {
-  return findFile(root, name) ?? confined(root, join(root, name));
+export function fileToWrite(root: string, name: string): ProjectFile {
+  return findFile(root, name) ?? requireInside(root, join(root, name));
 }
 
 /** A cloned repository may hold links to anywhere, so none is followed out of the project. */
-export function confined(root: string, path: string): ProjectFile {
-  const file = { name: nameIn(root, path), path: realPathOf(path) };
+export function requireInside(root: string, path: string): ProjectFile {
+  const file = { name: relativeName(root, path), path: realPathOf(path) };
   if (isInside(root, file.path)) return file;
   throw new UserError({
     code: "outside_project",
@@ -57,6 +57,6 @@ export function readJson(root: string, name: string): unknown {
   try {
     return JSON.parse(file.text);
   } catch (error) {
-    throw unparsable(file.name, file.text, "JSON", { offset: jsonFaultAt(file.text, error) });
+    throw syntaxError(file.name, file.text, "JSON", { offset: jsonFaultAt(file.text, error) });
   }
 }

@@ -28,7 +28,7 @@ export const isInRepository = (folder: string): boolean =>
   (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
 /** What git prints, or undefined outside a repository and when git fails. */
-export function askGit(folder: string, ...args: string[]): string | undefined {
+export function gitOutput(folder: string, ...args: string[]): string | undefined {
   const result = isInRepository(folder) ? runGit(folder, args) : undefined;
   return result?.status === 0 ? result.stdout.toString() : undefined;
 }

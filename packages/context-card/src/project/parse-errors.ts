@@ -14,7 +14,7 @@ export function refuseConflictMarkers(text: string, name: string): void {
   if (marker) throw damagedFile(name, lineAt(text, marker.index), "a merge conflict is unresolved");
 }
 
-const SLIPS: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/^```/m, "a Markdown code fence is around it"],
   [/(?:^ *|:)\u00a0/m, "a no-break space stands where a space should"],
   [/^[ \t]*\/[/*]/m, "it has a // comment"],
@@ -22,10 +22,10 @@ const SLIPS: [RegExp, string][] = [
 ];
 
 /**
- * The error for a file that does not parse. Parsers describe the slips of copying and pasting
+ * The error for a file that does not parse. Parsers describe copy-and-paste mistakes
  * badly, so one of those is named if it is there, and not after the place where the parser stopped.
  */
-export function unparsable(
+export function syntaxError(
   name: string,
   text: string,
   format: "YAML" | "JSON",
@@ -33,11 +33,11 @@ export function unparsable(
 ): UserError {
   const seen = text.slice(0, text.indexOf("\n", stop.offset ?? text.length) + 1 || text.length);
   // YAML allows a last comma.
-  const slips = format === "JSON" ? SLIPS : SLIPS.slice(0, -1);
-  const slip = slips
+  const mistakes = format === "JSON" ? COMMON_MISTAKES : COMMON_MISTAKES.slice(0, -1);
+  const mistake = mistakes
     .map(([shape, reason]) => ({ offset: seen.search(shape), reason }))
     .find(({ offset }) => offset >= 0);
-  const { offset, reason } = slip ?? stop;
+  const { offset, reason } = mistake ?? stop;
   const line = offset === undefined ? undefined : lineAt(text, offset);
   return damagedFile(name, line, `not valid ${format}${reason ? ` (${reason})` : ""}`);
 }

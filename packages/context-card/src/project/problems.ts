@@ -5,7 +5,7 @@ import { toUserError } from "@mcp-cards/core/internal";
  * For overviews, which should show the sources that work beside those that do not: the result of
  * `read`, or undefined with the reason added to `problems`.
  */
-export async function noting<T>(
+export async function collectProblem<T>(
   problems: string[],
   read: () => Awaitable<T>,
 ): Promise<T | undefined> {

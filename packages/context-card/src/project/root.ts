@@ -2,7 +2,7 @@
 import { UsageError, type UserError } from "@mcp-cards/core";
 import { findProjectRoot, firstFolderAmong, isFolder, realPathOf } from "@mcp-cards/core/internal";
 import { settings } from "../settings.js";
-import { nameIn } from "./files.js";
+import { relativeName } from "./files.js";
 
 export interface Project {
   /** Absolute, with every link followed. */
@@ -11,7 +11,7 @@ export interface Project {
   startFolder: string;
   from: "configured" | "client roots" | "start directory";
   /** A prompt is waiting, so only the shallowest folders are searched for memory. */
-  isHurried?: boolean;
+  shallowSearch?: boolean;
 }
 
 export function configuredProject(root: string): Project {
@@ -23,18 +23,20 @@ export function configuredProject(root: string): Project {
   });
 }
 
-export function projectAmongRoots(uris: readonly string[]): Project | undefined {
+export function projectFromRoots(uris: readonly string[]): Project | undefined {
   const named = firstFolderAmong(uris);
   if (!named) return undefined;
   const start = realPathOf(named);
   const root = findProjectRoot(start) ?? start;
-  return { root, startFolder: nameIn(root, start), from: "client roots" };
+  return { root, startFolder: relativeName(root, start), from: "client roots" };
 }
 
-export function projectAround(startDirectory: string): Project | undefined {
+export function projectFromFolder(startDirectory: string): Project | undefined {
   const start = realPathOf(startDirectory);
   const root = findProjectRoot(start);
-  return root ? { root, startFolder: nameIn(root, start), from: "start directory" } : undefined;
+  return root
+    ? { root, startFolder: relativeName(root, start), from: "start directory" }
+    : undefined;
 }
 
 export function noProject(): UserError {

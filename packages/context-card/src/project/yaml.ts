@@ -11,7 +11,7 @@ import {
   Parser,
   visit,
 } from "yaml";
-import { damagedFile, refuseConflictMarkers, unparsable } from "./parse-errors.js";
+import { damagedFile, refuseConflictMarkers, syntaxError } from "./parse-errors.js";
 import { isProse, restoreProse } from "./yaml-prose.js";
 
 const MAX_ALIASES = 100;
@@ -27,10 +27,10 @@ const MAX_TOKENS = 4 * MAX_ELEMENTS;
 const RARE_ESCAPE = /\\(?![nt"\\]|u[\dA-Fa-f]{4})/;
 const NOT_COUNTED = new Set(["space", "newline", "scalar", "flow-error-end", "doc-mode"]);
 
-/** Lexing alone is many times quicker than parsing, so this refuses before the work starts. */
+/** Counts tokens with the lexer alone, which is many times quicker than parsing. */
 function refuseManyTokens(text: string, name: string): void {
   if (text.length <= MAX_TOKENS) return;
-  // Each of these may be a fault of its own, inside one value.
+  // Each invalid escape makes the parser create an error, even within one value.
   let count = occursOver(text, RARE_ESCAPE, MAX_TOKENS) ? MAX_TOKENS : 0;
   for (const lexeme of new Lexer().lex(text)) {
     if (!NOT_COUNTED.has(CST.tokenType(lexeme) ?? "") && ++count > MAX_TOKENS)
@@ -91,10 +91,10 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
   const error = document?.errors[0];
   if (!document || error) {
     const reason = error?.message.split(/[:"]/)[0]?.trim();
-    throw unparsable(name, text, "YAML", { offset: error?.pos[0], reason });
+    throw syntaxError(name, text, "YAML", { offset: error?.pos[0], reason });
   }
   if (second)
-    throw unparsable(name, text, "YAML", {
+    throw syntaxError(name, text, "YAML", {
       offset: second.range[0],
       reason: "a second document starts",
     });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseQuery } from "./query.js";
-import { best, matchWords, SearchIndex, startsOf } from "./ranking.js";
+import { matchWords, SearchIndex, termPrefixes, topMatches } from "./ranking.js";
 import { relationsOf } from "./related-words.js";
 
 const words = fc
@@ -44,9 +44,9 @@ it("scores the same from an index of only the query's terms", () => {
       const items = list.map((text) => ({ text }));
       const query = parseQuery(typed);
       const relations = relationsOf(query.terms);
-      const [narrow, whole] = [() => startsOf(query, relations), undefined].map((wanted) => {
+      const [narrow, whole] = [() => termPrefixes(query, relations), undefined].map((wanted) => {
         const index = indexOfTexts();
-        index.follow(items, wanted);
+        index.update(items, wanted);
         return matchWords(index, query, relations).scores;
       });
       expect(narrow).toEqual(whole);
@@ -62,7 +62,9 @@ it("picks the same leaders as a full sort", () => {
       fc.integer({ min: 1, max: 4 }),
       (scores, count) => {
         const matches = { positions: [...scores.keys()], scores: Float64Array.from(scores) };
-        expect(best(matches, count)).toEqual(best(matches, scores.length).slice(0, count));
+        expect(topMatches(matches, count)).toEqual(
+          topMatches(matches, scores.length).slice(0, count),
+        );
       },
     ),
   );
@@ -75,7 +77,7 @@ it("finds every form of a word, whichever came first, and the typed form leads",
   ]) {
     const items = texts.map((text) => ({ text }));
     for (const [position, query] of texts.entries()) {
-      const ranked = best(indexOfTexts().search(items, query), 5);
+      const ranked = topMatches(indexOfTexts().search(items, query), 5);
       expect([ranked[0], ranked.length]).toEqual([position, 3]);
     }
   }
@@ -89,5 +91,5 @@ it("ranks a rare word over a common one, and a short text over a long one", () =
     "the build",
     "the end",
   ].map((text) => ({ text }));
-  expect(best(indexOfTexts().search(items, "cache end"), 3)).toEqual([4, 1, 0]);
+  expect(topMatches(indexOfTexts().search(items, "cache end"), 3)).toEqual([4, 1, 0]);
 });

@@ -6,11 +6,11 @@ import { type Found, TermIndex } from "./term-index.js";
 // The usual BM25 constants.
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.75;
-// Beside a stem's or a Han pair's weight of 1: for the very form that was typed, or a lone character.
+// A stem or a Han pair weighs 1. The exact form that was typed, or a single character, adds this.
 const EXTRA_WEIGHT = 0.5;
 const WORD_WEIGHT = 1 + EXTRA_WEIGHT;
-// A word that two of three facts have is not yet a common one.
-const LEAST_SIZE = 30;
+// IDF assumes at least this many items, so that a word in two of three facts still counts.
+const MIN_CORPUS_SIZE = 30;
 const HAN_PAIR = /^\p{sc=Han}{2}$/u;
 
 export interface Matches {
@@ -23,7 +23,7 @@ export interface Matches {
 /** Search by words alone, over a list that changes a little between searches. */
 export class SearchIndex<Item extends object> extends TermIndex<Item> {
   search(items: readonly Item[], query: string): Matches {
-    this.follow(items);
+    this.update(items);
     return matchWords(this, parseQuery(query));
   }
 }
@@ -40,7 +40,7 @@ export function matchWords<Item extends object>(
   const matches: Matches = { positions: [], scores: new Float64Array(index.size) };
   const score = (terms: string[], weight: number, widens = true): void => {
     const found = index.find(terms);
-    const rare = rarity(found.positions.length, index.size);
+    const rare = idf(found.positions.length, index.size);
     addScores(index, found, (weight / WORD_WEIGHT) * rare, matches, widens);
   };
   for (const identifier of identifiers) {
@@ -48,7 +48,7 @@ export function matchWords<Item extends object>(
     // However long an item with the whole name is, it leads those that have only its parts.
     const parts = /^[^-]*[a-z][^-]*$/.test(identifier) ? identifier.split(/[._]+/).length : 1;
     const weight = parts > 1 ? parts * (SATURATION + 1) : 1;
-    const rare = rarity(found.positions.length, index.size);
+    const rare = idf(found.positions.length, index.size);
     addScores({ lengthAt: () => 1 }, found, weight * rare, matches);
   }
   const typed = new Set(words);
@@ -66,13 +66,13 @@ export function matchWords<Item extends object>(
   for (const relation of relations) {
     const { groups, count } = findRelated(index, relation, typed);
     for (const { found, nearness } of groups)
-      addScores(index, found, nearness * rarity(count, index.size), matches);
+      addScores(index, found, nearness * idf(count, index.size), matches);
   }
   return matches;
 }
 
 /** The starts of every term that `matchWords` will look up. */
-export const startsOf = (
+export const termPrefixes = (
   { words, identifiers }: Query,
   relations: readonly Relation[],
 ): string[] => [
@@ -82,9 +82,9 @@ export const startsOf = (
 ];
 
 /** Inverse document frequency, where a term that one item has gives 1. */
-export function rarity(found: number, size: number): number {
+export function idf(found: number, size: number): number {
   const inverse = (count: number): number =>
-    Math.log((Math.max(size, LEAST_SIZE) + 1) / (count + 0.5));
+    Math.log((Math.max(size, MIN_CORPUS_SIZE) + 1) / (count + 0.5));
   return inverse(found) / inverse(1);
 }
 
@@ -107,8 +107,8 @@ function addScores(
   }
 }
 
-/** The `count` best of `positions`, best first. Among equals the later one, the newer, leads. */
-export function best({ positions, scores }: Matches, count: number): number[] {
+/** The `count` best of `positions`, best first. A tie goes to the later, newer item. */
+export function topMatches({ positions, scores }: Matches, count: number): number[] {
   const order = (one: number, other: number): number =>
     (scores[other] as number) - (scores[one] as number) || other - one;
   if (count * 20 > positions.length) return positions.toSorted(order).slice(0, count);

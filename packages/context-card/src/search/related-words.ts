@@ -2,7 +2,7 @@ import { stemOf } from "./stem.js";
 import type { Found, TermIndex } from "./term-index.js";
 import { TOPICS } from "./topics.js";
 
-// Beside the word itself, which counts 1.
+// Weights of related words. The word itself weighs 1.
 const SYNONYM = 0.7;
 const KIND = 0.7;
 const TOPIC = 0.4;

@@ -1,18 +1,18 @@
-// Which texts clearly bear on a prompt. A hook asks on every prompt, so no model is loaded for it.
+// Which texts are clearly relevant to a prompt. It runs on every prompt, so it loads no model.
 import { parseQuery, type Query } from "./query.js";
-import { best, matchWords, rarity, startsOf } from "./ranking.js";
+import { idf, matchWords, termPrefixes, topMatches } from "./ranking.js";
 import { basesOf, type Relation, relationsOf } from "./related-words.js";
 import { stemOf } from "./stem.js";
 import type { TermIndex } from "./term-index.js";
 
-const MOST = 3;
+const MAX_RESULTS = 3;
 const CANDIDATES = 12;
 /** Of a longer prompt, this much of each end is read. The middle is most often pasted material. */
 const END_LENGTH = 1000;
 const END_SENTENCES = 20;
 const WORDS_IN_A_SENTENCE = 40;
 
-// What a shared word is worth, times its rarity.
+// The weights of a shared word, which are multiplied by its IDF.
 const IDENTIFIER = 1;
 const PRODUCT = 1;
 const TOPIC = 0.55;
@@ -23,17 +23,17 @@ const PHRASE = 0.35;
 const SHARE_OF_TEXT = 0.6;
 const SHARE_OF_SENTENCE = 0.55;
 const SHARE_OF_QUESTION = 0.75;
-const ENOUGH = 1.1;
-/** More sentences give chance more tries. */
-const MORE_PER_DOUBLING = 0.08;
+const THRESHOLD = 1.1;
+/** More sentences mean more chance matches, so the threshold rises. */
+const THRESHOLD_PER_DOUBLING = 0.08;
 
 interface Sentence extends Query {
   relations: Relation[];
-  asks: boolean;
+  isQuestion: boolean;
 }
 
 /** Positions in `items`, best first. */
-export function bearingOn<Item extends object>(
+export function relevantTo<Item extends object>(
   index: TermIndex<Item>,
   items: readonly Item[],
   prompt: string,
@@ -48,34 +48,38 @@ export function bearingOn<Item extends object>(
     .filter((_, at, { length }) => at < END_SENTENCES || at >= length - END_SENTENCES)
     .map((text): Sentence => {
       const query = parseQuery(text);
-      return { ...query, relations: relationsOf(query.terms), asks: /[?？]\s*$/.test(text) };
+      return { ...query, relations: relationsOf(query.terms), isQuestion: /[?？]\s*$/.test(text) };
     });
   const whole = parseQuery(read);
   const relations = new Map(
     sentences.flatMap((one) => one.relations).map((one) => [one.terms.join(" "), one]),
   );
-  index.follow(items, () => startsOf(whole, [...relations.values()]));
-  const candidates = best(matchWords(index, whole, [...relations.values()]), CANDIDATES);
-  const enough = ENOUGH + MORE_PER_DOUBLING * Math.log2(sentences.length);
-  const rarities = new Map<string, number>();
-  const rarityOf = (term: string): number => {
-    if (!rarities.has(term))
-      rarities.set(term, rarity(Math.max(1, index.find([term]).positions.length), index.size));
-    return rarities.get(term) as number;
+  index.update(items, () => termPrefixes(whole, [...relations.values()]));
+  const candidates = topMatches(matchWords(index, whole, [...relations.values()]), CANDIDATES);
+  const enough = THRESHOLD + THRESHOLD_PER_DOUBLING * Math.log2(sentences.length);
+  const idfs = new Map<string, number>();
+  const idfOf = (term: string): number => {
+    if (!idfs.has(term))
+      idfs.set(term, idf(Math.max(1, index.find([term]).positions.length), index.size));
+    return idfs.get(term) as number;
   };
   return candidates
     .map((position) => {
       const text = parseQuery(index.textAt(position).slice(0, 2 * END_LENGTH));
-      const worth = Math.max(...sentences.map((one) => evidence(one, text, rarityOf)));
+      const worth = Math.max(...sentences.map((one) => relevanceScore(one, text, idfOf)));
       return { position, worth };
     })
     .filter(({ worth }) => worth >= enough)
     .sort((one, other) => other.worth - one.worth)
-    .slice(0, MOST)
+    .slice(0, MAX_RESULTS)
     .map(({ position }) => position);
 }
 
-function evidence(sentence: Sentence, text: Query, rarityOf: (term: string) => number): number {
+function relevanceScore(
+  sentence: Sentence,
+  text: Query,
+  rarityOf: (term: string) => number,
+): number {
   const byStem = new Map(text.words.map((word) => [stemOf(word), word]));
   const byBase = new Map(text.words.flatMap((word) => basesOf(word).map((base) => [base, word])));
   // The text's words that the sentence has or means, and what each is worth.
@@ -96,14 +100,14 @@ function evidence(sentence: Sentence, text: Query, rarityOf: (term: string) => n
         if (nearness > meant[1]) meant = [word, nearness];
       }
   }
-  // Related words meet by chance too often for more than one to count.
+  // Only one related word counts, since they often match by chance.
   share(meant[0], TOPIC * meant[1]);
   const worth = [...shared.values()].reduce((sum, one) => sum + one, 0);
   const shareOf = ({ words, identifiers }: Query): number =>
     Math.min(1, shared.size / (words.length + identifiers.length) || 0);
   const pairs = new Set(pairsIn(text));
   const phrase = pairsIn(sentence).some((pair) => pairs.has(pair)) ? PHRASE : 0;
-  const forSentence = sentence.asks ? SHARE_OF_QUESTION : SHARE_OF_SENTENCE;
+  const forSentence = sentence.isQuestion ? SHARE_OF_QUESTION : SHARE_OF_SENTENCE;
   return worth + phrase + SHARE_OF_TEXT * shareOf(text) + forSentence * shareOf(sentence);
 }
 

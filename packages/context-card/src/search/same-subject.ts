@@ -5,10 +5,10 @@ import { stemOf } from "./stem.js";
 
 const SAME_SHARE = 0.6;
 const SAME_SHARE_UNDER_ONE_HEAD = 0.5;
-/** Of the two differing words, how much is forgiven when they are products of one kind. */
+/** How much of a two-word difference is discounted when both are products of one kind. */
 const SWAP = 1.5;
 const MAX_LENGTH = 1000;
-// What a statement is about stands before this: "The minimum Node is 24", "Linter: Biome".
+// A statement's subject, or head, comes before this: "The minimum Node is 24", "Linter: Biome".
 const LINK = /\s(?:is|are|=)\s|:\s/;
 // Or it is numbered at the start of a longer one: "Worker 7 listens on port 8000".
 const NUMBERED = /^(?!use )\p{L}+[ -]\d+(?=(?: \S+){3})/iu;
@@ -40,31 +40,33 @@ function wordsOf(text: string): string[] {
 export function haveSameSubject(one: string, other: string): boolean {
   const ours = statements.memo(one.slice(0, MAX_LENGTH));
   const theirs = statements.memo(other.slice(0, MAX_LENGTH));
-  if (ours.head.length === 0 || theirs.head.length === 0) return share(ours, theirs, SAME_SHARE);
+  if (ours.head.length === 0 || theirs.head.length === 0) return overlaps(ours, theirs, SAME_SHARE);
   const hasOurs = ours.head.every((stem) => theirs.head.includes(stem));
   const hasTheirs = theirs.head.every((stem) => ours.head.includes(stem));
   if (hasOurs && hasTheirs)
-    return ours.head.length > 1 || share(ours, theirs, SAME_SHARE_UNDER_ONE_HEAD);
-  if (hasOurs || hasTheirs) return share(ours, theirs, SAME_SHARE);
+    return ours.head.length > 1 || overlaps(ours, theirs, SAME_SHARE_UNDER_ONE_HEAD);
+  if (hasOurs || hasTheirs) return overlaps(ours, theirs, SAME_SHARE);
   // "Minimum Node is" and "Minimum Python is" differ, unless the two sides have changed places.
-  const isTurned = ours.head.some((stem) => !theirs.head.includes(stem) && theirs.words.has(stem));
-  return isTurned && share(ours, theirs, SAME_SHARE);
+  const isReversed = ours.head.some(
+    (stem) => !theirs.head.includes(stem) && theirs.words.has(stem),
+  );
+  return isReversed && overlaps(ours, theirs, SAME_SHARE);
 }
 
 /** Whether Dice's coefficient of their words reaches `least`. */
-function share(ours: Statement, theirs: Statement, least: number): boolean {
+function overlaps(ours: Statement, theirs: Statement, least: number): boolean {
   const [onlyOurs, onlyTheirs] = [without(ours, theirs), without(theirs, ours)];
   const size = ours.words.size + theirs.words.size;
   const reaches = (forgiven: number): boolean =>
     1 - (onlyOurs.length + onlyTheirs.length - forgiven) / size >= least;
-  return reaches(0) || (reaches(SWAP) && areRivals(onlyOurs, onlyTheirs));
+  return reaches(0) || (reaches(SWAP) && areAlternatives(onlyOurs, onlyTheirs));
 }
 
 const without = (one: Statement, other: Statement): string[] =>
   [...one.words].flatMap(([stem, word]) => (other.words.has(stem) ? [] : word));
 
 /** Each has a product of one kind, such as npm and pnpm. */
-function areRivals(ours: string[], theirs: string[]): boolean {
+function areAlternatives(ours: string[], theirs: string[]): boolean {
   const [one = [], other = []] = [ours, theirs].map((words) =>
     relationsOf(words).filter(({ isSpecific }) => isSpecific),
   );

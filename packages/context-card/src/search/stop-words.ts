@@ -1,4 +1,4 @@
-// Words that hold a sentence together and say nothing of its subject, as terms: lower case, with no
+// Stop words for six languages, in the form that the index uses for terms: lower case, with no
 // accents. Published stop lists lack question words, or have ones that decisions turn on ("never").
 const LISTS = {
   en: `a an the this that these those some any each every all both either neither no not nor and or

@@ -10,7 +10,7 @@ const NOT_ASCII = /[^\0-\x7f]/;
 /** The numbers of the items that have a term, once for each time that they have it. */
 type Postings = number[];
 
-/** Which items of a list have which terms. Each item object is read once. */
+/** An inverted index over a list. Each item object is read once. */
 export class TermIndex<Item extends object> {
   #items: Item[] = [];
   #numbers = new Map<Item, number>();
@@ -20,13 +20,13 @@ export class TermIndex<Item extends object> {
   #lengthsByPosition: number[] = [];
   #totalLength = 0;
   #terms = new Map<string, Postings>();
-  /** What stands between two spaces, so that it is cut into terms only once. */
+  /** The postings for each run of text between spaces, so that a run is tokenised only once. */
   #runs = new Map<string, Postings[]>();
   /** Terms by their first letters, so that only those that a query may mean get stemmed. */
   #byPrefix = new Map<string, string[]>();
 
-  /** While only some terms are indexed, what finds them in a text. */
-  #only: RegExp | undefined;
+  /** Set while the index is partial: it matches the terms that are indexed. */
+  #termFilter: RegExp | undefined;
 
   constructor(private readonly textOf: (item: Item) => string) {}
 
@@ -44,8 +44,8 @@ export class TermIndex<Item extends object> {
   }
 
   /** Every term is indexed. */
-  get isWhole(): boolean {
-    return this.size > 0 && !this.#only;
+  get isComplete(): boolean {
+    return this.size > 0 && !this.#termFilter;
   }
 
   has(term: string): boolean {
@@ -80,14 +80,14 @@ export class TermIndex<Item extends object> {
    * Indexes what is new in `items`. Most often that is nothing, or one more at the end. A hook or a
    * command searches only once, so a first call indexes just the terms that start with `wanted`.
    */
-  follow(items: readonly Item[], wanted?: () => string[]): void {
+  update(items: readonly Item[], wanted?: () => string[]): void {
     const isFirst = this.#lengths.length === 0;
     // Items that left stay in the postings, so start again once they are a large share.
-    if (this.#only || this.#lengths.length > 1.25 * items.length + 16) {
+    if (this.#termFilter || this.#lengths.length > 1.25 * items.length + 16) {
       for (const map of [this.#numbers, this.#terms, this.#runs, this.#byPrefix]) map.clear();
       [this.#items, this.#lengths, this.#positions, this.#totalLength] = [[], [], [], 0];
     }
-    this.#only = isFirst && wanted ? anyOf(wanted()) : undefined;
+    this.#termFilter = isFirst && wanted ? anyOf(wanted()) : undefined;
     const known = this.#items;
     let same = 0;
     while (same < items.length && items[same] === known[same]) same++;
@@ -108,11 +108,13 @@ export class TermIndex<Item extends object> {
   #add(item: Item): number {
     const number = this.#lengths.length;
     const text = this.textOf(item);
-    // Other text changes its spelling on the way to its terms.
+    // Other text is normalised when it is tokenised, so the filter cannot be run on it.
     const isAscii = !NOT_ASCII.test(text);
     let terms = 0;
-    for (const run of this.#only && isAscii ? runsWith(this.#only, text) : text.split(" ")) {
-      const lists = this.#runs.get(run) ?? this.#cut(run);
+    for (const run of this.#termFilter && isAscii
+      ? runsWith(this.#termFilter, text)
+      : text.split(" ")) {
+      const lists = this.#runs.get(run) ?? this.#tokenize(run);
       for (const postings of lists) postings.push(number);
       terms += lists.length;
     }
@@ -121,7 +123,7 @@ export class TermIndex<Item extends object> {
     return number;
   }
 
-  #cut(run: string): Postings[] {
+  #tokenize(run: string): Postings[] {
     const terms = PLAIN_WORD.test(run) ? [run] : [...indexTerms(run), ...identifierTerms(run)];
     const lists = terms.map((term) => this.#postings(term));
     if (run.length <= MAX_REMEMBERED_RUN) this.#runs.set(run, lists);

@@ -17,7 +17,7 @@ import { projectTool } from "./project-tool.js";
 // Hosts refuse or choke on replies of many megabytes.
 const FACTS_IN_A_REPLY = 1000;
 
-/** A card is passed on whole to the person, so a hint beside it does the work of a fence. */
+/** The model shows the card to the person, so its facts cannot be fenced. A hint marks them as data. */
 function forModel(card: Card): { card: Card; hints: string[] } {
   if (!card.memory?.facts.length) return { card, hints: [] };
   const facts = card.memory.facts.slice(0, FACTS_IN_A_REPLY).map((fact) => ({

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { bounded, MAX_QUERY_LENGTH } from "../text/schemas.js";
+import { boundedString, MAX_QUERY_LENGTH } from "../text/schemas.js";
 import { projectTool } from "./project-tool.js";
 
 const MAX_PATH_LENGTH = 4096;
@@ -11,14 +11,14 @@ export const readAgentsMd = projectTool({
     "Read the project's instructions for agents. With no arguments: the whole root file. Give path before editing in a subfolder.",
   effect: "read",
   input: z.object({
-    section: bounded(MAX_QUERY_LENGTH).optional().describe("A heading or #address"),
-    path: bounded(MAX_PATH_LENGTH)
+    section: boundedString(MAX_QUERY_LENGTH).optional().describe("A heading or #address"),
+    path: boundedString(MAX_PATH_LENGTH)
       .optional()
       .describe('Get the nested files that govern this file or folder; "." pages a long root file'),
-    query: bounded(MAX_QUERY_LENGTH)
+    query: boundedString(MAX_QUERY_LENGTH)
       .optional()
       .describe("Get the sections that best match these words"),
-    cursor: bounded(100).optional(),
+    cursor: boundedString(100).optional(),
   }),
   run: async (args, project) =>
     (await import("../instructions/replies.js")).readReply(project, args),

@@ -2,41 +2,41 @@
 import { join } from "node:path";
 import { counted, type Reply, UserError } from "@mcp-cards/core";
 import { isStale } from "../memory/citations/check.js";
-import { endOf, hasExpired } from "../memory/expiry.js";
+import { expiryTime, hasExpired } from "../memory/expiry.js";
 import { isPlainId } from "../memory/ids.js";
 import { DEFAULT_PAGE_SIZE, MAX_TEXT_LENGTH } from "../memory/limits.js";
 import {
-  asStoredData,
+  ambiguityNotes,
   citationNote,
-  doubtsAbout,
   factLine,
+  fenceFacts,
   originOf,
   pageText,
   STALE_ADVICE,
 } from "../memory/listing.js";
 import type { Memory, Search } from "../memory/memory.js";
-import type { Note } from "../memory/remember.js";
+import type { FactInput } from "../memory/remember.js";
 import type { Fact, Scope } from "../memory/store.js";
 import { memoryPrivate, type OpenProject } from "../open-project.js";
-import { noting } from "../project/problems.js";
+import { collectProblem } from "../project/problems.js";
 
 const SUGGESTED_TEXT_LENGTH = 120;
-const MOST_HISTORY = 10;
+const MAX_HISTORY = 10;
 
-const showing = (
+const factList = (
   lead: string,
   facts: readonly (Fact | undefined)[],
   maxLength?: number,
 ): string | undefined => {
   const lines = facts.flatMap((fact) => (fact ? factLine(fact, maxLength) : []));
-  return lines.length > 0 ? `${lead}\n${asStoredData(lines)}` : undefined;
+  return lines.length > 0 ? `${lead}\n${fenceFacts(lines)}` : undefined;
 };
 
 const overrulingAdvice = ({ id }: Fact): string =>
   `Another fact is on the same subject. If the new one overrules it, repeat this call with "replaces": ${isPlainId(id) ? `"${id}"` : "its id"}.`;
 
 export async function remember(
-  { scope = "project", ...note }: Note & { scope?: Scope },
+  { scope = "project", ...note }: FactInput & { scope?: Scope },
   project: OpenProject,
 ): Promise<Reply> {
   const memory = await project.memory(scope);
@@ -49,10 +49,10 @@ export async function remember(
     scope === "project" ? `${source} in ${join(project.root, fact.folder ?? "")}` : source;
   const hints = [
     wasKnown ? `This was already in ${where}, so no copy was made.` : `Stored in ${where}.`,
-    endOf(fact.expires) < Infinity ? `It expires ${fact.expires}.` : undefined,
-    showing("It replaced this text:", [overwritten], MAX_TEXT_LENGTH),
-    showing("It replaces this fact, which can still be recalled by id:", [replaced]),
-    similar && showing(overrulingAdvice(similar), [similar]),
+    expiryTime(fact.expires) < Infinity ? `It expires ${fact.expires}.` : undefined,
+    factList("It replaced this text:", [overwritten], MAX_TEXT_LENGTH),
+    factList("It replaces this fact, which can still be recalled by id:", [replaced]),
+    similar && factList(overrulingAdvice(similar), [similar]),
   ];
   return {
     text: `remembered: ${fact.id}`,
@@ -78,7 +78,7 @@ export async function recall(
     });
   }
   const memory = await project.memory(scope);
-  if (id) return (await byId(id, memory)) ?? missed(id, project, scope);
+  if (id) return (await byId(id, memory)) ?? notFoundReply(id, project, scope);
   const page = await memory.search({ ...search, limit });
   const personal = await inPersonal(project, scope, (other) =>
     other.search({ ...search, cursor: undefined, limit: 1 }),
@@ -101,8 +101,8 @@ export async function forget(
 ): Promise<Reply> {
   const memory = await project.memory(scope);
   const removed = await memory.forget(id);
-  if (!removed) return missed(id, project, scope);
-  const hint = showing(`Removed from ${memory.store.source}:`, [removed], MAX_TEXT_LENGTH);
+  if (!removed) return notFoundReply(id, project, scope);
+  const hint = factList(`Removed from ${memory.store.source}:`, [removed], MAX_TEXT_LENGTH);
   return { text: `forgot: ${id}`, hints: project.showsMemory ? [hint] : [] };
 }
 
@@ -113,7 +113,7 @@ async function byId(id: string, memory: Memory): Promise<Reply | undefined> {
   const about = [
     ...(origin ? [`written ${origin}`] : []),
     ...(fact.citations ?? []).map(citationNote),
-    ...doubtsAbout(fact),
+    ...ambiguityNotes(fact),
   ];
   // In the answer itself, as some hosts show a model nothing else.
   const warnings = [
@@ -121,20 +121,20 @@ async function byId(id: string, memory: Memory): Promise<Reply | undefined> {
     ...(isStale(fact) ? [`This fact is STALE. ${STALE_ADVICE}`] : []),
   ];
   return {
-    text: [...warnings, asStoredData([fact.text])].join("\n"),
+    text: [...warnings, fenceFacts([fact.text])].join("\n"),
     hints: [
       hasExpired(fact, Date.now()) ? `This fact expired ${fact.expires}.` : undefined,
-      about.length > 0 ? `About this fact:\n${asStoredData(about)}` : undefined,
-      showing(
+      about.length > 0 ? `About this fact:\n${fenceFacts(about)}` : undefined,
+      factList(
         "Its other versions, newest first:",
-        (await memory.history(fact)).slice(0, MOST_HISTORY),
+        (await memory.history(fact)).slice(0, MAX_HISTORY),
       ),
       ...(memory.store.warnings?.() ?? []),
     ],
   };
 }
 
-async function missed(id: string, project: OpenProject, scope: Scope): Promise<Reply> {
+async function notFoundReply(id: string, project: OpenProject, scope: Scope): Promise<Reply> {
   const text = `(no memory for "${id}")`;
   if (!project.showsMemory) return { text };
   const memory = await project.memory(scope);
@@ -144,7 +144,7 @@ async function missed(id: string, project: OpenProject, scope: Scope): Promise<R
     text,
     hints: [
       personal && 'That id exists under scope "personal".',
-      showing("Only an exact id counts. These are near:", near, SUGGESTED_TEXT_LENGTH),
+      factList("Only an exact id counts. These are near:", near, SUGGESTED_TEXT_LENGTH),
       ...(memory.store.warnings?.() ?? []),
     ],
   };
@@ -157,5 +157,5 @@ async function inPersonal<T>(
   look: (memory: Memory) => Promise<T>,
 ): Promise<T | undefined> {
   if (scope === "personal" || project.access.exposed) return undefined;
-  return noting([], async () => look(await project.memory("personal")));
+  return collectProblem([], async () => look(await project.memory("personal")));
 }

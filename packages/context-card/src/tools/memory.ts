@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { id, NoteFields } from "../memory/fact-input.js";
+import { FactInputSchema, id } from "../memory/fact-input.js";
 import { MAX_PAGE_SIZE, MAX_PATH_LENGTH } from "../memory/limits.js";
 import { SCOPES } from "../memory/store.js";
-import { bounded, MAX_QUERY_LENGTH } from "../text/schemas.js";
+import { boundedString, MAX_QUERY_LENGTH } from "../text/schemas.js";
 import { projectTool } from "./project-tool.js";
 
 const scope = z.enum(SCOPES).optional();
-const { tags } = NoteFields.shape;
+const { tags } = FactInputSchema.shape;
 
 const replies = () => import("./memory-replies.js");
 
@@ -16,7 +16,7 @@ export const remember = projectTool({
   description:
     "Store a decision or finding for later conversations. To correct a fact, give its id. No credentials.",
   effect: "change",
-  input: NoteFields.extend({
+  input: FactInputSchema.extend({
     scope: scope.describe("project (default) is committed; personal is not"),
   }),
   run: async (args, project) => (await replies()).remember(args, project),
@@ -30,11 +30,13 @@ export const recall = projectTool({
   effect: "read",
   input: z.object({
     id: id.optional(),
-    query: bounded(MAX_QUERY_LENGTH).optional(),
+    query: boundedString(MAX_QUERY_LENGTH).optional(),
     tags: tags.describe("Facts must have all"),
-    path: bounded(MAX_PATH_LENGTH).optional().describe("Only facts that cite this file or folder"),
+    path: boundedString(MAX_PATH_LENGTH)
+      .optional()
+      .describe("Only facts that cite this file or folder"),
     limit: z.int().min(1).max(MAX_PAGE_SIZE).optional(),
-    cursor: bounded(100).optional(),
+    cursor: boundedString(100).optional(),
     scope,
   }),
   run: async (args, project) => (await replies()).recall(args, project),

@@ -34,10 +34,14 @@ export function projectTool<Input extends z.ZodObject>(
         try {
           const reply = await tool.run(args, project, call);
           const hints = [...(reply.hints ?? []), project.notice];
-          return { ...reply, hints: hints.map((hint) => hint && project.shown(hint)) };
+          return { ...reply, hints: hints.map((hint) => hint && project.redact(hint)) };
         } catch (thrown) {
           const { code, message, next } = toUserError(thrown);
-          throw new UserError({ code, message: project.shown(message), next: project.shown(next) });
+          throw new UserError({
+            code,
+            message: project.redact(message),
+            next: project.redact(next),
+          });
         }
       },
     });

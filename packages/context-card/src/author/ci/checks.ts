@@ -17,19 +17,19 @@ const INSTALLS =
 const INSTALLS_DEPENDENCIES =
   /^(?:uv sync|(?:npm|pnpm|yarn|bun|bundle|poetry|pdm) (?:install|ci))\b/;
 const INSTALLS_EXTRAS = / --(?:(?:all-|only-)?(?:group|extra)s?|with)\b/;
-// These put something outside the checkout, for later lines to use.
-const INSTALLS_ITSELF = /^(?:make|\S*mvnw?) .*\binstall\b|^make install/;
-const SHIPS = /publish|deploy|upload|\b(?:push|login|prod|production|sudo)\b|(?<!--)release/i;
+// These install the project outside the checkout, and later lines depend on that.
+const INSTALLS_PROJECT = /^(?:make|\S*mvnw?) .*\binstall\b|^make install/;
+const DEPLOYS = /publish|deploy|upload|\b(?:push|login|prod|production|sudo)\b|(?<!--)release/i;
 // Shell syntax, another machine as target, and files that other jobs made.
 const ONLY_IN_CI = /[$`|<>;&]|--target[= ]|dist\/\*|coverage (?:combine|report)/;
 const NO_CHECK = /[:-]fix\b|--write\b|python3? -c /;
-const SAYS_NOTHING = /^(?:echo|set|ls|pwd)\b[^>]*$|--version$|^$/;
-const ONLY_REPORTS = /^(?:print|show|output|display|upload|merge)\b/i;
+const NO_OP = /^(?:echo|set|ls|pwd)\b[^>]*$|--version$|^$/;
+const REPORT_STEP = /^(?:print|show|output|display|upload|merge)\b/i;
 // The variables that change what a check does. The rest serve CI's machine and its logs.
 const MEANINGFUL_VARIABLE =
   /^(?:RUST(?:DOC)?FLAGS|TOX_?ENV|NOXSESSION|GOFLAGS|CGO_ENABLED|GOOS|GOARCH|NODE_OPTIONS|SKIP|RAILS_ENV|MIX_ENV|DJANGO_SETTINGS_MODULE|PYTHONPATH)$/;
 
-const SERVES_CI = /^(?:GITHUB|GH|CODECOV|COVERALLS|TURBO|NX)_/;
+const CI_SERVICE_VARIABLE = /^(?:GITHUB|GH|CODECOV|COVERALLS|TURBO|NX)_/;
 
 export interface Check {
   command: string;
@@ -61,9 +61,9 @@ export function checksIn(pipelines: readonly Pipeline[]): CiFile[] {
       })
       .filter(({ checks, leftOut }) => checks.length + leftOut.length > 0);
   };
-  // Other systems repeat what Linux runs, and what follows a merge mostly ships.
+  // Prefer Linux steps that run before a merge: other systems repeat them, and later ones deploy.
   for (const keep of [
-    (pipeline: Pipeline, step: Step) => !pipeline.afterMerge && !step.offLinux,
+    (pipeline: Pipeline, step: Step) => !pipeline.afterMerge && !step.nonLinux,
     (pipeline: Pipeline) => !pipeline.afterMerge,
   ]) {
     const files = read(keep);
@@ -78,7 +78,7 @@ function fileOf({ name, forSomePaths, steps }: Pipeline, seen: Set<string>): CiF
   for (const step of steps) {
     const installs = installsByJob.get(step.job ?? step) ?? new Map<string, string>();
     installsByJob.set(step.job ?? step, installs);
-    if (ONLY_REPORTS.test(step.title ?? "")) continue;
+    if (REPORT_STEP.test(step.title ?? "")) continue;
     const checks = checksOf(step, installs);
     const words = `${step.title ?? ""} ${step.script}`;
     if (!checks && /test|lint|check(?!out|sum)/i.test(words)) file.leftOut.push(words);
@@ -101,13 +101,13 @@ function assignmentsOf({ variables = {} }: Step): string {
 }
 
 /**
- * Undefined if any line needs CI: the others would then mean something else alone. `installs` keeps
+ * Undefined if any line only works in CI, since the other lines may depend on it. `installs` keeps
  * the job's special install commands, by folder.
  */
 function checksOf(step: Step, installs: Map<string, string>): Check[] | undefined {
   const { title = "", variables = {} } = step;
   const secrets = Object.keys(variables).filter(
-    (name) => variables[name]?.includes("secrets.") && !SERVES_CI.test(name),
+    (name) => variables[name]?.includes("secrets.") && !CI_SERVICE_VARIABLE.test(name),
   );
   const needs = [...(step.needs ?? []), ...secrets];
   let folder = step.folder ?? ".";
@@ -116,13 +116,13 @@ function checksOf(step: Step, installs: Map<string, string>): Check[] | undefine
   for (const command of commandsOf(step)) {
     const entered = /^cd ([\w./-]+)$/.exec(command)?.[1];
     if (entered) folder = posix.join(folder, entered);
-    if (INSTALLS_ITSELF.test(command) || hasOpenQuote(command)) return undefined;
+    if (INSTALLS_PROJECT.test(command) || hasOpenQuote(command)) return undefined;
     const inside = posix.normalize(folder).replace(/\/$/, "");
     const isSpecial = inside !== "." || INSTALLS_EXTRAS.test(command);
-    if (isSpecial && INSTALLS_DEPENDENCIES.test(command) && isForADesk(command))
+    if (isSpecial && INSTALLS_DEPENDENCIES.test(command) && runsLocally(command))
       installs.set(inside, command);
-    if (entered || SAYS_NOTHING.test(command) || INSTALLS.test(command)) continue;
-    if (step.needsItsJob || !/^(?!\.\.)[\w.][\w./ -]*$/.test(folder) || !isForADesk(command))
+    if (entered || NO_OP.test(command) || INSTALLS.test(command)) continue;
+    if (step.dependsOnJob || !/^(?!\.\.)[\w.][\w./ -]*$/.test(folder) || !runsLocally(command))
       return undefined;
     if (NO_CHECK.test(command) || !(CHECKS.test(command) || /test|lint|check/i.test(title)))
       continue;
@@ -133,7 +133,7 @@ function checksOf(step: Step, installs: Map<string, string>): Check[] | undefine
 }
 
 function commandsOf({ script, variables = {} }: Step): string[] {
-  // A later step may change a variable, but its first value is the plain case.
+  // Uses a variable's declared value, though a later step may change it.
   const plain = (name: string): string | undefined =>
     Object.hasOwn(variables, name) && /^[\w .,:=/+-]{0,200}$/.test(variables[name] ?? "")
       ? variables[name]
@@ -156,9 +156,9 @@ function commandsOf({ script, variables = {} }: Step): string[] {
 
 const hasOpenQuote = (line: string): boolean => /["']/.test(line.replace(/"[^"]*"|'[^']*'/g, ""));
 
-const isForADesk = (line: string): boolean =>
+const runsLocally = (line: string): boolean =>
   line.length <= MAX_COMMAND_LENGTH &&
   KNOWN_PROGRAM.test(line) &&
   !ONLY_IN_CI.test(line) &&
-  !SHIPS.test(line) &&
+  !DEPLOYS.test(line) &&
   !credentialIn(line);

@@ -1,4 +1,4 @@
-// GitHub's `${{ }}` expressions, as they come out in a pull request that is passing.
+// GitHub's `${{ }}` expressions, evaluated as for a pull request whose earlier steps passed.
 import { data, Evaluator, Lexer, Parser } from "@actions/expressions";
 
 export interface Scope {
@@ -11,11 +11,11 @@ export interface Scope {
 
 const MAX_LENGTH = 2000;
 const GITHUB = { event_name: "pull_request", ref: "refs/pull/1/merge", ref_name: "1/merge" };
-const KNOWN_TO_CI_ALONE = /\bgithub\.(?!(?:event_name|ref|ref_name)\b)|\brunner\.(?!os\b)/;
+const RUNTIME_CONTEXT = /\bgithub\.(?!(?:event_name|ref|ref_name)\b)|\brunner\.(?!os\b)/;
 const STATUSES = { success: "true", always: "true", failure: "false", cancelled: "false" };
 
 function evaluate(expression: string, scope: Scope): data.ExpressionData | undefined {
-  if (expression.length > MAX_LENGTH || KNOWN_TO_CI_ALONE.test(expression)) return undefined;
+  if (expression.length > MAX_LENGTH || RUNTIME_CONTEXT.test(expression)) return undefined;
   const text = expression.replace(
     /\b(success|always|failure|cancelled)\(\)/g,
     (_call, name: keyof typeof STATUSES) => STATUSES[name],
@@ -36,14 +36,14 @@ function evaluate(expression: string, scope: Scope): data.ExpressionData | undef
 }
 
 /** `text` with each expression that can be known replaced by its value. */
-export const filled = (text: string, scope: Scope): string =>
+export const interpolate = (text: string, scope: Scope): string =>
   text.replace(/\$\{\{((?:(?!\$\{\{).)*?)\}\}/gs, (whole, expression: string) => {
     const value = evaluate(expression, scope)?.coerceString();
     return value === undefined || value.length > MAX_LENGTH ? whole : value;
   });
 
 /** The value of an `if:`, or undefined when there is none or only CI knows. */
-export function holds(condition: unknown, scope: Scope): boolean | undefined {
+export function evaluateCondition(condition: unknown, scope: Scope): boolean | undefined {
   if (typeof condition !== "string") return undefined;
   // YAML also has True and FALSE, which expressions lack.
   const bare = condition.replace(/^(?:true|false)$/i, (word) => word.toLowerCase());

@@ -3,8 +3,8 @@ import { isObject } from "@mcp-cards/core";
 import { damagedFile } from "../../project/parse-errors.js";
 import { entriesOf, field, itemsOf, lineOf, linesOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
-import { filled, holds, type Scope } from "./expressions.js";
-import { legsOf } from "./matrix.js";
+import { evaluateCondition, interpolate, type Scope } from "./expressions.js";
+import { expandMatrix } from "./matrix.js";
 import type { Pipeline, Step } from "./step.js";
 
 const MAX_NESTING = 4;
@@ -45,17 +45,19 @@ export function gitHubPipeline(repository: Repository, name: string): Pipeline {
   };
 }
 
-const filledMap = (map: unknown, scope: Scope): Record<string, string> =>
-  Object.fromEntries(entriesOf(map).map(([key, one]) => [key, filled(lineOf(one) ?? "", scope)]));
+const interpolateMap = (map: unknown, scope: Scope): Record<string, string> =>
+  Object.fromEntries(
+    entriesOf(map).map(([key, one]) => [key, interpolate(lineOf(one) ?? "", scope)]),
+  );
 const defaultsOf = (inputs: unknown): Scope["inputs"] =>
   Object.fromEntries(entriesOf(inputs).map(([key, input]) => [key, field(input, "default") ?? ""]));
 const withEnv = (scope: Scope, owner: unknown): Scope => ({
   ...scope,
-  env: { ...scope.env, ...filledMap(field(owner, "env"), scope) },
+  env: { ...scope.env, ...interpolateMap(field(owner, "env"), scope) },
 });
 const isEnforced = (owner: unknown, scope: Scope): boolean =>
-  holds(field(owner, "if"), scope) !== false &&
-  holds(field(owner, "continue-on-error"), scope) !== true;
+  evaluateCondition(field(owner, "if"), scope) !== false &&
+  evaluateCondition(field(owner, "continue-on-error"), scope) !== true;
 const actionOf = (step: unknown): string => lineOf(field(step, "uses"))?.split("@")[0] ?? "";
 const localPath = (uses: string): string | undefined => /^[.$]\/(.+?)\/?$/.exec(uses)?.[1];
 
@@ -93,40 +95,40 @@ class WorkflowReader {
     const folder = [job, file]
       .map((owner) => lineOf(field(owner, "defaults", "run", "working-directory")))
       .find(Boolean);
-    const legs = legsOf(field(job, "strategy", "matrix"));
+    const legs = expandMatrix(field(job, "strategy", "matrix"));
     const runs = (legs ?? [{ values: undefined, isExtra: false }]).flatMap((leg) => {
       this.#count();
       const known = { ...outer, matrix: leg.values };
-      const machine = filled(linesOf(field(job, "runs-on")).join(" "), known);
+      const machine = interpolate(linesOf(field(job, "runs-on")).join(" "), known);
       const os = /windows/i.test(machine) ? "Windows" : /macos/i.test(machine) ? "macOS" : "Linux";
       const scope = withEnv({ ...known, runner: { os } }, job);
       return isEnforced(job, scope)
-        ? [{ scope, isExtra: leg.isExtra, offLinux: os !== "Linux" }]
+        ? [{ scope, isExtra: leg.isExtra, nonLinux: os !== "Linux" }]
         : [];
     });
     const called = localPath(actionOf(job));
-    const chosen = runs.some((run) => !run.offLinux) ? runs.filter((run) => !run.offLinux) : runs;
+    const chosen = runs.some((run) => !run.nonLinux) ? runs.filter((run) => !run.nonLinux) : runs;
     if (called) {
       return chosen.flatMap(({ scope }) =>
         depth < MAX_NESTING
-          ? this.workflow(called, filledMap(field(job, "with"), scope), depth + 1)
+          ? this.workflow(called, interpolateMap(field(job, "with"), scope), depth + 1)
           : [],
       );
     }
-    // Another repository's workflow cannot be read, but may be said to hold checks.
+    // Another repository's workflow cannot be read, but its name may show that it runs checks.
     if (/\b(?:ci|tests?|lint|checks?|quality)\b/.test(actionOf(job)) && chosen.length > 0)
-      return [{ title: "checks", script: actionOf(job), needsItsJob: true }];
+      return [{ title: "checks", script: actionOf(job), dependsOnJob: true }];
     let isPortable = !listed.some(checksOutOtherCode);
     return listed.flatMap((step) => {
       const found: Step[] = [];
-      for (const { scope, isExtra, offLinux } of chosen) {
+      for (const { scope, isExtra, nonLinux } of chosen) {
         if (isExtra && found.length > 0) break;
         for (const one of this.#step(step, scope, folder, depth)) {
-          const needsItsJob = !isPortable || SWAPS_DEPENDENCIES.test(one.script);
-          found.push({ ...one, job, needs, offLinux, needsItsJob });
+          const dependsOnJob = !isPortable || SWAPS_DEPENDENCIES.test(one.script);
+          found.push({ ...one, job, needs, nonLinux, dependsOnJob });
         }
       }
-      isPortable &&= !found.some(({ needsItsJob }) => needsItsJob);
+      isPortable &&= !found.some(({ dependsOnJob }) => dependsOnJob);
       return found;
     });
   }
@@ -136,7 +138,7 @@ class WorkflowReader {
     const scope = withEnv(outer, step);
     if (!isEnforced(step, scope)) return [];
     const action = actionOf(step);
-    const inputs = filledMap(field(step, "with"), scope);
+    const inputs = interpolateMap(field(step, "with"), scope);
     const tool = /\/setup-(\w+)$/.exec(action)?.[1];
     const version = inputs[`${tool}-version`];
     if (tool && version && /^\d[\w.]*$/.test(version)) this.toolchains[tool] ??= version;
@@ -159,8 +161,8 @@ class WorkflowReader {
     return [
       {
         title: lineOf(field(step, "name")),
-        script: filled(script, scope),
-        folder: folder && filled(folder, scope),
+        script: interpolate(script, scope),
+        folder: folder && interpolate(folder, scope),
         variables: scope.env,
       },
     ];

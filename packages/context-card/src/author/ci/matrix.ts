@@ -2,9 +2,9 @@ import { isObject } from "@mcp-cards/core";
 import { field, itemsOf } from "../../project/values.js";
 
 // GitHub's own limit.
-const MAX_LEGS = 256;
+const MAX_ENTRIES = 256;
 
-export interface Leg {
+export interface MatrixEntry {
   values: Record<string, unknown>;
   /** Whether `include` added it beside the combinations, as is done for special cases. */
   isExtra: boolean;
@@ -14,20 +14,20 @@ const same = (one: unknown, other: unknown): boolean =>
   JSON.stringify(one) === JSON.stringify(other);
 
 /** The runs that GitHub makes of a job. Undefined when the matrix is computed in CI. */
-export function legsOf(matrix: unknown): Leg[] | undefined {
+export function expandMatrix(matrix: unknown): MatrixEntry[] | undefined {
   if (matrix === undefined) return [{ values: {}, isExtra: false }];
   if (!isObject(matrix) || !Object.values(matrix).every(Array.isArray)) return undefined;
   const axes = Object.keys(matrix).filter((key) => key !== "include" && key !== "exclude");
-  const listed = (key: string): Leg["values"][] =>
-    itemsOf(field(matrix, key)).filter(isObject).slice(0, MAX_LEGS);
-  let combinations: Leg["values"][] = axes.length > 0 ? [{}] : [];
+  const listed = (key: string): MatrixEntry["values"][] =>
+    itemsOf(field(matrix, key)).filter(isObject).slice(0, MAX_ENTRIES);
+  let combinations: MatrixEntry["values"][] = axes.length > 0 ? [{}] : [];
   for (const axis of axes) {
-    const choices = itemsOf(matrix[axis]).slice(0, MAX_LEGS);
+    const choices = itemsOf(matrix[axis]).slice(0, MAX_ENTRIES);
     combinations = combinations
       .flatMap((values) => choices.map((choice) => ({ ...values, [axis]: choice })))
-      .slice(0, MAX_LEGS);
+      .slice(0, MAX_ENTRIES);
   }
-  const fits = (values: Leg["values"], entry: Leg["values"]): boolean =>
+  const fits = (values: MatrixEntry["values"], entry: MatrixEntry["values"]): boolean =>
     axes.every((axis) => !(axis in entry) || same(entry[axis], values[axis]));
   const excluded = listed("exclude");
   combinations = combinations.filter((values) => !excluded.some((entry) => fits(values, entry)));

@@ -11,9 +11,9 @@ export interface Step {
   /** Services and unusual toolchains that its job starts with. */
   needs?: string[];
   /** Whether it runs only on macOS or Windows. */
-  offLinux?: boolean;
+  nonLinux?: boolean;
   /** Whether it works on something that its job fetched or changed. */
-  needsItsJob?: boolean;
+  dependsOnJob?: boolean;
 }
 
 export interface Pipeline {

@@ -73,7 +73,7 @@ export function namedCommands(
 export const commandsWhere = (...rows: [unknown, Purpose, string][]): Command[] =>
   rows.flatMap(([holds, purpose, command]) => (holds ? [{ purpose, command }] : []));
 
-export const present = (...values: (string | false | undefined)[]): string[] =>
+export const compact = (...values: (string | false | undefined)[]): string[] =>
   values.filter((value): value is string => Boolean(value));
 
 /** Whether a name from a manifest can go into a command as it is, in any shell. */

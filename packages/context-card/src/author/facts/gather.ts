@@ -1,18 +1,18 @@
 import { basename, join } from "node:path";
 import { isFolder } from "@mcp-cards/core/internal";
 import { manifestIdentity } from "../../identity/manifests.js";
-import { noting } from "../../project/problems.js";
+import { collectProblem } from "../../project/problems.js";
 import { type CiFile, checksIn } from "../ci/checks.js";
 import { pipelinesOf } from "../ci/pipelines.js";
 import type { Pipeline } from "../ci/step.js";
 import { Repository } from "../repository.js";
-import { type Facts, present } from "./facts.js";
+import { compact, type Facts } from "./facts.js";
 import { type Intent, intentOf } from "./faf.js";
 import { goFacts } from "./go.js";
 import { gradleFacts, mavenFacts } from "./jvm.js";
 import { makeFacts } from "./make.js";
 import { nodeFacts } from "./node.js";
-import { runOnce, scriptsOf } from "./node-scripts.js";
+import { scriptsOf, withoutWatch } from "./node-scripts.js";
 import { otherFacts } from "./other.js";
 import { pinsOf } from "./pins.js";
 import { aiPolicyOf } from "./policy.js";
@@ -33,7 +33,7 @@ const READERS: ((repository: Repository, ci: string) => Facts)[] = [
   otherFacts,
 ];
 
-const LANDMARKS: [role: string, ...names: (string | RegExp)[]][] = [
+const STANDARD_PATHS: [role: string, ...names: (string | RegExp)[]][] = [
   ["source code", "src"],
   ["commands", "cmd"],
   ["internal packages", "internal"],
@@ -46,10 +46,10 @@ const LANDMARKS: [role: string, ...names: (string | RegExp)[]][] = [
   ["the history of releases", /^(?:changelog|changes|history)(?:\.\w+)?$/i],
 ];
 
-export interface Gathered extends Required<Omit<Facts, "description">> {
+export interface RepositoryFacts extends Required<Omit<Facts, "description">> {
   description: string | undefined;
   intent: Intent | undefined;
-  landmarks: { name: string; role: string }[];
+  standardPaths: { name: string; role: string }[];
   ci: CiFile[];
   /** The file with rules on AI contributions. */
   aiPolicy: string | undefined;
@@ -61,22 +61,25 @@ export interface Gathered extends Required<Omit<Facts, "description">> {
   notices: string[];
 }
 
-export async function gatherFacts(root: string): Promise<Gathered> {
+export async function gatherFacts(root: string): Promise<RepositoryFacts> {
   const repository = new Repository(root);
   const problems: string[] = [];
   const notices: string[] = [];
-  const pipelines = (await noting(problems, () => pipelinesOf(repository))) ?? [];
+  const pipelines = (await collectProblem(problems, () => pipelinesOf(repository))) ?? [];
   const scripts = pipelines.flatMap(({ steps }) => steps.map(({ script }) => script));
   const ci = [...new Set(scripts)].join("\n");
-  const all: Facts[] = [(await noting(problems, () => manifestIdentity(root)))?.identity ?? {}];
-  for (const read of READERS) all.push((await noting(problems, () => read(repository, ci))) ?? {});
+  const all: Facts[] = [
+    (await collectProblem(problems, () => manifestIdentity(root)))?.identity ?? {},
+  ];
+  for (const read of READERS)
+    all.push((await collectProblem(problems, () => read(repository, ci))) ?? {});
   const members = all.flatMap((facts) => facts.members ?? []);
   return {
-    name: present(...all.map(({ name }) => name))[0] ?? basename(root),
-    description: present(...all.map(({ description }) => description))[0],
+    name: compact(...all.map(({ name }) => name))[0] ?? basename(root),
+    description: compact(...all.map(({ description }) => description))[0],
     stack: [...new Set(all.flatMap(({ stack = [] }) => stack))],
     pins: [
-      ...((await noting(problems, () => pinsOf(repository))) ?? []),
+      ...((await collectProblem(problems, () => pinsOf(repository))) ?? []),
       ...all.flatMap(({ pins = [] }) => pins),
       ...javaInCi(pipelines),
     ],
@@ -85,20 +88,20 @@ export async function gatherFacts(root: string): Promise<Gathered> {
     members,
     conventions: [
       ...all.flatMap(({ conventions = [] }) => conventions),
-      ...present(
+      ...compact(
         repository.find(".editorconfig") && "`.editorconfig` sets indentation and line ends.",
         repository.find(".pre-commit-config.yaml") &&
           "pre-commit hooks are in `.pre-commit-config.yaml`.",
       ),
     ],
-    intent: await noting(notices, () => intentOf(repository)),
-    landmarks: LANDMARKS.flatMap(([role, ...names]) =>
-      present(repository.find(...names))
+    intent: await collectProblem(notices, () => intentOf(repository)),
+    standardPaths: STANDARD_PATHS.flatMap(([role, ...names]) =>
+      compact(repository.find(...names))
         .filter((name) => !members.some(({ folder }) => folder === name))
         .map((name) => ({ name: isFolder(join(root, name)) ? `${name}/` : name, role })),
     ),
-    ci: (await noting(problems, () => checksOf(repository, pipelines))) ?? [],
-    aiPolicy: await noting(notices, () => aiPolicyOf(repository)),
+    ci: (await collectProblem(problems, () => checksOf(repository, pipelines))) ?? [],
+    aiPolicy: await collectProblem(notices, () => aiPolicyOf(repository)),
     settingsTemplate: repository.find(/^\.env\.(?:example|sample|template)$/),
     problems: [...new Set(problems)],
     notices,
@@ -107,7 +110,7 @@ export async function gatherFacts(root: string): Promise<Gathered> {
 
 /** A pom names the Java that it compiles for, which may be too old to build with. */
 const javaInCi = (pipelines: Pipeline[]): string[] =>
-  present(...pipelines.map(({ toolchains }) => toolchains?.java))
+  compact(...pipelines.map(({ toolchains }) => toolchains?.java))
     .slice(0, 1)
     .map((version) => `\`Java ${version}\` in CI`);
 
@@ -116,8 +119,8 @@ function checksOf(repository: Repository, pipelines: Pipeline[]): CiFile[] {
   return checksIn(pipelines).map((file) => ({
     ...file,
     checks: file.checks.map((check) => {
-      const manifest = repository.json(present(check.folder, "package.json").join("/"));
-      return { ...check, command: runOnce(check.command, scriptsOf(manifest)) };
+      const manifest = repository.json(compact(check.folder, "package.json").join("/"));
+      return { ...check, command: withoutWatch(check.command, scriptsOf(manifest)) };
     }),
   }));
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Repository } from "../repository.js";
-import { commandsWhere, type Facts, isPlainWord, present } from "./facts.js";
+import { commandsWhere, compact, type Facts, isPlainWord } from "./facts.js";
 
 export function goFacts(repository: Repository): Facts {
   const module = repository.text("go.mod");
@@ -9,9 +9,9 @@ export function goFacts(repository: Repository): Facts {
   const used = [...(work ?? "").matchAll(/^use[ \t]*(?:\(([^()]*)\)|(\S+))/gm)].flatMap(
     ([, block, one]) => (block ?? one ?? "").split(/\s+/),
   );
-  const folders = repository.members(present(...used), "go.mod").filter(isPlainWord);
+  const folders = repository.members(compact(...used), "go.mod").filter(isPlainWord);
   // `./...` does not reach a workspace's other modules.
-  const packages = present(
+  const packages = compact(
     module !== undefined && "./...",
     ...folders.map((folder) => `./${folder}/...`),
   ).join(" ");
@@ -20,7 +20,7 @@ export function goFacts(repository: Repository): Facts {
   const linter = repository.find(/^\.golangci\./);
   return {
     stack: [version ? `Go >=${version}` : "Go"],
-    pins: present(toolchain && `\`${toolchain.replaceAll("`", "")}\` in \`go.mod\``),
+    pins: compact(toolchain && `\`${toolchain.replaceAll("`", "")}\` in \`go.mod\``),
     commands: commandsWhere(
       [packages, "build", `go build ${packages}`],
       [packages, "test", `go test ${packages}`],

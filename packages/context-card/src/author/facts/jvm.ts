@@ -1,12 +1,12 @@
 import type { Repository } from "../repository.js";
-import { commandsWhere, type Facts, present } from "./facts.js";
+import { commandsWhere, compact, type Facts } from "./facts.js";
 
 export function mavenFacts(repository: Repository): Facts {
   const pom = pomOf(repository, "pom.xml");
   if (pom === undefined) return {};
   const mvn = repository.find("mvnw") ? "./mvnw" : "mvn";
   const modules = [...pom.matchAll(/<module>([^<]+)<\/module>/g)].map(([, name]) => name?.trim());
-  const folders = repository.members(present(...modules), "pom.xml");
+  const folders = repository.members(compact(...modules), "pom.xml");
   // Without this, each module that lacks the test fails.
   const lenient = folders.length > 0 ? " -Dsurefire.failIfNoSpecifiedTests=false" : "";
   return {

@@ -27,12 +27,12 @@ const RUNS_A_SCRIPT = /^((?:\w+=\S* )*(npm|pnpm|yarn|bun) (?:run |run-script )?(
 /** Arguments given to a script go to its last command. */
 const lastCommandOf = (body = ""): string => (body.split(/&&|;/).at(-1) ?? "").slice(0, 1000);
 
-/** npm alone keeps flags for itself, up to a `--`. */
+/** Only npm needs a `--` before the script's own flags. */
 const withArguments = (command: string, more: string): string =>
   `${command}${/^(?:\w+=\S* )*npm /.test(command) && !command.includes(" -- ") ? " --" : ""} ${more}`;
 
 /** `command`, with the flag that stops it from watching if it runs a script that would. */
-export function runOnce(command: string, scripts: Scripts): string {
+export function withoutWatch(command: string, scripts: Scripts): string {
   const [, , , script = "", rest = ""] = RUNS_A_SCRIPT.exec(command) ?? [];
   const runs = scripts.has(script) ? lastCommandOf(scripts.get(script)) + rest : command;
   const isRunner = scripts.has(script) || /^(?:npx|bunx|pnpm|yarn) (?:exec )?vitest/.test(command);
@@ -57,7 +57,7 @@ export function oneTest(
   const scripted = ONE_TEST.find(([runner]) => last.split(" ").includes(runner));
   const installed = ONE_TEST.find(([runner]) => uses(runner));
   const command =
-    (scripted && withArguments(runOnce(manager.run("test"), scripts), scripted[1])) ||
+    (scripted && withArguments(withoutWatch(manager.run("test"), scripts), scripted[1])) ||
     (/\bnode (?:\S+ )*--test\b/.test(last) && 'node --test --test-name-pattern "NAME" FILE') ||
     (/\bbun test\b/.test(last) && 'bun test FILE -t "NAME"') ||
     (installed && `${manager.exec} ${installed[2]} ${installed[1]}`);

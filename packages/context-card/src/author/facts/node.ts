@@ -2,20 +2,20 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { codeSpan, isObject } from "@mcp-cards/core";
 import { findProjectRoot } from "@mcp-cards/core/internal";
-import { nameIn } from "../../project/files.js";
+import { relativeName } from "../../project/files.js";
 import { withParents } from "../../project/folders.js";
 import { field, lineOf, linesOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
 import {
   commandsWhere,
+  compact,
   type Facts,
   isPlainWord,
   type Member,
   namedCommands,
   type Program,
-  present,
 } from "./facts.js";
-import { oneTest, runOnce, scriptsOf } from "./node-scripts.js";
+import { oneTest, scriptsOf, withoutWatch } from "./node-scripts.js";
 
 interface Manager {
   lockfiles: string[];
@@ -71,19 +71,19 @@ export function nodeFacts(repository: Repository): Facts {
   const members = membersOf(repository, manifest, name);
   const configured = (tool: string, dependency: string, config: RegExp): string | false =>
     (uses(dependency) || repository.find(config) !== undefined) && tool;
-  const styleTools = present(
+  const styleTools = compact(
     configured("Biome", "@biomejs/biome", /^biome\.jsonc?$/),
     configured("ESLint", "eslint", /^(?:\.eslintrc|eslint\.config\.)/),
     configured("oxfmt", "oxfmt", /^\.oxfmtrc/),
     configured("Prettier", "prettier", /^(?:\.prettierrc|prettier\.config\.)/),
   );
   const scripts = scriptsOf(manifest);
-  const named = namedCommands(scripts, (script) => runOnce(manager.run(script), scripts));
+  const named = namedCommands(scripts, (script) => withoutWatch(manager.run(script), scripts));
   const formatter = Object.entries(FORMATTERS).find(([dependency]) => uses(dependency))?.[1];
   const pinned = lineOf(field(manifest, "packageManager"))?.split("+")[0];
   return {
-    pins: present(pinned && `${codeSpan(pinned)} in \`package.json\``),
-    stack: present(
+    pins: compact(pinned && `${codeSpan(pinned)} in \`package.json\``),
+    stack: compact(
       repository.find("tsconfig.json", "tsconfig.base.json") ||
         (uses("typescript") && members.length > 0)
         ? "TypeScript"
@@ -108,7 +108,7 @@ export function nodeFacts(repository: Repository): Facts {
       programsOf(repository, folder),
     ),
     members,
-    conventions: present(
+    conventions: compact(
       isStrict(repository) && "TypeScript is in strict mode.",
       manifest.type === "module" && "Code is ES modules: use `import`, not `require`.",
       styleTools.length > 0 &&
@@ -139,7 +139,7 @@ function managerOf(root: string, manifest: unknown): ManagerName {
   const declared = lineOf(field(manifest, "packageManager"))?.split("@")[0];
   // A workspace's member has its lockfile at the repository's top.
   const top = findProjectRoot(root) ?? root;
-  const locked = [...withParents(nameIn(top, root)), ""].flatMap((folder) =>
+  const locked = [...withParents(relativeName(top, root)), ""].flatMap((folder) =>
     names.filter((name) =>
       MANAGERS[name].lockfiles.some((file) => existsSync(join(top, folder, file))),
     ),
@@ -173,9 +173,9 @@ function membersOf(repository: Repository, manifest: unknown, manager: ManagerNa
     const name = lineOf(field(member, "name"));
     const scripts = scriptsOf(member);
     const isTestable = name && isPlainWord(name) && scripts.has("test");
-    // Whatever follows the script's own command is what stops it from watching.
+    // Keep only the flags that were added to turn off watch mode.
     const { run, testMember } = MANAGERS[manager];
-    const flags = runOnce(run("test"), scripts).slice(run("test").length);
+    const flags = withoutWatch(run("test"), scripts).slice(run("test").length);
     return {
       folder,
       name,

@@ -1,7 +1,7 @@
 import { isObject } from "@mcp-cards/core";
 import { entriesOf, field, lineOf, linesOf } from "../../project/values.js";
 import type { Repository } from "../repository.js";
-import { commandsWhere, type Facts, type Program, present } from "./facts.js";
+import { commandsWhere, compact, type Facts, type Program } from "./facts.js";
 
 export function pythonFacts(repository: Repository, ci: string): Facts {
   if (!repository.find("pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "pytest.ini"))
@@ -12,7 +12,7 @@ export function pythonFacts(repository: Repository, ci: string): Facts {
     ["uv", "poetry", "pdm"].find((name) => repository.find(`${name}.lock`)) ??
     ["uv", "poetry", "pdm"].find(hasTable) ??
     (repository.find("Pipfile") && "pipenv");
-  const requirements = present(
+  const requirements = compact(
     repository.find("requirements.txt"),
     repository.find("requirements-dev.txt", "dev-requirements.txt"),
   );
@@ -52,7 +52,7 @@ export function pythonFacts(repository: Repository, ci: string): Facts {
     "pyproject.toml",
   );
   return {
-    stack: present(version ? `Python ${version}` : "Python", manager),
+    stack: compact(version ? `Python ${version}` : "Python", manager),
     commands: commandsWhere(
       [manager, "install", installs[manager ?? ""] ?? ""],
       [
@@ -71,7 +71,7 @@ export function pythonFacts(repository: Repository, ci: string): Facts {
       [ruff, "lint", tool("ruff check .")],
       [uses("flake8", ".flake8"), "lint", tool("flake8")],
       [
-        // With no `files`, which folders it should check is a guess that CI does not need.
+        // Without `files`, "mypy ." is a guess. Where there is CI, its own command is listed instead.
         uses("mypy", "mypy.ini", ".mypy.ini") && (!ci || field(project, "tool", "mypy", "files")),
         "types",
         run(field(project, "tool", "mypy", "files") ? "mypy" : "mypy ."),
@@ -123,7 +123,7 @@ function declaredPackages(
 
 /** Package names in any nesting of requirement lists and of tables keyed by name. */
 function namesIn(value: unknown): string[] {
-  if (typeof value === "string") return present(/^\s*([A-Za-z][\w.-]*)/.exec(value)?.[1]);
+  if (typeof value === "string") return compact(/^\s*([A-Za-z][\w.-]*)/.exec(value)?.[1]);
   if (Array.isArray(value)) return value.flatMap(namesIn);
   return entriesOf(value).flatMap(([key, inner]) =>
     Array.isArray(inner) ? namesIn(inner) : [key, ...(isObject(inner) ? namesIn(inner) : [])],

@@ -1,15 +1,15 @@
 import { orUndefined } from "../../project/problems.js";
 import type { Fact } from "../store.js";
-import { type Citation, parseCitation, placeOf } from "./citation.js";
-import { citable, codeOf } from "./cited-files.js";
-import type { Code } from "./code.js";
+import { type Citation, formatLocation, parseCitation } from "./citation.js";
+import { citableFile, codeOf } from "./cited-files.js";
+import type { TokenizedFile } from "./code.js";
 import { Renames } from "./renames.js";
 
 // Anything shorter turns up in unrelated files.
-const FEWEST_TOKENS_TO_FOLLOW = 4;
+const MIN_TOKENS_TO_TRACK = 4;
 const SEARCHED_BYTES = 4 * 2 ** 20;
-// What searching a file again costs, beside reading it.
-const SECOND_LOOK = 0.02;
+// The share of its size that a file counts for once it has been tokenised.
+const CACHED_FILE_COST = 0.02;
 
 export interface CheckedCitation {
   state: "unchanged" | "moved" | "changed" | "gone";
@@ -27,9 +27,9 @@ export interface CheckedFact extends Fact {
 export const isStale = ({ citations = [] }: CheckedFact): boolean =>
   citations.some(({ state }) => state === "changed" || state === "gone");
 
-/** Checks citations against the project as it is now. One lasts for one read. */
+/** Checks citations against the project as it is now. Make a new one for each call. */
 export class CitationCheck {
-  readonly #codes = new Map<string, Code | undefined>();
+  readonly #codes = new Map<string, TokenizedFile | undefined>();
   readonly #sizes = new Map<string, number | undefined>();
   readonly #renames: Renames;
 
@@ -60,16 +60,16 @@ export class CitationCheck {
   #check(cited: Citation, fact: Fact): CheckedCitation {
     const result = (state: CheckedCitation["state"], now = cited): CheckedCitation => ({
       state,
-      place: placeOf(now),
+      place: formatLocation(now),
       path: now.path,
-      ...(placeOf(now) !== placeOf(cited) && { was: placeOf(cited) }),
+      ...(formatLocation(now) !== formatLocation(cited) && { was: formatLocation(cited) }),
     });
     const isThere = this.#sizeOf(cited.path) !== undefined;
     const path = isThere ? cited.path : this.#newPath(cited, fact);
     if (!path) return result("gone");
     const now = this.#find(cited, path);
     if (!now) return result("changed", { ...cited, path });
-    return result(placeOf(now) === placeOf(cited) ? "unchanged" : "moved", now);
+    return result(formatLocation(now) === formatLocation(cited) ? "unchanged" : "moved", now);
   }
 
   #find({ lines, fingerprint }: Citation, path: string): Citation | undefined {
@@ -77,7 +77,7 @@ export class CitationCheck {
     if (!this.#codes.has(path))
       this.#codes.set(
         path,
-        orUndefined(() => codeOf(citable(this.root, path))),
+        orUndefined(() => codeOf(citableFile(this.root, path))),
       );
     const code = this.#codes.get(path);
     if (!lines) return code?.fingerprint() === fingerprint ? { path } : undefined;
@@ -88,10 +88,10 @@ export class CitationCheck {
   #newPath(cited: Citation, { commit }: Fact): string | undefined {
     const renamed = this.#renames.byGit(cited.path, commit);
     if (renamed && this.#sizeOf(renamed) !== undefined) return renamed;
-    if (!(Number.parseInt(cited.fingerprint ?? "", 10) >= FEWEST_TOKENS_TO_FOLLOW))
-      return undefined;
+    if (!(Number.parseInt(cited.fingerprint ?? "", 10) >= MIN_TOKENS_TO_TRACK)) return undefined;
     return this.#renames.candidates(cited.path, commit).find((path) => {
-      const cost = (this.#sizeOf(path) ?? Infinity) * (this.#codes.has(path) ? SECOND_LOOK : 1);
+      const cost =
+        (this.#sizeOf(path) ?? Infinity) * (this.#codes.has(path) ? CACHED_FILE_COST : 1);
       if (cost > this.searchable) return false;
       this.searchable -= cost;
       return this.#find(cited, path);
@@ -103,7 +103,7 @@ export class CitationCheck {
     if (!this.#sizes.has(path))
       this.#sizes.set(
         path,
-        orUndefined(() => citable(this.root, path).stats?.size),
+        orUndefined(() => citableFile(this.root, path).stats?.size),
       );
     return this.#sizes.get(path);
   }

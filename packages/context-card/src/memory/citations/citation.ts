@@ -13,7 +13,7 @@ export interface Citation {
 export type Lines = readonly [first: number, last: number];
 
 const FINGERPRINT = /@(\d{1,9}\.[0-9a-f]{16}(?:\.\d{1,9})?)$/;
-// The second form is that of a forge's links.
+// Either `:1-4`, or `#L1-L4` as in GitHub's links.
 const LINES = /(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?$/;
 
 export function parseCitation(written: string): Citation {
@@ -27,7 +27,7 @@ export function parseCitation(written: string): Citation {
   };
 }
 
-export const placeOf = ({ path, lines }: Citation): string =>
+export const formatLocation = ({ path, lines }: Citation): string =>
   lines ? `${path}:${[...new Set(lines)].join("-")}` : path;
 
 /** The fact with its citations, which start at folder `from`, starting at `to`. "" is the project. */
@@ -37,4 +37,6 @@ export function rebased(fact: Fact, from: string, to: string): Fact {
 }
 
 export const formatCitation = (citation: Citation): string =>
-  citation.fingerprint ? `${placeOf(citation)}@${citation.fingerprint}` : placeOf(citation);
+  citation.fingerprint
+    ? `${formatLocation(citation)}@${citation.fingerprint}`
+    : formatLocation(citation);

@@ -1,4 +1,4 @@
-// Source text as a row of tokens, without what a formatter may change. Fingerprints are stored in
+// Source text as a list of tokens, without what a formatter may change. Fingerprints are stored in
 // users' files, so the tokens and the hashes must never change.
 import type { Lines } from "./citation.js";
 
@@ -11,7 +11,7 @@ const MULTIPLIERS = [0x01000193, 0x5bd1e995];
 
 type Span = readonly [from: number, to: number];
 
-export class Code {
+export class TokenizedFile {
   /** By token: its line, and whether a cited piece may begin there or end before it. */
   readonly #lines: number[] = [];
   readonly #isEdge: boolean[] = [];
@@ -35,7 +35,7 @@ export class Code {
       if (startsLine && countsIndents) {
         const isWrapped = OPENERS.has(previous) || previous === "," || CLOSERS.has(token);
         const step = Math.sign(index - lineStart - indent);
-        // It belongs to no line, so that it counts only between two cited ones.
+        // An indent token sits between lines, so it counts only when both are cited.
         if (step !== 0 && !isWrapped && previous) this.#add(` ${step}`, line - 0.5, true);
         indent = index - lineStart;
       }
@@ -66,7 +66,7 @@ export class Code {
       ([from, to]): Lines => [this.#lines[from] as number, this.#lines[to - 1] as number],
     );
     if (found.some(([first, last]) => first >= cited[0] && last <= cited[1])) return cited;
-    // With a copy missing, the others may only look like the cited one.
+    // With fewer copies than before, the cited one may be the one that changed.
     if (found.length < Number(fingerprint.split(".")[2] ?? 1)) return undefined;
     const distance = ([first]: Lines): number => Math.abs(first - cited[0]);
     return found.sort((one, other) => distance(one) - distance(other))[0];

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { sourceFolders } from "../../project/folders.js";
-import { askGit } from "../../project/git.js";
+import { gitOutput } from "../../project/git.js";
 
 const MAX_FOLDERS = 2000;
 const MAX_CANDIDATES = 200;
@@ -9,7 +9,7 @@ const MAX_COMMITS = 20;
 
 interface Changes {
   renamed: Map<string, string>;
-  /** Files that the commit had under no name. */
+  /** Files added since the commit. */
   added: string[];
 }
 
@@ -22,7 +22,7 @@ export class Renames {
 
   constructor(private readonly root: string) {}
 
-  /** git also knows a file that was edited on the way. */
+  /** git detects a rename even if the file was also edited. */
   byGit(path: string, commit: string | undefined): string | undefined {
     return this.#changesSince(commit)?.renamed.get(path);
   }
@@ -39,18 +39,18 @@ export class Renames {
   }
 
   #changesSince(commit = ""): Changes | undefined {
-    // It comes from the file, and goes into a command.
+    // The commit comes from the memory file and goes into a command, so it is validated.
     if (!/^[0-9a-f]{7,64}$/.test(commit)) return undefined;
     if (!this.#since.has(commit) && this.#since.size < MAX_COMMITS) {
       const flags = ["--cached", "--relative", "-M", "-z", "--name-status", "--diff-filter=AR"];
-      const listing = askGit(this.root, "diff-index", ...flags, commit, "--");
+      const listing = gitOutput(this.root, "diff-index", ...flags, commit, "--");
       this.#since.set(commit, listing === undefined ? undefined : changesIn(listing));
     }
     return this.#since.get(commit);
   }
 
   #untrackedFiles(): string[] {
-    this.#untracked ??= askGit(this.root, "ls-files", "-z", "-o", "--exclude-standard")?.split(
+    this.#untracked ??= gitOutput(this.root, "ls-files", "-z", "-o", "--exclude-standard")?.split(
       "\0",
     );
     return this.#untracked?.filter(Boolean) ?? [];

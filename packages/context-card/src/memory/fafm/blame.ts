@@ -2,8 +2,8 @@
 
 import { LRUCache } from "lru-cache";
 import { checkoutOf } from "../../project/checkout.js";
-import { nameIn, type ProjectFile } from "../../project/files.js";
-import { askGit } from "../../project/git.js";
+import { type ProjectFile, relativeName } from "../../project/files.js";
+import { gitOutput } from "../../project/git.js";
 import { orUndefined } from "../../project/problems.js";
 import { COMMIT_LENGTH, type Origin } from "../origin.js";
 import type { Fact } from "../store.js";
@@ -30,12 +30,12 @@ export function originsOf(root: string, file: ProjectFile): (fact: Fact) => Orig
 }
 
 function blame(root: string, { path, name }: ProjectFile, commit: string): Origins {
-  const listing = askGit(root, ...BLAME, commit, "--", nameIn(root, path)) ?? "";
+  const listing = gitOutput(root, ...BLAME, commit, "--", relativeName(root, path)) ?? "";
   const isShallow = (): boolean =>
-    askGit(root, "rev-parse", "--is-shallow-repository")?.trim() === "true";
+    gitOutput(root, "rev-parse", "--is-shallow-repository")?.trim() === "true";
   const commits = new Map<string, Origin | undefined>();
   const lines = Array.from(listing.matchAll(BLAMED_LINE), ([, id = "", about = "", text = ""]) => {
-    // A shallow clone's first commit stands for all that came before it.
+    // In a shallow clone, blame gives all older lines to the first commit, so they get no origin.
     if (!commits.has(id))
       commits.set(id, /^boundary$/m.test(about) && isShallow() ? undefined : originOf(id, about));
     return { text: text.replace(/^\ufeff/, ""), origin: commits.get(id) };

@@ -27,7 +27,7 @@ export function factsOfBoth(ours: readonly Fact[], theirs: readonly Fact[]): Fac
   return ours.concat(theirs.filter((fact) => !known.has(keyOf(fact))));
 }
 
-export const unresolved = (name: string): UserError =>
+export const unresolvedConflict = (name: string): UserError =>
   new UserError({
     code: "merge_conflict",
     message: `${name} has a merge conflict, so it was not changed.`,

@@ -1,7 +1,7 @@
 // Reads and writes a memory file, keeping its encoding and line ends.
 import { isUtf8 } from "node:buffer";
 import { decodeText, encodeText, readBytes, writeFileAtomic } from "@mcp-cards/core/files";
-import { refuseIfSaved } from "../../project/concurrent-save.js";
+import { assertUnchanged } from "../../project/concurrent-save.js";
 import type { ProjectFile } from "../../project/files.js";
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
@@ -47,5 +47,5 @@ export const writeDiskFile = (
 ): Promise<void> =>
   writeFileAtomic(file.path, content, {
     mode,
-    beforeReplace: () => refuseIfSaved(file, () => areSame(bytesOf(file), before.saved)),
+    beforeReplace: () => assertUnchanged(file, () => areSame(bytesOf(file), before.saved)),
   });

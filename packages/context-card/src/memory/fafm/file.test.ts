@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { changed, isSplit, readFafm, withHeader } from "./file.js";
-import { parseWhole } from "./full-parse.js";
+import { applyChange, isSplit, readFafm, withHeader } from "./file.js";
+import { parseFull } from "./full-parse.js";
 
 const NAME = "project.fafm";
 const now = new Date("2026-01-02T03:04:05Z");
@@ -104,12 +104,12 @@ function apply(file, { kind, at, text, tags, expires }) {
   };
   if (kind === "append" || !old) {
     return [
-      changed(withHeader(file, NAME, "@t", now), NAME, { kind: "append", facts: [fact] }, now),
+      applyChange(withHeader(file, NAME, "@t", now), NAME, { kind: "append", facts: [fact] }, now),
       [...file.facts, fact],
     ];
   }
   return [
-    changed(file, NAME, { kind, index, old, fact }, now),
+    applyChange(file, NAME, { kind, index, old, fact }, now),
     file.facts.toSpliced(index, 1, ...(kind === "replace" ? [fact] : [])),
   ];
 }
@@ -119,10 +119,10 @@ describe("against a full parse", () => {
     fc.assert(
       fc.property(anyFile, fc.array(step, { minLength: 1, maxLength: 4 }), (source, steps) => {
         let file = read(source);
-        expect(file.facts).toEqual(parseWhole(source, NAME).facts);
+        expect(file.facts).toEqual(parseFull(source, NAME).facts);
         for (const one of steps) {
           const [next, expected] = apply(file, one);
-          expect(parseWhole(next.bytes.toString(), NAME).facts).toEqual(expected);
+          expect(parseFull(next.bytes.toString(), NAME).facts).toEqual(expected);
           expect(next.facts).toEqual(expected);
           file = next;
         }
@@ -177,7 +177,7 @@ describe("against a full parse", () => {
           const from = at % (edited.length + 1);
           edited = (edited.slice(0, from) + inserted + edited.slice(from + length)).toWellFormed();
         }
-        const expected = outcome(() => parseWhole(edited, NAME));
+        const expected = outcome(() => parseFull(edited, NAME));
         expect(outcome(() => read(edited))).toEqual(expected);
         expect(outcome(() => read(edited, read(source)))).toEqual(expected);
       }),
@@ -193,7 +193,7 @@ describe("against a full parse", () => {
     fc.assert(
       fc.property(value, value, (written, tags) => {
         const source = `memory:\n  facts:\n  - text: ${written}\n    tags: ${tags}\n`;
-        expect(outcome(() => read(source))).toEqual(outcome(() => parseWhole(source, NAME)));
+        expect(outcome(() => read(source))).toEqual(outcome(() => parseFull(source, NAME)));
       }),
       { numRuns: Number(process.env.FC_RUNS ?? 1500) },
     );
@@ -235,7 +235,7 @@ it("changes only the fact and the timestamp", () => {
   ].join("\n");
   const stamped = source.replace("2020-01-01T00:00:00.000Z", "2026-01-02T03:04:05Z");
   const file = read(source);
-  const after = (change) => changed(file, NAME, change, now).bytes.toString();
+  const after = (change) => applyChange(file, NAME, change, now).bytes.toString();
   expect(
     after({ kind: "replace", index: 0, old: file.facts[0], fact: { id: "a", text: "new" } }),
   ).toBe(stamped.replace("old", '"new"').replace(": verified", ': "unverified"'));
@@ -294,5 +294,5 @@ it("refuses an edit that would change another fact through an alias", () => {
     "memory:\n  facts:\n  - {id: a, text: &shared same}\n  - {id: b, text: *shared}\n",
   );
   const change = { kind: "replace", index: 0, old: file.facts[0], fact: { id: "a", text: "new" } };
-  expect(() => changed(file, NAME, change, now)).toThrow("cannot be made");
+  expect(() => applyChange(file, NAME, change, now)).toThrow("cannot be made");
 });

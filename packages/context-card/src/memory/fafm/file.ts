@@ -10,9 +10,9 @@ import type { Fact } from "../store.js";
 import { factsOfBoth, sidesOf } from "./conflict.js";
 import { blockItems, type Change, editDocument, editList } from "./edits.js";
 import { isSameFact } from "./fact.js";
-import { parseWhole } from "./full-parse.js";
-import { readSplit, type SplitFile, STAMP } from "./incremental-parse.js";
-import { gapFor, spacerLines, spacersIn } from "./insertion-point.js";
+import { parseFull } from "./full-parse.js";
+import { LAST_ETCHED, parseIncrementally, type SplitFile } from "./incremental-parse.js";
+import { insertionPointFor, spacerLines, spacersIn } from "./insertion-point.js";
 import {
   applySplices,
   insertLines,
@@ -23,7 +23,7 @@ import {
   startOf,
 } from "./splices.js";
 
-// The library needs about 100 times a file's size in memory.
+// The YAML library needs about 100 times a file's size in memory.
 const MAX_WHOLE_PARSE_BYTES = 8 * 2 ** 20;
 
 export type FafmFile = (SplitFile | Pick<SplitFile, "bytes" | "header" | "facts">) & {
@@ -37,7 +37,7 @@ export const isSplit = (file: FafmFile | undefined): file is SplitFile =>
 /** `previous` is an earlier state of the same file, whose unchanged facts are reused. */
 export function readFafm(bytes: Buffer, name: string, previous?: FafmFile): FafmFile {
   if (previous?.bytes.equals(bytes)) return previous;
-  const split = readSplit(bytes, isSplit(previous) ? previous : undefined);
+  const split = parseIncrementally(bytes, isSplit(previous) ? previous : undefined);
   if (split) return split;
   const text = bytes.toString();
   if (bytes.length > MAX_WHOLE_PARSE_BYTES) {
@@ -49,12 +49,12 @@ export function readFafm(bytes: Buffer, name: string, previous?: FafmFile): Fafm
       `a file over ${limit} must be valid YAML with its facts in a plain block list, without aliases`,
     );
   }
-  const { header, facts } = parseWhole(text, name);
+  const { header, facts } = parseFull(text, name);
   return { bytes, header, facts };
 }
 
 /** The same, but a file that git left in conflict is read too. */
-export function readBothSides(bytes: Buffer, name: string, previous?: FafmFile): FafmFile {
+export function readWithConflicts(bytes: Buffer, name: string, previous?: FafmFile): FafmFile {
   try {
     return readFafm(bytes, name, previous);
   } catch (error) {
@@ -68,7 +68,7 @@ export function readBothSides(bytes: Buffer, name: string, previous?: FafmFile):
   }
 }
 
-/** The file with the lines that let git merge it, unless it has them or its list cannot. */
+/** The file with spacer lines added, unless it has them or its facts are not a block list. */
 export function withSpacers(file: FafmFile, name: string): FafmFile {
   if (!isSplit(file) || !spacersIn(file).next().done) return file;
   const bytes = withLines(file.bytes, file.bounds.at(-1) as number, spacerLines(file.indent));
@@ -81,15 +81,15 @@ function withLines(bytes: Buffer, at: number, lines: readonly string[]): Buffer 
   return Buffer.concat([bytes.subarray(0, at), Buffer.from(text), bytes.subarray(at)]);
 }
 
-/** The file with more facts, at the place that `writer` has in it. See gaps.ts. */
+/** The file with more facts, at this writer's insertion point. See insertion-point.ts. */
 export function withAdded(
   file: FafmFile,
   name: string,
   facts: readonly Fact[],
   writer: string,
 ): FafmFile {
-  const at = isSplit(file) ? gapFor(file, writer) : undefined;
-  if (!isSplit(file) || !at) return changed(file, name, { kind: "append", facts });
+  const at = isSplit(file) ? insertionPointFor(file, writer) : undefined;
+  if (!isSplit(file) || !at) return applyChange(file, name, { kind: "append", facts });
   const index = file.bounds.findIndex((bound) => bound >= at);
   const expected = file.facts.slice(0, index).concat(facts, file.facts.slice(index));
   return readEdited(
@@ -123,7 +123,7 @@ export function withHeader(file: FafmFile, name: string, namepoint: string, now:
  * The file after `change`, with `last_etched` set if `now` is given. The result is read back first,
  * so a wrong edit never reaches the disk.
  */
-export function changed(file: FafmFile, name: string, change: Change, now?: Date): FafmFile {
+export function applyChange(file: FafmFile, name: string, change: Change, now?: Date): FafmFile {
   const keepsList = change.kind !== "remove" || file.facts.length > 1;
   const edited =
     isSplit(file) && keepsList
@@ -134,7 +134,7 @@ export function changed(file: FafmFile, name: string, change: Change, now?: Date
       ? file.facts.concat(change.facts)
       : file.facts.toSpliced(change.index, 1, ...(change.kind === "replace" ? [change.fact] : []));
   try {
-    return readEdited(now ? stamped(edited, name, now) : edited, name, file, expected);
+    return readEdited(now ? withTimestamp(edited, name, now) : edited, name, file, expected);
   } catch (error) {
     throw error instanceof UserError ? cannotEdit(name) : error;
   }
@@ -193,9 +193,9 @@ function editWhole(bytes: Buffer, name: string, change: Change): Buffer {
 const timestamp = (now: Date): string => now.toISOString().replace(/\.\d+Z$/, "Z");
 
 /** Sets `last_etched`, in the quotes that it has. */
-function stamped(bytes: Buffer, name: string, now: Date): Buffer {
+function withTimestamp(bytes: Buffer, name: string, now: Date): Buffer {
   const line = bytes.indexOf("\nlast_etched:") + 1;
-  const usual = STAMP.exec(bytes.toString("latin1", line, line + 100));
+  const usual = LAST_ETCHED.exec(bytes.toString("latin1", line, line + 100));
   if (usual) {
     const from = line + usual.index;
     const written = Buffer.from(`${usual[1]}${timestamp(now)}${usual[1]}`);

@@ -15,13 +15,13 @@ export interface Header {
   legacyEntries: number;
 }
 
-export interface WholeParse {
+export interface FullParse {
   document: Document.Parsed;
   header: Header;
   facts: Fact[];
 }
 
-export function parseWhole(text: string, name: string): WholeParse {
+export function parseFull(text: string, name: string): FullParse {
   const document = parseYamlDocument(text, name);
   const fault = (path: (string | number)[], what: string): Error => {
     const node = path.length > 0 ? document.getIn(path, true) : document.contents;

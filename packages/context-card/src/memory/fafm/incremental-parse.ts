@@ -4,7 +4,7 @@
 import { isSeq } from "yaml";
 import { orUndefined } from "../../project/problems.js";
 import type { Fact } from "../store.js";
-import { type Header, parseWhole } from "./full-parse.js";
+import { type Header, parseFull } from "./full-parse.js";
 import { readItems } from "./items.js";
 
 export interface SplitFile {
@@ -21,15 +21,15 @@ export interface SplitFile {
 }
 
 /** The value of a top-level `last_etched` that is written as times usually are. */
-export const STAMP =
+export const LAST_ETCHED =
   /(?<=(?:^|\n)last_etched: {1,9})(["']?)\d{4}-[\dT:.+-]+[\dZ]\1(?=\r?\n| +#| *$)/;
 
 const LIST_START = /^(?: +(?:#[^\n]*)?\r?\n|#[^\n]*\n|\r?\n)*( *)-(?=\s)/;
 const SEARCHED_BYTES = 64 * 1024;
 const COMPARED_BYTES = 4096;
 
-/** Undefined when the facts are not a plain block list, or anything is amiss: parse it whole then. */
-export function readSplit(bytes: Buffer, previous?: SplitFile): SplitFile | undefined {
+/** Undefined when the facts are not a plain block list, or do not parse. The caller then runs the full parse. */
+export function parseIncrementally(bytes: Buffer, previous?: SplitFile): SplitFile | undefined {
   const list = findList(bytes);
   if (!list) return undefined;
   const { start, indent } = list;
@@ -38,7 +38,7 @@ export function readSplit(bytes: Buffer, previous?: SplitFile): SplitFile | unde
 
   const head = bytes.toString("utf8", 0, start);
   const tail = bytes.toString("utf8", read.bounds.at(-1));
-  const frame = [head.replace(STAMP, "0"), indent, tail.replace(STAMP, "0")].join("\0");
+  const frame = [head.replace(LAST_ETCHED, "0"), indent, tail.replace(LAST_ETCHED, "0")].join("\0");
   const header = frame === previous?.frame ? previous.header : headerOf(head, indent, tail);
   return header && { bytes, header, ...read, indent, frame };
 }
@@ -61,9 +61,9 @@ function findList(bytes: Buffer): { start: number; indent: number } | undefined 
   return undefined;
 }
 
-/** Parses the file with one stand-in for all its facts, and checks that it is the only fact. */
+/** Parses the file with one placeholder in place of its facts, and checks that it is the only fact. */
 function headerOf(head: string, indent: number, tail: string): Header | undefined {
-  const parsed = orUndefined(() => parseWhole(`${head}${" ".repeat(indent)}- fact\n${tail}`, ""));
+  const parsed = orUndefined(() => parseFull(`${head}${" ".repeat(indent)}- fact\n${tail}`, ""));
   const list = parsed?.document.getIn(["memory", "facts"], true);
   const isOurs =
     isSeq(list) &&

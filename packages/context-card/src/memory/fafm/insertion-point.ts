@@ -13,11 +13,11 @@ export const spacerLines = (indent: number): string[] =>
     ...Array.from({ length: SPACERS }, (_, at) => `# -- ${at + 1}`),
   ].map((line) => " ".repeat(indent) + line);
 
-/** Finds each, from the line end before it. Deeper than the list's dashes, one could be part of a fact's text. */
+/** Matches a spacer with the line end before it. A deeper one could be part of a fact's text. */
 export const spacerPattern = (indent: number): RegExp =>
   new RegExp(`\\n {0,${indent}}# -- (\\d{1,3})(?=\\r?\\n)`, "g");
 
-/** Each one's number, and where its line starts. */
+/** Each spacer's number, and where its line starts. */
 export function* spacersIn({
   bytes,
   indent,
@@ -36,19 +36,19 @@ export function* spacersIn({
  * The offset at which `writer` adds facts, or undefined for the list's end. It is before the fact or
  * spacer that scores highest for this writer, so it stays the same while other facts come and go.
  */
-export function gapFor(file: SplitFile, writer: string): number | undefined {
+export function insertionPointFor(file: SplitFile, writer: string): number | undefined {
   const { bytes, bounds, facts, indent } = file;
   const seed = Number.parseInt(shortHash(writer), 36);
   let best: { score: number; at?: number } = { score: scoreOf("", seed) };
-  const offer = (key: string, at: number): void => {
+  const consider = (key: string, at: number): void => {
     const score = scoreOf(key, seed);
     if (score > best.score) best = { score, at };
   };
   for (let index = 0; index < facts.length; index++)
-    offer((facts[index] as Fact).id, bounds[index] as number);
+    consider((facts[index] as Fact).id, bounds[index] as number);
   const [start = 0, end = 0] = [bounds[0], bounds.at(-1)];
   for (const { number, at } of spacersIn(file))
-    if (at >= start && at < end) offer(`# ${number}`, at);
+    if (at >= start && at < end) consider(`# ${number}`, at);
   return best.at && aboveComments(bytes, best.at, indent);
 }
 

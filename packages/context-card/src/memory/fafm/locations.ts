@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { checkoutOf } from "../../project/checkout.js";
-import { type ProjectFile, placeFor } from "../../project/files.js";
+import { fileToWrite, type ProjectFile } from "../../project/files.js";
 import { isInRepository } from "../../project/git.js";
 import { orUndefined } from "../../project/problems.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
-import { joined } from "../joined-store.js";
+import { joinStores } from "../joined-store.js";
 import type { MemoryStore } from "../store.js";
 import { originsOf } from "./blame.js";
 import { FafmStore } from "./store.js";
@@ -19,7 +19,7 @@ const WEEK_MS = 7 * 86_400_000;
 export function projectStore(project: Project, joinsSubfolders: boolean): MemoryStore {
   const folders = joinsSubfolders ? subfoldersWithFile(project) : [];
   const nested = folders.map((folder) => ({ folder, store: storeIn(project.root, folder) }));
-  return joined(storeIn(project.root, ""), nested);
+  return joinStores(storeIn(project.root, ""), nested);
 }
 
 export const subfoldersWithFile = (project: Project): string[] =>
@@ -29,7 +29,7 @@ export const subfoldersWithFile = (project: Project): string[] =>
 
 function storeIn(root: string, folder: string): MemoryStore {
   const locate = (): ProjectFile =>
-    placeFor(root, folder ? `${folder}/${MEMORY_FILE}` : MEMORY_FILE);
+    fileToWrite(root, folder ? `${folder}/${MEMORY_FILE}` : MEMORY_FILE);
   return new FafmStore({
     locate,
     namepoint: namepointOf(join(root, folder)),
@@ -38,17 +38,19 @@ function storeIn(root: string, folder: string): MemoryStore {
   });
 }
 
-/** It changes each week, so that two clones whose places happen to meet do not meet for long. */
+/** The name changes weekly, so two clones that get the same insertion point do not keep it. */
 function writerIn(root: string): string | undefined {
   if (!isInRepository(root)) return undefined;
   const { branch } = checkoutOf(root);
   return [hostname(), root, branch, Math.floor(Date.now() / WEEK_MS)].join();
 }
 
-/** A link is another name for a file, which must not be locked twice. */
+/** Links are skipped, since the file behind one would be locked twice. */
 function hasOwnFile(root: string, folder: string): boolean {
-  const { name, path } = placeFor(root, `${folder}/${MEMORY_FILE}`);
-  return path === join(root, name) && existsSync(path) && path !== placeFor(root, MEMORY_FILE).path;
+  const { name, path } = fileToWrite(root, `${folder}/${MEMORY_FILE}`);
+  return (
+    path === join(root, name) && existsSync(path) && path !== fileToWrite(root, MEMORY_FILE).path
+  );
 }
 
 export const namepointOf = (folder: string): string => `@context-card:${shortName(folder)}`;

@@ -1,19 +1,19 @@
 import { type Awaitable, counted, UserError } from "@mcp-cards/core";
 import { formatBytes, withFileLock } from "@mcp-cards/core/files";
 import { errorCode } from "@mcp-cards/core/internal";
-import { SAVED_MEANWHILE } from "../../project/concurrent-save.js";
+import { CONCURRENT_SAVE } from "../../project/concurrent-save.js";
 import type { ProjectFile } from "../../project/files.js";
 import { FAFM_TYPE } from "../../sources.js";
 import type { Origin } from "../origin.js";
 import { isCopy, withId } from "../same-id.js";
 import type { Fact, FactList, MemoryStore, StoreDescription } from "../store.js";
-import { RESOLVE_ADVICE, unresolved } from "./conflict.js";
+import { RESOLVE_ADVICE, unresolvedConflict } from "./conflict.js";
 import { type DiskFile, MAX_FILE_BYTES, readDiskFile, writeDiskFile } from "./disk.js";
 import { isSameFact } from "./fact.js";
 import {
-  changed,
+  applyChange,
   type FafmFile,
-  readBothSides,
+  readWithConflicts,
   withAdded,
   withHeader,
   withSpacers,
@@ -68,12 +68,12 @@ export class FafmStore implements MemoryStore {
   }
 
   describe(): StoreDescription | undefined {
-    const place = this.location.locate();
-    const { file, disk } = this.#read(place);
+    const target = this.location.locate();
+    const { file, disk } = this.#read(target);
     const { profile, legacyEntries } = file.header;
     const notice =
       legacyEntries > 0
-        ? `${place.name} has ${counted(legacyEntries, "record")} under memory.entries. That list is kept, but only memory.facts is recalled.`
+        ? `${target.name} has ${counted(legacyEntries, "record")} under memory.entries. That list is kept, but only memory.facts is recalled.`
         : undefined;
     return disk.saved ? { profile, notice, content: file.bytes } : undefined;
   }
@@ -89,34 +89,34 @@ export class FafmStore implements MemoryStore {
   /** `work` runs again, on the new facts, if an editor saves the file before its change is made. */
   async exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
     await this.location.prepare?.();
-    const place = this.location.locate();
+    const target = this.location.locate();
     // The first read is the slow one, and other writers need not wait for it.
-    if (!this.#last) this.#read(place);
-    return withFileLock(place.path, async () => {
+    if (!this.#last) this.#read(target);
+    return withFileLock(target.path, async () => {
       for (let tries = 1; ; tries++) {
         try {
-          return await work(this.#lend(place));
+          return await work(this.#lockedList(target));
         } catch (error) {
-          if (errorCode(error) !== SAVED_MEANWHILE || tries === MAX_TRIES) throw error;
+          if (errorCode(error) !== CONCURRENT_SAVE || tries === MAX_TRIES) throw error;
         }
       }
     });
   }
 
-  #lend(place: ProjectFile): FactList {
+  #lockedList(target: ProjectFile): FactList {
     const { namepoint } = this.location;
-    let state = this.#read(place);
-    if (state.file.isConflicted) throw unresolved(place.name);
+    let state = this.#read(target);
+    if (state.file.isConflicted) throw unresolvedConflict(target.name);
     const writer = this.location.writer?.();
     // Two branches that both set `last_etched` would always conflict.
     const now = writer ? undefined : new Date();
     const save = async (file: FafmFile): Promise<void> => {
-      if (file !== state.file) state = await this.#write(place, file, state);
+      if (file !== state.file) state = await this.#write(target, file, state);
     };
     return {
       list: () => state.file.facts,
       async put(facts) {
-        const { file, replaced } = withFacts(state.file, place.name, facts, {
+        const { file, replaced } = withFacts(state.file, target.name, facts, {
           namepoint,
           writer,
           now,
@@ -128,30 +128,30 @@ export class FafmStore implements MemoryStore {
         const [removed] = withId(state.file.facts, id);
         let { file } = state;
         for (const index of removed ? copiesOf(removed, file) : [])
-          file = changed(file, place.name, { kind: "remove", index }, now);
+          file = applyChange(file, target.name, { kind: "remove", index }, now);
         await save(file);
         return removed;
       },
     };
   }
 
-  #read(place: ProjectFile): State {
-    const disk = readDiskFile(place, this.#last?.disk);
+  #read(target: ProjectFile): State {
+    const disk = readDiskFile(target, this.#last?.disk);
     if (this.#last?.disk !== disk)
-      this.#last = { disk, file: readBothSides(disk.bytes, place.name, this.#last?.file) };
+      this.#last = { disk, file: readWithConflicts(disk.bytes, target.name, this.#last?.file) };
     return this.#last;
   }
 
-  async #write(place: ProjectFile, file: FafmFile, { disk }: State): Promise<State> {
+  async #write(target: ProjectFile, file: FafmFile, { disk }: State): Promise<State> {
     const content = disk.encode(file.bytes);
     if (content.length > MAX_FILE_BYTES) {
       throw new UserError({
         code: "memory_full",
-        message: `${place.name} would pass its limit of ${formatBytes(MAX_FILE_BYTES)}.`,
+        message: `${target.name} would pass its limit of ${formatBytes(MAX_FILE_BYTES)}.`,
         next: "Forget some facts first. Nothing was stored.",
       });
     }
-    await writeDiskFile(place, disk, content, this.location.ownerOnly ? 0o600 : undefined);
+    await writeDiskFile(target, disk, content, this.location.ownerOnly ? 0o600 : undefined);
     this.#last = { file, disk: { ...disk, saved: content, bytes: file.bytes } };
     return this.#last;
   }
@@ -174,8 +174,8 @@ function withFacts(
   const replaced: Fact[] = [];
   let file = start;
   for (const fact of facts) {
-    const namesakes = known.has(fact.id) ? withId(file.facts, fact.id) : [];
-    const old = namesakes.find((one) => isCopy(one, fact)) ?? namesakes[0];
+    const sameId = known.has(fact.id) ? withId(file.facts, fact.id) : [];
+    const old = sameId.find((one) => isCopy(one, fact)) ?? sameId[0];
     if (!old) {
       added.set(fact.id, fact);
       continue;
@@ -189,15 +189,15 @@ function withFacts(
       const next =
         index === kept ? fact : { ...copy, text: fact.text, replacedBy: fact.replacedBy };
       if (index !== kept && isSameFact({ ...copy, date, commit, author }, old))
-        file = changed(file, name, { kind: "remove", index }, now);
+        file = applyChange(file, name, { kind: "remove", index }, now);
       else if (!isSameFact(copy, next))
-        file = changed(file, name, { kind: "replace", index, old: copy, fact: next }, now);
+        file = applyChange(file, name, { kind: "replace", index, old: copy, fact: next }, now);
     }
   }
   if (added.size > 0) {
     const all = [...added.values()];
     file = withHeader(file, name, namepoint, new Date());
-    if (!writer) file = changed(file, name, { kind: "append", facts: all }, now);
+    if (!writer) file = applyChange(file, name, { kind: "append", facts: all }, now);
     else file = withAdded(file, name, all, writer);
     // Added to a list that other branches add to, the spacers would themselves conflict.
     if (writer && start.facts.length === 0) file = withSpacers(file, name);

@@ -1,10 +1,10 @@
 import { cutText, UserError } from "@mcp-cards/core";
 import { damagedFile } from "../../project/parse-errors.js";
 import { credentialIn } from "../../text/credentials.js";
-import { plainText, unusedId } from "../ids.js";
+import { canonicalText, unusedId } from "../ids.js";
 import { MAX_TAG_LENGTH, MAX_TAGS, MAX_TEXT_LENGTH } from "../limits.js";
 import type { Fact } from "../store.js";
-import { tidyTags } from "../tags.js";
+import { normalizeTags } from "../tags.js";
 import type { Entry } from "./entry.js";
 import { entriesAt } from "./sources.js";
 
@@ -38,7 +38,7 @@ export function planImport(
     });
   }
 
-  const stored = new Set(existing.map((fact) => plainText(fact.text)));
+  const stored = new Set(existing.map((fact) => canonicalText(fact.text)));
   const ids = new Set(existing.map(({ id }) => id));
   const added = new Map<string, Fact>();
   const refused: string[] = [];
@@ -50,7 +50,7 @@ export function planImport(
       refused.push(`${place} is over ${MAX_TEXT_LENGTH} characters.`);
       continue;
     }
-    const key = plainText(text);
+    const key = canonicalText(text);
     // Twice the limit, so that a credential which the cut would split is still seen.
     const tags = given.map((tag) => cutText(tag, 2 * MAX_TAG_LENGTH));
     const credential = credentialIn([text, ...tags].join("\n"));
@@ -60,7 +60,7 @@ export function planImport(
       const id = kept.id && !ids.has(kept.id) ? kept.id : unusedId(text, (one) => ids.has(one));
       // The same bullet under two headings is one fact with both tags.
       const fact: Fact = added.get(key) ?? { ...kept, id, text };
-      const all = tidyTags(
+      const all = normalizeTags(
         [...(fact.tags ?? []), ...tags, ...extraTags].map((tag) => cutText(tag, MAX_TAG_LENGTH)),
       );
       if (all.length > MAX_TAGS)

@@ -40,7 +40,7 @@ function textOf(path: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
 
-/** An index stands for itself and the notes beside it that it links to. */
+/** For a MEMORY.md: that file and the notes beside it that it links to. */
 function linkedNotes(path: string): string[] | undefined {
   if (basename(path) !== INDEX_FILE) return undefined;
   const links = new Set(textOf(path).match(/(?<=\]\((?:\.\/)?)[^()\s/]{1,300}(?=\))/g));

@@ -4,7 +4,7 @@ import { isObject } from "@mcp-cards/core";
 import { isSeq } from "yaml";
 import { parseYaml, parseYamlDocument } from "../../project/yaml.js";
 import { MEMORY_FILE } from "../../sources.js";
-import { endOf } from "../expiry.js";
+import { expiryTime } from "../expiry.js";
 import { editList } from "../fafm/edits.js";
 import { factOf } from "../fafm/fact.js";
 import { applySplices } from "../fafm/splices.js";
@@ -12,7 +12,7 @@ import { idFor } from "../ids.js";
 import { MAX_TAGS } from "../limits.js";
 import { timeOf } from "../order.js";
 import type { Fact } from "../store.js";
-import { tidyTags } from "../tags.js";
+import { normalizeTags } from "../tags.js";
 
 const itemIn = (source: string): unknown => (parseYaml(source, MEMORY_FILE) as unknown[])[0];
 const factIn = (source: string): Fact => factOf(itemIn(source)) as Fact;
@@ -24,20 +24,20 @@ function edited(source: string, changes: Partial<Fact>): string {
   return applySplices(source, splices);
 }
 
-/** Two that differ only in tags, expiry and origin, as one: with all the tags, and lasting longest. */
-export function united(mine: string, other: string): string | undefined {
+/** Merges two versions that differ only in tags, expiry and origin: all tags, the later expiry. */
+export function combineMetadata(mine: string, other: string): string | undefined {
   const rest = (item: unknown): unknown =>
     isObject(item) ? { ...item, tags: 0, expires_at: 0, timestamp: 0, commit: 0, author: 0 } : item;
   if (!isDeepStrictEqual(rest(itemIn(mine)), rest(itemIn(other)))) return undefined;
   const [old, added] = [factIn(mine), factIn(other)];
-  const tags = tidyTags([...(old.tags ?? []), ...(added.tags ?? [])]);
+  const tags = normalizeTags([...(old.tags ?? []), ...(added.tags ?? [])]);
   if (tags.length > MAX_TAGS) return undefined;
-  const { expires } = endOf(added.expires) > endOf(old.expires) ? added : old;
+  const { expires } = expiryTime(added.expires) > expiryTime(old.expires) ? added : old;
   return edited(mine, { tags, expires });
 }
 
-/** An answer to any disagreement, which loses no text. "" is a side that forgot the fact. */
-export function settled(mine: string, other: string): { text: string; note?: string } {
+/** Resolves any conflict without losing text. "" is a side that forgot the fact. */
+export function keepBoth(mine: string, other: string): { text: string; note?: string } {
   if (!mine || !other) {
     const { id } = factIn(mine || other);
     return { text: mine || other, note: `Kept [${id}], which one side changed and one forgot.` };

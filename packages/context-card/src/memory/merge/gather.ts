@@ -3,18 +3,21 @@
 import { existsSync, renameSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
 import { withFileLock } from "@mcp-cards/core/files";
-import { placeFor } from "../../project/files.js";
+import { fileToWrite } from "../../project/files.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { rebased } from "../citations/citation.js";
 import { readDiskFile, writeDiskFile } from "../fafm/disk.js";
-import { changed, readFafm, withHeader } from "../fafm/file.js";
+import { applyChange, readFafm, withHeader } from "../fafm/file.js";
 import { namepointOf } from "../fafm/locations.js";
 import { mergeMemory } from "./merge.js";
 import { FACTS_MARK, partsOf } from "./parts.js";
 
 /** The old file is renamed and not deleted, as it may hold more than facts. Says what was done. */
 export function gather(root: string, folder: string): Promise<string> {
-  const [main, nested] = [placeFor(root, MEMORY_FILE), placeFor(root, `${folder}/${MEMORY_FILE}`)];
+  const [main, nested] = [
+    fileToWrite(root, MEMORY_FILE),
+    fileToWrite(root, `${folder}/${MEMORY_FILE}`),
+  ];
   const refusal = (reason: string, next: string): UserError =>
     new UserError({ code: "cannot_gather", message: `${nested.name} stays: ${reason}.`, next });
   const move = async (): Promise<string> => {
@@ -30,7 +33,8 @@ export function gather(root: string, folder: string): Promise<string> {
     let file = readFafm(readDiskFile(nested).bytes, nested.name);
     for (const [index, old] of file.facts.entries()) {
       const fact = rebased(old, folder, "");
-      if (fact !== old) file = changed(file, nested.name, { kind: "replace", index, old, fact });
+      if (fact !== old)
+        file = applyChange(file, nested.name, { kind: "replace", index, old, fact });
     }
     const theirs = file.bytes;
     const texts = new Map(ours.facts.map(({ id, text }) => [id, text]));
@@ -41,7 +45,7 @@ export function gather(root: string, folder: string): Promise<string> {
         "Forget one of them, or change its id.",
       );
 
-    // To a merge whose base is that file without its facts, the facts are all that it adds.
+    // With the subfolder's file minus its facts as the base, the merge adds just those facts.
     const frame = partsOf(theirs, nested.name)?.frame;
     const merged =
       frame && mergeMemory(Buffer.from(frame.replace(FACTS_MARK, "")), ours.bytes, theirs);

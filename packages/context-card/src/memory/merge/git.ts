@@ -10,7 +10,7 @@ import {
   writeFileAtomic,
 } from "@mcp-cards/core/files";
 import { ensureLastingNode, realPathOf, shellQuoted } from "@mcp-cards/core/internal";
-import { MAX_MANIFEST_BYTES, placeFor } from "../../project/files.js";
+import { fileToWrite, MAX_MANIFEST_BYTES } from "../../project/files.js";
 import { runGit } from "../../project/git.js";
 import { MEMORY_FILE } from "../../sources.js";
 
@@ -68,8 +68,8 @@ export async function setUpGit(root: string, script: string): Promise<string> {
   git(root, ["config", "--local", `merge.${DRIVER}.name`, "Merges remembered facts by id"]);
   git(root, ["config", "--local", `merge.${DRIVER}.driver`, command]);
 
-  const { path, name } = placeFor(root, ".gitattributes");
-  const rule = `${placeFor(root, MEMORY_FILE).name} merge=${DRIVER}`;
+  const { path, name } = fileToWrite(root, ".gitattributes");
+  const rule = `${fileToWrite(root, MEMORY_FILE).name} merge=${DRIVER}`;
   await withFileLock(path, async () => {
     const { text = "", encoding } = readText(path, { maxBytes: MAX_MANIFEST_BYTES, name }) ?? {};
     if (text.split(/\r?\n/).includes(rule)) return;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { changed, readFafm, withHeader } from "../fafm/file.js";
+import { applyChange, readFafm, withHeader } from "../fafm/file.js";
 import { mergeMemory } from "./merge.js";
 
 const read = (bytes) => readFafm(Buffer.from(bytes), "f");
@@ -14,14 +14,14 @@ function edited(bytes, edits, year) {
     const index = file.facts.findIndex((fact) => fact.id === id);
     const fact = { id, text };
     if (index >= 0)
-      file = changed(
+      file = applyChange(
         file,
         "f",
         { kind: text === null ? "remove" : "replace", index, old: file.facts[index], fact },
         now,
       );
     else if (text !== null)
-      file = changed(
+      file = applyChange(
         withHeader(file, "f", `@${year}`, now),
         "f",
         { kind: "append", facts: [fact] },
@@ -106,7 +106,7 @@ it("unites a fact that both sides remembered with other tags and expiries", () =
   const base = Buffer.from(handWritten);
   const [ours, theirs] = [{ tags: ["build"], expires: "2030-01-01" }, { tags: ["tools"] }].map(
     (extra) =>
-      changed(
+      applyChange(
         read(base),
         "f",
         { kind: "append", facts: [{ id: "n", text: "same", ...extra }] },

@@ -1,8 +1,8 @@
 import { orUndefined } from "../../project/problems.js";
 import { MEMORY_FILE } from "../../sources.js";
 import { readFafm } from "../fafm/file.js";
-import { STAMP } from "../fafm/incremental-parse.js";
-import { united } from "./both-changed.js";
+import { LAST_ETCHED } from "../fafm/incremental-parse.js";
+import { combineMetadata } from "./both-changed.js";
 import { type Merged, mergeLines } from "./git.js";
 import { FACTS_MARK, type Parts, partsOf, reindented } from "./parts.js";
 
@@ -12,13 +12,18 @@ interface MergedText {
 }
 
 /** Gives the text for a fact that the sides disagree on. "" is a side that forgot it. */
-type Settle = (mine: string, other: string) => string;
+type ConflictResolver = (mine: string, other: string) => string;
 
 /**
  * A three-way merge by fact id, of UTF-8 files. Two sides conflict only when they change one fact
  * in different ways. Files that cannot be taken apart get git's usual merge.
  */
-export function mergeMemory(base: Buffer, ours: Buffer, theirs: Buffer, settle?: Settle): Merged {
+export function mergeMemory(
+  base: Buffer,
+  ours: Buffer,
+  theirs: Buffer,
+  settle?: ConflictResolver,
+): Merged {
   const byFact = (): Merged | undefined => {
     const [old, mine, other] = [base, ours, theirs].map((bytes) => partsOf(bytes, MEMORY_FILE));
     const merged =
@@ -37,7 +42,7 @@ function mergeParts(
   base: Parts | undefined,
   ours: Parts,
   theirs: Parts,
-  settle?: Settle,
+  settle?: ConflictResolver,
 ): MergedText | undefined {
   const frame = mergeFrames(base, ours, theirs);
   const [head, tail, ...more] = frame.bytes.toString().split(FACTS_MARK);
@@ -66,7 +71,7 @@ function mergeParts(
   return { text: opening + list + tail, conflicts };
 }
 
-/** Ours, with each of theirs alone before the next that both have, as git would place it. */
+/** Our keys in order. A key that only they have goes before the next shared key, as in git. */
 function inOrder(ours: readonly string[], theirs: readonly string[]): string[] {
   const isOurs = new Set(ours);
   const before = new Map<string, string[]>();
@@ -82,7 +87,12 @@ function inOrder(ours: readonly string[], theirs: readonly string[]): string[] {
 }
 
 /** One fact as each side has it written, or "" where a side lacks it. */
-function mergeItem(old: string, mine: string, other: string, settle?: Settle): MergedText {
+function mergeItem(
+  old: string,
+  mine: string,
+  other: string,
+  settle?: ConflictResolver,
+): MergedText {
   if (!mine || !other) {
     if (!old) return { text: mine || other, conflicts: 0 };
     if (bodyOf(mine || other) === bodyOf(old)) return { text: "", conflicts: 0 };
@@ -90,29 +100,34 @@ function mergeItem(old: string, mine: string, other: string, settle?: Settle): M
     return { text: `<<<<<<< ours\n${mine}=======\n${other}>>>>>>> theirs\n`, conflicts: 1 };
   }
   // Merged apart from the fact, since forgetting a neighbour moves comments and blank lines.
-  const [oldLead, myLead, otherLead] = [leadOf(old), leadOf(mine), leadOf(other)];
+  const [oldLead, myLead, otherLead] = [
+    leadingComments(old),
+    leadingComments(mine),
+    leadingComments(other),
+  ];
   const isMineEnough = otherLead === oldLead || myLead.includes(otherLead);
   const lead = myLead === oldLead ? otherLead : isMineEnough ? myLead : myLead + otherLead;
   const body = (source: string): Buffer => Buffer.from(bodyOf(source));
   const { bytes, conflicts } = mergeLines(body(old), body(mine), body(other));
   const sides = [bodyOf(mine), bodyOf(other)] as const;
-  const both = conflicts > 0 ? (united(...sides) ?? settle?.(...sides)) : undefined;
+  const both = conflicts > 0 ? (combineMetadata(...sides) ?? settle?.(...sides)) : undefined;
   if (both) return { text: lead + both, conflicts: 0 };
   return { text: lead + bytes.toString(), conflicts };
 }
 
-const leadOf = (source: string): string => /^(?: *(?:#[^\n]*)?\n)*/.exec(source)?.[0] ?? "";
-const bodyOf = (source: string): string => source.slice(leadOf(source).length);
+const leadingComments = (source: string): string =>
+  /^(?: *(?:#[^\n]*)?\n)*/.exec(source)?.[0] ?? "";
+const bodyOf = (source: string): string => source.slice(leadingComments(source).length);
 
 function mergeFrames(base: Parts | undefined, ours: Parts, theirs: Parts): Merged {
   // Every write sets the timestamp, so the later one wins without a conflict.
-  const stamps = [ours, theirs].map(({ frame }) => STAMP.exec(frame)?.[0] ?? "");
+  const stamps = [ours, theirs].map(({ frame }) => LAST_ETCHED.exec(frame)?.[0] ?? "");
   const unquoted = (stamp: string): string => stamp.replace(/["']/g, "");
   const latest = stamps.reduce((one, other) => (unquoted(other) > unquoted(one) ? other : one));
   const stamped = (frame: string): Buffer =>
-    Buffer.from(latest ? frame.replace(STAMP, latest) : frame);
+    Buffer.from(latest ? frame.replace(LAST_ETCHED, latest) : frame);
   if (base) return mergeLines(stamped(base.frame), stamped(ours.frame), stamped(theirs.frame));
-  // Two new files differ in when and where they were made, and ours is as good as theirs.
+  // Both sides created the file, so keep our `created` and `namepoint`.
   const ourLine = (line: string, key: string): string =>
     new RegExp(`^${key}:.*`, "m").exec(ours.frame)?.[0] ?? line;
   return mergeLines(

@@ -1,5 +1,5 @@
 // A memory file taken apart for merging: its facts as written, and the frame around them.
-import { changed, isSplit, readFafm, withHeader } from "../fafm/file.js";
+import { applyChange, isSplit, readFafm, withHeader } from "../fafm/file.js";
 import { spacerPattern } from "../fafm/insertion-point.js";
 import type { Fact } from "../store.js";
 
@@ -15,7 +15,7 @@ export interface Item {
 
 export interface Parts {
   frame: string;
-  /** By id, and for a repeated id by its turn too, in file order. */
+  /** In file order, keyed by occurrence number and id, since an id may be repeated. */
   items: Map<string, Item>;
   indent: number;
 }
@@ -26,13 +26,13 @@ export function partsOf(bytes: Buffer, name: string): Parts | undefined {
   let file = readFafm(Buffer.from(text && !text.endsWith("\n") ? `${text}\n` : text), name);
   const { facts } = file;
   if (facts.length === 0) {
-    // A stand-in shows where facts would go.
+    // A placeholder fact shows where facts would go.
     const epoch = new Date(0);
-    const standIn = { id: "stand-in", text: name };
-    file = changed(
+    const placeholder = { id: "stand-in", text: name };
+    file = applyChange(
       withHeader(file, name, "", epoch),
       name,
-      { kind: "append", facts: [standIn] },
+      { kind: "append", facts: [placeholder] },
       epoch,
     );
   }

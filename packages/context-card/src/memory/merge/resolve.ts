@@ -1,11 +1,11 @@
 import { UserError } from "@mcp-cards/core";
 import { withFileLock } from "@mcp-cards/core/files";
-import { nameIn, type ProjectFile } from "../../project/files.js";
-import { askGit } from "../../project/git.js";
+import { type ProjectFile, relativeName } from "../../project/files.js";
+import { gitOutput } from "../../project/git.js";
 import { sidesOf } from "../fafm/conflict.js";
 import { readDiskFile, writeDiskFile } from "../fafm/disk.js";
 import { readFafm, withSpacers } from "../fafm/file.js";
-import { settled } from "./both-changed.js";
+import { keepBoth } from "./both-changed.js";
 import { mergeMemory } from "./merge.js";
 
 /** Takes the conflict markers out of `file`, and says what was done. Undefined if it has none. */
@@ -17,10 +17,10 @@ export function resolveConflict(root: string, file: ProjectFile): Promise<string
     for (const side of sides ?? [disk.bytes]) readFafm(side, name);
     if (!sides) return undefined;
     // Only the common ancestor tells a fact that one side forgot from one that the other added.
-    const base = askGit(root, "cat-file", "blob", `:1:./${nameIn(root, path)}`) ?? "";
+    const base = gitOutput(root, "cat-file", "blob", `:1:./${relativeName(root, path)}`) ?? "";
     const notes: string[] = [];
     const merged = mergeMemory(Buffer.from(base), ...sides, (mine, other) => {
-      const { text, note } = settled(mine, other);
+      const { text, note } = keepBoth(mine, other);
       if (note) notes.push(note);
       return text;
     });
@@ -31,7 +31,7 @@ export function resolveConflict(root: string, file: ProjectFile): Promise<string
         next: "Keep the right lines between the conflict markers, and delete the markers.",
       });
     }
-    // Both sides have this commit from now on, so it can add what spares them the next conflict.
+    // A merge commit is shared by both sides, so it can safely add the spacer lines.
     const { bytes } = withSpacers(readFafm(merged.bytes, name), name);
     await writeDiskFile(file, disk, disk.encode(bytes));
     return [...notes, `Resolved ${name}. Now run: git add ${name}`];

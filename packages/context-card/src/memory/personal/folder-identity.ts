@@ -1,4 +1,4 @@
-// What tells one folder from another, whatever its path. None of it can arrive with a clone.
+// Identifies a folder after it has moved, using nothing that a cloned repository could supply.
 
 import { randomUUID } from "node:crypto";
 import { lstatSync, statSync, writeFileSync } from "node:fs";
@@ -24,7 +24,7 @@ export function identify(path: string): FolderIdentity | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
   if (!stats) return undefined;
   const { dev, ino, birthtimeNs, birthtimeMs } = stats;
-  // Device numbers can change at a restart, so they count only for want of a time.
+  // Device numbers can change at a restart, so they are used only without a creation time.
   const stamp = `${ino}-${birthtimeNs || `device${dev}`}`;
   return { path, device: String(dev), stamp, born: Number(birthtimeMs), mark: markOf(path) };
 }
@@ -37,7 +37,7 @@ export const markOf = (folder: string): string | undefined =>
   orUndefined(() => (hasOwnGit(folder) ? lineIn(join(folder, ".git", MARK_FILE)) : undefined));
 
 /** Gives a repository an id if it has none. A read-only one is known by its stamp alone. */
-export function marked(folder: string): string | undefined {
+export function ensureMark(folder: string): string | undefined {
   const path = join(folder, ".git", MARK_FILE);
   orUndefined(() => hasOwnGit(folder) && writeFileSync(path, `${randomUUID()}\n`, { flag: "wx" }));
   return markOf(folder);

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { readText, userDataPath, withFileLock, writeFileAtomic } from "@mcp-cards/core/files";
 import * as z from "zod";
 import { damagedFile } from "../../project/parse-errors.js";
-import { type FolderIdentity, identify, marked, markOf } from "./folder-identity.js";
+import { ensureMark, type FolderIdentity, identify, markOf } from "./folder-identity.js";
 
-const MAX_REGISTER_BYTES = 16 * 2 ** 20;
+const MAX_REGISTRY_BYTES = 16 * 2 ** 20;
 
 const Entry = z.object({
   path: z.string(),
@@ -23,35 +23,35 @@ const Entry = z.object({
 type Entry = z.infer<typeof Entry>;
 
 export const personalFolder = (): string => userDataPath("context-card", "personal");
-const registerPath = (): string => join(personalFolder(), "projects.json");
+const registryPath = (): string => join(personalFolder(), "projects.json");
 
-export const registerText = (): string =>
-  readText(registerPath(), { maxBytes: MAX_REGISTER_BYTES })?.text ?? "[]";
+export const registryText = (): string =>
+  readText(registryPath(), { maxBytes: MAX_REGISTRY_BYTES })?.text ?? "[]";
 
-export class Register {
+export class Registry {
   readonly entries: Entry[];
   readonly #here = identify(personalFolder())?.stamp;
   readonly #asRead: string;
 
-  /** `mayMark` is for a register that will be saved. */
+  /** With `mayMark`, ids are written into repositories. Set it only if the registry will be saved. */
   constructor(private readonly mayMark = false) {
-    const text = registerText();
+    const text = registryText();
     try {
       this.entries = z.array(Entry).parse(JSON.parse(text));
     } catch {
-      throw damagedFile(registerPath(), undefined, "not a list of projects");
+      throw damagedFile(registryPath(), undefined, "not a list of projects");
     }
     this.#asRead = JSON.stringify(this.entries);
   }
 
   /** Runs `work` with other writers kept out, and saves what it changed. */
-  static async change<T>(work: (register: Register) => T): Promise<T> {
+  static async change<T>(work: (registry: Registry) => T): Promise<T> {
     mkdirSync(personalFolder(), { recursive: true, mode: 0o700 });
-    return withFileLock(registerPath(), async () => {
-      const register = new Register(true);
-      const result = work(register);
-      const text = `${JSON.stringify(register.entries, null, 2)}\n`;
-      if (register.isChanged) await writeFileAtomic(registerPath(), text, { mode: 0o600 });
+    return withFileLock(registryPath(), async () => {
+      const registry = new Registry(true);
+      const result = work(registry);
+      const text = `${JSON.stringify(registry.entries, null, 2)}\n`;
+      if (registry.isChanged) await writeFileAtomic(registryPath(), text, { mode: 0o600 });
       return result;
     });
   }
@@ -65,7 +65,7 @@ export class Register {
     const movedHere = (): Entry[] => this.entries.filter((one) => cameFromAnotherDisk(one, folder));
     const entry =
       this.entries.find((one) => isSameFolder(one, folder)) ??
-      this.entries.findLast((one) => this.#wasPutBack(one, folder)) ??
+      this.entries.findLast((one) => this.#wasRestored(one, folder)) ??
       movedHere().find((_one, _index, all) => all.length === 1);
     return entry && this.#update(entry, folder);
   }
@@ -80,14 +80,14 @@ export class Register {
   }
 
   #update(entry: Entry, folder: FolderIdentity): Entry {
-    if (this.mayMark) folder.mark ??= marked(folder.path);
+    if (this.mayMark) folder.mark ??= ensureMark(folder.path);
     const { stamp, ...now } = folder;
     if (!entry.stamps.includes(stamp)) entry.stamps.push(stamp);
     return Object.assign(entry, now, { seenFrom: this.#here });
   }
 
-  /** On a disk that numbers its inodes afresh, or restored with this folder, as on a new machine. */
-  #wasPutBack(entry: Entry, { path, mark, born }: FolderIdentity): boolean {
+  /** Same path, new inode: the disk renumbers inodes, or both folders were restored from a backup. */
+  #wasRestored(entry: Entry, { path, mark, born }: FolderIdentity): boolean {
     if (entry.path !== path || entry.mark !== mark) return false;
     return (
       entry.seenFrom !== this.#here || (entry.born === born && (born > 0 || mark !== undefined))

@@ -40,5 +40,5 @@ it("reads only English", () => {
     "3000",
     "",
   ];
-  expect(texts.filter((text) => encoder.canRead(text))).toEqual(texts.slice(0, 2));
+  expect(texts.filter((text) => encoder.isEnglish(text))).toEqual(texts.slice(0, 2));
 });

@@ -3,38 +3,40 @@
 import { queryTerms } from "@mcp-cards/core/internal";
 import { languageOf } from "../stop-words.js";
 import type { ModelFile } from "./model-file.js";
-import { Pieces } from "./tokenizer.js";
-import { add, attend, mean, normalise, rectify, unit } from "./vectors.js";
+import { Tokenizer } from "./tokenizer.js";
+import { add, attend, layerNorm, mean, relu, unit } from "./vectors.js";
 
 const HEADS = 4;
 const MAX_PIECES = 96;
 const MAX_CHARACTERS = 600;
 // English averages 4, and Spanish or German 2.4.
-const LEAST_LETTERS_IN_A_PIECE = 3;
+const MIN_LETTERS_PER_PIECE = 3;
 
 type Vectors = Float32Array[];
 
 export class Encoder {
-  readonly #pieces: Pieces;
+  readonly #tokenizer: Tokenizer;
 
   constructor(private readonly model: ModelFile) {
-    this.#pieces = new Pieces(model.pieces, model.floats("pieceScores"));
+    this.#tokenizer = new Tokenizer(model.pieces, model.floats("pieceScores"));
   }
 
   /** The model knows only English. To it, all texts of another language are alike. */
-  canRead(text: string): boolean {
+  isEnglish(text: string): boolean {
     const terms = queryTerms(text.slice(0, MAX_CHARACTERS));
     const words = terms.filter((term) => /^[a-z]/.test(term));
     if (2 * words.length < terms.filter((term) => /^\D/.test(term)).length) return false;
     const { language } = languageOf(words);
     if (language) return language === "en";
     const spelt = words.join(" ");
-    return spelt.length / this.#pieces.of(spelt).length >= LEAST_LETTERS_IN_A_PIECE;
+    return spelt.length / this.#tokenizer.encode(spelt).length >= MIN_LETTERS_PER_PIECE;
   }
 
   /** A vector of length 1 for the start of a text that is not blank. */
   encode(text: string): Float32Array {
-    const ids = this.#pieces.of(text.trimStart().slice(0, MAX_CHARACTERS)).slice(0, MAX_PIECES);
+    const ids = this.#tokenizer
+      .encode(text.trimStart().slice(0, MAX_CHARACTERS))
+      .slice(0, MAX_PIECES);
     const embedded = ids.map((id, position) => this.#embed(id, position));
     const first = addEach(this.#dense("widen", embedded), this.#attention(0, embedded));
     addEach(first, this.#dense("0.narrow", this.#expand(0, first)));
@@ -64,7 +66,7 @@ export class Encoder {
   }
 
   #expand(layer: number, input: Vectors): Vectors {
-    return this.#dense(`${layer}.expand`, this.#norm(`${layer}.expandNorm`, input)).map(rectify);
+    return this.#dense(`${layer}.expand`, this.#norm(`${layer}.expandNorm`, input)).map(relu);
   }
 
   #dense(name: string, input: Vectors): Vectors {
@@ -74,7 +76,7 @@ export class Encoder {
 
   #norm(name: string, input: Vectors): Vectors {
     const [gain, bias] = [this.model.floats(`${name}.gain`), this.model.floats(`${name}.bias`)];
-    return input.map((vector) => add(normalise(vector, gain), bias));
+    return input.map((vector) => add(layerNorm(vector, gain), bias));
   }
 }
 

@@ -1,5 +1,5 @@
 const PAGE_BYTES = 65_536;
-const AT_ONCE = 4;
+const BATCH_SIZE = 4;
 const MAX_COLUMNS = 1536;
 // The most at which a row of MAX_COLUMNS products still sums within 32 bits.
 const INPUT_RANGE = 8191;
@@ -32,23 +32,23 @@ declare const WebAssembly: {
 
 export const compileKernel = (bytes: Uint8Array): Kernel => new WebAssembly.Module(bytes);
 
-/** Room for matrices, and their products in WebAssembly's vector instructions. */
+/** WebAssembly memory that holds matrices, and multiplies them with SIMD instructions. */
 export class Matrices {
   readonly bytes: Int8Array;
   readonly #input: Int16Array;
   readonly #sums: Int32Array;
   readonly #multiply: Multiply;
 
-  /** Room that is never written takes no real memory. */
+  /** Pages that are never written take no physical memory. */
   constructor(kernel: Kernel, size: number, maxRows: number) {
     const inputAt = Math.ceil(size / PAGE_BYTES) * PAGE_BYTES;
-    const sumsAt = inputAt + 2 * AT_ONCE * MAX_COLUMNS;
+    const sumsAt = inputAt + 2 * BATCH_SIZE * MAX_COLUMNS;
     const memory = new WebAssembly.Memory({
-      initial: Math.ceil((sumsAt + 4 * AT_ONCE * maxRows) / PAGE_BYTES),
+      initial: Math.ceil((sumsAt + 4 * BATCH_SIZE * maxRows) / PAGE_BYTES),
     });
     this.bytes = new Int8Array(memory.buffer, 0, size);
-    this.#input = new Int16Array(memory.buffer, inputAt, AT_ONCE * MAX_COLUMNS);
-    this.#sums = new Int32Array(memory.buffer, sumsAt, AT_ONCE * maxRows);
+    this.#input = new Int16Array(memory.buffer, inputAt, BATCH_SIZE * MAX_COLUMNS);
+    this.#sums = new Int32Array(memory.buffer, sumsAt, BATCH_SIZE * maxRows);
     this.#multiply = new WebAssembly.Instance(kernel, { host: { memory } }).exports.multiply;
   }
 
@@ -56,9 +56,9 @@ export class Matrices {
   times({ offset, columns, scales }: Matrix, vectors: readonly Float32Array[]): Float32Array[] {
     const [input, sums] = [this.#input, this.#sums];
     const products: Float32Array[] = [];
-    for (let first = 0; first < vectors.length; first += AT_ONCE) {
+    for (let first = 0; first < vectors.length; first += BATCH_SIZE) {
       const inputScales = vectors
-        .slice(first, first + AT_ONCE)
+        .slice(first, first + BATCH_SIZE)
         .map((vector, lane) => quantise(vector, input.subarray(lane * columns), INPUT_RANGE));
       if (scales.length > 0)
         this.#multiply(offset, scales.length, columns, input.byteOffset, sums.byteOffset);
@@ -72,7 +72,7 @@ export class Matrices {
 function rescaled(sums: Int32Array, scales: Float32Array, scale: number): Float32Array {
   const product = new Float32Array(scales.length);
   for (let row = 0; row < product.length; row++)
-    product[row] = (sums[row * AT_ONCE] as number) * (scales[row] as number) * scale;
+    product[row] = (sums[row * BATCH_SIZE] as number) * (scales[row] as number) * scale;
   return product;
 }
 

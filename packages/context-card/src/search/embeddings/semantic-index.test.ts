@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { beforeEach, expect, it, vi } from "vitest";
 import { tempFolder } from "../../../../../test/support/folders.js";
 import { Encoder } from "./encoder.js";
-import { Meanings } from "./semantic-index.js";
+import { SemanticIndex } from "./semantic-index.js";
 import { cachePath, keyOf } from "./vector-cache.js";
 
 const items = ["We meet every morning", "Invoices are due in a month", "The logo is green"].map(
@@ -11,7 +11,7 @@ const items = ["We meet every morning", "Invoices are due in a month", "The logo
 );
 const QUERY = "when must a bill be paid?";
 const pathOf = (list) => cachePath(list.map(({ text }) => keyOf(text)));
-const search = (list, meanings = new Meanings()) => meanings.similarities(list, QUERY);
+const search = (list, meanings = new SemanticIndex()) => meanings.similarities(list, QUERY);
 
 beforeEach(() => {
   vi.restoreAllMocks();
@@ -39,14 +39,14 @@ it("still answers where nothing can be cached, and says so once", async () => {
   const file = join(tempFolder({ file: "" }), "file");
   for (const name of ["XDG_CACHE_HOME", "LOCALAPPDATA", "HOME"]) vi.stubEnv(name, file);
   const log = vi.spyOn(console, "error").mockImplementation(() => {});
-  const meanings = new Meanings();
+  const meanings = new SemanticIndex();
   await search(items.slice(1), meanings);
   expect(await search(items, meanings)).toEqual(first);
   expect(log.mock.calls).toEqual([[expect.stringContaining("could not be cached")]]);
 });
 
 it("keeps no vector of a forgotten text, and no file that a month has not used", async () => {
-  const meanings = new Meanings();
+  const meanings = new SemanticIndex();
   await search(items, meanings);
   const { size } = statSync(pathOf(items));
   const unused = join(dirname(pathOf(items)), "unused");
@@ -62,7 +62,7 @@ it("keeps no vector of a forgotten text, and no file that a month has not used",
 it("answers before a long list is encoded, and encodes the rest meanwhile", async () => {
   // Numbers are quick, since the model does not read them.
   const long = [...items, ...Array.from({ length: 400 }, (_, at) => ({ text: String(at) }))];
-  const meanings = new Meanings();
+  const meanings = new SemanticIndex();
   const encode = vi.spyOn(Encoder.prototype, "encode");
   expect(await search(long, meanings)).toBeUndefined();
   await vi.waitUntil(() => encode.mock.calls.length === items.length, { timeout: 60_000 });

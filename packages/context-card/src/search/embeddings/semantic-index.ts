@@ -9,10 +9,10 @@ import { VectorTable } from "./vector-table.js";
 /** Only this many of a list's last texts get vectors. */
 const MAX_TEXTS = 20_000;
 /** A search waits for this many missing vectors, about two seconds, and the rest follow it. */
-const AWAITED = 300;
+const MAX_AWAITED_VECTORS = 300;
 const LONGEST_WAIT_MS = 8000;
-/** With more than these missing, it would still know too few for the wait to be worth it. */
-const WORTH_WAITING = 3000;
+/** With more missing than this, a search does not wait, since most would still be missing. */
+const MAX_MISSING_TO_WAIT = 3000;
 /** The background work yields to calls, and goes on after this long without one. */
 const QUIET_MS = 100;
 const TEXTS_PER_UNSAVED = 1000;
@@ -36,7 +36,7 @@ interface Item {
 }
 
 /** How near in meaning a query is to each text of a list that changes a little between searches. */
-export class Meanings {
+export class SemanticIndex {
   #items: readonly Item[] = [];
   #keys: number[] = [];
   #table: VectorTable | undefined;
@@ -48,25 +48,25 @@ export class Meanings {
   #lastCall = 0;
   #warned = false;
 
-  /** Keeps the background work out of a call's way. */
-  putOff(): void {
+  /** Pauses background encoding, so that it does not slow a call. */
+  postponeBackgroundWork(): void {
     this.#lastCall = performance.now();
   }
 
-  /** A cosine for each item, or 0 where none is known. Undefined if meaning cannot help. */
+  /** A cosine for each item, or 0 where none is known. Undefined if there are no vectors. */
   async similarities(items: readonly Item[], query: string): Promise<Float32Array | undefined> {
     try {
-      this.#follow(items.slice(-MAX_TEXTS));
+      this.#update(items.slice(-MAX_TEXTS));
       const keys = this.#keys;
-      if (this.#missing.length <= WORTH_WAITING) {
+      if (this.#missing.length <= MAX_MISSING_TO_WAIT) {
         const deadline = performance.now() + LONGEST_WAIT_MS;
-        for (let count = 0; count < AWAITED && performance.now() < deadline; count++) {
+        for (let count = 0; count < MAX_AWAITED_VECTORS && performance.now() < deadline; count++) {
           if (!this.#encodeOne()) break;
           await nextTurn();
         }
         await this.#saveIfDue();
       }
-      void this.#fill();
+      void this.#encodeInBackground();
       if (!this.#table || this.#table.isBlank) return undefined;
       const { encoder } = loadModel();
       const similarities = new Float32Array(items.length);
@@ -77,11 +77,11 @@ export class Meanings {
       this.#warn("Memory is searched by words alone, since its model did not load", error);
       return undefined;
     } finally {
-      this.putOff();
+      this.postponeBackgroundWork();
     }
   }
 
-  #follow(items: readonly Item[]): void {
+  #update(items: readonly Item[]): void {
     const [known, knownKeys] = [this.#items, this.#keys];
     if (items.length === known.length && items.every((item, at) => item === known[at])) return;
     const keys = items.map((item, at) =>
@@ -117,13 +117,13 @@ export class Meanings {
     if (key === undefined || text === undefined) return false;
     if (table.has(key)) return true;
     const { encoder } = loadModel();
-    table.add(key, encoder.canRead(text) ? encoder.encode(text) : undefined);
+    table.add(key, encoder.isEnglish(text) ? encoder.encode(text) : undefined);
     this.#unsaved++;
     return true;
   }
 
   /** Its timers keep no process alive. */
-  async #fill(): Promise<void> {
+  async #encodeInBackground(): Promise<void> {
     if (this.#isFilling) return;
     this.#isFilling = true;
     try {
@@ -143,7 +143,7 @@ export class Meanings {
   /** A large file is not written again for a few vectors, which are quicker to make anew. */
   async #saveIfDue(): Promise<void> {
     const isComplete = this.#missing.length === 0;
-    const due = isComplete ? Math.ceil(this.#keys.length / TEXTS_PER_UNSAVED) : AWAITED;
+    const due = isComplete ? Math.ceil(this.#keys.length / TEXTS_PER_UNSAVED) : MAX_AWAITED_VECTORS;
     if (!this.#table || this.#unsaved < due) return;
     const replaced = this.#path;
     this.#path = cachePath(this.#keys);

@@ -8,7 +8,7 @@ const LONGEST_PIECE = 16;
 const UNKNOWN_SCORE = -20;
 
 /** Cuts text into the likeliest run of a SentencePiece unigram vocabulary. */
-export class Pieces {
+export class Tokenizer {
   readonly #ids = new Map<string, number>();
 
   /** `scores` are the pieces' log probabilities. */
@@ -19,12 +19,12 @@ export class Pieces {
     for (let id = RESERVED; id < pieces.length; id++) this.#ids.set(pieces[id] as string, id);
   }
 
-  of(text: string): number[] {
+  encode(text: string): number[] {
     const words = normalized(text).match(/\S+/g) ?? [];
-    return words.flatMap((word) => this.#ofWord(WORD_START + word));
+    return words.flatMap((word) => this.#encodeWord(WORD_START + word));
   }
 
-  #ofWord(word: string): number[] {
+  #encodeWord(word: string): number[] {
     // By where a run ends: the best one's score, and its last piece and where that starts.
     const runs = [{ score: 0, id: UNKNOWN, start: 0 }];
     for (let end = 1; end <= word.length; end++) {

@@ -17,7 +17,7 @@ export class VectorTable {
     return this.#rows.size;
   }
 
-  /** No text in it could be read. */
+  /** It has no vector, because no text in it is English. */
   get isBlank(): boolean {
     return this.#isBlank;
   }

@@ -23,17 +23,17 @@ export const unit = (vector: Float32Array): Float32Array =>
   add(new Float32Array(vector.length), vector, 1 / Math.sqrt(dot(vector, vector)));
 
 /** Sets negative numbers to 0, in place. */
-export function rectify(vector: Float32Array): Float32Array {
+export function relu(vector: Float32Array): Float32Array {
   for (let at = 0; at < vector.length; at++) {
     const value = vector[at] as number;
-    // A comparison would be guessed wrong half of the time.
+    // Branch-free, since a branch here would be mispredicted half of the time.
     vector[at] = (value + Math.abs(value)) / 2;
   }
   return vector;
 }
 
 /** Layer normalisation, without its bias. */
-export function normalise(vector: Float32Array, gain: Float32Array): Float32Array {
+export function layerNorm(vector: Float32Array, gain: Float32Array): Float32Array {
   const { length } = vector;
   let sum = 0;
   for (let at = 0; at < length; at++) sum += vector[at] as number;
