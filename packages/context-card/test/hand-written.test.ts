@@ -180,7 +180,7 @@ it("keeps both sides of a merge when the driver's program is gone", async () => 
     git(root, "commit", "-m", fact);
   };
   git(root, "init");
-  await setUpGit(root, [process.execPath, join(root, "gone.js")]);
+  await setUpGit(root, join(root, "gone.js"));
   commit("first");
   git(root, "branch", "other");
   commit("left");

@@ -1,1 +1,0 @@
-export { MODEL_PATH } from "../model-location.js";
