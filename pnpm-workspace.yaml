@@ -45,6 +45,7 @@ catalog:
   kysely: ^0.28.21
   lru-cache: ^11.6.6
   markdown-it: ^15.0.3
+  negotiator: ^1.1.0
   nodemailer: ^11.4.1
   open: ^11.0.4
   pg: ^8.23.1
