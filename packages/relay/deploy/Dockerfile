@@ -1,4 +1,4 @@
-# NOT BUILT by this project's checks: build it and try it before you rely on it.
+# Not built in CI, and never with Docker itself: docs/running-a-relay.md says what was tried.
 # From the repository's root: docker build -f packages/relay/deploy/Dockerfile -t mcp-cards-relay .
 
 # The full image has the compiler that better-sqlite3 needs where no prebuilt binary fits.
