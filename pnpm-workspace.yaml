@@ -22,6 +22,7 @@ catalog:
   "@types/autocannon": ^7.12.7
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
+  '@types/negotiator': ^0.6.5
   "@types/pg": ^8.23.1
   '@types/web-push': ^3.6.4
   "@types/yauzl": ^3.4.0
