@@ -59,21 +59,14 @@ export function editEntries(
   return edit(file, change, options);
 }
 
-export function addEntry(
+export const addEntry = (
   file: ConfigFile,
   entry: ServerEntry,
-  options: EditOptions = {},
-): Promise<Edit> {
-  return editEntries(file, { add: [entry] }, options);
-}
+  options?: EditOptions,
+): Promise<Edit> => editEntries(file, { add: [entry] }, options);
 
-export function removeEntry(
-  file: ConfigFile,
-  name: string,
-  options: EditOptions = {},
-): Promise<Edit> {
-  return editEntries(file, { remove: [name] }, options);
-}
+export const removeEntry = (file: ConfigFile, name: string, options?: EditOptions): Promise<Edit> =>
+  editEntries(file, { remove: [name] }, options);
 
 /** A host's settings as plain values. Empty if there is no such file. */
 export function readSettings(path: string, syntax: Syntax): JsonObject {

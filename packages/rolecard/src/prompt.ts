@@ -37,10 +37,8 @@ export function personaPrompt(baseLibrary: Library): Prompt {
       const { text, notices = [] } =
         (card && renderPersona(card, library.character(card), options)) ?? {};
       if (!text) {
-        throw refusal(
-          "no_persona.prompt",
-          card ? (notices[0] ?? t("role.no_text")) : (notice ?? t("role.none")),
-        );
+        const cause = card ? (notices[0] ?? t("role.no_text")) : (notice ?? t("role.none"));
+        throw refusal("no_persona.prompt", cause);
       }
       const lead = t("prompt.lead");
       return [lead, notice, ...notices, text].filter(Boolean).join("\n\n");

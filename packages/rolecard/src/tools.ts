@@ -121,10 +121,8 @@ export const roleTools = {
     run: async (args, library) => {
       await choose(library, args);
       const followed = args.conversation && currentRole(library).name;
-      return json(
-        { current: null },
-        followed && t("role.follows", Boolean(library.project), quoted(followed)),
-      );
+      const notice = followed && t("role.follows", Boolean(library.project), quoted(followed));
+      return json({ current: null }, notice);
     },
   }),
 

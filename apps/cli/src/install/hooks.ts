@@ -2,7 +2,6 @@
 import { lastingNode } from "@mcp-cards/core/internal";
 import { addEntry, type StdioEntry } from "@mcp-cards/hosts";
 import { type ConfigTarget, readConfig } from "../host-configs.js";
-import { reportError } from "../output.js";
 import { binOf } from "../packages.js";
 import { PROJECT_HOOK_ARGS } from "../project-entry.js";
 import { LAUNCHER } from "../servers.js";
@@ -37,16 +36,11 @@ export async function setHook(
   const isThere = hasHook(target);
   if (!file || !(isWanted || isThere)) return false;
   const hook = hookFor(target);
-  const plan = async (): Promise<Plan> => {
-    if (!isWanted)
-      return { remove: [LAUNCHER], removedEntries: [hook], outcomes: ["briefing hook: removed"] };
-    const { before, after } = await addEntry(file, hook, { dryRun: true });
-    if (before === after) return { outcomes: ["briefing hook: up to date"] };
-    const approval = HOOK_APPROVAL[target.host.id];
-    const outcomes = [`briefing hook: ${isThere ? "rewritten" : "added"}`];
-    return { add: [hook], outcomes, notes: approval ? [approval] : [] };
-  };
-  return plan()
-    .then((planned) => applyPlan({ ...target, file }, planned, dryRun))
-    .catch(reportError);
+  const apply = (outcome: string, plan: Partial<Plan> = {}): Promise<boolean> =>
+    applyPlan({ ...target, file }, { ...plan, outcomes: [`briefing hook: ${outcome}`] }, dryRun);
+  if (!isWanted) return apply("removed", { remove: [LAUNCHER], removedEntries: [hook] });
+  const { before, after } = await addEntry(file, hook, { dryRun: true });
+  if (before === after) return apply("up to date");
+  const approval = HOOK_APPROVAL[target.host.id];
+  return apply(isThere ? "rewritten" : "added", { add: [hook], notes: approval ? [approval] : [] });
 }

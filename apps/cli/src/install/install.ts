@@ -85,7 +85,8 @@ async function installIn(
   const isChanged = await applyPlan(target, await planFor(target, present, added, force), dryRun);
   if (!servers.some(canBrief)) return isChanged;
   const kept = ours.filter((one) => !added.some(({ entry }) => entry.name === one.entry.name));
-  return (await setHook(target, [...added, ...kept].some(briefs), dryRun)) || isChanged;
+  const wantsHook = [...added, ...kept].some(briefs);
+  return (await setHook(target, wantsHook, dryRun).catch(reportError)) || isChanged;
 }
 
 async function planFor(

@@ -48,7 +48,7 @@ export async function uninstall(
     if (config.entries.length > 0)
       await applyPlan(config, planFor(config, remaining), flags.dryRun).catch(reportError);
     // Read again, since another uninstall may have removed the other entries meanwhile.
-    if (losesHook(config, read())) await setHook(config, false, flags.dryRun);
+    if (losesHook(config, read())) await setHook(config, false, flags.dryRun).catch(reportError);
   }
   if (flags.dryRun) say(NOTHING_WRITTEN);
 }

@@ -46,14 +46,11 @@ export const geminiObstacle: Host["obstacle"] = (start, { folder = start }, name
       fix: "Start `gemini` in your project, and trust the folder.",
     };
   }
-  const isBarred = [own, readSettings(join(start, ".gemini", "settings.json"), json)].some(
-    (one) => {
-      const allowed = valueAt(one, "mcp", "allowed");
-      return (
-        listsName(valueAt(one, "mcp", "excluded"), name) || (allowed && !listsName(allowed, name))
-      );
-    },
-  );
+  const projects = readSettings(join(start, ".gemini", "settings.json"), json);
+  const isBarred = [own, projects].some((one) => {
+    const [allowed, excluded] = ["allowed", "excluded"].map((key) => valueAt(one, "mcp", key));
+    return listsName(excluded, name) || (allowed && !listsName(allowed, name));
+  });
   if (isBarred) {
     const fix = "Change mcp.allowed or mcp.excluded in Gemini CLI's settings.";
     return { kind: "off", message: "Gemini CLI's settings leave it out.", fix };

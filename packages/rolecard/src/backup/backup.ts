@@ -49,11 +49,8 @@ export async function backUp({
     renameSync(staged, path);
 
     if (existsSync(tokenPath(state))) {
-      await writeFileAtomic(
-        join(folder, "http-token.bak"),
-        readFileSync(tokenPath(state)),
-        PRIVATE,
-      );
+      const token = readFileSync(tokenPath(state));
+      await writeFileAtomic(join(folder, "http-token.bak"), token, PRIVATE);
     }
     const older = listBackups(state).filter((name) => name !== basename(path));
     older.slice(BACKUPS_KEPT - 1).forEach(remove);

@@ -60,11 +60,8 @@ export function restorePrevious(folders: Folders, role: string): Promise<Restore
       filesIn(folders.roles).find((one) => isMarkdown(one) && belongsTo(one, name)) ?? `${name}.md`;
     const from = versionsOf(folders, file).at(-1);
     if (!from) throw refusal("no_backup.previous", quoted(name));
-    const { changed } = await replaceWithHistory(
-      folders,
-      join(folders.roles, file),
-      readFileSync(from),
-    );
+    const path = join(folders.roles, file);
+    const { changed } = await replaceWithHistory(folders, path, readFileSync(from));
     return { from, changed: changed ? [file] : [] };
   });
 }

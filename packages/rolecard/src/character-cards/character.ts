@@ -66,14 +66,8 @@ export function characterOf(document: unknown, source: string): Character {
   const version = data === document ? 1 : isV3 ? 3 : 2;
   const depthPrompt = isObject(data.extensions) && data.extensions.depth_prompt;
   const note = stringIn(isObject(depthPrompt) && depthPrompt.prompt).trim();
-  return {
-    document,
-    data,
-    version,
-    fields: fields as Fields,
-    nickname: stringIn(data.nickname),
-    note,
-  };
+  const nickname = stringIn(data.nickname);
+  return { document, data, version, fields: fields as Fields, nickname, note };
 }
 
 function fieldOf(data: JsonObject, name: Field, source: string): string {

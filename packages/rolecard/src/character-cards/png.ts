@@ -88,12 +88,10 @@ export function pngWithCards(
   source: string,
 ): Buffer {
   const kept = chunksOf(png, source).filter((chunk) => !keywordOf(chunk));
-  const added = Object.entries(cards).map(([keyword, card]) =>
-    chunkOf(
-      "tEXt",
-      Buffer.from(`${keyword}\0${Buffer.from(stringifyExactly(card)).toString("base64")}`),
-    ),
-  );
+  const added = Object.entries(cards).map(([keyword, card]) => {
+    const base64 = Buffer.from(stringifyExactly(card)).toString("base64");
+    return chunkOf("tEXt", Buffer.from(`${keyword}\0${base64}`));
+  });
   return Buffer.concat([SIGNATURE, ...kept.map(({ whole }) => whole).toSpliced(-1, 0, ...added)]);
 }
 
@@ -107,12 +105,8 @@ export function blankPng(): Buffer {
   // Each row starts with a zero, for "not filtered".
   const row = Buffer.alloc(width + 1, grey).fill(0, 0, 1);
   const pixels = deflateSync(Buffer.alloc(row.length * height, row));
-  const chunks = [
-    chunkOf("IHDR", header),
-    chunkOf("IDAT", pixels),
-    chunkOf("IEND", Buffer.alloc(0)),
-  ];
-  return Buffer.concat([SIGNATURE, ...chunks]);
+  const end = chunkOf("IEND", Buffer.alloc(0));
+  return Buffer.concat([SIGNATURE, chunkOf("IHDR", header), chunkOf("IDAT", pixels), end]);
 }
 
 function chunkOf(type: string, data: Buffer): Buffer {

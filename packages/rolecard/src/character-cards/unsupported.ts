@@ -37,11 +37,6 @@ export function unsupportedFeatures({ data, fields, note }: Character): string[]
   });
   const texts = [...Object.values(fields), note, ...entries.map((one) => scalarText(one.content))];
   const scripts = isObject(data.extensions) && isSet(data.extensions.regex_scripts);
-  return [
-    ...new Set([
-      ...inEntries,
-      ...(scripts ? ["regex_scripts"] : []),
-      ...unknownMacrosIn(texts.join("\n")).map((name) => `{{${name}}}`),
-    ]),
-  ];
+  const macros = unknownMacrosIn(texts.join("\n")).map((name) => `{{${name}}}`);
+  return [...new Set([...inEntries, ...(scripts ? ["regex_scripts"] : []), ...macros])];
 }

@@ -37,11 +37,9 @@ export function addInstallDshCommand(program: Command): void {
         else if (flags.remove) console.log(`${PREFIX} ${await remove(file, entry)}`);
         else {
           console.log(`${PREFIX} ${await install(file, entry)}`);
-          const warnings = [
-            ...(await secondEntryWarnings(file, entry)),
-            ...(await folderWarnings(file, entry)),
-          ];
-          for (const warning of warnings) console.error(`${PREFIX} ${warning}`);
+          for (const warnings of [secondEntryWarnings, folderWarnings])
+            for (const warning of await warnings(file, entry))
+              console.error(`${PREFIX} ${warning}`);
         }
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
@@ -60,12 +58,7 @@ function entryFor(command: Command, node: string): StdioEntry {
     ...(flags.rolesDir && { [settings.rolesDir.variable]: roles }),
     ...(flags.stateDir && { [settings.stateDir.variable]: state }),
   };
-  return {
-    name: "rolecard",
-    command: node,
-    args,
-    ...(Object.keys(env).length > 0 && { env }),
-  };
+  return { name: "rolecard", command: node, args, env };
 }
 
 async function chooseFile(profiles: string[], global: boolean | undefined): Promise<ConfigFile> {
@@ -120,7 +113,7 @@ async function check(file: ConfigFile, { name, args }: StdioEntry): Promise<stri
   const { findEntry } = await import("@mcp-cards/hosts");
   const { entry } = findEntry(file, name) ?? {};
   const target = entry && ("url" in entry ? entry.url : (entry.args[0] ?? entry.command));
-  if (target === args[0]) return t("dsh.present", file.path);
+  if (target === args[0]) return t("dsh.installed", file.path);
   throw target
     ? refusal("not_installed.other", file.path, target, String(args[0]))
     : refusal("not_installed", file.path);

@@ -12,10 +12,8 @@ export function rewriteForV2(entry: JsonObject): void {
   const extend = (name: string, value: number): void => {
     entry.extensions = { ...(isObject(entry.extensions) && entry.extensions), [name]: value };
   };
-  const [depth, after] = [
-    decorators.number("scan_depth"),
-    decorators.number("activate_only_after"),
-  ];
+  const depth = decorators.number("scan_depth");
+  const after = decorators.number("activate_only_after");
   if (depth !== undefined) extend("scan_depth", depth);
   // `delay` counts both sides' messages.
   if (after) extend("delay", 2 * after);

@@ -46,17 +46,11 @@ const twoDigits = (number: number): string => String(number).padStart(2, "0");
 /** The macros that take no argument. Dates are in English, as SillyTavern's are by default. */
 function plainMacros({ char, user, lastMessage = "" }: MacroContext): Map<string, () => string> {
   const now = new Date();
-  const texts = {
-    char,
-    bot: char,
-    group: char,
-    charifnotgroup: char,
-    user,
-    lastmessage: lastMessage,
-  };
-  const fixed = { ...texts, original: "", persona: "", noop: "", newline: "\n", trim: TRIM };
+  const names = { char, bot: char, group: char, charifnotgroup: char, user };
+  const fixed = { original: "", persona: "", noop: "", newline: "\n", trim: TRIM };
+  const texts = Object.entries({ ...names, ...fixed, lastmessage: lastMessage });
   return new Map<string, () => string>([
-    ...Object.entries(fixed).map(([name, text]): [string, () => string] => [name, () => text]),
+    ...texts.map(([name, text]): [string, () => string] => [name, () => text]),
     ["time", () => now.toLocaleTimeString("en-US", { timeStyle: "short" })],
     ["date", () => now.toLocaleDateString("en-US", { dateStyle: "long" })],
     ["weekday", () => now.toLocaleDateString("en-US", { weekday: "long" })],

@@ -51,12 +51,9 @@ export async function importCard(
   { name, force }: ImportOptions = {},
 ): Promise<Imported> {
   const bytes = readInput(file);
+  const ifTaken = force ? "replace" : name === undefined ? "number" : "refuse";
   const save = (card: NewCard): Promise<Saved> =>
-    saveCard(
-      folders,
-      { ...card, name: name ?? card.name },
-      force ? "replace" : name === undefined ? "number" : "refuse",
-    );
+    saveCard(folders, { ...card, name: name ?? card.name }, ifTaken);
   const fallbackName = safeName(parse(file).name) || "character";
   if (isMarkdown(file)) {
     const card = { name: fallbackName, content: textOf(bytes, file), companions: {} };

@@ -102,16 +102,14 @@ export class Library {
   }
 
   listed(): ListedRole[] {
-    const listedIn = (folder: RoleFolder | undefined, taken?: Set<string>): ListedRole[] =>
-      folder?.cardFiles().map((file) => {
-        const name = nameOfFile(file);
-        return { name: taken?.has(foldCase(name)) ? PROJECT_PREFIX + name : name, folder, file };
-      }) ?? [];
-    const own = listedIn(this.userFolder);
-    const all = [
-      ...own,
-      ...listedIn(this.projectFolder, new Set(own.map(({ name }) => foldCase(name)))),
-    ];
+    const rolesIn = (folder?: RoleFolder): ListedRole[] =>
+      folder?.cardFiles().map((file) => ({ name: nameOfFile(file), folder, file })) ?? [];
+    const all = rolesIn(this.userFolder);
+    const taken = new Set(all.map(({ name }) => foldCase(name)));
+    for (const role of rolesIn(this.projectFolder))
+      all.push(
+        taken.has(foldCase(role.name)) ? { ...role, name: PROJECT_PREFIX + role.name } : role,
+      );
     collator ??= new Intl.Collator("zh");
     const { compare } = collator;
     return [...new Map(all.map((one) => [one.name, one])).values()].sort((one, other) =>

@@ -19,7 +19,6 @@ export const text = {
 
   "dsh.installed": (path: string) => `Installed in ${path}`,
   "dsh.no_block": (path: string) => `There is no block of ours in ${path}`,
-  "dsh.present": (path: string) => `Installed in ${path}`,
   "dsh.removed": (path: string) => `Removed from ${path}`,
   "dsh.second_entry": (path: string) =>
     `${path} has rolecard too, and DSH reads both. Delete one of the two.`,

@@ -18,7 +18,6 @@ export const text: typeof english = {
 
   "dsh.installed": (path) => `已安装到 ${path}`,
   "dsh.no_block": (path) => `${path} 中没有 rolecard 的配置块`,
-  "dsh.present": (path) => `已安装：${path}`,
   "dsh.removed": (path) => `已从 ${path} 移除`,
   "dsh.second_entry": (path) => `${path} 中也有 rolecard，DSH 会同时读取两者。请删除其中一个。`,
   "dsh.unchanged": (path) => `已安装，无需改动：${path}`,
