@@ -262,6 +262,7 @@ it("words a peer's answers itself, and is held up by no silent peer", async () =
     ["waiting", undefined],
   ]);
 
+  zoe.answer = (_, response) => response.writeHead(503).end();
   const id = await ours.leave(ana, zoe);
   for (const [status, body, delivery, reason] of [
     [200, "<html>", "waiting", "not_a_relay"],

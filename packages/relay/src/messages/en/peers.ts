@@ -11,7 +11,7 @@ export const peers = {
   "delivery.failed": "Failed",
   "delivery.withdrawing": "Withdrawal not confirmed",
   "delivery.waiting_note":
-    "This card has not reached their relay yet. This relay keeps trying for three days.",
+    "Their relay has not confirmed this card yet. This one keeps trying for three days.",
   "delivery.failed_note": "This card was not delivered.",
   "delivery.withdrawing_note":
     "Until their relay confirms the withdrawal, they may still be able to pick this card up.",

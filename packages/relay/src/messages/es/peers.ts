@@ -7,7 +7,7 @@ export const peers: typeof english = {
   "delivery.failed": "Fallida",
   "delivery.withdrawing": "Retirada sin confirmar",
   "delivery.waiting_note":
-    "Esta tarjeta aún no ha llegado a su relay. Este relay lo sigue intentando durante tres días.",
+    "Su relay aún no ha confirmado esta tarjeta. Este lo sigue intentando durante tres días.",
   "delivery.failed_note": "Esta tarjeta no se entregó.",
   "delivery.withdrawing_note":
     "Hasta que su relay confirme la retirada, es posible que aún pueda recoger esta tarjeta.",
