@@ -11,6 +11,7 @@ import { importAccount } from "../src/accounts/import.js";
 import { addAccount } from "../src/accounts/joining.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
+import { setDisabled } from "../src/identity/accounts.js";
 import { authenticate } from "../src/identity/agent-access.js";
 import { personOf } from "../src/identity/callers.js";
 import { mintAddress, revokeAddress } from "../src/mail/addresses.js";
@@ -286,6 +287,26 @@ it("follows the operator's lists in both directions", async () => {
     reason: "relay_refused",
   });
   expect((await there.post(ben, { address: ana.address })).code).toBe("relay_not_allowed");
+});
+
+it("stops a waiting card once its sender is disabled or its relay is denied", async () => {
+  const [here, there] = [await publicWorld(), await publicWorld()];
+  await there.close();
+  const { ana, eve, relay } = here;
+  await here.leave(ana, there.ben);
+  await here.leave(eve, there.ben);
+  await setDisabled(relay, "Eve", true);
+  await here.close();
+  const back = await instance({ ...here.env, RELAY_ALLOW_RELAYS: "none" });
+  await flush(back, there);
+  await setDisabled(back.relay, "Eve", false);
+  for (const [{ token }, reason] of [
+    [ana, "relay_not_allowed"],
+    [eve, "account_disabled"],
+  ])
+    expect((await back.api("/sent", { token })).json.cards).toMatchObject([
+      { delivery: "failed", reason },
+    ]);
 });
 
 it.each([
