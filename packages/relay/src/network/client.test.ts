@@ -1,8 +1,22 @@
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTcpServer } from "node:net";
 import { parseRange } from "@mcp-cards/core/internal/network";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { guardedClient } from "./client.js";
+
+// No lookup leaves loopback, whichever resolver the client takes.
+const dns = vi.hoisted(() => ({ servers: [] }));
+vi.mock("node:dns/promises", async (original) => ({
+  lookup: () => Promise.reject(new Error("The system's resolver was asked.")),
+  Resolver: class extends (await original()).Resolver {
+    constructor(options) {
+      super(options);
+      this.setServers(dns.servers);
+    }
+  },
+}));
 
 /** A server on loopback, which counts the connections that reach it. */
 async function mock(handler = (_request, response) => response.end("hello")) {
@@ -105,4 +119,40 @@ it("does not fall back to plain HTTP for a server that speaks no TLS", async () 
     "bad_certificate",
   );
   expect(handler).not.toHaveBeenCalled();
+});
+
+it("drops a connection whose TLS never begins when it is closed", async () => {
+  const server = createTcpServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  const { reasonFor, close } = clientWith(["127.0.0.1"]);
+  const waiting = reasonFor(`https://127.0.0.1:${server.address().port}/`);
+  const [socket] = await once(server, "connection");
+  socket.on("error", () => {}).resume();
+  await close();
+  // undici's own limit on connecting is ten seconds.
+  await vi.waitFor(() => expect(socket.destroyed).toBe(true), 5000);
+  expect(await waiting).toBe("unreachable");
+});
+
+it("looks each name up in DNS by default, past names that get no answer", async () => {
+  // It answers every query for an IPv4 address with 127.0.0.1, and none for a slow name.
+  const server = createSocket("udp4", (query, { port }) => {
+    if (query.includes("slow")) return;
+    const end = query.indexOf(0, 12) + 5;
+    const count = Number(query[end - 3] === 1);
+    const header = Buffer.from([query[0], query[1], 129, 128, 0, 1, 0, count, 0, 0, 0, 0]);
+    const record = Buffer.from("c00c000100010000000000047f000001".repeat(count), "hex");
+    server.send([header, query.subarray(12, end), record], port, "127.0.0.1");
+  }).bind(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  dns.servers = [`127.0.0.1:${server.address().port}`];
+  const client = guardedClient([], new AbortController().signal);
+  const reasonFor = (host) => client.request(`https://${host}/`).catch(({ reason }) => reason);
+  const slow = [..."12345678"].map((number) => reasonFor(`slow${number}.test`));
+  for (const host of ["peer.test", "localhost"])
+    expect(await Promise.race([reasonFor(host), ...slow])).toBe("private_address");
+  await client.close();
+  await Promise.all(slow);
 });

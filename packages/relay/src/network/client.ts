@@ -1,14 +1,15 @@
-import { lookup } from "node:dns/promises";
+import { setMaxListeners } from "node:events";
 import { isIP, type LookupFunction } from "node:net";
 import { errorCode } from "@mcp-cards/core/internal";
 import { addressKind, isInRanges, type Range, unbracketed } from "@mcp-cards/core/internal/network";
 import type { Agent } from "undici";
+import { dnsResolver, type Resolver, systemResolver } from "./resolvers.js";
 
 const TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 64 * 1024;
 const MAX_URL_LENGTH = 4096;
 
-export type Resolver = (hostname: string) => Promise<string[]>;
+export type { Resolver };
 
 export type FailureReason =
   | "bad_url"
@@ -52,14 +53,15 @@ export interface GuardedClient {
   close(): Promise<void>;
 }
 
-const systemResolver: Resolver = async (hostname) =>
-  (await lookup(hostname, { all: true })).map(({ address }) => address);
-
 export function guardedClient(
   allowed: readonly Range[],
   stopping: AbortSignal,
-  resolve: Resolver = systemResolver,
+  resolver?: Resolver,
 ): GuardedClient {
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const resolve = resolver ?? (allowed.length > 0 ? systemResolver : dnsResolver(closing.signal));
+
   function admit(protocol: string, addresses: string[]): void {
     const others = addresses.filter((address) => !isInRanges(address, allowed));
     if (others.some((address) => addressKind(address) !== "public"))
@@ -86,7 +88,8 @@ export function guardedClient(
 
   const agents = new Map<string, Promise<Agent>>();
   function agentFor(protocol: string): Promise<Agent> {
-    const connect = { lookup: lookupFor(protocol) };
+    // Destroying an agent leaves a socket that is still connecting, which would keep the process up.
+    const connect = { lookup: lookupFor(protocol), signal: closing.signal };
     const agent =
       agents.get(protocol) ??
       // Bundled, a CommonJS library has only a default export.
@@ -153,6 +156,7 @@ export function guardedClient(
     },
     async close() {
       for (const agent of agents.values()) await (await agent).destroy();
+      closing.abort();
     },
   };
 }

@@ -60,6 +60,8 @@ export async function sendMail(relay: Relay, { id, to, subject, paragraphs }: Ma
     log.warn({ code: failure.reason, status: failure.status }, "an e-mail was not sent");
     throw failure;
   } finally {
+    // A server may keep its half of the connection open.
+    end();
     clearTimeout(timer);
     relay.stopping.signal.removeEventListener("abort", end);
   }
