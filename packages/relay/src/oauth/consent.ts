@@ -1,5 +1,4 @@
 import { Name, newToken } from "@mcp-cards/mailbox-protocol";
-import OAuth from "@node-oauth/oauth2-server";
 import { parse, refusal } from "../errors.js";
 import { hashOf, lockOf, type Person } from "../identity/callers.js";
 import { parseSendSetting, requireRoomForGrant } from "../identity/grants.js";
@@ -7,12 +6,10 @@ import { grantRows } from "../identity/repository.js";
 import { requireSignedIn, type Session } from "../identity/sessions.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import { GRANT_TYPES } from "./clients.js";
 import { LIFETIMES_MS } from "./limits.js";
 import { responseUrl } from "./redirects.js";
 import { clientRows, codeRows } from "./repository.js";
 import type { HostRequest } from "./requests.js";
-import { SCOPE } from "./resource.js";
 
 // Consent makes only a code. The grant is made when the host redeems it, so the Agents page never
 // lists a host that did not finish.
@@ -71,32 +68,7 @@ export async function approve(
   const name = parse(Name, chosen.name, "name");
   const setting = parseSendSetting(chosen.setting);
   const { client, redirectUri } = request;
-  const model: Partial<OAuth.AuthorizationCodeModel> = {
-    getClient: async () => ({ id: client.id, grants: GRANT_TYPES, redirectUris: [redirectUri] }),
-    generateAuthorizationCode: async () => newToken("agent"),
-    saveAuthorizationCode: async (code, issuedTo, user) => ({ ...code, client: issuedTo, user }),
-  };
-  const server = new OAuth({
-    model: model as OAuth.AuthorizationCodeModel,
-    authenticateHandler: { handle: () => person },
-    authorizationCodeLifetime: LIFETIMES_MS.code / 1000,
-    requirePKCE: true,
-    allowEmptyState: true,
-  });
-  const { response_type, code_challenge, code_challenge_method } = request.parameters;
-  const query = { response_type, code_challenge, code_challenge_method };
-  const {
-    authorizationCode: code,
-    codeChallenge = "",
-    expiresAt,
-  } = await server.authorize(
-    new OAuth.Request({
-      method: "GET",
-      headers: {},
-      query: { ...query, client_id: client.id, scope: SCOPE },
-    }),
-    new OAuth.Response(),
-  );
+  const code = newToken("agent");
   await relay.store.write(lockOf(person), async (tx) => {
     await requireSignedIn(tx, person);
     await withdrawAnswer(tx, person, request);
@@ -109,11 +81,11 @@ export async function approve(
       request_hash: request.hash,
       client_id: client.id,
       redirect_uri: redirectUri,
-      challenge: codeChallenge,
+      challenge: request.challenge,
       name,
       setting,
       grant_id: null,
-      expires_at: expiresAt.getTime(),
+      expires_at: Date.now() + LIFETIMES_MS.code,
     });
   });
   return { url: responseUrl(relay.origin, request, { code }), codeHash: hashOf(code) };

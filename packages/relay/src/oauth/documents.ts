@@ -1,4 +1,5 @@
 import { describeIssues } from "@mcp-cards/core";
+import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { Refusal, refusal } from "../errors.js";
 import { lockOf, type Person } from "../identity/callers.js";
@@ -22,7 +23,13 @@ const Document = ClientMetadata.extend({
   { path: ["token_endpoint_auth_method"], error: "must be none" },
 );
 
-const caches = new WeakMap<Relay, Map<string, { client: HostClient; until: number }>>();
+const caches = new WeakMap<Relay, LRUCache<string, HostClient>>();
+// Freshness goes by the wall clock, as every other lifetime here does.
+const CACHE = {
+  max: OAUTH_LIMITS.cachedDocuments,
+  perf: { now: () => Date.now() },
+  ttlResolution: 0,
+};
 
 function freshForMs({ headers }: IncomingReply): number {
   const control = String(headers["cache-control"]);
@@ -54,10 +61,10 @@ export async function documentedClient(
   person: Person,
   id: string,
 ): Promise<HostClient> {
-  const cache = caches.get(relay) ?? new Map();
+  const cache = caches.get(relay) ?? new LRUCache<string, HostClient>(CACHE);
   caches.set(relay, cache);
   const cached = cache.get(id);
-  if (cached && cached.until > Date.now()) return cached.client;
+  if (cached) return cached;
 
   const url = id.length <= OAUTH_LIMITS.uriCharacters ? URL.parse(id) : null;
   // One spelling, which rules out dot segments too.
@@ -76,8 +83,8 @@ export async function documentedClient(
     );
   });
   const client = clientIn(reply, id, url.host);
-  cache.delete(id);
-  if (cache.size >= OAUTH_LIMITS.cachedDocuments) cache.delete(cache.keys().next().value);
-  cache.set(id, { client, until: Date.now() + freshForMs(reply) });
+  const ttl = freshForMs(reply);
+  // To the cache, 0 means for ever.
+  if (ttl > 0) cache.set(id, client, { ttl });
   return client;
 }

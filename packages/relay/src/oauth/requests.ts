@@ -13,7 +13,8 @@ export interface HostRequest {
   client: HostClient;
   redirectUri: string;
   state: string | undefined;
-  parameters: Record<string, string>;
+  /** PKCE's `code_challenge`. */
+  challenge: string;
   /** Why it cannot be approved, in OAuth's words. */
   fault: Fault | undefined;
 }
@@ -83,7 +84,7 @@ export async function readRequest(
     client,
     redirectUri,
     state: parameters.get("state") ?? undefined,
-    parameters: Object.fromEntries(parameters),
+    challenge: parameters.get("code_challenge") ?? "",
     fault: faultIn(relay, parameters),
   };
 }
