@@ -15,6 +15,7 @@ import { eventually, later } from "./world.js";
 
 export const LOOPBACK = { RELAY_ALLOW_NETWORKS: "127.0.0.1/32" };
 export const ENGLISH = { language: "en", timeZone: "UTC" };
+export const SPANISH = { ...ENGLISH, language: "es" };
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
 /** Moves the clock on, then does the work of a relay whose workers are off. */

@@ -26,6 +26,7 @@ import {
   LOOPBACK,
   linkIn,
   MINUTE,
+  SPANISH,
   smtpServer,
   subscriber,
 } from "./listeners.js";
@@ -104,7 +105,7 @@ describe.skipIf(!smtpPythonPath)("with a real SMTP server", () => {
     const plain = await smtp.next();
     expect(plain.text).toMatch(new RegExp(`^1 new card\n${origin}/cards/${card}\n\nTo change`));
     expect(JSON.stringify(plain)).not.toMatch(/Private|Ana/);
-    await setChoices(relay, ben.person, id, CHOICES, "es");
+    await setChoices(relay, ben.person, id, CHOICES, SPANISH);
     const title = "=?utf-8?q?=0D=0ABcc:_eve@example.com?= <b>Año</b>";
     await leave(ana, ben, { title });
     await after(relay, MINUTE);
@@ -169,6 +170,16 @@ describe.skipIf(!smtpPythonPath)("with a real SMTP server", () => {
     expect(await listChannels(relay, ben.person)).toEqual([]);
   });
 
+  it("ends a code with the password that asked for it", async () => {
+    const { relay, ben } = await world(smtp.env);
+    await verified(relay, ben, "ben@example.com");
+    await proposeAddress(relay, ben.person, ENGLISH, "intruder@example.com");
+    const link = linkIn(await smtp.next());
+    await relay.store.write({}, (tx) => replacePassword(tx, ben.person.accountId, null));
+    await expect(verifyAddress(relay, ben.person, link)).rejects.toThrow("No address is waiting");
+    expect(await listChannels(relay, ben.person)).toMatchObject([{ label: "ben@example.com" }]);
+  });
+
   // A library that is loaded lazily can have other exports once it is bundled.
   it("sends by mail, webhook and push from the built command", async () => {
     const [{ relay, env, ben }, hook] = [
@@ -189,6 +200,20 @@ describe.skipIf(!smtpPythonPath)("with a real SMTP server", () => {
       2,
       "Test notice · Card Relay",
     ]);
+  });
+
+  it("leaves no connection to a server that keeps its half open", async () => {
+    const server = createServer({ allowHalfOpen: true }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    onTestFinished(() => void server.close());
+    const RELAY_SMTP_URL = `smtp://127.0.0.1:${server.address().port}`;
+    const { relay, ben } = await world({ ...smtp.env, RELAY_SMTP_URL });
+    const sending = proposeAddress(relay, ben.person, ENGLISH, "ben@example.com");
+    const [socket] = await once(server, "connection");
+    socket.on("error", () => {}).write("554 No\r\n");
+    expect((await sending).reason).toBe("smtp_refused");
+    // A write to a socket that is gone is answered with a reset. nodemailer would wait five seconds.
+    await vi.waitFor(() => expect(socket.write("x") && socket.writable).toBe(false), 3000);
   });
 
   it("limits the codes that a mailbox gets, that an account sends, and that it guesses", async () => {

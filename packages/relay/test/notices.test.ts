@@ -12,6 +12,8 @@ import { deleteAccount } from "../src/accounts/deletion.js";
 import { backUp } from "../src/backup/backup.js";
 import { restore } from "../src/backup/restore.js";
 import { resetAccount, setDisabled } from "../src/identity/accounts.js";
+import { listSessions } from "../src/identity/sessions.js";
+import { addContact } from "../src/mail/contacts.js";
 import { discardDraft } from "../src/mail/drafts.js";
 import { reopenCard } from "../src/mail/reading.js";
 import { withdrawCard } from "../src/mail/sent.js";
@@ -27,7 +29,10 @@ import { addBrowser, addWebhook } from "../src/notices/endpoints.js";
 import { messageOf, NO_NEWS } from "../src/notices/message.js";
 import { pushKey } from "../src/notices/push.js";
 import { remindersOf } from "../src/notices/reminders.js";
+import { reminderRows } from "../src/notices/repository.js";
 import { settingsFrom } from "../src/settings.js";
+import { expireCards } from "../src/workers/retention.js";
+import { sweep } from "../src/workers/sweep.js";
 import { DATABASES, sqlite } from "./databases.js";
 import {
   after,
@@ -37,9 +42,11 @@ import {
   LOOPBACK,
   MINUTE,
   SECOND,
+  SPANISH,
   subscriber,
 } from "./listeners.js";
-import { PASSWORD, signedIn } from "./visitor.js";
+import { flush, publicWorld } from "./peer-world.js";
+import { PASSWORD, signedIn, visitor } from "./visitor.js";
 import { eventually, instance, later, world } from "./world.js";
 
 vi.mock("../src/workers/workers.js", async (original) => ({
@@ -70,7 +77,7 @@ async function listening(env = {}, { kind = "webhook", reader = ENGLISH } = {}) 
     channel,
     bodies,
     heard: async (ms, of) => (await bodies(ms, of)).map(({ data }) => data.summary),
-    choose: (...chosen) => setChoices(relay, ben.person, channel.id, chosen, reader.language),
+    choose: (...chosen) => setChoices(relay, ben.person, channel.id, chosen, reader),
     act: (id, verb) => made.api(`/cards/${id}/${verb}`, { token: ben.token, method: "POST" }),
   };
 }
@@ -148,6 +155,33 @@ describe.for(DATABASES)("on $name", ({ empty, isMissing }) => {
     expect(await heard(100 * HOUR)).toEqual([]);
   });
 
+  test("announces a card from another relay, and forgets its due date with it", async () => {
+    later(0);
+    const [here, hook] = [await publicWorld(), await endpoint()];
+    const there = await publicWorld({ ...(await empty()), RELAY_RETENTION_DAYS: "1" });
+    const [{ ana }, { relay, ben }] = [here, there];
+    const given = { kind: "webhook", url: hook.url, token: "" };
+    const { id } = await addWebhook(relay, ben.person, ENGLISH, given);
+    await setChoices(relay, ben.person, id, CHOICES, ENGLISH);
+    await addContact(here.relay, ana.person, { name: "far", address: ben.address });
+    const fields = { contact: "far", confirmation: "approved", due: "2999-01-01" };
+    for (const title of ["One", "Two"]) await here.post(ana, { ...fields, title });
+    await flush(here, there);
+    await after(relay, LULL);
+    const [{ data }, ...more] = hook.take().map(({ body }) => JSON.parse(body));
+    const from = `Ana@${here.name}`;
+    expect([data.cards, more]).toMatchObject([
+      ["One", "Two"].map((title) => ({ from, title })),
+      [],
+    ]);
+
+    await there.act(ben, data.cards[0].id, "resolve");
+    later(25 * HOUR);
+    await expireCards(relay);
+    await sweep(relay);
+    expect(await relay.store.read(reminderRows.all)).toMatchObject([{ card_id: data.cards[1].id }]);
+  });
+
   test("revives no channel in a restore, and keeps the rest working through a move", async () => {
     const made = await listening(await sqlite());
     const { relay, env, hook, add, heard, choose, leave, channel, ana, ben } = made;
@@ -177,7 +211,7 @@ describe.for(DATABASES)("on $name", ({ empty, isMissing }) => {
     expect(hook.take()).toHaveLength(3);
 
     await removeChannel(next.relay, ben.person, removed.id);
-    await setChoices(next.relay, ben.person, channel.id, ["on_due"], "en");
+    await setChoices(next.relay, ben.person, channel.id, ["on_due"], ENGLISH);
     expect(await heard(HOUR, next.relay)).toEqual(["1 card due", "1 card due"]);
     await restore(settingsFrom(moved), backup, { force: true });
     const channels = await listChannels(next.relay, ben.person);
@@ -307,7 +341,7 @@ it.skipIf(!ntfyPath)("publishes to a real ntfy, in the person's language", async
   const { relay, origin, leave, ana, ben } = await world(LOOPBACK);
   const given = { kind: "ntfy", url: ` ${url}/cards/ `, token: "" };
   const { id } = await addWebhook(relay, ben.person, ENGLISH, given);
-  await setChoices(relay, ben.person, id, CHOICES, "es");
+  await setChoices(relay, ben.person, id, CHOICES, SPANISH);
   const title = '**Año** {{.x}} \\n "Actions: view" 发布';
   const card = `${origin}/cards/${await leave(ana, ben, { title })}`;
   await after(relay, LULL);
@@ -455,6 +489,71 @@ it("ends a browser's pushes with its sign-in", async () => {
   expect(await listChannels(relay, ben.person)).toMatchObject([{ target: `${service.url}/own` }]);
   await browser.post("/sign-out");
   expect(await listChannels(relay, ben.person)).toEqual([]);
+});
+
+it("keeps a browser's pushes through a new sign-in, and ends them with any sign-out", async () => {
+  const [{ relay, origin, ana, ben }, service] = [await world(LOOPBACK), await endpoint()];
+  const [phone, desk] = [await signedIn([origin], ben), visitor([origin])];
+  await signedIn([origin], ana);
+  const signIn = (browser, name = "Ben") => browser.post("/sign-in", { name, password: PASSWORD });
+  const turnOn = () => phone.post("/notices/push", subscriber(`${service.url}/phone`));
+  const pushes = async () => (await listChannels(relay, ben.person)).length;
+  async function signPhoneOut() {
+    await signIn(desk);
+    const { text } = await desk.get("/account");
+    const [only, ...more] = text.match(/\/sessions\/[\w-]+\/end/g);
+    expect([more, await pushes()]).toEqual([[], 1]);
+    await desk.post(only);
+    expect(await pushes()).toBe(0);
+    return text;
+  }
+  await turnOn();
+  later(31 * 24 * HOUR);
+  expect(await signPhoneOut()).toContain("Its sign-in has expired");
+
+  await signIn(phone);
+  await turnOn();
+  later(31 * 24 * HOUR);
+  const { headers } = await signIn(phone);
+  // The browser must still hold its cookie once the sign-in has expired.
+  expect(headers.get("set-cookie")).toContain("Max-Age=31536000");
+  await signIn(phone);
+  expect(await signPhoneOut()).not.toContain("Its sign-in has expired");
+
+  for (const leave of [
+    () => signIn(phone, "Ana"),
+    () => phone.post("/oauth/consent", { answer: "switch" }),
+  ]) {
+    await signIn(phone);
+    await turnOn();
+    await leave();
+    expect([await pushes(), (await listSessions(relay, ben.person)).length]).toEqual([0, 1]);
+  }
+});
+
+it("moves a channel's due dates to the time zone in which it is saved", async () => {
+  const { relay, origin, channel, heard, leave, ana, ben } = await listening();
+  const due = inHours(72).slice(0, 10);
+  const until = (time) => Date.parse(`${due}T${time}Z`) - Date.now();
+  await leave(ana, ben, { due });
+  await heard(LULL);
+  const browser = await signedIn([origin], ben);
+  // The second is a browser without JavaScript.
+  for (const zone of ["Asia/Tokyo", ""])
+    await browser.post(`/notices/${channel.id}/choices`, { on_due: "on", zone });
+  expect((await browser.get("/notices")).text).toContain("Asia/Tokyo");
+  expect(await heard(until("00:00") - SECOND)).toEqual([]);
+  expect(await heard(SECOND)).toEqual(["1 card due"]);
+  await browser.post(`/notices/${channel.id}/choices`, { on_due: "on", zone: "UTC" });
+  expect(await heard(until("10:00"))).toEqual([]);
+  expect(await relay.store.read(reminderRows.all)).toEqual([]);
+});
+
+it("gives a new channel the language that its browser weighs highest", async () => {
+  const { relay, origin, ben } = await world(LOOPBACK);
+  const browser = await signedIn([origin], ben, { "accept-language": "en;q=0.1, fr, es-MX;q=0.8" });
+  await browser.post("/notices/webhook", { kind: "slack", url: origin });
+  expect(await listChannels(relay, ben.person)).toMatchObject([{ language: "es" }]);
 });
 
 describe("e-mail", () => import("./notices-mail.js"));

@@ -7,7 +7,7 @@ export const PASSWORD_LENGTH = { min: 10, max: 1000 } as const;
 // 32 MiB for each hash. The cost is stored with the hash, so that it can rise later.
 const COST = [2 ** 15, 8, 3];
 const KEY_BYTES = 32;
-const OF_NOBODY = ["scrypt", ...COST, "", "00".repeat(KEY_BYTES)].join("$");
+const DUMMY_HASH = ["scrypt", ...COST, "", "00".repeat(KEY_BYTES)].join("$");
 
 function derive(password: string, salt: string, [N, r, p]: number[]): Promise<Buffer> {
   // Keyboards differ in how they compose an accented letter.
@@ -29,7 +29,7 @@ export async function hashPassword(password: string): Promise<string> {
 let lastCheckMs = 0;
 
 /** Takes as long as the last `isPassword` did, and none of the threads that real sign-ins need. */
-export const feignCheck = (): Promise<false> => sleep(lastCheckMs, false);
+export const simulateCheck = (): Promise<false> => sleep(lastCheckMs, false);
 
 /** Takes as long without a `stored` hash, so that the time does not tell which accounts exist. */
 export async function isPassword(
@@ -37,7 +37,7 @@ export async function isPassword(
   stored: string | null | undefined,
 ): Promise<boolean> {
   if (password.length > PASSWORD_LENGTH.max) return false;
-  const [, N, r, p, salt = "", key = ""] = (stored ?? OF_NOBODY).split("$");
+  const [, N, r, p, salt = "", key = ""] = (stored ?? DUMMY_HASH).split("$");
   const began = performance.now();
   const derived = await derive(password, salt, [N, r, p].map(Number));
   lastCheckMs = performance.now() - began;

@@ -132,6 +132,46 @@ export const sessionRows = {
       .executeTakeFirst(),
 };
 
+/** The channels for notices that rest on a sign-in or a password. */
+export const boundChannelRows = {
+  /** Whose sign-in this is or was, while it or its Web Push remains. */
+  async ownerOf(db: Db, hash: string): Promise<string | undefined> {
+    const owners = db
+      .selectFrom("sessions")
+      .select("account_id")
+      .where("hash", "=", hash)
+      .union(
+        db.selectFrom("notice_channels").select("account_id").where("session_hash", "=", hash),
+      );
+    return (await owners.executeTakeFirst())?.account_id;
+  },
+  movePushes: (tx: Db, from: string, to: string): Done =>
+    tx
+      .updateTable("notice_channels")
+      .set({ session_hash: to })
+      .where("session_hash", "=", from)
+      .execute(),
+  deletePushes: (
+    tx: Db,
+    accountId: string,
+    is: "=" | "is distinct from",
+    sessionHash: string,
+  ): Promise<{ label: string }[]> =>
+    tx
+      .deleteFrom("notice_channels")
+      .where("account_id", "=", accountId)
+      .where("kind", "=", "push")
+      .where("session_hash", is, sessionHash)
+      .returning("label")
+      .execute(),
+  deleteUnverified: (tx: Db, accountId: string): Done =>
+    tx
+      .deleteFrom("notice_channels")
+      .where("account_id", "=", accountId)
+      .where("code_hash", "is not", null)
+      .execute(),
+};
+
 export const linkRows = {
   insert: (tx: Db, link: Insertable<Tables["links"]>): Done =>
     tx.insertInto("links").values(link).execute(),

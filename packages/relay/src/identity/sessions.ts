@@ -4,7 +4,7 @@ import type { Relay } from "../relay.js";
 import type { Db, Row } from "../storage/schema.js";
 import { record } from "./activity.js";
 import { hashOf, lockOf, type Person, personOf } from "./callers.js";
-import { accountRows, deleteOwned, linkRows, sessionRows } from "./repository.js";
+import { accountRows, boundChannelRows, deleteOwned, linkRows, sessionRows } from "./repository.js";
 
 export const SESSION_LIFETIME_MS = 30 * 24 * 3_600_000;
 
@@ -37,15 +37,29 @@ export async function insertSession(
   return secret;
 }
 
-/** Whoever knew the old password is signed out, and reset links end. Null leaves no password. */
+async function endPushes(
+  ...which: Parameters<typeof boundChannelRows.deletePushes>
+): Promise<void> {
+  const [tx, accountId] = which;
+  for (const { label } of await boundChannelRows.deletePushes(...which))
+    await record(tx, accountId, "channel_removed", label);
+}
+
+/**
+ * Whoever knew the old password is signed out, and mailed links and codes end. So does Web Push,
+ * except to the browser of `ownSession`. Null leaves no password.
+ */
 export async function replacePassword(
   tx: Db,
   accountId: string,
   password_hash: string | null,
+  ownSession = "",
 ): Promise<void> {
   await accountRows.update(tx, accountId, { password_hash });
   await deleteOwned(tx, accountId, ["sessions"]);
   await linkRows.deleteMailed(tx, accountId);
+  await boundChannelRows.deleteUnverified(tx, accountId);
+  await endPushes(tx, accountId, "is distinct from", ownSession);
 }
 
 export async function sessionOf({ store }: Relay, secret: string): Promise<Session | undefined> {
@@ -64,8 +78,23 @@ export async function requireSignedIn(tx: Db, { sessionHash }: Person): Promise<
 export const listSessions = ({ store }: Relay, person: Person): Promise<Row<"sessions">[]> =>
   store.read((db) => sessionRows.of(db, person.accountId));
 
+/** Signs a browser out, and ends Web Push to it even if its sign-in has expired. */
 export const endSession = ({ store }: Relay, person: Person, hash: string): Promise<void> =>
   store.write(lockOf(person), async (tx) => {
+    await endPushes(tx, person.accountId, "=", hash);
     const ended = await sessionRows.delete(tx, person.accountId, hash);
     if (ended) await record(tx, person.accountId, "signed_out", ended.client);
   });
+
+/** Ends the sign-in of a cookie that is replaced. Its Web Push goes on only for the same account. */
+export async function replaceSession(relay: Relay, secret: string, next: string): Promise<void> {
+  const hash = hashOf(secret);
+  const owner = await relay.store.read((db) => boundChannelRows.ownerOf(db, hash));
+  if (!owner) return;
+  const session = await sessionOf(relay, next);
+  if (session?.person.accountId !== owner) return endSession(relay, personOf(owner), hash);
+  await relay.store.write(lockOf(session.person), async (tx) => {
+    await boundChannelRows.movePushes(tx, hash, session.hash);
+    await sessionRows.delete(tx, owner, hash);
+  });
+}

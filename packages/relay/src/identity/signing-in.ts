@@ -7,7 +7,7 @@ import type { Locks } from "../storage/store.js";
 import { type ActivityEvent, record } from "./activity.js";
 import { hashOf, type Person } from "./callers.js";
 import type { Source } from "./networks.js";
-import { feignCheck, hashPassword, isPassword } from "./passwords.js";
+import { hashPassword, isPassword, simulateCheck } from "./passwords.js";
 import { hasAllowance, useAllowance } from "./rate-limit.js";
 import { accountRows, activityRows, rateRows, sessionRows } from "./repository.js";
 import { insertSession, replacePassword, type Session } from "./sessions.js";
@@ -73,7 +73,8 @@ async function checkPassword(
       account: named?.disabled_at === null ? named : undefined,
     };
   });
-  const check = isFlood && !account ? feignCheck() : isPassword(password, account?.password_hash);
+  const check =
+    isFlood && !account ? simulateCheck() : isPassword(password, account?.password_hash);
   if ((await check) && account) {
     await store.write(TRIES, (tx) => rateRows.delete(tx, ownKey));
     return account;
@@ -116,7 +117,7 @@ export async function changePassword(
   return relay.store.write({ accounts: [accountId] }, async (tx) => {
     // A reset while the password was hashed must not be undone.
     if (!(await sessionRows.live(tx, sessionHash))) throw refusal("wrong_password");
-    await replacePassword(tx, accountId, hash);
+    await replacePassword(tx, accountId, hash, sessionHash);
     return insertSession(tx, accountId, client.description, "password_changed");
   });
 }

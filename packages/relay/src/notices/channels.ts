@@ -45,7 +45,7 @@ export const newChannel = (
   secret: null,
   session_hash: null,
   language,
-  time_zone: timeZoneOf(timeZone),
+  time_zone: timeZoneOf(timeZone) ?? "UTC",
   on_cards: 1,
   on_drafts: 1,
   on_due: 1,
@@ -95,17 +95,35 @@ export async function addChannel(relay: Relay, person: Person, channel: Channel)
   });
 }
 
+/** Moves the due dates that are still ahead to the morning in another zone. */
+async function changeTimeZone(tx: Db, channel: Channel, time_zone: string): Promise<void> {
+  const now = Date.now();
+  const cards = await headingRows.remindedAfter(tx, channel.id, now);
+  const moved = remindersOf({ ...channel, time_zone }, cards);
+  await channelRows.update(tx, channel.id, { time_zone });
+  await reminderRows.deleteAfter(tx, channel.id, now);
+  // None may fall to a notice that has begun, which clears those up to its own time.
+  await reminderRows.insert(
+    tx,
+    moved.map((one) => ({ ...one, remind_at: Math.max(one.remind_at, now + 1) })),
+  );
+  await scheduleRun(tx, channel);
+}
+
 export const setChoices = (
   { store }: Relay,
   person: Person,
   id: string,
   chosen: string[],
-  language: Language,
+  { language, timeZone }: Reader,
 ): Promise<void> =>
   store.write(lockOf(person), async (tx) => {
-    const { label, with_titles } = await ownChannel(tx, person, id);
+    const channel = await ownChannel(tx, person, id);
+    const { label, with_titles } = channel;
     const flags = Object.fromEntries(CHOICES.map((name) => [name, Number(chosen.includes(name))]));
     await channelRows.update(tx, id, { ...flags, language });
+    const zone = timeZoneOf(timeZone);
+    if (zone && zone !== channel.time_zone) await changeTimeZone(tx, channel, zone);
     if (flags.with_titles !== with_titles)
       await record(tx, person.accountId, with_titles ? "titles_off" : "titles_on", label);
   });

@@ -1,11 +1,10 @@
 import { Refusal, refusal } from "../errors.js";
-import { lockOf, type Person } from "../identity/callers.js";
-import { endSession } from "../identity/sessions.js";
+import type { Person } from "../identity/callers.js";
 import { RequestFailure } from "../network/client.js";
 import type { Relay } from "../relay.js";
-import { addChannel, dropChannel, newChannel, type Reader } from "./channels.js";
+import { addChannel, newChannel, type Reader } from "./channels.js";
 import { subscriptionIn } from "./push.js";
-import { type Channel, channelRows } from "./repository.js";
+import type { Channel } from "./repository.js";
 import { newSigningSecret, topicOf } from "./webhooks.js";
 
 export const WEBHOOK_KINDS = ["ntfy", "slack", "webhook"] as const;
@@ -65,28 +64,4 @@ export async function addBrowser(
     session_hash: person.sessionHash ?? null,
   });
   await addChannel(relay, person, channel);
-}
-
-/**
- * Ends Web Push to the browsers that are signed out. `successor` is given each one's sign-in, and
- * gives the one that it has from now on, if any.
- */
-export const followSignIns = (
-  { store }: Relay,
-  person: Person,
-  successor: (sessionHash: string) => string | undefined,
-): Promise<void> =>
-  store.write(lockOf(person), async (tx) => {
-    for (const channel of await channelRows.of(tx, [person.accountId])) {
-      if (channel.kind !== "push") continue;
-      const session_hash = successor(channel.session_hash ?? "");
-      if (session_hash === undefined) await dropChannel(tx, channel);
-      else await channelRows.update(tx, channel.id, { session_hash });
-    }
-  });
-
-/** Ends one sign-in, and Web Push to its browser. */
-export async function signOut(relay: Relay, person: Person, hash: string): Promise<void> {
-  await followSignIns(relay, person, (own) => (own === hash ? undefined : own));
-  await endSession(relay, person, hash);
 }

@@ -4,12 +4,12 @@ import type { Channel, Heading, Reminder } from "./repository.js";
 const HOUR_MS = 3_600_000;
 const MORNING = "09:00:00";
 
-/** A browser names its zone. Without a script, or for one that is unknown here, it is UTC. */
-export function timeZoneOf(given: string): string {
+/** A browser names its zone. Without a script, or for one that is unknown here, there is none. */
+export function timeZoneOf(given: string): string | undefined {
   try {
     return new Intl.DateTimeFormat("en", { timeZone: given }).resolvedOptions().timeZone;
   } catch {
-    return "UTC";
+    return undefined;
   }
 }
 

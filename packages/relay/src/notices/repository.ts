@@ -1,5 +1,6 @@
 import { type SelectQueryBuilder, sql, type Updateable } from "kysely";
 import { type Card, DELIVERED, OPEN } from "../mail/repository.js";
+import type { Dialect } from "../storage/migrations/dialect.js";
 import { type Done, exists } from "../storage/queries.js";
 import type { Db, Row, Tables } from "../storage/schema.js";
 import type { NoticeJob } from "../storage/tables/notices.js";
@@ -69,6 +70,17 @@ export const reminderRows = {
       .where("channel_id", "=", channelId)
       .where("remind_at", "<=", time)
       .execute(),
+  deleteAfter: (tx: Db, channelId: string, time: number): Done =>
+    tx
+      .deleteFrom("notice_reminders")
+      .where("channel_id", "=", channelId)
+      .where("remind_at", ">", time)
+      .execute(),
+  /** Those of deleted cards. It passes over rows that are in use, so it needs no account's lock. */
+  deleteOrphans: (tx: Db, { skipLocked }: Dialect): Done =>
+    sql`delete from notice_reminders where (channel_id, remind_at, card_id) in (
+      select channel_id, remind_at, card_id from notice_reminders
+      where not exists (select 1 from envelopes where id = card_id) ${skipLocked})`.execute(tx),
 };
 
 export const pushKeyRows = {
@@ -132,6 +144,13 @@ export const headingRows = {
       .where("remind_at", "<=", time)
       .where("state", "in", OPEN)
       .orderBy("remind_at")
+      .execute(),
+  /** The cards whose reminders the channel has yet to reach at `time`. */
+  remindedAfter: (db: Db, channelId: string, time: number): Promise<Heading[]> =>
+    headings(db)
+      .innerJoin("notice_reminders", "card_id", "envelopes.id")
+      .where("channel_id", "=", channelId)
+      .where("remind_at", ">", time)
       .execute(),
 };
 

@@ -2,14 +2,16 @@ import { createHmac } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "@mcp-cards/core/http";
 import type { Language } from "@mcp-cards/mailbox-protocol";
 import { parse, serialize } from "cookie";
-import { SESSION_LIFETIME_MS } from "../../identity/sessions.js";
+import Negotiator from "negotiator";
 import type { Client } from "../../identity/signing-in.js";
 import type { Relay } from "../../relay.js";
 import { sourceOf } from "../source.js";
 
-const YEAR_MS = 365 * 24 * 3_600_000;
-const LIFETIMES_MS = { session: SESSION_LIFETIME_MS, language: YEAR_MS, known: YEAR_MS };
-type Cookie = keyof typeof LIFETIMES_MS;
+// The session cookie outlasts its sign-in, so that the next one can take over or end its Web Push.
+const LIFETIME_SECONDS = 365 * 24 * 3600;
+const LANGUAGES: Language[] = ["en", "es"];
+
+type Cookie = "session" | "language" | "known";
 
 const isSecure = ({ origin }: Relay): boolean => origin.startsWith("https:");
 
@@ -30,7 +32,7 @@ export function setCookie(relay: Relay, reply: FastifyReply, cookie: Cookie, val
     sameSite: "lax",
     secure: isSecure(relay),
     path: "/",
-    maxAge: LIFETIMES_MS[cookie] / 1000,
+    maxAge: LIFETIME_SECONDS,
   } as const;
   reply.header("set-cookie", serialize(nameOf(relay, cookie), value, attributes));
 }
@@ -39,10 +41,14 @@ export function setCookie(relay: Relay, reply: FastifyReply, cookie: Cookie, val
 export const csrfToken = ({ secret }: Relay, sessionSecret: string): string =>
   createHmac("sha256", secret).update(`csrf:${sessionSecret}`).digest("base64url");
 
-/** The one `chosen` just now, or else chosen earlier, or else the browser's first that we have. */
+/** The one `chosen` just now, or else chosen earlier, or else the one that the browser prefers. */
 export function languageOf(relay: Relay, request: FastifyRequest, chosen: string | null): Language {
-  const wishes = [chosen, cookieIn(relay, request, "language"), request.headers["accept-language"]];
-  return /(?:^|,) ?(en|es)\b/i.exec(wishes.join())?.[1]?.toLowerCase() === "es" ? "es" : "en";
+  const wishes = [
+    chosen,
+    cookieIn(relay, request, "language"),
+    new Negotiator(request).language(LANGUAGES),
+  ];
+  return wishes.flatMap((wish) => LANGUAGES.filter((one) => one === wish))[0] ?? "en";
 }
 
 // In this order, since each also claims to be the ones after it.

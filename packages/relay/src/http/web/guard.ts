@@ -1,12 +1,12 @@
 import { type FastifyReply, type FastifyRequest, isSameSecret } from "@mcp-cards/core/http";
 import { refusal } from "../../errors.js";
-import { newSessionSecret, sessionOf } from "../../identity/sessions.js";
+import { newSessionSecret, replaceSession, sessionOf } from "../../identity/sessions.js";
 import { browserProof } from "../../identity/signing-in.js";
 import type { Relay } from "../../relay.js";
 import { refuse, send } from "./answers.js";
 import { cookieIn, csrfToken, setCookie } from "./browser.js";
 import { earlierAnswer, postOnce } from "./once.js";
-import { signInPage } from "./pages/entrance.js";
+import { signInPage } from "./pages/sign-in.js";
 import { leadsToConsent, pathWith } from "./paths.js";
 import { visitOf } from "./request.js";
 import type { Answer, MemberVisit, Route, Visit } from "./visit.js";
@@ -63,7 +63,7 @@ export async function runGuarded(
   if (!/^[\w-]*$/.test(visit.id)) return refuse(visit, reply, noPage());
   if (isPost && visit.field("language")) setCookie(relay, reply, "language", visit.language);
   try {
-    return await send(visit, reply, await answerTo(visit, route, request.url));
+    return await send(visit, reply, await answerTo(visit, route, request.url, secret ?? ""));
   } catch (error) {
     return refuse(visit, reply, error, await formAgain({ ...visit, isRetry: true }, route));
   }
@@ -77,9 +77,18 @@ async function formAgain(visit: MemberVisit, route: Route): Promise<Answer | und
   }
 }
 
-async function answerTo(visit: MemberVisit, route: Route, url: string): Promise<Answer> {
+async function answerTo(
+  visit: MemberVisit,
+  route: Route,
+  url: string,
+  secret: string,
+): Promise<Answer> {
   if ("run" in route) return route.run(visit);
-  const done = await postOnce(visit, url, () => route.act(visit));
+  const done = await postOnce(visit, url, async () => {
+    const answer = await route.act(visit);
+    if (answer.secret) await replaceSession(visit.relay, secret, answer.secret);
+    return answer;
+  });
   if (!visit.cardUrl || done.secret || !route.form) return done;
   // A reply was being written beside the button, and leaving the page would lose it.
   return { ...(await route.form({ ...visit, isRetry: true })), notice: done.notice };

@@ -13,19 +13,19 @@ import { composeRoutes } from "./pages/compose.js";
 import { consentRoutes } from "./pages/consent.js";
 import { contactRoutes } from "./pages/contacts.js";
 import { draftRoutes } from "./pages/drafts.js";
-import { entranceRoutes } from "./pages/entrance.js";
 import { inboxRoutes } from "./pages/inbox.js";
 import { invitationRoutes } from "./pages/invitations.js";
 import { noticeRoutes } from "./pages/notices.js";
 import { pairRoutes } from "./pages/pair.js";
 import { sentRoutes } from "./pages/sent.js";
+import { signInRoutes } from "./pages/sign-in.js";
 import { threadRoutes } from "./pages/thread.js";
 import { tokenRoutes } from "./pages/token.js";
 import { visitOf } from "./request.js";
 import type { Route } from "./visit.js";
 
 const ROUTES = [
-  entranceRoutes,
+  signInRoutes,
   inboxRoutes,
   threadRoutes,
   composeRoutes,

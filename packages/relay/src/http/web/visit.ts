@@ -60,7 +60,7 @@ export interface Redirect {
   notice?: Notice;
   /** The card that the notice offers to reopen. */
   card?: string;
-  /** The browser's new session secret. */
+  /** The browser's new session secret. Its old sign-in, if it had one, ends. */
   secret?: string | undefined;
   /** A new secret for the page at `to` to show: see `shownIn`. */
   shown?: Record<string, string>;

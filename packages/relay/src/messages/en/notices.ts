@@ -78,6 +78,8 @@ export const notices = {
   "notices.kind_webhook": "Signed webhook",
   "notices.added": "Added",
   "notices.last_sent": "Last sent",
+  "notices.time_zone": (zone: string) => `Time zone: ${zone}`,
+  "notices.sign_in_expired": "Its sign-in has expired, but it still gets notifications.",
   "notices.last_failure": "Last failure,",
   "notices.status": (status: number) => `Its status was ${status}.`,
   "notices.worked_since": "It has worked since.",

@@ -80,6 +80,8 @@ export const notices: typeof english = {
   "notices.kind_webhook": "Webhook firmado",
   "notices.added": "Añadido:",
   "notices.last_sent": "Último envío:",
+  "notices.time_zone": (zone) => `Zona horaria: ${zone}`,
+  "notices.sign_in_expired": "Su sesión ha caducado, pero sigue recibiendo notificaciones.",
   "notices.last_failure": "Último fallo,",
   "notices.status": (status) => `Su código de estado fue ${status}.`,
   "notices.worked_since": "Después ha funcionado.",

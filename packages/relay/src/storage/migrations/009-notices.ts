@@ -31,6 +31,7 @@ export async function createNotices(tx: Db): Promise<void> {
       failed_at bigint)`,
     sql`create index notice_channels_by_account on notice_channels (account_id)`,
     sql`create index notice_channels_by_target on notice_channels (target_hash)`,
+    sql`create index notice_channels_by_session on notice_channels (session_hash)`,
     sql`create table notice_reminders (
       channel_id text not null references notice_channels (id) on delete cascade,
       card_id text not null,

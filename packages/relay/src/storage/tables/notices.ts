@@ -17,7 +17,7 @@ export interface NoticeTables {
     target_hash: string;
     /** A webhook's signing secret, ntfy's access token, or a subscription's keys as JSON. */
     secret: string | null;
-    /** For Web Push, the sign-in that turned it on. */
+    /** For Web Push, its browser's latest sign-in, which may have expired. */
     session_hash: string | null;
     language: "en" | "es";
     time_zone: string;

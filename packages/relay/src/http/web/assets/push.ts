@@ -61,7 +61,7 @@ if (pushForm && navigator.serviceWorker && window.PushManager && window.Notifica
   });
 }
 
-// The relay knows a subscription by the sign-in that made it, which may have been an earlier one.
+// The push service may still hold a notice from before the sign-out.
 if (document.querySelector("[data-signed-out]"))
   navigator.serviceWorker?.getRegistration().then((worker) => worker?.unregister());
 `;

@@ -1,11 +1,10 @@
-import { type HtmlValue, html } from "@mcp-cards/core";
+import { type Html, type HtmlValue, html } from "@mcp-cards/core";
 import { deleteAccount } from "../../../accounts/deletion.js";
 import { exportAccount } from "../../../accounts/export.js";
-import { hashOf } from "../../../identity/callers.js";
-import { listSessions, newSessionSecret } from "../../../identity/sessions.js";
+import { endSession, listSessions, newSessionSecret } from "../../../identity/sessions.js";
 import { changePassword, confirmPassword } from "../../../identity/signing-in.js";
 import { listChannels } from "../../../notices/channels.js";
-import { followSignIns, signOut } from "../../../notices/endpoints.js";
+import type { Channel } from "../../../notices/repository.js";
 import { isVerified } from "../../../notices/schedule.js";
 import { canMail } from "../../../notices/smtp.js";
 import { tag } from "../parts/card.js";
@@ -14,17 +13,31 @@ import { item, items } from "../parts/lists.js";
 import { named, time } from "../parts/text.js";
 import { action, type MemberVisit, type Page, type Route, repeatable, view } from "../visit.js";
 
-async function accountPage(visit: MemberVisit): Promise<Page> {
-  const { t, relay, person, session, field } = visit;
-  const browsers = (await listSessions(relay, person)).map(({ hash, client, created_at }) =>
+/** The browsers that are signed in, then those that were and still get Web Push. */
+async function browserItems(visit: MemberVisit, channels: Channel[]): Promise<Html[]> {
+  const { t, relay, person, session } = visit;
+  const sessions = await listSessions(relay, person);
+  const signOut = (hash: string): Html =>
+    button(visit, `/sessions/${hash}/end`, t("account.sign_it_out"));
+  const live = sessions.map(({ hash, client, created_at }) =>
     item(
       client,
       html`${t("account.since")} ${time(visit, created_at)}`,
-      hash === session.hash
-        ? tag(t("account.this_browser"))
-        : button(visit, `/sessions/${hash}/end`, t("account.sign_it_out")),
+      hash === session.hash ? tag(t("account.this_browser")) : signOut(hash),
     ),
   );
+  const expired = channels.flatMap(({ label, session_hash }) =>
+    session_hash && !sessions.some(({ hash }) => hash === session_hash)
+      ? item(label, t("notices.sign_in_expired"), signOut(session_hash))
+      : [],
+  );
+  return [...live, ...expired];
+}
+
+async function accountPage(visit: MemberVisit): Promise<Page> {
+  const { t, relay, person, session, field } = visit;
+  const channels = await listChannels(relay, person);
+  const browsers = await browserItems(visit, channels);
   const password = form(visit, "/account/password", [
     html`<input hidden autocomplete="username" value="${session.name}"><div class="pair">${[
       currentPassword("current", t("account.current_password")),
@@ -37,16 +50,15 @@ async function accountPage(visit: MemberVisit): Promise<Page> {
     submit(t("account.delete_for_ever"), "danger"),
   ]);
   const body = html`<h1>${named(session.name)}</h1>${items(t("account.sessions"), browsers)}
-    <h2>${t("common.password")}</h2>${password}${await resetNote(visit)}
+    <h2>${t("common.password")}</h2>${password}${resetNote(visit, channels)}
     <h2>${t("account.export")}</h2><p class="lead">${t("account.export_lead")}</p>${button(visit, "/account/export", t("account.download_everything"))}
     <h2>${t("account.delete_the_account")}</h2><p class="lead">${t("account.delete_lead")}</p><details class="careful" ${field("confirmation") && html`open`}><summary>${t("account.delete_my_account")}…</summary>${deletion}</details>`;
   return { title: t("common.account"), section: "/account", body };
 }
 
 /** Someone who changes their password to lock another out must see this other way in. */
-async function resetNote({ t, relay, person }: MemberVisit): Promise<HtmlValue> {
+function resetNote({ t, relay }: MemberVisit, channels: Channel[]): HtmlValue {
   if (!canMail(relay)) return undefined;
-  const channels = await listChannels(relay, person);
   const address = channels.find((one) => one.kind === "email" && isVerified(one));
   return address
     ? html`<p class="aside">${t("forgot.resets_through")} <a href="/notices">${named(address.label)}</a></p>`
@@ -56,15 +68,12 @@ async function resetNote({ t, relay, person }: MemberVisit): Promise<HtmlValue> 
 export const accountRoutes: Route[] = [
   view("/account", accountPage),
   action("/sessions/:id/end", accountPage, async ({ relay, person, id }) => {
-    await signOut(relay, person, id);
+    await endSession(relay, person, id);
     return { to: "/account", notice: "left" };
   }),
   action("/account/password", accountPage, async ({ relay, session, field, client }) => {
     await confirmPassword(relay, session, field("current"), client);
     const secret = await changePassword(relay, session, field("password"), client);
-    await followSignIns(relay, session.person, (own) =>
-      own === session.hash ? hashOf(secret) : undefined,
-    );
     return { to: "/account", notice: "password", secret };
   }),
   repeatable("/account/export", accountPage, async ({ relay, session, client }) => ({

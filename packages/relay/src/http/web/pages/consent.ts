@@ -1,6 +1,6 @@
 import { type Html, type HtmlValue, html } from "@mcp-cards/core";
 import { isLoopback } from "@mcp-cards/core/internal";
-import { endSession, newSessionSecret } from "../../../identity/sessions.js";
+import { newSessionSecret } from "../../../identity/sessions.js";
 import { isDocumentUrl } from "../../../oauth/clients.js";
 import { approve, decline, progressOf } from "../../../oauth/consent.js";
 import { type HostRequest, readRequest } from "../../../oauth/requests.js";
@@ -78,7 +78,6 @@ async function consentPage(visit: MemberVisit): Promise<Page> {
 async function answer(visit: MemberVisit): Promise<Redirect> {
   const { relay, person, session, field } = visit;
   if (field("answer") === "switch") {
-    await endSession(relay, person, session.hash);
     const next = consentPath(field("request"));
     return { to: pathWith("/sign-in", { next }), secret: newSessionSecret() };
   }

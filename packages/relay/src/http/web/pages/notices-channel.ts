@@ -23,6 +23,7 @@ export function channelItem(visit: MemberVisit, channel: Channel): Html {
     delivered_at
       ? html`${t("notices.last_sent")} ${time(visit, delivered_at)}`
       : html`${t("notices.added")} ${time(visit, created_at)}`,
+    t("notices.time_zone", channel.time_zone),
   ]);
   const removal = button(visit, `/notices/${id}/remove`, t("notices.remove"), "danger");
   const consequence = t(
@@ -59,7 +60,13 @@ function choicesForm(visit: MemberVisit, channel: Channel): Html {
   );
   const group = html`<fieldset><legend class="unseen">${t("notices.choices_for")} ${named(channel.label)}</legend>${boxes}</fieldset>`;
   const fields = [group, submit(t("notices.save"), "")];
-  return form(visit, `/notices/${channel.id}/choices`, fields, {}, html`class="inline choices"`);
+  return form(
+    visit,
+    `/notices/${channel.id}/choices`,
+    fields,
+    { zone: "" },
+    html`class="inline choices"`,
+  );
 }
 
 const codeForm = (visit: MemberVisit): Html =>

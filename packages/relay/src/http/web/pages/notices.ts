@@ -97,8 +97,9 @@ const ACTIONS: Record<string, (visit: MemberVisit) => Promise<Redirect>> = {
     await verifyAddress(relay, person, field("code"));
     return { to: PATH, notice: "email_verified" };
   },
-  async ":id/choices"({ relay, person, id, fieldNames, language }) {
-    await setChoices(relay, person, id, fieldNames, language);
+  async ":id/choices"(visit) {
+    const { relay, person, id, fieldNames } = visit;
+    await setChoices(relay, person, id, fieldNames, readerOf(visit));
     return { to: PATH, notice: "saved" };
   },
   ":id/test": test,

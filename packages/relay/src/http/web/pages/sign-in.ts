@@ -2,12 +2,10 @@ import { html } from "@mcp-cards/core";
 import { redeemLink } from "../../../accounts/joining.js";
 import { refusal } from "../../../errors.js";
 import { hasAccounts } from "../../../identity/accounts.js";
-import { personOf } from "../../../identity/callers.js";
 import { codeIn, findLink } from "../../../identity/links.js";
 import type { LiveLink } from "../../../identity/repository.js";
 import { newSessionSecret } from "../../../identity/sessions.js";
 import { signIn } from "../../../identity/signing-in.js";
-import { followSignIns, signOut } from "../../../notices/endpoints.js";
 import { canMail } from "../../../notices/smtp.js";
 import type { LinkPurpose } from "../../../storage/schema.js";
 import {
@@ -143,7 +141,7 @@ const credentials = ({ field }: Visit): { name: string; password: string } => ({
 function linkRoutes(purpose: LinkPurpose): Route[] {
   const page = (visit: Visit): Promise<Page> => linkPage(visit, purpose);
   async function redeem(visit: Visit): Promise<Redirect> {
-    const { relay, session, field, client } = visit;
+    const { relay, field, client } = visit;
     const code = codeIn(field("link"));
     const link = await findLink(relay, purpose, code);
     if (mustAsk(visit, purpose, link)) throw refusal("signed_in_as_another");
@@ -153,9 +151,6 @@ function linkRoutes(purpose: LinkPurpose): Route[] {
       { ...credentials(visit), contact: field("contact") },
       client,
     );
-    if (purpose === "sign-in")
-      await followSignIns(relay, personOf(String(link.account_id)), () => undefined);
-    if (session) await signOut(relay, session.person, session.hash);
     return { to: "/", secret };
   }
   return [
@@ -170,7 +165,7 @@ function linkRoutes(purpose: LinkPurpose): Route[] {
   ];
 }
 
-export const entranceRoutes: Route[] = [
+export const signInRoutes: Route[] = [
   ...(["setup", "invitation", "sign-in"] as const).flatMap(linkRoutes),
   ...forgotRoutes,
   { open: true, method: "GET", url: "/sign-in", run: signInPage },
@@ -187,10 +182,7 @@ export const entranceRoutes: Route[] = [
   {
     method: "POST",
     url: "/sign-out",
-    async act({ relay, person, session }) {
-      await signOut(relay, person, session.hash);
-      return { to: "/sign-in", notice: "left", secret: newSessionSecret() };
-    },
+    act: async () => ({ to: "/sign-in", notice: "left", secret: newSessionSecret() }),
   },
   // Any form may carry `language`, so all that is left here is the way back.
   {
