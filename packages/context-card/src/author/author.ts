@@ -61,7 +61,7 @@ export async function refreshBlock(root: string, { write }: { write: boolean }):
     if (write && state !== "current") {
       const text = withBlock(block);
       if (locateBlock(text, name).current !== block)
-        throw damagedFile(name, undefined, "it ends inside a code block or a comment");
+        throw damagedFile(name, "it ends inside a code block or a comment");
       await writeFileAtomic(path, saved ? encodeText(text, saved.encoding) : text, {
         beforeReplace: () =>
           assertUnchanged(file, () => readInstructionText(file)?.text === saved?.text),

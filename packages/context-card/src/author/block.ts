@@ -37,8 +37,8 @@ function findBlock(parsed: ParsedMarkdown, name: string): [from: number, to: num
   if (end && !misplaced) return [start.index, end.index + END.length];
   throw damagedFile(
     name,
-    lineAt(text, (misplaced ?? start).index),
     "the block of facts needs exactly one start marker, then one end marker",
+    lineAt(text, (misplaced ?? start).index),
   );
 }
 

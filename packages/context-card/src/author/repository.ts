@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { globSync } from "tinyglobby";
+import { getOrInsert } from "../collections.js";
 import { findFile, readJson, readManifest } from "../project/files.js";
 import { readToml } from "../project/toml.js";
 import { parseYaml } from "../project/yaml.js";
@@ -19,13 +20,9 @@ export class Repository {
 
   /** The first top-level entry that is one of `names` in any letter case, or matches a pattern. */
   find(...names: (string | RegExp)[]): string | undefined {
-    for (const name of names) {
-      const found = this.#topNames.find((entry) =>
-        typeof name === "string" ? entry.toLowerCase() === name.toLowerCase() : name.test(entry),
-      );
-      if (found) return found;
-    }
-    return undefined;
+    const matches = (entry: string, name: string | RegExp): boolean =>
+      typeof name === "string" ? entry.toLowerCase() === name.toLowerCase() : name.test(entry);
+    return names.flatMap((name) => this.#topNames.find((entry) => matches(entry, name)) ?? [])[0];
   }
 
   has(name: string): boolean {
@@ -41,9 +38,7 @@ export class Repository {
   }
 
   yaml(name: string): unknown {
-    if (!this.#yamlFiles.has(name))
-      this.#yamlFiles.set(name, parseYaml(this.text(name) ?? "", name));
-    return this.#yamlFiles.get(name);
+    return getOrInsert(this.#yamlFiles, name, () => parseYaml(this.text(name) ?? "", name));
   }
 
   toml(name: string): unknown {

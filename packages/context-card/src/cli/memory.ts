@@ -3,7 +3,7 @@ import { counted, formatCount } from "@mcp-cards/core";
 import { type Command, Option, repeatable, wholeNumber } from "@mcp-cards/core/cli";
 import { isStale } from "../memory/citations/check.js";
 import { hasExpired } from "../memory/expiry.js";
-import { DEFAULT_PAGE_SIZE } from "../memory/limits.js";
+import { DEFAULT_PAGE_SIZE } from "../memory/fact-input.js";
 import { factLine } from "../memory/listing.js";
 import { mergeFiles } from "../memory/merge/driver.js";
 import { setUpGit } from "../memory/merge/git.js";

@@ -29,7 +29,7 @@ function parseFafa(source: string, name: string): Identity {
   const file = parseYaml(source, name);
   const agent = field(file, "agent");
   if (!isObject(agent))
-    throw damagedFile(name, undefined, source.trim() ? 'it has no "agent" map' : "it is empty");
+    throw damagedFile(name, source.trim() ? 'it has no "agent" map' : "it is empty");
   const text = (key: string): string | undefined => lineOf(field(agent, key));
   const cards = field(file, "metadata", "cards");
   const protocols = itemsOf(field(file, "endpoints")).flatMap(

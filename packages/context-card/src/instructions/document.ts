@@ -3,6 +3,7 @@ import { type DecodedText, readText } from "@mcp-cards/core/files";
 import { type Outline, outline } from "@mcp-cards/core/markdown";
 import { LRUCache } from "lru-cache";
 import { findFile, type ProjectFile } from "../project/files.js";
+import { tooLarge } from "../project/parse-errors.js";
 import { CLAUDE_FILES, INSTRUCTIONS_FILE, OVERRIDE_FILE } from "../sources.js";
 import { isHiddenFrom } from "./private-files.js";
 
@@ -53,12 +54,7 @@ export function readInstructionText(file: ProjectFile): DecodedText | undefined 
 }
 
 export function parseMarkdown(text: string, name: string): ParsedMarkdown {
-  const tooMany = (what: string): UserError =>
-    new UserError({
-      code: "file_too_large",
-      message: `${name} is over the limit of ${what}.`,
-      next: "Split it into several files.",
-    });
+  const tooMany = (what: string): UserError => tooLarge(name, what, "Split it into several files.");
   if (occursOver(text, /\r\n?|\n/, MAX_LINES)) throw tooMany(`${MAX_LINES} lines`);
   const parsed = { text, bytes: Buffer.byteLength(text), outline: outline(text) };
   if (parsed.outline.sections.length > MAX_HEADINGS) throw tooMany(`${MAX_HEADINGS} headings`);

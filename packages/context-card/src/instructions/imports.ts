@@ -1,10 +1,12 @@
 // `@path` imports, in Claude Code's syntax.
+
 import { existsSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { UserError } from "@mcp-cards/core";
 import { readText } from "@mcp-cards/core/files";
 import { isFolder, isInside } from "@mcp-cards/core/internal";
 import { proseWith } from "@mcp-cards/core/markdown";
+import { getOrInsert } from "../collections.js";
 import { findFile, MAX_MANIFEST_BYTES, type ProjectFile, relativeName } from "../project/files.js";
 import { credentialIn } from "../text/credentials.js";
 import {
@@ -35,8 +37,6 @@ export interface Import {
 const mentionsByFile = new WeakMap<ParsedMarkdown, Import[]>();
 
 function mentionsIn(parsed: ParsedMarkdown): Import[] {
-  const known = mentionsByFile.get(parsed);
-  if (known) return known;
   const typed = proseWith("@", parsed.text.slice(parsed.outline.contentStart)).flatMap((run) =>
     Array.from(run.matchAll(MENTION), ([, path = ""]) =>
       path
@@ -45,18 +45,17 @@ function mentionsIn(parsed: ParsedMarkdown): Import[] {
         .replaceAll("\\", "/"),
     ),
   );
-  const mentions = [...new Set(typed)].map((path) => {
+  return [...new Set(typed)].map((path) => {
     const target = path.replace(CLOSING_PUNCTUATION, "");
     return { target, typedAs: target === path ? undefined : `@${path}` };
   });
-  mentionsByFile.set(parsed, mentions);
-  return mentions;
 }
 
 /** A word such as `@README`, `@alice` or `@scope/pkg` is an import only if there is such a file. */
 export function importsIn({ root }: ReadContext, importer: Instructions): Import[] {
   let lookups = 0;
-  return mentionsIn(importer.parsed).filter(({ target }) => {
+  const mentions = getOrInsert(mentionsByFile, importer.parsed, () => mentionsIn(importer.parsed));
+  return mentions.filter(({ target }) => {
     if (LOOKS_LIKE_A_FILE.test(target) || TEXT_EXTENSION.test(target)) return true;
     const path = resolve(dirname(importer.path), target);
     return ++lookups <= MAX_BARE_NAMES && isInside(root, path) && existsSync(path);

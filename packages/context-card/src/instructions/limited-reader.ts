@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { UserError } from "@mcp-cards/core";
 import { formatBytes } from "@mcp-cards/core/files";
+import { getOrInsert } from "../collections.js";
 import type { ProjectFile } from "../project/files.js";
 import {
   type Instructions,
@@ -35,8 +36,7 @@ export function limitedReader(): (
     }
   };
   return (file, open = readInstructions) => {
-    if (!read.has(file.path)) read.set(file.path, first(file, open));
-    const parsed = read.get(file.path);
+    const parsed = getOrInsert(read, file.path, () => first(file, open));
     if (parsed instanceof Error) throw parsed;
     return parsed && { ...file, parsed };
   };

@@ -1,6 +1,8 @@
 // Search over instructions. A long section is split, so that the part that matches is what is shown.
+
 import { cutText } from "@mcp-cards/core";
 import type { Section } from "@mcp-cards/core/markdown";
+import { getOrInsert } from "../collections.js";
 import { SearchIndex, topMatches } from "../search/ranking.js";
 import type { Instructions, ParsedMarkdown } from "./document.js";
 import { headingPath, shortHeading, trimText } from "./sections.js";
@@ -52,14 +54,12 @@ export function searchInstructions(
 
 function passagesOf(parsed: ParsedMarkdown): Passage[] {
   const { text, outline } = parsed;
-  const passages = passagesByFile.get(parsed) ?? [
+  return getOrInsert(passagesByFile, parsed, () => [
     ...split(undefined, outline.preamble),
     ...outline.sections.flatMap((section) =>
       split(section, text.slice(section.bodyStart, section.ownEnd)),
     ),
-  ];
-  passagesByFile.set(parsed, passages);
-  return passages;
+  ]);
 }
 
 function split(section: Section | undefined, body: string): Passage[] {

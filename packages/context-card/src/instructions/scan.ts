@@ -1,5 +1,7 @@
 // Every instruction file in a project, and the chains of them that some hosts would cut.
+
 import { formatBytes } from "@mcp-cards/core/files";
+import { distinctBy } from "../collections.js";
 import { sourceFolders, withParents } from "../project/folders.js";
 import { problemOf } from "../project/problems.js";
 import { INSTRUCTION_NAMES } from "../sources.js";
@@ -46,10 +48,7 @@ export function scanInstructions(reader: ReadContext): InstructionScan {
   };
 }
 
-function distinct(files: Instructions[]): Instructions[] {
-  const seen = new Set<string>();
-  return files.filter(({ path }) => !seen.has(path) && seen.add(path));
-}
+const distinct = (files: Instructions[]): Instructions[] => distinctBy(files, ({ path }) => path);
 
 function foldersWithInstructions(root: string, notices: string[]): string[] {
   const found = [""];

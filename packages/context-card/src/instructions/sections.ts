@@ -1,4 +1,5 @@
 import type { Section } from "@mcp-cards/core/markdown";
+import { distinctBy } from "../collections.js";
 import { normalized } from "../text/normalized.js";
 import { shorten } from "../text/shorten.js";
 import type { ParsedMarkdown } from "./document.js";
@@ -54,10 +55,6 @@ export function headingPath(section: Section): string {
 
 /** Sections whose heading an earlier one has too, so that only their address reaches them. */
 export function repeatedSections({ outline }: ParsedMarkdown): Section[] {
-  const seen = new Set<string>();
-  return outline.sections.filter(({ heading }) => {
-    const isRepeat = seen.has(fold(heading));
-    seen.add(fold(heading));
-    return isRepeat;
-  });
+  const firsts = new Set(distinctBy(outline.sections, ({ heading }) => fold(heading)));
+  return outline.sections.filter((section) => !firsts.has(section));
 }

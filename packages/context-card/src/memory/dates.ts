@@ -54,16 +54,8 @@ function exists([year, month, day]: Day): boolean {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
 }
 
-function sinceMidnight([
-  ,
-  hour,
-  minute,
-  second = "0",
-  half,
-  sign,
-  zoneHours = "0",
-  zoneMinutes = "0",
-]: RegExpExecArray): number {
+function sinceMidnight(time: RegExpExecArray): number {
+  const [, hour, minute, second = "0", half, sign, zoneHours = "0", zoneMinutes = "0"] = time;
   if (Number(hour) > 24 || Number(minute) > 59 || Number(second) > 60) return Number.NaN;
   const hours = half ? (Number(hour) % 12) + (half === "pm" ? 12 : 0) : Number(hour);
   const zone = (sign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));

@@ -1,14 +1,15 @@
-// What `remember` and `memory add` accept.
+// What the memory tools and commands accept.
 import * as z from "zod";
 import { boundedString, nonEmptyString } from "../text/schemas.js";
-import {
-  MAX_FILES,
-  MAX_ID_LENGTH,
-  MAX_PATH_LENGTH,
-  MAX_TAG_LENGTH,
-  MAX_TAGS,
-  MAX_TEXT_LENGTH,
-} from "./limits.js";
+
+export const MAX_TEXT_LENGTH = 32_000;
+export const MAX_ID_LENGTH = 500;
+export const MAX_TAGS = 20;
+export const MAX_TAG_LENGTH = 100;
+export const MAX_FILES = 20;
+export const MAX_PATH_LENGTH = 1000;
+export const DEFAULT_PAGE_SIZE = 10;
+export const MAX_PAGE_SIZE = 100;
 
 export const id = boundedString(MAX_ID_LENGTH);
 

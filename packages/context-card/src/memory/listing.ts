@@ -3,7 +3,7 @@ import { shorten } from "../text/shorten.js";
 import { type CheckedCitation, type CheckedFact, isStale } from "./citations/check.js";
 import { localDay } from "./dates.js";
 import { expiryProblem } from "./expiry.js";
-import { MAX_ID_LENGTH } from "./limits.js";
+import { MAX_ID_LENGTH } from "./fact-input.js";
 import type { Page } from "./memory.js";
 import type { Fact } from "./store.js";
 

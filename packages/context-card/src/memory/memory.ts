@@ -1,4 +1,5 @@
 import { UserError } from "@mcp-cards/core";
+import { getOrInsert } from "../collections.js";
 import type { Project } from "../project/root.js";
 import { type Matches, topMatches } from "../search/ranking.js";
 import { shortHash } from "../text/short-hash.js";
@@ -79,9 +80,8 @@ export class Memory {
   async history(fact: Fact): Promise<Fact[]> {
     const byId = new Map<string | undefined, Fact[]>();
     for (const one of await this.store.list()) {
-      for (const id of one.replacedBy ? [one.id, one.replacedBy] : [one.id]) {
-        if (byId.get(id)?.push(one) === undefined) byId.set(id, [one]);
-      }
+      for (const id of one.replacedBy ? [one.id, one.replacedBy] : [one.id])
+        getOrInsert(byId, id, () => []).push(one);
     }
     const ids = new Set([fact.id]);
     for (const id of ids)

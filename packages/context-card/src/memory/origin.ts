@@ -5,7 +5,7 @@ export type Origin = Pick<Fact, "date" | "commit" | "author">;
 
 export const COMMIT_LENGTH = 12;
 
-/** For a fact that is written now. A caller of an exposed server is not its git user, so has no author. */
+/** For a fact that is written now. An exposed server's caller is not its git user. */
 export function currentOrigin({ root, exposed }: { root: string; exposed: boolean }): Origin {
   const { commit, userName } = checkoutOf(root);
   return {

@@ -1,4 +1,5 @@
-import { lineOf } from "../project/values.js";
+import { distinctBy } from "../collections.js";
+import { linesOf } from "../project/values.js";
 import { normalized } from "../text/normalized.js";
 import type { Fact } from "./store.js";
 
@@ -12,9 +13,5 @@ export const hasTags = ({ tags = [] }: Fact, keys: readonly string[]): boolean =
   keys.every((key) => tags.some((tag) => tagKey(tag) === key));
 
 /** Each on one line, and the first of those that differ only in case or accents. */
-export function normalizeTags(tags: readonly string[]): string[] {
-  const seen = new Set<string>();
-  return tags
-    .flatMap((tag) => lineOf(tag) ?? [])
-    .filter((tag) => !seen.has(tagKey(tag)) && seen.add(tagKey(tag)));
-}
+export const normalizeTags = (tags: readonly string[]): string[] =>
+  distinctBy(linesOf(tags), tagKey);

@@ -1,7 +1,7 @@
 import { lineAt, UserError } from "@mcp-cards/core";
 
 /** An error that points into a file. It quotes nothing, as the reader may not be the file's owner. */
-export function damagedFile(name: string, line: number | undefined, fault: string): UserError {
+export function damagedFile(name: string, fault: string, line?: number): UserError {
   return new UserError({
     code: "damaged_file",
     message: `${name}${line ? `, line ${line}` : ""}: ${fault}.`,
@@ -9,9 +9,16 @@ export function damagedFile(name: string, line: number | undefined, fault: strin
   });
 }
 
+export const tooLarge = (name: string, limit: string, next: string): UserError =>
+  new UserError({
+    code: "file_too_large",
+    message: `${name} is over the limit of ${limit}.`,
+    next,
+  });
+
 export function refuseConflictMarkers(text: string, name: string): void {
   const marker = /^(?:<{7}|>{7})(?: |\r?$)/m.exec(text);
-  if (marker) throw damagedFile(name, lineAt(text, marker.index), "a merge conflict is unresolved");
+  if (marker) throw damagedFile(name, "a merge conflict is unresolved", lineAt(text, marker.index));
 }
 
 const COMMON_MISTAKES: [RegExp, string][] = [
@@ -39,5 +46,5 @@ export function syntaxError(
     .find(({ offset }) => offset >= 0);
   const { offset, reason } = mistake ?? stop;
   const line = offset === undefined ? undefined : lineAt(text, offset);
-  return damagedFile(name, line, `not valid ${format}${reason ? ` (${reason})` : ""}`);
+  return damagedFile(name, `not valid ${format}${reason ? ` (${reason})` : ""}`, line);
 }

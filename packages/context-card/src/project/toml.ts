@@ -7,6 +7,6 @@ export function readToml(root: string, name: string): unknown {
   try {
     return text === undefined ? undefined : parse(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {
-    throw error instanceof TomlError ? damagedFile(name, error.line, "not valid TOML") : error;
+    throw error instanceof TomlError ? damagedFile(name, "not valid TOML", error.line) : error;
   }
 }

@@ -34,7 +34,7 @@ function refuseManyTokens(text: string, name: string): void {
   let count = occursOver(text, RARE_ESCAPE, MAX_TOKENS) ? MAX_TOKENS : 0;
   for (const lexeme of new Lexer().lex(text)) {
     if (!NOT_COUNTED.has(CST.tokenType(lexeme) ?? "") && ++count > MAX_TOKENS)
-      throw damagedFile(name, undefined, `it is over the limit of ${MAX_TOKENS} values and signs`);
+      throw damagedFile(name, `it is over the limit of ${MAX_TOKENS} values and signs`);
   }
 }
 
@@ -48,7 +48,7 @@ function* tokensOf(text: string, name: string): Generator<CST.Token> {
     }
     if (parser.stack.length > MAX_DEPTH) {
       const line = lineAt(text, parser.offset);
-      throw damagedFile(name, line, `it nests too deeply, over ${MAX_DEPTH} levels`);
+      throw damagedFile(name, `it nests too deeply, over ${MAX_DEPTH} levels`, line);
     }
   }
   yield* parser.end();
@@ -69,11 +69,7 @@ function withoutStackTraces<T>(work: () => T): T {
 export function parseYamlDocument(text: string, name: string): Document.Parsed {
   refuseConflictMarkers(text, name);
   if (occursOver(text, /[\n,[{]/, MAX_ELEMENTS)) {
-    throw damagedFile(
-      name,
-      undefined,
-      `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`,
-    );
+    throw damagedFile(name, `it is over the limit of ${MAX_ELEMENTS} lines, commas and brackets`);
   }
   refuseManyTokens(text, name);
   const composer = new Composer({
@@ -103,11 +99,7 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
     const isReference =
       isAlias(node) || (isNode(node) && node.anchor) || (key === "key" && isCollection(node));
     if (isReference && ++references > MAX_REFERENCES)
-      throw damagedFile(
-        name,
-        undefined,
-        `it is over the limit of ${MAX_REFERENCES} anchors and aliases`,
-      );
+      throw damagedFile(name, `it is over the limit of ${MAX_REFERENCES} anchors and aliases`);
   });
   visit(document, {
     Scalar(key, scalar, ancestors) {
@@ -118,7 +110,7 @@ export function parseYamlDocument(text: string, name: string): Document.Parsed {
       for (const { key } of map.items) {
         if (!isScalar(key)) continue;
         if (seen.has(key.value))
-          throw damagedFile(name, lineAt(text, key.range?.[0] ?? 0), "a key is repeated");
+          throw damagedFile(name, "a key is repeated", lineAt(text, key.range?.[0] ?? 0));
         seen.add(key.value);
       }
     },
@@ -134,11 +126,7 @@ export function plainValueOf(
   try {
     return document.toJS({ maxAliasCount });
   } catch {
-    throw damagedFile(
-      name,
-      undefined,
-      `an alias is undefined, or aliases expand over ${MAX_ALIASES} times`,
-    );
+    throw damagedFile(name, `an alias is undefined, or aliases expand over ${MAX_ALIASES} times`);
   }
 }
 

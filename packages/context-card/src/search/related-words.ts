@@ -1,3 +1,4 @@
+import { getOrInsert } from "../collections.js";
 import { stemOf } from "./stem.js";
 import type { Found, TermIndex } from "./term-index.js";
 import { TOPICS } from "./topics.js";
@@ -30,8 +31,7 @@ function readTopics(): Map<string, Topic[]> {
   for (const line of TOPICS.trim().split("\n")) {
     const [names = [], kinds = []] = line.split(": ").map((part) => part.split(" "));
     const topic = { names, kinds };
-    for (const entry of [...names, ...kinds])
-      if (!topics.get(entry)?.push(topic)) topics.set(entry, [topic]);
+    for (const entry of [...names, ...kinds]) getOrInsert(topics, entry, () => []).push(topic);
   }
   return topics;
 }

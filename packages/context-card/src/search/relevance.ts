@@ -1,4 +1,5 @@
 // Which texts are clearly relevant to a prompt. It runs on every prompt, so it loads no model.
+import { getOrInsert } from "../collections.js";
 import { parseQuery, type Query } from "./query.js";
 import { idf, matchWords, termPrefixes, topMatches } from "./ranking.js";
 import { basesOf, type Relation, relationsOf } from "./related-words.js";
@@ -58,11 +59,10 @@ export function relevantTo<Item extends object>(
   const candidates = topMatches(matchWords(index, whole, [...relations.values()]), CANDIDATES);
   const enough = THRESHOLD + THRESHOLD_PER_DOUBLING * Math.log2(sentences.length);
   const idfs = new Map<string, number>();
-  const idfOf = (term: string): number => {
-    if (!idfs.has(term))
-      idfs.set(term, idf(Math.max(1, index.find([term]).positions.length), index.size));
-    return idfs.get(term) as number;
-  };
+  const idfOf = (term: string): number =>
+    getOrInsert(idfs, term, () =>
+      idf(Math.max(1, index.find([term]).positions.length), index.size),
+    );
   return candidates
     .map((position) => {
       const text = parseQuery(index.textAt(position).slice(0, 2 * END_LENGTH));

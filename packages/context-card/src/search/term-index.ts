@@ -1,4 +1,5 @@
 import { indexTerms } from "@mcp-cards/core/internal";
+import { getOrInsert } from "../collections.js";
 import { identifierTerms } from "./identifiers.js";
 import { STEM_PREFIX, stemOf } from "./stem.js";
 
@@ -135,8 +136,7 @@ export class TermIndex<Item extends object> {
     if (postings) return postings;
     postings = [];
     this.#terms.set(term, postings);
-    const prefix = term.slice(0, STEM_PREFIX);
-    if (!this.#byPrefix.get(prefix)?.push(term)) this.#byPrefix.set(prefix, [term]);
+    getOrInsert(this.#byPrefix, term.slice(0, STEM_PREFIX), () => []).push(term);
     return postings;
   }
 }

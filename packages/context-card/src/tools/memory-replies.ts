@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { counted, type Reply, UserError } from "@mcp-cards/core";
 import { isStale } from "../memory/citations/check.js";
 import { expiryTime, hasExpired } from "../memory/expiry.js";
+import { DEFAULT_PAGE_SIZE, MAX_TEXT_LENGTH } from "../memory/fact-input.js";
 import { isPlainId } from "../memory/ids.js";
-import { DEFAULT_PAGE_SIZE, MAX_TEXT_LENGTH } from "../memory/limits.js";
 import {
   ambiguityNotes,
   citationNote,

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { FactInputSchema, id } from "../memory/fact-input.js";
-import { MAX_PAGE_SIZE, MAX_PATH_LENGTH } from "../memory/limits.js";
+import { FactInputSchema, id, MAX_PAGE_SIZE, MAX_PATH_LENGTH } from "../memory/fact-input.js";
 import { SCOPES } from "../memory/store.js";
 import { boundedString, MAX_QUERY_LENGTH } from "../text/schemas.js";
 import { projectTool } from "./project-tool.js";

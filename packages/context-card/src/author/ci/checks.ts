@@ -1,5 +1,7 @@
 // Which of CI's steps are checks that a contributor can run as they are written.
+
 import { posix } from "node:path";
+import { getOrInsert } from "../../collections.js";
 import { credentialIn } from "../../text/credentials.js";
 import type { Pipeline, Step } from "./step.js";
 
@@ -76,8 +78,7 @@ function fileOf({ name, forSomePaths, steps }: Pipeline, seen: Set<string>): CiF
   const file: CiFile = { name, forSomePaths, checks: [], leftOut: [] };
   const installsByJob = new Map<unknown, Map<string, string>>();
   for (const step of steps) {
-    const installs = installsByJob.get(step.job ?? step) ?? new Map<string, string>();
-    installsByJob.set(step.job ?? step, installs);
+    const installs = getOrInsert(installsByJob, step.job ?? step, () => new Map());
     if (REPORT_STEP.test(step.title ?? "")) continue;
     const checks = checksOf(step, installs);
     const words = `${step.title ?? ""} ${step.script}`;

@@ -170,6 +170,6 @@ class WorkflowReader {
 
   #count(): void {
     if (++this.#visits > MAX_STEPS)
-      throw damagedFile(this.name, undefined, `it expands past the limit of ${MAX_STEPS} steps`);
+      throw damagedFile(this.name, `it expands past the limit of ${MAX_STEPS} steps`);
   }
 }

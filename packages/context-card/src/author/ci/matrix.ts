@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isObject } from "@mcp-cards/core";
 import { field, itemsOf } from "../../project/values.js";
 
@@ -9,9 +10,6 @@ export interface MatrixEntry {
   /** Whether `include` added it beside the combinations, as is done for special cases. */
   isExtra: boolean;
 }
-
-const same = (one: unknown, other: unknown): boolean =>
-  JSON.stringify(one) === JSON.stringify(other);
 
 /** The runs that GitHub makes of a job. Undefined when the matrix is computed in CI. */
 export function expandMatrix(matrix: unknown): MatrixEntry[] | undefined {
@@ -28,7 +26,7 @@ export function expandMatrix(matrix: unknown): MatrixEntry[] | undefined {
       .slice(0, MAX_ENTRIES);
   }
   const fits = (values: MatrixEntry["values"], entry: MatrixEntry["values"]): boolean =>
-    axes.every((axis) => !(axis in entry) || same(entry[axis], values[axis]));
+    axes.every((axis) => !(axis in entry) || isDeepStrictEqual(entry[axis], values[axis]));
   const excluded = listed("exclude");
   combinations = combinations.filter((values) => !excluded.some((entry) => fits(values, entry)));
   const extras = listed("include").filter((entry) => {

@@ -1,3 +1,4 @@
+// A package.json's scripts, as commands that exit instead of watching.
 import { entriesOf, field } from "../../project/values.js";
 import { type Command, commandsWhere } from "./facts.js";
 

@@ -20,34 +20,29 @@ import { oneTest, scriptsOf, withoutWatch } from "./node-scripts.js";
 interface Manager {
   lockfiles: string[];
   exec: string;
-  run(script: string): string;
   testMember(name: string): string;
 }
 
-// In order of precedence. `bun test` and `yarn check` are built-in commands, not the project's scripts.
+// In order of precedence.
 const MANAGERS = {
   bun: {
     lockfiles: ["bun.lock", "bun.lockb"],
     exec: "bunx",
-    run: (script) => `bun run ${script}`,
     testMember: (name) => `bun run --filter ${name} test`,
   },
   pnpm: {
     lockfiles: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
     exec: "pnpm exec",
-    run: (script) => `pnpm run ${script}`,
     testMember: (name) => `pnpm --filter ${name} run test`,
   },
   yarn: {
     lockfiles: ["yarn.lock", ".yarnrc.yml"],
     exec: "yarn",
-    run: (script) => `yarn run ${script}`,
     testMember: (name) => `yarn workspace ${name} run test`,
   },
   npm: {
     lockfiles: ["package-lock.json"],
     exec: "npx",
-    run: (script) => `npm run ${script}`,
     testMember: (name) => `npm run test --workspace ${name}`,
   },
 } satisfies Record<string, Manager>;
@@ -63,7 +58,8 @@ export function nodeFacts(repository: Repository): Facts {
   const manifest = repository.json("package.json");
   if (!isObject(manifest)) return {};
   const name = managerOf(repository.root, manifest);
-  const manager: Manager = MANAGERS[name];
+  // Always with "run", since `bun test` and `yarn check` are built-in commands.
+  const manager = { exec: MANAGERS[name].exec, run: (script: string) => `${name} run ${script}` };
   const uses = (dependency: string): boolean =>
     ["dependencies", "devDependencies"].some(
       (kind) => field(manifest, kind, dependency) !== undefined,
@@ -174,13 +170,13 @@ function membersOf(repository: Repository, manifest: unknown, manager: ManagerNa
     const scripts = scriptsOf(member);
     const isTestable = name && isPlainWord(name) && scripts.has("test");
     // Keep only the flags that were added to turn off watch mode.
-    const { run, testMember } = MANAGERS[manager];
-    const flags = withoutWatch(run("test"), scripts).slice(run("test").length);
+    const test = `${manager} run test`;
+    const flags = withoutWatch(test, scripts).slice(test.length);
     return {
       folder,
       name,
       description: lineOf(field(member, "description")),
-      test: isTestable ? testMember(name) + flags : undefined,
+      test: isTestable ? MANAGERS[manager].testMember(name) + flags : undefined,
     };
   });
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../collections.js";
 import { orUndefined } from "../../project/problems.js";
 import type { Fact } from "../store.js";
 import { type Citation, formatLocation, parseCitation } from "./citation.js";
@@ -74,12 +75,8 @@ export class CitationCheck {
 
   #find({ lines, fingerprint }: Citation, path: string): Citation | undefined {
     if (!fingerprint) return { path, lines };
-    if (!this.#codes.has(path))
-      this.#codes.set(
-        path,
-        orUndefined(() => codeOf(citableFile(this.root, path))),
-      );
-    const code = this.#codes.get(path);
+    const read = (): TokenizedFile => codeOf(citableFile(this.root, path));
+    const code = getOrInsert(this.#codes, path, () => orUndefined(read));
     if (!lines) return code?.fingerprint() === fingerprint ? { path } : undefined;
     const now = code?.find(fingerprint, lines);
     return now && { path, lines: now };
@@ -100,11 +97,7 @@ export class CitationCheck {
 
   /** Undefined for what is missing, or may not be read. */
   #sizeOf(path: string): number | undefined {
-    if (!this.#sizes.has(path))
-      this.#sizes.set(
-        path,
-        orUndefined(() => citableFile(this.root, path).stats?.size),
-      );
-    return this.#sizes.get(path);
+    const read = (): number | undefined => citableFile(this.root, path).stats?.size;
+    return getOrInsert(this.#sizes, path, () => orUndefined(read));
   }
 }

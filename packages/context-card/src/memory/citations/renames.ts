@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { getOrInsert } from "../../collections.js";
 import { sourceFolders } from "../../project/folders.js";
 import { gitOutput } from "../../project/git.js";
 
@@ -72,15 +73,13 @@ export class Renames {
   #newest(extension: string): string[] {
     const changedAt = (file: string): number =>
       statSync(join(this.root, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
-    const files =
-      this.#newestByExtension.get(extension) ??
+    return getOrInsert(this.#newestByExtension, extension, () =>
       this.#allFiles()
         .filter((file) => posix.extname(file) === extension)
         .map((file) => ({ file, at: changedAt(file) }))
         .sort((one, other) => other.at - one.at)
-        .map(({ file }) => file);
-    this.#newestByExtension.set(extension, files);
-    return files;
+        .map(({ file }) => file),
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 // When the facts that have no date of their own were committed.
 
 import { LRUCache } from "lru-cache";
+import { getOrInsert } from "../../collections.js";
 import { checkoutOf } from "../../project/checkout.js";
 import { type ProjectFile, relativeName } from "../../project/files.js";
 import { gitOutput } from "../../project/git.js";
@@ -22,11 +23,10 @@ const blamed = new LRUCache<string, Origins>({ max: 128 });
 export function originsOf(root: string, file: ProjectFile): (fact: Fact) => Origin | undefined {
   const { commit } = checkoutOf(root);
   if (!commit) return () => undefined;
-  const key = `${commit} ${file.path}`;
   // The committed file may not parse, even though today's does.
-  const origins = blamed.get(key) ?? orUndefined(() => blame(root, file, commit)) ?? new Map();
-  blamed.set(key, origins);
-  return ({ text }) => origins.get(text);
+  const read = (): Origins | undefined => orUndefined(() => blame(root, file, commit));
+  const origins = getOrInsert(blamed, `${commit} ${file.path}`, () => read() ?? new Map());
+  return ({ text }) => origins?.get(text);
 }
 
 function blame(root: string, { path, name }: ProjectFile, commit: string): Origins {

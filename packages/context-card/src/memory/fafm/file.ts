@@ -45,7 +45,6 @@ export function readFafm(bytes: Buffer, name: string, previous?: FafmFile): Fafm
     const limit = formatBytes(MAX_WHOLE_PARSE_BYTES);
     throw damagedFile(
       name,
-      undefined,
       `a file over ${limit} must be valid YAML with its facts in a plain block list, without aliases`,
     );
   }

@@ -25,7 +25,7 @@ export function parseFull(text: string, name: string): FullParse {
   const document = parseYamlDocument(text, name);
   const fault = (path: (string | number)[], what: string): Error => {
     const node = path.length > 0 ? document.getIn(path, true) : document.contents;
-    return damagedFile(name, lineAt(text, (isNode(node) && node.range?.[0]) || 0), what);
+    return damagedFile(name, what, lineAt(text, (isNode(node) && node.range?.[0]) || 0));
   };
   // A misplaced or misspelt key must not read as "no facts".
   const child = (parent: JsonObject, path: string[], key: "memory" | "facts"): unknown => {

@@ -28,7 +28,7 @@ const LIST_START = /^(?: +(?:#[^\n]*)?\r?\n|#[^\n]*\n|\r?\n)*( *)-(?=\s)/;
 const SEARCHED_BYTES = 64 * 1024;
 const COMPARED_BYTES = 4096;
 
-/** Undefined when the facts are not a plain block list, or do not parse. The caller then runs the full parse. */
+/** Undefined when the facts are not a plain block list, or do not parse. Use the full parse then. */
 export function parseIncrementally(bytes: Buffer, previous?: SplitFile): SplitFile | undefined {
   const list = findList(bytes);
   if (!list) return undefined;

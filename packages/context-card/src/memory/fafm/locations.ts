@@ -7,10 +7,10 @@ import { isInRepository } from "../../project/git.js";
 import { orUndefined } from "../../project/problems.js";
 import type { Project } from "../../project/root.js";
 import { MEMORY_FILE } from "../../sources.js";
-import { joinStores } from "../joined-store.js";
 import type { MemoryStore } from "../store.js";
 import { originsOf } from "./blame.js";
-import { FafmStore } from "./store.js";
+import { joinStores } from "./joined-store.js";
+import { type FafmLocation, FafmStore } from "./store.js";
 import { subfoldersWithMemory } from "./subfolders.js";
 
 const WEEK_MS = 7 * 86_400_000;
@@ -18,8 +18,11 @@ const WEEK_MS = 7 * 86_400_000;
 /** With `joinsSubfolders`, the memory that the project's subfolders have is part of it. */
 export function projectStore(project: Project, joinsSubfolders: boolean): MemoryStore {
   const folders = joinsSubfolders ? subfoldersWithFile(project) : [];
-  const nested = folders.map((folder) => ({ folder, store: storeIn(project.root, folder) }));
-  return joinStores(storeIn(project.root, ""), nested);
+  const nested = folders.map((folder) => ({
+    folder,
+    store: new FafmStore(locationIn(project.root, folder)),
+  }));
+  return joinStores(locationIn(project.root, ""), nested);
 }
 
 export const subfoldersWithFile = (project: Project): string[] =>
@@ -27,15 +30,15 @@ export const subfoldersWithFile = (project: Project): string[] =>
     Boolean(isListed && orUndefined(() => hasOwnFile(project.root, folder))),
   );
 
-function storeIn(root: string, folder: string): MemoryStore {
+function locationIn(root: string, folder: string): FafmLocation {
   const locate = (): ProjectFile =>
     fileToWrite(root, folder ? `${folder}/${MEMORY_FILE}` : MEMORY_FILE);
-  return new FafmStore({
+  return {
     locate,
     namepoint: namepointOf(join(root, folder)),
     writer: () => writerIn(root),
     origins: () => originsOf(root, locate()),
-  });
+  };
 }
 
 /** The name changes weekly, so two clones that get the same insertion point do not keep it. */

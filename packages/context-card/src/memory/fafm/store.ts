@@ -21,7 +21,7 @@ import {
 
 const MAX_TRIES = 10;
 
-interface FafmLocation {
+export interface FafmLocation {
   /** Asked on every use, since the file may be renamed or replaced by a link. */
   locate(): ProjectFile;
   /** The store's address, for a new file's header. */

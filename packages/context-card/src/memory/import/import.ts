@@ -1,8 +1,8 @@
 import { cutText, UserError } from "@mcp-cards/core";
 import { damagedFile } from "../../project/parse-errors.js";
 import { credentialIn } from "../../text/credentials.js";
+import { MAX_TAG_LENGTH, MAX_TAGS, MAX_TEXT_LENGTH } from "../fact-input.js";
 import { canonicalText, unusedId } from "../ids.js";
-import { MAX_TAG_LENGTH, MAX_TAGS, MAX_TEXT_LENGTH } from "../limits.js";
 import type { Fact } from "../store.js";
 import { normalizeTags } from "../tags.js";
 import type { Entry } from "./entry.js";
@@ -28,7 +28,7 @@ export function planImport(
   const entries: Entry[] = [];
   for (const entry of entriesAt(paths)) {
     if (entries.push(entry) > MAX_ENTRIES)
-      throw damagedFile(path, undefined, `it is over the limit of ${MAX_ENTRIES} facts`);
+      throw damagedFile(path, `it is over the limit of ${MAX_ENTRIES} facts`);
   }
   if (entries.length === 0) {
     throw new UserError({

@@ -1,8 +1,9 @@
 // The memory folder of Claude Code or Gemini CLI: an index, MEMORY.md, beside a file for each topic.
+
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { UserError } from "@mcp-cards/core";
 import { parseMarkdown } from "../../instructions/document.js";
+import { tooLarge } from "../../project/parse-errors.js";
 import { lineOf } from "../../project/values.js";
 import { parseYaml } from "../../project/yaml.js";
 import { bulletEntries } from "./bullets.js";
@@ -20,11 +21,7 @@ export function notesIn(folder: string): string[] {
     .filter((entry) => entry.isFile() && /\.md$/i.test(entry.name))
     .map(({ name }) => join(folder, name));
   if (names.length <= MAX_NOTES) return names.sort();
-  throw new UserError({
-    code: "file_too_large",
-    message: `${folder} is over the limit of ${MAX_NOTES} Markdown files.`,
-    next: "Import it in parts.",
-  });
+  throw tooLarge(folder, `${MAX_NOTES} Markdown files`, "Import it in parts.");
 }
 
 /** Claude Code writes one fact to a file, under front matter that names it. */

@@ -13,9 +13,9 @@ export function* graphEntries(text: string, name: string): Generator<Entry> {
     if (!source.trim()) continue;
     const record = recordIn(source);
     if ((lineOf(field(record, "name"))?.length ?? 0) > MAX_NAME_LENGTH)
-      throw damagedFile(name, line, `a name is over the limit of ${MAX_NAME_LENGTH} characters`);
+      throw damagedFile(name, `a name is over the limit of ${MAX_NAME_LENGTH} characters`, line);
     const entries = entriesOf(record, line);
-    if (!entries) throw damagedFile(name, line, "not an entity or a relation as one line of JSON");
+    if (!entries) throw damagedFile(name, "not an entity or a relation as one line of JSON", line);
     yield* entries;
   }
 }

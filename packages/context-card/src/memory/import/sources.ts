@@ -1,9 +1,10 @@
 // Reads what is to be imported. Its name and content tell its kind.
+
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { UserError } from "@mcp-cards/core";
 import { fileNotFound, formatBytes, readText } from "@mcp-cards/core/files";
 import { isFolder } from "@mcp-cards/core/internal";
+import { tooLarge } from "../../project/parse-errors.js";
 import { readFafm } from "../fafm/file.js";
 import { bulletEntries } from "./bullets.js";
 import type { Entry } from "./entry.js";
@@ -23,7 +24,8 @@ export function* entriesAt(paths: readonly string[]): Generator<Entry> {
       const text = textOf(path);
       const { size, mtime } = statSync(path);
       bytes += size;
-      if (bytes > MAX_IMPORT_BYTES) throw tooLarge(given);
+      if (bytes > MAX_IMPORT_BYTES)
+        throw tooLarge(given, `${formatBytes(MAX_IMPORT_BYTES)} in all`, "Import it in parts.");
       // Dated by its file, so that an old note does not overrule a newer fact.
       const origin = {
         date: mtime.toISOString(),
@@ -63,10 +65,3 @@ function entriesIn(text: string, path: string, siblings?: ReadonlySet<string>): 
   const saved = entries.filter(({ tags }) => tags[0] === GEMINI_HEADING);
   return saved.length > 0 ? saved.map((entry) => ({ ...entry, tags: [] })) : entries;
 }
-
-const tooLarge = (path: string): UserError =>
-  new UserError({
-    code: "file_too_large",
-    message: `${path} is over the limit of ${formatBytes(MAX_IMPORT_BYTES)} in all.`,
-    next: "Import it in parts.",
-  });

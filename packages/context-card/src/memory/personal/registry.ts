@@ -39,7 +39,7 @@ export class Registry {
     try {
       this.entries = z.array(Entry).parse(JSON.parse(text));
     } catch {
-      throw damagedFile(registryPath(), undefined, "not a list of projects");
+      throw damagedFile(registryPath(), "not a list of projects");
     }
     this.#asRead = JSON.stringify(this.entries);
   }

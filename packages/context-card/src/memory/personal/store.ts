@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { findProjectRoot, isRepository } from "@mcp-cards/core/internal";
 import { relativeName } from "../../project/files.js";
 import type { Project } from "../../project/root.js";
+import { joinStores } from "../fafm/joined-store.js";
 import { namepointOf, shortName } from "../fafm/locations.js";
-import { FafmStore } from "../fafm/store.js";
+import { type FafmLocation, FafmStore } from "../fafm/store.js";
 import { subfoldersWithMemory } from "../fafm/subfolders.js";
-import { joinStores } from "../joined-store.js";
 import type { MemoryStore } from "../store.js";
 import { type FolderIdentity, identify, mainWorktreeOf } from "./folder-identity.js";
 import { personalFolder, Registry, registryText } from "./registry.js";
@@ -51,11 +51,11 @@ class PersonalFiles {
   }
 
   store(): MemoryStore {
-    const main = this.#storeOf("");
+    const main = this.#locationOf("");
     const folders = this.#subfolders();
     return joinStores(
       main,
-      folders.map((folder) => ({ folder, store: this.#storeOf(folder) })),
+      folders.map((folder) => ({ folder, store: new FafmStore(this.#locationOf(folder)) })),
     );
   }
 
@@ -114,9 +114,9 @@ class PersonalFiles {
     return name;
   }
 
-  #storeOf(folder: string): MemoryStore {
+  #locationOf(folder: string): FafmLocation {
     let name = this.#fileOf(folder);
-    return new FafmStore({
+    return {
       locate: () => {
         const path = name && join(personalFolder(), name);
         // The file is created and registered only by the first write.
@@ -132,7 +132,7 @@ class PersonalFiles {
       warnings: () => (name ? [] : this.#earlierFiles().map(importHint)),
       namepoint: namepointOf(join(this.#mainRoot, folder)),
       ownerOnly: true,
-    });
+    };
   }
 
   /** The files of other folders that were last seen at this path, such as an earlier clone. */

@@ -17,7 +17,7 @@ type Vectors = Float32Array[];
 export class Encoder {
   readonly #tokenizer: Tokenizer;
 
-  constructor(private readonly model: ModelFile) {
+  constructor(readonly model: ModelFile) {
     this.#tokenizer = new Tokenizer(model.pieces, model.floats("pieceScores"));
   }
 

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { MODEL_URL } from "../model-location.js";
 import { Encoder } from "./encoder.js";
-import type { Kernel } from "./matrices.js";
 import { ModelFile } from "./model-file.js";
 import { cachePath, keyOf, readVectors, writeVectors } from "./vector-cache.js";
 import { VectorTable } from "./vector-table.js";
@@ -17,18 +16,11 @@ const MAX_MISSING_TO_WAIT = 3000;
 const QUIET_MS = 100;
 const TEXTS_PER_UNSAVED = 1000;
 
-interface Model {
-  encoder: Encoder;
-  kernel: Kernel;
-}
+let encoder: Encoder | undefined;
 
-let model: Model | undefined;
-
-function loadModel(): Model {
-  if (model) return model;
-  const file = new ModelFile(MODEL_URL);
-  model = { encoder: new Encoder(file), kernel: file.kernel };
-  return model;
+function loadEncoder(): Encoder {
+  encoder ??= new Encoder(new ModelFile(MODEL_URL));
+  return encoder;
 }
 
 interface Item {
@@ -68,9 +60,8 @@ export class SemanticIndex {
       }
       void this.#encodeInBackground();
       if (!this.#table || this.#table.isBlank) return undefined;
-      const { encoder } = loadModel();
       const similarities = new Float32Array(items.length);
-      const known = this.#table.similarities(encoder.encode(query), keys);
+      const known = this.#table.similarities(loadEncoder().encode(query), keys);
       similarities.set(known, items.length - keys.length);
       return similarities;
     } catch (error) {
@@ -106,7 +97,7 @@ export class SemanticIndex {
   }
 
   #ensureTable(): VectorTable {
-    this.#table ??= new VectorTable(loadModel().kernel, 2 * MAX_TEXTS);
+    this.#table ??= new VectorTable(loadEncoder().model.kernel, 2 * MAX_TEXTS);
     return this.#table;
   }
 
@@ -116,7 +107,7 @@ export class SemanticIndex {
     const [key, text] = this.#missing.pop() ?? [];
     if (key === undefined || text === undefined) return false;
     if (table.has(key)) return true;
-    const { encoder } = loadModel();
+    const encoder = loadEncoder();
     table.add(key, encoder.isEnglish(text) ? encoder.encode(text) : undefined);
     this.#unsaved++;
     return true;

@@ -39,9 +39,7 @@ export class VectorTable {
   /** Replaces everything. */
   load({ keys, scales, bytes }: Vectors): void {
     this.#rows.clear();
-    keys.forEach((key, row) => {
-      this.#rows.set(key, row);
-    });
+    for (const [row, key] of keys.entries()) this.#rows.set(key, row);
     this.#scales.set(scales);
     this.#matrices.bytes.set(bytes);
     this.#isBlank = scales.every((scale) => scale === 0);

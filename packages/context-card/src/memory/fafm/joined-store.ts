@@ -1,13 +1,15 @@
 import type { Awaitable } from "@mcp-cards/core";
-import { collectProblem } from "../project/problems.js";
-import { rebased } from "./citations/citation.js";
-import type { Origin } from "./origin.js";
-import type { Fact, FactList, MemoryStore, StoreDescription } from "./store.js";
+import { getOrInsert } from "../../collections.js";
+import { problemOf } from "../../project/problems.js";
+import { rebased } from "../citations/citation.js";
+import type { Origin } from "../origin.js";
+import type { Fact, FactList } from "../store.js";
+import { type FafmLocation, FafmStore } from "./store.js";
 
 interface NestedStore {
   /** The subfolder whose memory it is. */
   folder: string;
-  store: MemoryStore;
+  store: FafmStore;
 }
 
 interface Copy extends NestedStore {
@@ -21,75 +23,55 @@ interface Joined {
   copies: Map<string, Copy[]>;
 }
 
-export const joinStores = (main: MemoryStore, nested: readonly NestedStore[]): MemoryStore =>
-  nested.length > 0 ? new JoinedStore(main, nested) : main;
+export const joinStores = (main: FafmLocation, nested: readonly NestedStore[]): FafmStore =>
+  nested.length > 0 ? new JoinedStore(main, nested) : new FafmStore(main);
 
 /**
  * A project's store and those of its subfolders, as one. New facts go to the project's. The others
  * stay where they are, since a package may keep its file on purpose, and are changed there.
  */
-class JoinedStore implements MemoryStore {
+class JoinedStore extends FafmStore {
   readonly #labelled = new WeakMap<Fact, Fact>();
   #last: Joined | undefined;
   #problems: string[] = [];
 
   constructor(
-    private readonly main: MemoryStore,
+    main: FafmLocation,
     private readonly nested: readonly NestedStore[],
-  ) {}
-
-  get source(): string {
-    return this.main.source;
+  ) {
+    super(main);
   }
 
-  get mediaType(): string {
-    return this.main.mediaType;
-  }
-
-  describe(): Awaitable<StoreDescription | undefined> {
-    return this.main.describe?.();
-  }
-
-  origins(): (fact: Fact) => Origin | undefined {
-    const finders = new Map<string | undefined, ((fact: Fact) => Origin | undefined) | undefined>();
+  override origins(): (fact: Fact) => Origin | undefined {
+    const finders = new Map<string | undefined, (fact: Fact) => Origin | undefined>();
     return (fact) => {
-      if (!finders.has(fact.folder)) {
-        const store = this.nested.find(({ folder }) => folder === fact.folder)?.store ?? this.main;
-        finders.set(fact.folder, store.origins?.());
-      }
-      return finders.get(fact.folder)?.(fact);
+      const store = this.nested.find(({ folder }) => folder === fact.folder)?.store;
+      return getOrInsert(finders, fact.folder, () => store?.origins() ?? super.origins())(fact);
     };
   }
 
-  warnings(): readonly string[] {
-    const stores = [this.main, ...this.nested.map(({ store }) => store)];
-    return [...stores.flatMap((store) => store.warnings?.() ?? []), ...this.#problems];
+  override warnings(): readonly string[] {
+    return super
+      .warnings()
+      .concat(...this.nested.map(({ store }) => store.warnings()), this.#problems);
   }
 
-  async list(): Promise<readonly Fact[]> {
-    return (await this.#join(this.main)).facts;
+  override list(): readonly Fact[] {
+    return this.#join(super.list()).facts;
   }
 
-  put(facts: readonly Fact[]): Promise<readonly Fact[]> {
-    return this.exclusively((held) => held.put(facts));
-  }
-
-  remove(id: string): Promise<Fact | undefined> {
-    return this.exclusively((held) => held.remove(id));
-  }
-
-  async exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
-    const withLock = (main: FactList): Awaitable<T> =>
+  override exclusively<T>(work: (facts: FactList) => Awaitable<T>): Promise<T> {
+    return super.exclusively((main) =>
       work({
-        list: async () => (await this.#join(main)).facts,
+        list: async () => this.#join(await main.list()).facts,
         put: (facts) => this.#put(main, facts),
         remove: (id) => this.#remove(main, id),
-      });
-    return this.main.exclusively ? this.main.exclusively(withLock) : withLock(this.main);
+      }),
+    );
   }
 
   async #put(main: FactList, facts: readonly Fact[]): Promise<Fact[]> {
-    const { copies, lists } = await this.#join(main);
+    const { copies, lists } = this.#join(await main.list());
     const inMain = new Set(lists[0]?.map(({ id }) => id));
     const replaced = [
       ...(await main.put(facts.filter(({ id }) => inMain.has(id) || !copies.has(id)))),
@@ -102,7 +84,7 @@ class JoinedStore implements MemoryStore {
   }
 
   async #remove(main: FactList, shownId: string): Promise<Fact | undefined> {
-    const { copies } = await this.#join(main);
+    const { copies } = this.#join(await main.list());
     let removed = await main.remove(shownId);
     for (const { store, id } of copies.get(shownId) ?? []) {
       const copy = await store.remove(id);
@@ -111,14 +93,18 @@ class JoinedStore implements MemoryStore {
     return removed;
   }
 
-  async #join(main: FactList): Promise<Joined> {
-    const own = await main.list();
+  #join(own: readonly Fact[]): Joined {
     const lists = [own];
-    const problems: string[] = [];
-    // A subfolder's damaged file must not make the project's memory unreadable.
-    for (const { store } of this.nested)
-      lists.push((await collectProblem(problems, () => store.list())) ?? []);
-    this.#problems = problems;
+    this.#problems = [];
+    for (const { store } of this.nested) {
+      try {
+        lists.push(store.list());
+      } catch (error) {
+        // A subfolder's damaged file must not make the project's memory unreadable.
+        this.#problems.push(problemOf(error));
+        lists.push([]);
+      }
+    }
     if (this.#last?.lists.every((list, index) => list === lists[index])) return this.#last;
 
     const texts = new Map(own.map(({ id, text }) => [id, text]));
