@@ -36,8 +36,7 @@ export async function rememberFact(
   origin: Origin,
 ): Promise<RememberResult> {
   const now = Date.now();
-  // A copy, since it is read again after the write has started.
-  const facts = [...(await list.list())];
+  const facts = await list.list();
   const key = canonicalText(note.text);
   const duplicate = note.id
     ? undefined
@@ -63,14 +62,12 @@ export async function rememberFact(
   if (tags.length > Math.max(MAX_TAGS, (old ?? replaced)?.tags?.length ?? 0)) throw tooManyTags(id);
   // Remembering a fact again brings it back, from expiry too.
   const keptExpiry = old && (note.isAmendment || !hasExpired(old, now)) ? old.expires : undefined;
-  const findSimilar = (): Fact | undefined =>
-    search
-      .onSameSubject(facts, note.text)
-      .find(
-        (other) =>
-          !(old && isCopy(other, old)) && !overruled.includes(other) && isCurrent(other, now),
-      );
-  const isOverruled = (known: Fact): boolean => timeOf(findSimilar() ?? known) > timeOf(known);
+  const similar = search
+    .onSameSubject(facts, note.text)
+    .find(
+      (other) =>
+        !(old && isCopy(other, old)) && !overruled.includes(other) && isCurrent(other, now),
+    );
   const files = note.files ?? old?.files;
   const keepsStatus = note.isAmendment && !replaced;
   // A repeated fact keeps its date, unless it overrules a newer fact on the same subject.
@@ -78,7 +75,7 @@ export async function rememberFact(
     old !== undefined &&
     (old === duplicate || old.text === note.text) &&
     String(files ?? "") === String(old.files ?? "") &&
-    (keepsStatus || (isCurrent(old, now) && !isOverruled(old)));
+    (keepsStatus || (isCurrent(old, now) && !(similar && timeOf(similar) > timeOf(old))));
   const fact: Fact = {
     ...(duplicate ?? { id, text: note.text, folder: old?.folder }),
     ...(isRepeat ? { date: old.date, commit: old.commit, author: old.author } : origin),
@@ -88,11 +85,7 @@ export async function rememberFact(
     priority: priorityAfterPin(old?.priority ?? replaced?.priority, note.pinned),
     replacedBy: keepsStatus ? old?.replacedBy : undefined,
   };
-  const written = list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
-  // The search runs while the write waits for the disk.
-  const similar = await Promise.resolve()
-    .then(findSimilar)
-    .finally(() => written);
+  await list.put([fact, ...overruled.map((one) => ({ ...one, replacedBy: id }))]);
   const overwritten = old?.text === fact.text ? undefined : old;
   return { fact, wasKnown: duplicate !== undefined, overwritten, replaced, similar };
 }
