@@ -43,6 +43,7 @@ catalog:
   http-message-signatures: ^1.0.6
   ipaddr.js: ^2.5.0
   jose: ^6.3.1
+  jsonc-parser: ^3.3.1
   kysely: ^0.28.21
   lru-cache: ^11.6.6
   markdown-it: ^15.0.3
