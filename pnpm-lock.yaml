@@ -642,6 +642,9 @@ importers:
       franc-min:
         specifier: 'catalog:'
         version: 6.2.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
