@@ -2,6 +2,8 @@ import { rmSync } from "node:fs";
 import type { Options } from "tsup";
 import { writeNotices } from "./scripts/notices.js";
 
+type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
+
 interface PackageBuild {
   /** Entry files that programs import. Dependencies stay external, and types ship. */
   library?: string[];
@@ -21,13 +23,22 @@ const provideRequire =
 
 // The SDK checks only a form's answer against JSON Schema. Its default for that, Ajv, would be a
 // quarter of what a launch loads, so commands get the small validator that it also ships.
-const smallValidator: NonNullable<Options["esbuildPlugins"]>[number] = {
+const smallValidator: Plugin = {
   name: "small-validator",
   setup: (build) =>
     build.onLoad({ filter: /modelcontextprotocol.server.dist.shimsNode\.mjs$/ }, () => ({
       contents: `export { default as process } from "node:process";
 export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";`,
     })),
+};
+
+// This library's main file is UMD, whose `require` calls a bundler cannot follow.
+const jsoncAsModule: Plugin = {
+  name: "jsonc-as-module",
+  setup: (build) =>
+    build.onResolve({ filter: /^jsonc-parser$/ }, ({ kind, resolveDir }) =>
+      build.resolve("jsonc-parser/lib/esm/main.js", { kind, resolveDir }),
+    ),
 };
 
 export function packageBuild({
@@ -62,7 +73,11 @@ export function packageBuild({
       define,
       minify: true,
       banner: { js: provideRequire },
-      esbuildPlugins: [smallValidator, writeNotices(data ? [data.packageFolder] : [])],
+      esbuildPlugins: [
+        smallValidator,
+        jsoncAsModule,
+        writeNotices(data ? [data.packageFolder] : []),
+      ],
       onSuccess: data?.write,
       esbuildOptions: (options) => {
         options.chunkNames = "bin/[name]-[hash]";

@@ -43,6 +43,9 @@ function noticeOf(folder: string): string {
     // This licence must come with a copy of itself. TypeScript's file is the plain text.
     if (license === "Apache-2.0") texts.push(readFileSync(APACHE_LICENCE, "utf8").trim());
   }
+  // MPL-2.0, section 3.2: whoever gets the bundle must be told where the source is.
+  if (license === "MPL-2.0")
+    texts.push(`Its source, bundled here unchanged, is the npm package ${name}@${version}.`);
   return [`${name}@${version} (${license ?? "see below"})`, ...texts].join("\n\n");
 }
 

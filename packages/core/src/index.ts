@@ -22,7 +22,8 @@ export { counted, formatCount, lineAt, occursOver } from "./text/count.js";
 export { cutText } from "./text/cut.js";
 export { fence, revealInvisible } from "./text/fence.js";
 export { type Html, type HtmlValue, html, trustedHtml } from "./text/html.js";
-export { isObject, type JsonObject, jsonFaultAt } from "./text/json.js";
+export { isObject, type JsonObject } from "./text/json.js";
+export { jsonFaultAt } from "./text/json-position.js";
 export { codeSpan, doubleQuoted } from "./text/quoting.js";
 export { briefingOf, notesOf } from "./tools/briefing.js";
 export {

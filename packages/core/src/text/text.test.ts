@@ -4,7 +4,8 @@ import { counted, lineAt, occursOver } from "./count.js";
 import { cutText } from "./cut.js";
 import { fence, revealInvisible } from "./fence.js";
 import { html, trustedHtml } from "./html.js";
-import { isObject, jsonFaultAt } from "./json.js";
+import { isObject } from "./json.js";
+import { jsonFaultAt } from "./json-position.js";
 import { codeSpan, doubleQuoted } from "./quoting.js";
 import { indexTerms, queryTerms } from "./terms.js";
 
@@ -103,6 +104,10 @@ describe("JSON", () => {
     ["at position 9\n\n", 1],
   ])("places the fault of %j on line %i", (text, line) => {
     expect(lineAt(text, faultIn(text))).toBe(line);
+  });
+
+  it("gives no place, and no error of its own, for nesting too deep to follow", () => {
+    expect(faultIn("[".repeat(1e6))).toBeUndefined();
   });
 
   it("finds a stray word wherever it is, in a text of any length", () => {

@@ -1,6 +1,7 @@
 // Apps keep 64-bit ids in a card, and JSON.parse rounds them. Node 20 shows a reviver no source
 // text, so such an integer crosses JSON.parse and JSON.stringify as a tagged string.
-// lossless-json parses by the character, which takes seconds and 600 MB for a card at the limit.
+// lossless-json takes seconds and 600 MB for a card at the limit, and @ungap/raw-json fails on a
+// string that holds U+2028.
 import { randomUUID } from "node:crypto";
 
 const TOKEN = /\\.|"|[-\d][-+.\deE]*/g;
