@@ -6,7 +6,11 @@ export interface Address {
 }
 
 const ADDRESS = /^(agc_buzon_[A-Za-z0-9]{27,128})(?:@(.+))?$/;
-const RELAY = /^(https?:\/\/)?(?:[\w.-]{1,254}|\[[\da-f:.]{2,45}\])(?::\d{1,5})?\/?$/i;
+const RELAY =
+  /^(https?:\/\/)?(?:[\p{L}\p{M}\p{N}_.-]{1,254}|\[[\da-f:.]{2,45}\])(?::\d{1,5})?\/?$/iu;
+// An address looks like an e-mail address, so mail and chat programs wrap and link it like one.
+const PASTED = /^[\s<("'`“‘]*(?:mailto:)?(\w+)(?:\s*(@)\s*(\S+?))?[\s>)"'`”’.,;]*$/i;
+const MAX_PASTED_CHARACTERS = 500;
 
 /** Stands where a relay's name would, after a name of this relay's that holds an @ of its own. */
 export const THIS_RELAY = "local";
@@ -31,6 +35,13 @@ export function parseAddress(text: string): Address | undefined {
   const [, secret, named] = ADDRESS.exec(text) ?? [];
   const relay = named && relayOrigin(named);
   return secret && (!named || relay) ? { secret, relay } : undefined;
+}
+
+/** An address as a person pasted it: with spaces, quotes, brackets, `mailto:` or a full stop. */
+export function parsePastedAddress(text: string): Address | undefined {
+  if (text.length > MAX_PASTED_CHARACTERS) return undefined;
+  const parts = PASTED.exec(text.replace(/\p{Cf}/gu, ""));
+  return parts ? parseAddress(parts.slice(1).join("")) : undefined;
 }
 
 export const formatAddress = ({ secret, relay }: Address): string =>

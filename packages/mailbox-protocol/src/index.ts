@@ -2,6 +2,7 @@ export {
   type Address,
   formatAddress,
   parseAddress,
+  parsePastedAddress,
   relayName,
   relayOrigin,
   THIS_RELAY,

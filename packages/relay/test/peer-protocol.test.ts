@@ -1,8 +1,14 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
+import { tempFolder } from "../../../test/support/folders.js";
+import { backUp } from "../src/backup/backup.js";
+import { restore } from "../src/backup/restore.js";
 import { ALL_TABLES } from "../src/backup/tables.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { LEASE_MS } from "../src/outbox/runner.js";
 import { dispatch } from "../src/peers/dispatch.js";
 import { peerKeys } from "../src/peers/peer-keys.js";
+import { settingsFrom } from "../src/settings.js";
 import { expireCards } from "../src/workers/retention.js";
 import { COVERED, independentPeer, newKey } from "./independent-peer.js";
 import { flush, otherDatabase, publicWorld } from "./peer-world.js";
@@ -308,4 +314,72 @@ it("ends a retried run at its first answer, so that a long queue does not length
   expect(zoe.received).toHaveLength(1);
   expect(await dispatch(ours.relay, zoe.origin, 1)).toBeUndefined();
   expect(zoe.received).toHaveLength(3);
+});
+
+it("takes replies to a card from one person, also if their relay did not name them at first", async () => {
+  const [ours, zoe] = [await publicWorld({ RELAY_INBOX_LIMIT: "20" }), await independentPeer()];
+  const { origin, ana } = ours;
+  zoe.answer = (messages, response) =>
+    response.end(JSON.stringify({ results: messages.map(() => OK) }));
+  const ids = [await ours.leave(ana, zoe), await ours.leave(ana, zoe), await ours.leave(ana, zoe)];
+  await flush(ours, zoe);
+  const replies = [
+    [ids[0], "Zoe"],
+    [ids[0], "Not Zoe"],
+    // Another name gets no second share of the inbox.
+    [ids[1], "Yan"],
+    [ids[2], "Xia"],
+  ].map(([id, from], at) => ({ ...replyTo(origin, id, from), id: `card_${at}` }));
+  expect(await zoe.send(origin, ...replies)).toMatchObject([
+    OK,
+    refused("reply_refused"),
+    OK,
+    refused("inbox_full"),
+  ]);
+});
+
+it("keeps no text of a card that a peer withdrew, also through a restore", async () => {
+  const [ours, zoe] = [await publicWorld(), await independentPeer()];
+  const [settings, file] = [settingsFrom(ours.env), join(tempFolder(), "relay.backup")];
+  const stored = async () => JSON.stringify(await everythingIn(ours));
+  await zoe.send(ours.origin, cardTo(ours.ben));
+  expect(await stored()).toMatch(/Hello.*From afar/);
+  await backUp(settings, file);
+  await zoe.send(ours.origin, { type: "withdraw", id: "card_1" });
+  expect(await stored()).not.toMatch(/Hello|From afar/);
+  await restore(settings, file, { force: true });
+  expect(await zoe.send(ours.origin, cardTo(ours.ben))).toMatchObject([OK]);
+  expect(await stored()).not.toMatch(/Hello|From afar/);
+  expect(await ours.inboxOf(ours.ben)).toMatchObject({ unread: 0, cards: [] });
+});
+
+it("remembers only so many withdrawals of cards that it never got", async () => {
+  const [ours, zoe] = [await publicWorld(), await independentPeer()];
+  later(0);
+  const withdrawals = Array.from({ length: 100 }, (_, at) => ({
+    type: "withdraw",
+    id: `card_${at}`,
+  }));
+  const results = await zoe.send(ours.origin, ...withdrawals);
+  expect(results.slice(59, 61)).toEqual([OK, { status: "later", seconds: 60 }]);
+  expect((await everythingIn(ours)).peer_arrivals).toHaveLength(60);
+});
+
+it("ends a long pause when the peer is heard from, and leaves a running try alone", async () => {
+  const [ours, zoe, busy] = [await publicWorld(), await independentPeer(), await independentPeer()];
+  const job = ({ origin }, ms) => ({
+    kind: "peer",
+    subject: origin,
+    attempts: 12,
+    run_at: Date.now() + ms,
+  });
+  const [paused, leased] = [job(zoe, 600_000), job(busy, LEASE_MS)];
+  const { store } = ours.relay;
+  await store.write({}, (tx) => tx.insertInto("outbox").values([paused, leased]).execute());
+  const id = await ours.leave(ours.ana, zoe);
+  for (const peer of [busy, zoe]) await peer.send(ours.origin, cardTo(ours.ben));
+  const jobs = await store.read((db) => db.selectFrom("outbox").selectAll().execute());
+  expect(jobs).toContainEqual(expect.objectContaining(leased));
+  expect(jobs).not.toContainEqual(expect.objectContaining(paused));
+  await eventually(async () => expect((await ours.sent(ours.ana, id)).delivery).toBe("delivered"));
 });

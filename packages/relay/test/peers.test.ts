@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { binOf, run } from "../../../test/support/commands.js";
 import { tempFolder } from "../../../test/support/folders.js";
 import { deleteAccount } from "../src/accounts/deletion.js";
@@ -18,11 +18,15 @@ import { mintAddress, revokeAddress } from "../src/mail/addresses.js";
 import { blockSender, listBlocked, unblock } from "../src/mail/blocks.js";
 import { addContact, listContactStates } from "../src/mail/contacts.js";
 import { approveDraft, discardDraft } from "../src/mail/drafts.js";
+import { countUnread } from "../src/mail/inbox.js";
 import { reopenCard } from "../src/mail/reading.js";
 import { isAllowed } from "../src/mail/relays.js";
+import { sendCard } from "../src/mail/sending.js";
 import { withdrawCard } from "../src/mail/sent.js";
+import { openRelay } from "../src/relay.js";
 import { settingsFrom } from "../src/settings.js";
 import { expireCards } from "../src/workers/retention.js";
+import { sqlite } from "./databases.js";
 import { flush, otherDatabase, publicWorld, twoRelays } from "./peer-world.js";
 import { eventually, idIn, instance, later, world, YES } from "./world.js";
 
@@ -436,4 +440,38 @@ it("exports, imports, expires and deletes what crossed, and gives no address awa
     expect(await here.relay.store.read((db) => db.selectFrom(table).selectAll().execute())).toEqual(
       [],
     );
+});
+
+it("sends a card anew after the same one has failed", async () => {
+  const { here, there, ana, ben, cross, carry } = await twoRelays({}, { RELAY_INBOX_LIMIT: "10" });
+  const [, first] = await carry();
+  const [failed] = await carry({ title: "Again" });
+  expect((await here.sent(ana, failed)).reason).toBe("inbox_full");
+  await there.act(ben, first, "resolve");
+  expect((await here.post(ana, { contact: "far", title: "Again" })).status).toBe(201);
+  await cross();
+  expect(await titlesIn(there, ben)).toEqual(["Again"]);
+});
+
+it("takes an address as it comes out of a mail or a chat, wherever one is given", async () => {
+  const { here, there, ana, ben, cross } = await twoRelays();
+  const pasted = `<mailto:${ben.address.replace("@", " @ ")}>.`;
+  await addContact(here.relay, ana.person, { name: "pasted", address: pasted });
+  await here.post(ana, { contact: "pasted", title: "Contact" });
+  await here.post(ana, { address: pasted, title: "API" });
+  const settings = { AGENT_CARD_CONTACTS: JSON.stringify({ bee: pasted }) };
+  const agent = await here.agentOf(ana, { settings });
+  await agent.call("send_card", { to: "bee", title: "Setting", body: "Text." });
+  await cross();
+  expect(await titlesIn(there, ben)).toEqual(["Setting", "API", "Contact"]);
+});
+
+it("knows its own addresses when its public URL ends in a dot", async () => {
+  const relay = await openRelay(
+    settingsFrom({ ...(await sqlite()), RELAY_PUBLIC_URL: "https://relay.invalid." }),
+  );
+  onTestFinished(() => relay.store.close());
+  const { address, agentToken } = await addAccount(relay, "Ana");
+  await sendCard(relay, undefined, { address, title: "Hello", body: "Text." });
+  expect(await countUnread(relay, await authenticate(relay, agentToken))).toBe(1);
 });

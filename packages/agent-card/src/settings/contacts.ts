@@ -1,5 +1,13 @@
 import { cutText, isObject, revealInvisible } from "@mcp-cards/core";
-import { hideTokens, LIMITS, Name, nameKey, tokenKind } from "@mcp-cards/mailbox-protocol";
+import {
+  formatAddress,
+  hideTokens,
+  LIMITS,
+  Name,
+  nameKey,
+  parsePastedAddress,
+  tokenKind,
+} from "@mcp-cards/mailbox-protocol";
 import type { Environment } from "./environment.js";
 import { settings } from "./settings.js";
 
@@ -47,14 +55,15 @@ function add({ entries }: LocalContacts, given: string, value: unknown): string 
   const shown = JSON.stringify(revealInvisible(cutText(hideTokens(given), LIMITS.nameCharacters)));
   const { data: name, error } = Name.safeParse(given);
   if (name === undefined) return `has the name ${shown}, which ${error?.issues[0]?.message}.`;
-  const address = typeof value === "string" ? value.trim() : "";
+  const text = typeof value === "string" ? value.trim() : "";
+  const parsed = parsePastedAddress(text);
+  const address = parsed && formatAddress(parsed);
   const earlier = entries.get(nameKey(name));
-  const kind = tokenKind(address);
   const clashes = earlier !== undefined && earlier.address !== address;
-  entries.set(nameKey(name), { name, ...(kind === "address" && !clashes && { address }) });
-  if (kind === "agent")
+  entries.set(nameKey(name), { name, ...(address && !clashes && { address }) });
+  if (tokenKind(text) === "agent")
     return `gives ${shown} an agent token, which must never be shared. Ask them to revoke it and to give you an address.`;
-  if (!kind)
+  if (!address)
     return `gives ${shown} something that is not an address. Copy it again: it is agc_buzon_ followed by letters and digits, and then @ and its relay if it names one.`;
   return clashes ? `gives ${shown} a second, different address. Keep one.` : undefined;
 }

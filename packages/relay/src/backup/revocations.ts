@@ -9,7 +9,7 @@ import {
 } from "../identity/repository.js";
 import { discard } from "../mail/drafts.js";
 import { addressRows, blockRows, type Card, cardRows, contactRows } from "../mail/repository.js";
-import { moveCard } from "../mail/storing.js";
+import { markWithdrawn } from "../mail/storing.js";
 import type { Db, Row } from "../storage/schema.js";
 import { NOTICE_STEPS, type NoticeStanding, noticeStandingIn } from "./notices.js";
 import { OAUTH_STEPS, type OAuthStanding, oauthStandingIn } from "./oauth.js";
@@ -183,7 +183,7 @@ const STEPS: Record<SavedTable, Step> = {
       const card = await cardRows.byId(tx, { id });
       if (!card || card.state === state) continue;
       if (state === "discarded") await discard(tx, card);
-      else await moveCard(tx, card, { state, closed_at: Date.now() });
+      else await markWithdrawn(tx, card);
     }
   },
   ...PEER_STEPS,

@@ -4,7 +4,7 @@ import {
   Name,
   newId,
   newToken,
-  parseAddress,
+  parsePastedAddress,
   tokenKind,
 } from "@mcp-cards/mailbox-protocol";
 import { ApiError, parse, refusal } from "../errors.js";
@@ -85,9 +85,9 @@ export const resumeAddress = ({ store }: Relay, person: Person, id: string): Pro
 
 /** An address as someone typed or pasted it. */
 export function readAddress(text: string): GivenAddress {
-  const address = parseAddress(text);
+  const address = parsePastedAddress(text);
   if (address) return address;
-  if (tokenKind(text) === "agent") throw new ApiError("wrong_token_kind");
+  if (tokenKind(text.trim()) === "agent") throw new ApiError("wrong_token_kind");
   const detail =
     "address: must be agc_buzon_ followed by letters and digits, whole, and then @ and its relay if it names one.";
   throw new ApiError("invalid_request", {

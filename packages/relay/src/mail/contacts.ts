@@ -34,13 +34,12 @@ export async function addContact(
   given: { name: string; address: string },
 ): Promise<void> {
   const name = parse(Name, given.name, "name");
-  const text = given.address.trim();
   await relay.store.write(lockOf(person), async (tx) => {
     const { address_id, isOpen, obstacle, remote } = await addressRoute(
       relay,
       tx,
       person,
-      text,
+      given.address,
       name,
     );
     if (obstacle || !isOpen) throw new ApiError(obstacle ?? "address_refused");
@@ -55,7 +54,7 @@ export async function addContact(
       name,
       name_key: nameKey(name),
       address_id,
-      remote_address: formatAddress(readAddress(text)),
+      remote_address: formatAddress(readAddress(given.address)),
     });
   });
 }

@@ -1,5 +1,5 @@
 import { domainToASCII } from "node:url";
-import { type ErrorCode, relayName } from "@mcp-cards/mailbox-protocol";
+import { type ErrorCode, relayName, relayOrigin } from "@mcp-cards/mailbox-protocol";
 import { RequestFailure } from "../network/client.js";
 import type { Relay } from "../relay.js";
 import type { Settings } from "../settings.js";
@@ -8,9 +8,9 @@ import type { Settings } from "../settings.js";
 export const publicOrigin = ({ settings, origin }: Relay): string | undefined =>
   settings.publicUrl ?? (origin.startsWith("https:") ? origin : undefined);
 
-/** Whether an address that names `named`, or no relay, is one of this relay's. */
-export const isThisRelay = ({ origin }: Relay, named: string | undefined): boolean =>
-  named === undefined || named === origin || relayName(named) === relayName(origin);
+/** Whether the origin `named` is this relay's, whose own may be set with a closing dot. */
+export const isThisRelay = ({ origin }: Relay, named: string): boolean =>
+  relayName(named) === relayName(relayOrigin(origin) ?? origin);
 
 /** An entry is a host with or without a port, perhaps after "*." or pasted as a URL. */
 function matches(entry: string, peer: URL): boolean {

@@ -147,7 +147,7 @@ export const cardRows = {
   ),
   at: (db: Db, places: number[]): Promise<Card[]> =>
     cards(db).selectAll().where("seq", "in", places).orderBy("seq", "desc").execute(),
-  /** A card that the grant sent without a key, and that nobody has seen yet. */
+  /** A card that the grant sent without a key, and that still waits to be seen. */
   unseenEqual: preparedLookup((db, wanted: { grantId: string; digest: string; since: number }) =>
     cards(db)
       .selectAll()
@@ -155,7 +155,8 @@ export const cardRows = {
       .where("digest", "=", wanted.digest)
       .where("idempotency_key", "is", null)
       .where("sent_at", ">", wanted.since)
-      .where("state", "in", ["unread", "held"]),
+      .where("state", "in", ["unread", "held"])
+      .where(sql<boolean>`coalesce(transit, '') <> 'failed'`),
   ),
   content: preparedLookup((db, { seq }: Pick<Card, "seq">) =>
     db.selectFrom("card_contents").select("json").where("card_seq", "=", seq),
@@ -225,6 +226,8 @@ export const cardRows = {
     tx.deleteFrom("envelopes").where("seq", "=", seq).execute(),
   deleteContent: (tx: Db, { seq }: Card): Done =>
     tx.deleteFrom("card_contents").where("card_seq", "=", seq).execute(),
+  clearTitle: (tx: Db, { seq }: Card): Done =>
+    tx.updateTable("envelopes").set({ title: "" }).where("seq", "=", seq).execute(),
 
   async resolvedBefore(
     db: Db,

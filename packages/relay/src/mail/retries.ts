@@ -1,4 +1,4 @@
-import { type Input, nameKey, parseAddress } from "@mcp-cards/mailbox-protocol";
+import { type Input, nameKey, parsePastedAddress } from "@mcp-cards/mailbox-protocol";
 import { ApiError } from "../errors.js";
 import { type Caller, hashOf } from "../identity/callers.js";
 import type { Db } from "../storage/schema.js";
@@ -40,7 +40,7 @@ export async function sentBeforeClosing(
   json: string,
   idempotencyKey: string,
 ): Promise<Stored | undefined> {
-  const { secret = "", relay } = parseAddress(address ?? "") ?? {};
+  const { secret = "", relay } = parsePastedAddress(address ?? "") ?? {};
   const given = await addressRows.by(tx, "hash", hashOf(secret));
   const senderKey = sender?.accountId ?? given?.id;
   const card =

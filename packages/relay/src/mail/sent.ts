@@ -8,7 +8,7 @@ import { listContacts } from "./contacts.js";
 import { draftUrl } from "./drafts.js";
 import { listCards, sentShelf } from "./inbox.js";
 import type { Card } from "./repository.js";
-import { moveCard, partiesOf } from "./storing.js";
+import { markWithdrawn, partiesOf } from "./storing.js";
 import { beginWithdrawal } from "./transit.js";
 
 /** Holds no outside text, and so leaves no mark. */
@@ -57,7 +57,7 @@ export function withdrawCard({ store }: Relay, person: Person, id: string): Prom
     if (card.state !== "unread") throw refusal("already_read");
 
     if (card.peer) await beginWithdrawal(tx, card);
-    else await moveCard(tx, card, { state: "withdrawn", closed_at: Date.now() });
+    else await markWithdrawn(tx, card);
     return !card.peer;
   });
 }

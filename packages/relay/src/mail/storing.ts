@@ -81,6 +81,14 @@ export async function moveCard(tx: Db, card: Card, change: StateChange): Promise
   return { ...card, ...change };
 }
 
+/** Takes a card out of its inbox. If it came from a peer, nobody here can see it again, so its text goes. */
+export async function markWithdrawn(tx: Db, card: Card): Promise<void> {
+  await moveCard(tx, card, { state: "withdrawn", closed_at: Date.now() });
+  if (card.sender_id) return;
+  await cardRows.deleteContent(tx, card);
+  await cardRows.clearTitle(tx, card);
+}
+
 /** The locks of a card's two parties. */
 export const partiesOf =
   (id: string): FindLocks =>

@@ -34,10 +34,10 @@ export async function learnOwner(
 
 /** The peer has the card, for the person whom it calls `name`. */
 export async function markDelivered(tx: Db, card: Card, name: string | undefined): Promise<Card> {
-  if (card.transit === "delivered") return card;
+  const isNamed = !isUnnamed(card.recipient_name ?? "");
+  if (card.transit === "delivered" && isNamed) return card;
   // A thread is between the same two people throughout.
-  const isKnown = card.reply_to !== null && !isUnnamed(card.recipient_name ?? "");
-  const recipient_name = await learnOwner(tx, card, isKnown ? undefined : name);
+  const recipient_name = await learnOwner(tx, card, card.reply_to && isNamed ? undefined : name);
   if (card.state === "withdrawn") return moveCard(tx, card, { state: card.state, recipient_name });
   await queueRows.deleteOfCard(tx, card);
   return moveCard(tx, card, {

@@ -5,7 +5,7 @@ import { useAllowance } from "../identity/rate-limit.js";
 import { isAllowed, isThisRelay } from "../mail/relays.js";
 import type { Relay } from "../relay.js";
 import type { PeerKeys } from "./peer-keys.js";
-import { spendNonce } from "./repository.js";
+import { shortenBackoff, spendNonce } from "./repository.js";
 import { FRESH_MS, ORIGIN_HEADER, type SignedRequest, verifiedNonce } from "./signatures.js";
 import { MESSAGES_PATH, peerLock } from "./wire.js";
 
@@ -68,6 +68,8 @@ export async function admit(
     const spent = { key: hashOf(`${peer} ${nonce}`), keep_until: Date.now() + 3 * FRESH_MS };
     if (!(await spendNonce(tx, spent))) throw new PeerRefusal("replayed");
     await useAllowance(tx, `peer:${peer}`, REQUESTS_PER_MINUTE);
+    // It is evidently up.
+    await shortenBackoff(tx, peer);
   });
   return peer;
 }

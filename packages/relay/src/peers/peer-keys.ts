@@ -1,4 +1,5 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { log } from "../log.js";
 import { type GuardedClient, RequestFailure } from "../network/client.js";
@@ -10,7 +11,7 @@ const TRUSTED_MS = 10 * 60_000;
 const BETWEEN_FETCHES_MS = 5000;
 const FETCH_TIMEOUT_MS = 5000;
 const MAX_PEERS = 2000;
-const FETCHES_PER_MINUTE = { caller: 30, strangers: 300, acquainted: 300 };
+const FETCHES_PER_MINUTE = { caller: 30, unknown: 300, known: 300 };
 
 const KeySet = z.object({ keys: z.array(z.unknown()).max(10) });
 const Key = z.object({
@@ -20,13 +21,6 @@ const Key = z.object({
   kid: z.string().max(200),
 });
 
-interface Known {
-  keys: Map<string, KeyObject>;
-  trustedUntil: number;
-  triedAt: number;
-  fetching?: Promise<void>;
-}
-
 /** Gives the key that `peer` publishes under `id`. `caller` is the network that asks, if known. */
 export type PeerKeys = (
   peer: string,
@@ -35,14 +29,20 @@ export type PeerKeys = (
 ) => Promise<KeyObject | undefined>;
 
 export function peerKeys(client: GuardedClient): PeerKeys {
-  const peers = new Map<string, Known>();
+  // Apart, so that fetches which fail cannot push a known peer's keys out.
+  const keySets = new LRUCache<string, { keys: Map<string, KeyObject>; trustedUntil: number }>({
+    max: MAX_PEERS,
+  });
+  const fetches = new LRUCache<string, { startedAt: number; done: Promise<void> }>({
+    max: MAX_PEERS,
+  });
   let minute = { endsAt: 0, used: new Map<string, number>() };
 
-  /** Strangers have their own allowance, so that made-up names cannot keep a known peer out. */
-  function mayFetch(known: Known | undefined, caller: string | undefined): boolean {
-    if (known && Date.now() < known.triedAt + BETWEEN_FETCHES_MS) return false;
+  /** Unknown peers have their own allowance, so that made-up names cannot keep a known one out. */
+  function mayFetch(peer: string, caller: string | undefined): boolean {
+    if (Date.now() < (fetches.get(peer)?.startedAt ?? 0) + BETWEEN_FETCHES_MS) return false;
     if (Date.now() >= minute.endsAt) minute = { endsAt: Date.now() + 60_000, used: new Map() };
-    const group = known?.keys.size ? "acquainted" : "strangers";
+    const group = keySets.has(peer) ? "known" : "unknown";
     const limits: [string, number][] = [[group, FETCHES_PER_MINUTE[group]]];
     if (caller) limits.push([caller, FETCHES_PER_MINUTE.caller]);
     if (limits.some(([name, limit]) => (minute.used.get(name) ?? 0) >= limit)) return false;
@@ -50,34 +50,21 @@ export function peerKeys(client: GuardedClient): PeerKeys {
     return true;
   }
 
-  function makeRoom(): void {
-    if (peers.size < MAX_PEERS) return;
-    const all = [...peers];
-    const [oldest] = all.find(([, { keys }]) => keys.size === 0) ?? all[0] ?? [""];
-    peers.delete(oldest);
-  }
-
-  function refresh(peer: string): void {
-    const known: Known = peers.get(peer) ?? { keys: new Map(), trustedUntil: 0, triedAt: 0 };
-    peers.delete(peer);
-    makeRoom();
-    peers.set(peer, known);
-    known.triedAt = Date.now();
-    known.fetching = fetchKeys(client, peer).then((keys) => {
-      if (keys) Object.assign(known, { keys, trustedUntil: Date.now() + TRUSTED_MS });
-    });
+  async function refresh(peer: string): Promise<void> {
+    const keys = await fetchKeys(client, peer);
+    if (keys) keySets.set(peer, { keys, trustedUntil: Date.now() + TRUSTED_MS });
   }
 
   function trusted(peer: string, id: string): KeyObject | undefined {
-    const known = peers.get(peer);
-    return known && Date.now() < known.trustedUntil ? known.keys.get(id) : undefined;
+    const set = keySets.get(peer);
+    return set && Date.now() < set.trustedUntil ? set.keys.get(id) : undefined;
   }
 
   return async (peer, id, caller) => {
     const key = trusted(peer, id);
     if (key) return key;
-    if (mayFetch(peers.get(peer), caller)) refresh(peer);
-    await peers.get(peer)?.fetching;
+    if (mayFetch(peer, caller)) fetches.set(peer, { startedAt: Date.now(), done: refresh(peer) });
+    await fetches.get(peer)?.done;
     return trusted(peer, id);
   };
 }

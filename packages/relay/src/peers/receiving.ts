@@ -4,12 +4,12 @@ import { activeName } from "../identity/accounts.js";
 import { hashOf } from "../identity/callers.js";
 import { useAllowance } from "../identity/rate-limit.js";
 import { findAddress } from "../mail/addresses.js";
-import { isRemoteAddressId, isUnnamed, remoteId, remoteName } from "../mail/names.js";
+import { isUnnamed, remoteId, remoteName } from "../mail/names.js";
 import { remoteBlockRows } from "../mail/remote-repository.js";
 import { type Card, cardRows, DELIVERED } from "../mail/repository.js";
 import { isThreadOpen } from "../mail/routing.js";
 import { contentJson } from "../mail/sending.js";
-import { insertCard, moveCard } from "../mail/storing.js";
+import { insertCard, markWithdrawn } from "../mail/storing.js";
 import { markDelivered, markPickedUp } from "../mail/transit.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
@@ -25,6 +25,9 @@ import {
   type Result,
   refused,
 } from "./wire.js";
+
+// Each is stored, and takes no address to send.
+const UNKNOWN_WITHDRAWALS_PER_MINUTE = 60;
 
 // A peer reaches a card only through `sentTo` and `gotFrom`, and so only one that it is a party to.
 
@@ -173,9 +176,8 @@ async function storeCard(
   const name = await willingName(tx, way, sender);
   if (!name) return closed;
 
-  // A peer can make up names, so its limits go by the address wherever that is this relay's.
-  const source_id = isRemoteAddressId(addressId) ? remoteId(sender) : addressId;
-  await useAllowance(tx, `arrive:${accountId}:${source_id}`, relay.settings.sendsPerMinute);
+  // A peer can make up names, so its limits go by the address that began the thread.
+  await useAllowance(tx, `arrive:${accountId}:${addressId}`, relay.settings.sendsPerMinute);
   if (parent?.sender_id) await markDelivered(tx, parent, from);
   const id = newId("card");
   await insertCard(
@@ -199,7 +201,7 @@ async function storeCard(
       recipient_id: accountId,
       recipient_name: null,
       recipient_label: null,
-      source_id,
+      source_id: addressId,
       state: "unread",
       read_at: null,
       closed_at: null,
@@ -227,14 +229,12 @@ async function noteState(tx: Db, peer: string, message: MessageOf<"state">): Pro
 
 async function withdraw(tx: Db, peer: string, { id }: MessageOf<"withdraw">): Promise<Result> {
   const card = await gotFrom(tx, peer, id);
-  if (card?.state === "unread")
-    await moveCard(tx, card, { state: "withdrawn", closed_at: Date.now() });
-  else if (card && card.state !== "withdrawn") return refused("already_read");
-  // The card may still be on its way, for as long as its signature is fresh.
-  else if (!card)
-    await arrivalRows.insert(tx, {
-      key: arrivalKey(peer, id),
-      keep_until: Date.now() + 3 * FRESH_MS,
-    });
+  if (!card) {
+    // The card may still be on its way, for as long as its signature is fresh.
+    await useAllowance(tx, `withdraw:${peer}`, UNKNOWN_WITHDRAWALS_PER_MINUTE);
+    const keep_until = Date.now() + 3 * FRESH_MS;
+    await arrivalRows.insert(tx, { key: arrivalKey(peer, id), keep_until });
+  } else if (card.state === "unread") await markWithdrawn(tx, card);
+  else if (card.state !== "withdrawn") return refused("already_read");
   return { status: "ok" };
 }

@@ -145,7 +145,7 @@ export interface Tables extends PeerTables, NoticeTables, OAuthTables {
     recipient_name: string | null;
     /** The sender's own name for the recipient. */
     recipient_label: string | null;
-    /** Whose share of the inbox it fills: the recipient's address, or else the sender's account. */
+    /** Whose share of the inbox it fills: the thread's address, or for its owner's replies here, their account. */
     source_id: string;
     state: CardState;
     read_at: number | null;
