@@ -18,13 +18,13 @@ catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-memory": ^2026.8.31
-  '@node-oauth/oauth2-server': ^5.3.1
+  "@node-oauth/oauth2-server": ^5.3.1
   "@types/autocannon": ^7.12.7
   "@types/better-sqlite3": ^9.6.0
   "@types/cross-spawn": ^6.0.6
-  '@types/negotiator': ^0.6.5
+  "@types/negotiator": ^0.6.5
   "@types/pg": ^8.23.1
-  '@types/web-push': ^3.6.4
+  "@types/web-push": ^3.6.4
   "@types/yauzl": ^3.4.0
   ajv: ^8.20.0
   autocannon: ^9.0.0
