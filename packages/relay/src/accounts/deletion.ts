@@ -1,6 +1,5 @@
 import type { Person } from "../identity/callers.js";
 import { accountRows, deleteOwned } from "../identity/repository.js";
-import { deleteRemoteOf } from "../mail/remote-repository.js";
 import { deleteMailOf } from "../mail/repository.js";
 import { deleteNoticesOf } from "../notices/repository.js";
 import { deleteOAuthOf } from "../oauth/repository.js";
@@ -24,6 +23,5 @@ export async function erase(tx: Db, accountId: string): Promise<void> {
   await deleteNoticesOf(tx, accountId);
   await deleteOAuthOf(tx, accountId);
   await deleteOwned(tx, accountId);
-  await deleteRemoteOf(tx, accountId);
   await deleteMailOf(tx, accountId);
 }

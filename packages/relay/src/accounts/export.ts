@@ -3,10 +3,15 @@ import { lockOf, type Person } from "../identity/callers.js";
 import { activityRows, grantRows } from "../identity/repository.js";
 import type { Session } from "../identity/sessions.js";
 import { isReceivedBy, storedContent, summariesOf, timeOf } from "../mail/cards.js";
-import { sentShelf, shelvesOf } from "../mail/inbox.js";
+import { foldersOf, sentFolder } from "../mail/inbox.js";
 import { recipientsOf } from "../mail/recipients.js";
-import { remoteBlockRows } from "../mail/remote-repository.js";
-import { addressRows, blockRows, cardRows, contactRows } from "../mail/repository.js";
+import {
+  addressRows,
+  blockRows,
+  cardRows,
+  contactRows,
+  remoteBlockRows,
+} from "../mail/repository.js";
 import { exportedChannels } from "../notices/export.js";
 import type { Relay } from "../relay.js";
 
@@ -73,12 +78,12 @@ export async function exportAccount(
 async function* cardsOf(relay: Relay, person: Person): AsyncGenerator<object> {
   const { store } = relay;
   const found = new Set<number>();
-  for (const shelf of [...shelvesOf(person, "all"), sentShelf(person)])
-    for (const seq of await store.read((db) => cardRows.placesOn(db, shelf))) found.add(seq);
-  const places = [...found].sort((one, other) => one - other);
-  for (let start = 0; start < places.length; start += CARDS_PER_READ) {
+  for (const folder of [...foldersOf(person, "all"), sentFolder(person)])
+    for (const seq of await store.read((db) => cardRows.seqsIn(db, folder))) found.add(seq);
+  const seqs = [...found].sort((one, other) => one - other);
+  for (let start = 0; start < seqs.length; start += CARDS_PER_READ) {
     const batch = await store.read((db) =>
-      cardRows.at(db, places.slice(start, start + CARDS_PER_READ)),
+      cardRows.bySeqs(db, seqs.slice(start, start + CARDS_PER_READ)),
     );
     const cards = batch
       .reverse()

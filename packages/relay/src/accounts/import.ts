@@ -7,8 +7,13 @@ import { accountRows, activityRows, grantRows } from "../identity/repository.js"
 import { insertAddress } from "../mail/addresses.js";
 import { insertContact, listContactStates } from "../mail/contacts.js";
 import { localName, remoteId } from "../mail/names.js";
-import { remoteBlockRows } from "../mail/remote-repository.js";
-import { addressRows, blockRows, cardRows, type NewCard } from "../mail/repository.js";
+import {
+  addressRows,
+  blockRows,
+  cardRows,
+  type NewCard,
+  remoteBlockRows,
+} from "../mail/repository.js";
 import { contentJson } from "../mail/sending.js";
 import { insertCard } from "../mail/storing.js";
 import type { Relay } from "../relay.js";

@@ -72,12 +72,12 @@ async function acceptInvitation(
   if (!link.swaps_addresses) return;
   const host = { accountId: hostId, name: parse(Name, hostAs || link.name, "contact") };
   const invited = { accountId: guest.accountId, name: String(link.label) };
-  await handAddress(relay, tx, host, invited);
-  await handAddress(relay, tx, invited, host);
+  await shareAddress(relay, tx, host, invited);
+  await shareAddress(relay, tx, invited, host);
 }
 
 /** Gives `holder` a contact for `owner`, through an address of its own that nobody ever sees. */
-async function handAddress(relay: Relay, tx: Db, owner: Member, holder: Member): Promise<void> {
+async function shareAddress(relay: Relay, tx: Db, owner: Member, holder: Member): Promise<void> {
   const { id } = await insertAddress(relay, tx, personOf(owner.accountId), holder.name);
   for (let copy = 1; ; copy++) {
     const name = copy === 1 ? owner.name : `${cutText(owner.name, 70)} ${copy}`;

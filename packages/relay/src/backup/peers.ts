@@ -1,5 +1,4 @@
-import { queueRows, remoteBlockRows } from "../mail/remote-repository.js";
-import { type Card, cardRows } from "../mail/repository.js";
+import { type Card, cardRows, queueRows, remoteBlockRows } from "../mail/repository.js";
 import { moveCard } from "../mail/storing.js";
 import { beginWithdrawal } from "../mail/transit.js";
 import { publish } from "../outbox/events.js";

@@ -5,8 +5,7 @@ import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 import { receivedCard } from "./cards.js";
 import { localName, remoteId } from "./names.js";
-import { remoteBlockRows } from "./remote-repository.js";
-import { addressRows, blockRows } from "./repository.js";
+import { addressRows, blockRows, remoteBlockRows } from "./repository.js";
 
 /**
  * Stops all cards between the person and the account that sent `cardId`, in both directions. The

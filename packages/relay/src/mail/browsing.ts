@@ -2,7 +2,7 @@ import type { CardSummary, Input } from "@mcp-cards/mailbox-protocol";
 import type { Person } from "../identity/callers.js";
 import type { Relay } from "../relay.js";
 import { summariesOf } from "./cards.js";
-import { type InboxFilter, listCards, sentShelf, shelvesOf } from "./inbox.js";
+import { foldersOf, type InboxFilter, listCards, sentFolder } from "./inbox.js";
 import { type Recipient, recipientsOf } from "./recipients.js";
 
 export interface Listed {
@@ -19,11 +19,11 @@ export async function browse(
   request: Pick<Input<"inbox">, "query" | "cursor" | "limit">,
 ): Promise<{ cards: Listed[]; cursor: string | undefined }> {
   const withSent = tab === "sent" || (tab === "all" && Boolean(request.query));
-  const shelves = [
-    ...(tab === "sent" ? [] : shelvesOf(person, tab)),
-    ...(withSent ? [sentShelf(person)] : []),
+  const folders = [
+    ...(tab === "sent" ? [] : foldersOf(person, tab)),
+    ...(withSent ? [sentFolder(person)] : []),
   ];
-  const { page, cursor } = await listCards(relay, person, shelves, request);
+  const { page, cursor } = await listCards(relay, person, folders, request);
   const summaries = await relay.store.read((db) => summariesOf(db, person, page));
   const recipients = await recipientsOf(relay, person, withSent ? page : []);
   return { cards: summaries.map((card) => ({ card, recipient: recipients.get(card.id) })), cursor };

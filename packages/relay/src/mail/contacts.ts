@@ -80,10 +80,10 @@ export const listContactStates = (relay: Relay, person: Person): Promise<Contact
   relay.store.read(async (db) => {
     const states: ContactState[] = [];
     for (const contact of await contactRows.of(db, person.accountId)) {
-      const way = await contactRoute(relay, db, person, contact);
-      const cause = way.blockedBy === "sender" ? "blocked" : way.obstacle ? "closed" : "dead";
-      const obstacle = decideSend({ way }).action === "refuse" ? cause : undefined;
-      states.push({ name: contact.name, remote: way.remote?.name, obstacle });
+      const route = await contactRoute(relay, db, person, contact);
+      const cause = route.blockedBy === "sender" ? "blocked" : route.obstacle ? "closed" : "dead";
+      const obstacle = decideSend({ route }).action === "refuse" ? cause : undefined;
+      states.push({ name: contact.name, remote: route.remote?.name, obstacle });
     }
     return states;
   });

@@ -7,7 +7,7 @@ import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 import { contentOf, isVisibleTo } from "./cards.js";
 import { type Card, cardRows } from "./repository.js";
-import { draftRoute, passable } from "./routing.js";
+import { draftRoute, requireOpenRoute } from "./routing.js";
 import { contentJson } from "./sending.js";
 import { insertCard, moveCard, partiesOf } from "./storing.js";
 import { requireRoomToWait } from "./transit.js";
@@ -61,7 +61,7 @@ export const findDraft = (relay: Relay, person: Person, id: string): Promise<Dra
 async function requireSendable(relay: Relay, db: Db, person: Person, draft: Card): Promise<void> {
   if (!(await grantRows.live.id(db, { value: draft.grant_id ?? "" })))
     throw refusal("draft_token_revoked");
-  passable(await draftRoute(relay, db, person, draft));
+  requireOpenRoute(await draftRoute(relay, db, person, draft));
   if (draft.peer) await requireRoomToWait(relay, db, person.accountId);
 }
 

@@ -5,8 +5,7 @@ import { accountRows } from "../identity/repository.js";
 import type { Relay } from "../relay.js";
 import { DEFAULT_PAGE_SIZE, summariesOf } from "./cards.js";
 import { pageOf, placeOf } from "./paging.js";
-import { queueRows } from "./remote-repository.js";
-import { type Card, cardRows, DELIVERED, OPEN, type Shelf } from "./repository.js";
+import { type Card, cardRows, DELIVERED, type Folder, OPEN, queueRows } from "./repository.js";
 import { search } from "./search.js";
 import { waitForMail } from "./waiting.js";
 
@@ -20,24 +19,24 @@ const STATES = {
 
 export type InboxFilter = keyof typeof STATES;
 
-export const shelvesOf = ({ accountId }: Caller, filter: InboxFilter): Shelf[] =>
+export const foldersOf = ({ accountId }: Caller, filter: InboxFilter): Folder[] =>
   STATES[filter].map((state) => ({ accountId, state }));
 
-export const sentShelf = ({ accountId }: Caller): Shelf => ({ accountId, state: "sent" });
+export const sentFolder = ({ accountId }: Caller): Folder => ({ accountId, state: "sent" });
 
-/** One page of these shelves, newest first, of the cards that match `query` if there is one. */
+/** One page of these folders, newest first, of the cards that match `query` if there is one. */
 export async function listCards(
   relay: Relay,
   caller: Caller,
-  shelves: Shelf[],
+  folders: Folder[],
   request: Pick<Input<"inbox">, "query" | "cursor" | "limit">,
 ): Promise<{ page: Card[]; cursor: string | undefined }> {
   const { limit = DEFAULT_PAGE_SIZE } = request;
   const query = request.query?.trim();
   const before = placeOf(relay, caller, request.cursor);
   const found = query
-    ? await search(relay, query, shelves, before, limit + 1)
-    : await relay.store.read((db) => cardRows.newest(db, shelves, before, limit + 1));
+    ? await search(relay, query, folders, before, limit + 1)
+    : await relay.store.read((db) => cardRows.newest(db, folders, before, limit + 1));
   return pageOf(relay, caller, found, limit);
 }
 
@@ -66,10 +65,10 @@ export async function listInbox(
     wait_seconds,
     signal,
     async () =>
-      (await listCards(relay, caller, shelvesOf(caller, "unread"), { ...request, limit: 1 })).page
+      (await listCards(relay, caller, foldersOf(caller, "unread"), { ...request, limit: 1 })).page
         .length > 0,
   );
-  const { page, cursor } = await listCards(relay, caller, shelvesOf(caller, status), request);
+  const { page, cursor } = await listCards(relay, caller, foldersOf(caller, status), request);
   const cards = await relay.store.read((db) => summariesOf(db, caller, page));
   const reply = { unread: await countUnread(relay, caller), cards, cursor };
   return cards.length > 0 ? markAndReturn(relay, caller, reply) : reply;
@@ -87,7 +86,7 @@ export const countsOf = ({ store }: Relay, person: Person): Promise<Counts> =>
     const { unread_cards = 0, open_cards } = (await accountRows.byId(db, person.accountId)) ?? {};
     const [newest] = await cardRows.newest(
       db,
-      shelvesOf(person, "all"),
+      foldersOf(person, "all"),
       Number.MAX_SAFE_INTEGER,
       1,
     );

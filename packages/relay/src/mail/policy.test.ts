@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { decideSend } from "./policy.js";
 
 const facts = fc.record({
-  way: fc.record({
+  route: fc.record({
     isReply: fc.boolean(),
     isOpen: fc.boolean(),
     blockedBy: fc.constantFrom(undefined, "sender", "recipient"),
@@ -18,11 +18,11 @@ const facts = fc.record({
 it("delivers an agent's card only along an open way, with approval or a clean standard grant", () => {
   fc.assert(
     fc.property(facts, (given) => {
-      const { way, grant, confirmation } = given;
+      const { route, grant, confirmation } = given;
       const isClean = grant.setting === "standard" && !grant.marked_at && !confirmation;
       const mayGo = isClean || (confirmation === "approved" && grant.setting !== "web");
       expect(decideSend(given).action).toBe(
-        !way.isOpen || way.blockedBy ? "refuse" : mayGo ? "deliver" : "hold",
+        !route.isOpen || route.blockedBy ? "refuse" : mayGo ? "deliver" : "hold",
       );
     }),
     { numRuns: 500 },
@@ -30,7 +30,7 @@ it("delivers an agent's card only along an open way, with approval or a clean st
 });
 
 it("tells someone who is blocked no more than that the address is closed", () => {
-  const decide = (way) => decideSend({ way: { isReply: false, isOpen: true, ...way } });
+  const decide = (route) => decideSend({ route: { isReply: false, isOpen: true, ...route } });
   expect(decide({ blockedBy: "recipient" })).toEqual(decide({ isOpen: false }));
   expect(decide({ blockedBy: "sender" }).code).toBe("recipient_blocked");
 });

@@ -1,8 +1,8 @@
 import type { ErrorCode, HoldReason, Input } from "@mcp-cards/mailbox-protocol";
 import type { LiveGrant } from "../identity/repository.js";
 
-/** What is known of the way from a sender to a recipient. */
-export interface Way {
+/** What is known of the route from a sender to a recipient. */
+export interface RouteFacts {
   isReply: boolean;
   /** Whether the address works, and both accounts do. */
   isOpen: boolean;
@@ -13,7 +13,7 @@ export interface Way {
 }
 
 export interface SendFacts {
-  way: Way;
+  route: RouteFacts;
   /** Absent when a person sends, or nobody is signed in. */
   grant?: Pick<LiveGrant, "setting" | "marked_at"> | undefined;
   /** Only the client vouches for this, so the setting "web" ignores it. */
@@ -26,12 +26,12 @@ export type Decision =
   | { action: "refuse"; code: ErrorCode };
 
 /** The rules of sending. */
-export function decideSend({ way, grant, confirmation }: SendFacts): Decision {
-  if (way.blockedBy === "sender") return { action: "refuse", code: "recipient_blocked" };
-  if (way.obstacle) return { action: "refuse", code: way.obstacle };
+export function decideSend({ route, grant, confirmation }: SendFacts): Decision {
+  if (route.blockedBy === "sender") return { action: "refuse", code: "recipient_blocked" };
+  if (route.obstacle) return { action: "refuse", code: route.obstacle };
   // Being blocked looks the same as a revoked address.
-  if (!way.isOpen || way.blockedBy)
-    return { action: "refuse", code: way.isReply ? "reply_refused" : "address_refused" };
+  if (!route.isOpen || route.blockedBy)
+    return { action: "refuse", code: route.isReply ? "reply_refused" : "address_refused" };
   if (!grant) return { action: "deliver" };
   if (grant.setting === "web") return { action: "hold", reason: "web_approval" };
   if (confirmation === "approved") return { action: "deliver" };

@@ -8,9 +8,8 @@ import type { Db } from "../storage/schema.js";
 import { findAddress, readAddress } from "./addresses.js";
 import { visibleCard } from "./cards.js";
 import { isRemoteAddressId, localName, remoteAddressId, remoteId, remoteName } from "./names.js";
-import { decideSend, type Way } from "./policy.js";
+import { decideSend, type RouteFacts } from "./policy.js";
 import { isThisRelay, obstacleTo } from "./relays.js";
-import { ownerRows, remoteBlockRows } from "./remote-repository.js";
 import {
   addressRows,
   blockRows,
@@ -19,11 +18,15 @@ import {
   contactRows,
   DELIVERED,
   type LiveAddress,
+  ownerRows,
+  remoteBlockRows,
 } from "./repository.js";
 
 type Target = Input<"recipient">;
 
-export interface Route extends Way, Pick<Card, "address_id" | "recipient_label" | "source_id"> {
+export interface Route
+  extends RouteFacts,
+    Pick<Card, "address_id" | "recipient_label" | "source_id"> {
   /** Null if the recipient is on another relay, and so is `remote`. */
   recipient_id: string | null;
   remote?: { peer: string; name: string; secret: string | null };
@@ -31,7 +34,7 @@ export interface Route extends Way, Pick<Card, "address_id" | "recipient_label" 
   parent?: Card;
 }
 
-const NOWHERE: Route = {
+const NO_ROUTE: Route = {
   isReply: false,
   isOpen: false,
   blockedBy: undefined,
@@ -83,7 +86,7 @@ export async function contactRoute(
     return addressRoute(relay, db, sender, contact.remote_address, contact.name);
   const { address_id, owner_id, owner, owner_name, revoked_at, disabled_at, name } = contact;
   // An imported contact leads only to an account of the name that it was exported with.
-  if (!owner_id || nameKey(owner_name ?? owner ?? "") !== nameKey(owner ?? "")) return NOWHERE;
+  if (!owner_id || nameKey(owner_name ?? owner ?? "") !== nameKey(owner ?? "")) return NO_ROUTE;
   const route = await throughAddress(db, sender, { id: address_id, account_id: owner_id }, name);
   return { ...route, isOpen: revoked_at === null && disabled_at === null };
 }
@@ -95,7 +98,7 @@ export async function draftRoute(
   sender: Caller,
   draft: Card,
 ): Promise<Route> {
-  if (!draft.recipient_id && !draft.peer) return NOWHERE;
+  if (!draft.recipient_id && !draft.peer) return NO_ROUTE;
   if (draft.reply_to) return replyRoute(relay, db, sender, draft.reply_to);
   if (draft.peer && draft.peer_address)
     return throughPeer(relay, db, sender, draft.peer, draft.peer_address, null);
@@ -108,17 +111,17 @@ export async function draftRoute(
 }
 
 /** The route, if a person could send along it now. */
-export function passable(way: Route): Route {
-  const decision = decideSend({ way });
+export function requireOpenRoute(route: Route): Route {
+  const decision = decideSend({ route });
   if (decision.action === "refuse") throw new ApiError(decision.code);
-  return way;
+  return route;
 }
 
 async function blockBetween(
   db: Db,
   { accountId }: Caller,
   other: string,
-): Promise<Way["blockedBy"]> {
+): Promise<RouteFacts["blockedBy"]> {
   const block = await blockRows.between(db, { one: accountId, other });
   return block && (block.account_id === accountId ? "sender" : "recipient");
 }
@@ -129,7 +132,7 @@ async function throughAddress(
   address: LiveAddress | undefined,
   label: string | null,
 ): Promise<Route> {
-  if (!address) return NOWHERE;
+  if (!address) return NO_ROUTE;
   const { id, account_id } = address;
   const blockedBy = sender
     ? await blockBetween(db, sender, account_id)
@@ -206,7 +209,7 @@ async function replyRoute(relay: Relay, db: Db, sender: Caller, parentId: string
     };
   }
   const otherId = isOwn ? parent.recipient_id : parent.sender_id;
-  if (!otherId) return { ...NOWHERE, isReply: true };
+  if (!otherId) return { ...NO_ROUTE, isReply: true };
   const address = await addressRows.live.id(db, { value: parent.address_id });
   return {
     isReply: true,
@@ -221,7 +224,7 @@ async function replyRoute(relay: Relay, db: Db, sender: Caller, parentId: string
 }
 
 export const checkTarget = async (relay: Relay, caller: Caller, target: Target): Promise<Route> =>
-  passable(await relay.store.read((db) => routeOf(relay, db, caller, target)));
+  requireOpenRoute(await relay.store.read((db) => routeOf(relay, db, caller, target)));
 
 /** What an agent needs to know before it asks its person to confirm. */
 export async function describeRecipient(

@@ -16,7 +16,7 @@ import type { Db } from "../storage/schema.js";
 import type { Locks } from "../storage/store.js";
 import { draftUrl, requireRoomForDraft } from "./drafts.js";
 import { decideSend } from "./policy.js";
-import { addressRows, isLeaving, type NewCard } from "./repository.js";
+import { addressRows, isOutgoing, type NewCard } from "./repository.js";
 import {
   digestOf,
   type Stored,
@@ -108,7 +108,7 @@ async function store(relay: Relay, tx: Db, send: Send): Promise<Stored | ApiErro
   const { parent, address_id, remote } = route;
   if (sender && request.address && route.isOpen && !remote)
     await addressRows.addHolder(tx, { address_id, account_id: sender.accountId });
-  const decision = decideSend({ way: route, grant, confirmation: request.confirmation });
+  const decision = decideSend({ route, grant, confirmation: request.confirmation });
   if (decision.action === "refuse") return retriedOr(new ApiError(decision.code), tx, send);
 
   const digest = digestOf(route.recipient_id ?? address_id, parent?.id, json);
@@ -154,5 +154,5 @@ async function store(relay: Relay, tx: Db, send: Send): Promise<Stored | ApiErro
   await insertCard(tx, card, json, settings.inboxLimit);
   if (grant && !holdReason && request.confirmation === "approved")
     await record(tx, grant.account_id, "send_confirmed", `${id} · ${grant.name}`);
-  return isLeaving(card) ? { ...card, transit: "waiting" } : card;
+  return isOutgoing(card) ? { ...card, transit: "waiting" } : card;
 }

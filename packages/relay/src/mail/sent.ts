@@ -6,7 +6,7 @@ import type { Relay } from "../relay.js";
 import { factsOf, timeOf, visibleCard } from "./cards.js";
 import { listContacts } from "./contacts.js";
 import { draftUrl } from "./drafts.js";
-import { listCards, sentShelf } from "./inbox.js";
+import { listCards, sentFolder } from "./inbox.js";
 import type { Card } from "./repository.js";
 import { markWithdrawn, partiesOf } from "./storing.js";
 import { beginWithdrawal } from "./transit.js";
@@ -17,7 +17,7 @@ export async function listSent(
   caller: Caller,
   request: Input<"sent">,
 ): Promise<Output<"sent">> {
-  const { page, cursor } = await listCards(relay, caller, [sentShelf(caller)], request);
+  const { page, cursor } = await listCards(relay, caller, [sentFolder(caller)], request);
   return { cards: await withoutQuotes(relay, caller, page), cursor };
 }
 

@@ -3,15 +3,16 @@ import { ApiError } from "../errors.js";
 import { publish } from "../outbox/events.js";
 import type { Db } from "../storage/schema.js";
 import type { FindLocks } from "../storage/store.js";
-import { type Queued, queueRows } from "./remote-repository.js";
 import {
   type Card,
   cardRows,
   countRows,
   DELIVERED,
-  isLeaving,
+  isOutgoing,
   type NewCard,
   OPEN,
+  type Queued,
+  queueRows,
   type StateChange,
 } from "./repository.js";
 
@@ -47,7 +48,7 @@ async function count(
 }
 
 /** Has the other party's relay told of a card, if there is such a relay. */
-export async function tellPeer(tx: Db, card: NewCard, type: Queued["type"]): Promise<void> {
+export async function queueForPeer(tx: Db, card: NewCard, type: Queued["type"]): Promise<void> {
   const { id: cardId, peer, sender_id, recipient_id } = card;
   const account_id = sender_id ?? recipient_id;
   if (!peer || !account_id) return;
@@ -69,7 +70,7 @@ export async function insertCard(
     await publish(tx, { type: "card_delivered", recipientId: card.recipient_id });
   if (card.sender_id && card.state === "held")
     await publish(tx, { type: "draft_held", senderId: card.sender_id });
-  if (isLeaving(card)) await tellPeer(tx, card, "card");
+  if (isOutgoing(card)) await queueForPeer(tx, card, "card");
 }
 
 /** `card` must have been read in this write, under its recipient's lock, or its sender's if only they are here. */
@@ -77,7 +78,7 @@ export async function moveCard(tx: Db, card: Card, change: StateChange): Promise
   await cardRows.setState(tx, card, change);
   await count(tx, card, card.state, change.state);
   if (card.peer && card.recipient_id && DELIVERED.includes(change.state))
-    await tellPeer(tx, card, "state");
+    await queueForPeer(tx, card, "state");
   return { ...card, ...change };
 }
 

@@ -3,9 +3,9 @@ import { ApiError } from "../errors.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 import { isUnnamed, remoteName } from "./names.js";
-import { ownerRows, queueRows } from "./remote-repository.js";
 import type { Card } from "./repository.js";
-import { moveCard, tellPeer } from "./storing.js";
+import { ownerRows, queueRows } from "./repository.js";
+import { moveCard, queueForPeer } from "./storing.js";
 
 // What becomes of a card that was sent to another relay. Each of these needs its sender's lock.
 
@@ -69,7 +69,7 @@ export async function beginWithdrawal(tx: Db, card: Card): Promise<void> {
     transit_reason: null,
     peer_address: null,
   });
-  await tellPeer(tx, card, "withdraw");
+  await queueForPeer(tx, card, "withdraw");
 }
 
 /** The recipient has picked the card up or resolved it, which also defeats a withdrawal. */

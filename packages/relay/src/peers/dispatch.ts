@@ -2,12 +2,12 @@ import { UserError } from "@mcp-cards/core";
 import { type DeliveryReason, describeReason } from "@mcp-cards/mailbox-protocol";
 import * as z from "zod";
 import { obstacleTo } from "../mail/relays.js";
-import { queueRows } from "../mail/remote-repository.js";
+import { queueRows } from "../mail/repository.js";
 import { type FailureReason, type IncomingReply, RequestFailure } from "../network/client.js";
 import type { Relay } from "../relay.js";
-import { compose, failed, type Item, type Outcome } from "./composing.js";
+import { type ItemOutcome, recordOutcomes } from "./outcomes.js";
+import { compose, failed, type Item, type Outcome } from "./outgoing.js";
 import { ownKey } from "./own-key.js";
-import { type Settled, settle } from "./settling.js";
 import { signedHeaders } from "./signatures.js";
 import { jsonIn, MAX_MESSAGES, MESSAGES_PATH, peerLock, Results } from "./wire.js";
 
@@ -48,8 +48,8 @@ export async function dispatch(
   while (!stopping.signal.aborted) {
     const items = await store.read((db) => compose(relay, db, peer, count));
     if (items.length === 0) break;
-    const decided = items.filter((item): item is Item & Settled => item.outcome !== undefined);
-    await settle(relay, peer, decided);
+    const decided = items.filter((item): item is Item & ItemOutcome => item.outcome !== undefined);
+    await recordOutcomes(relay, peer, decided);
     const sent = items.filter((item) => item.outcome === undefined);
     if (sent.length === 0) continue;
     const answer = await post(relay, peer, sent);
@@ -58,7 +58,7 @@ export async function dispatch(
     else if (typeof answer !== "string" || FINAL.includes(answer)) {
       const outcomeAt = (at: number): Outcome =>
         typeof answer === "string" ? failed(answer) : (answer[at] as Outcome);
-      await settle(
+      await recordOutcomes(
         relay,
         peer,
         sent.map((item, at) => ({ ...item, outcome: outcomeAt(at) })),
@@ -70,7 +70,7 @@ export async function dispatch(
       // The next run begins its backoff afresh.
       break;
     } else {
-      await store.write({ names: [peerLock(peer)] }, (tx) => queueRows.explain(tx, peer, answer));
+      await store.write({ names: [peerLock(peer)] }, (tx) => queueRows.setReason(tx, peer, answer));
       const message = describeReason(answer, "en");
       throw new UserError({ code: answer, message, next: "It is tried again.", cause: peer });
     }

@@ -17,14 +17,14 @@ export async function expireCards({ store, settings, stopping }: Relay): Promise
   for (const id of [...accounts.map((account) => account.id), null]) {
     for (let after = 0; !stopping.signal.aborted; ) {
       await nextTurn();
-      const places = await store.read((db) =>
+      const seqs = await store.read((db) =>
         cardRows.resolvedBefore(db, id, cutoff, after, CARDS_PER_WRITE),
       );
-      if (places.length === 0) break;
+      if (seqs.length === 0) break;
       cards += await store.write({ accounts: [id] }, (tx) =>
-        cardRows.deleteResolved(tx, places, cutoff),
+        cardRows.deleteResolved(tx, seqs, cutoff),
       );
-      after = Math.max(...places);
+      after = Math.max(...seqs);
     }
   }
   if (cards === 0) return;

@@ -1,11 +1,10 @@
 import type { DeliveryReason } from "@mcp-cards/mailbox-protocol";
-import { queueRows } from "../mail/remote-repository.js";
-import { type Card, cardRows } from "../mail/repository.js";
+import { type Card, cardRows, queueRows } from "../mail/repository.js";
 import { moveCard } from "../mail/storing.js";
 import { learnOwner, markDelivered, markFailed, markPickedUp } from "../mail/transit.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import type { Item, Outcome } from "./composing.js";
+import type { Item, Outcome } from "./outgoing.js";
 import { peerLock } from "./wire.js";
 
 const MAX_WAIT_SECONDS = 3600;
@@ -17,22 +16,26 @@ const PEER_REASONS: DeliveryReason[] = [
   "card_too_large",
 ];
 
-export type Settled = Pick<Item, "queued" | "type"> & { outcome: Outcome };
+export type ItemOutcome = Pick<Item, "queued" | "type"> & { outcome: Outcome };
 
 /** Records what came of a batch. If the process dies first, the batch is sent again. */
-export async function settle({ store }: Relay, peer: string, all: Settled[]): Promise<void> {
+export async function recordOutcomes(
+  { store }: Relay,
+  peer: string,
+  all: ItemOutcome[],
+): Promise<void> {
   if (all.length === 0) return;
   const accounts = all.map(({ queued }) => queued.account_id);
   await store.write({ accounts, names: [peerLock(peer)] }, async (tx) => {
     // Read again, since one may have been withdrawn, reported on or deleted meanwhile.
-    const cards = await cardRows.at(
+    const cards = await cardRows.bySeqs(
       tx,
       all.map(({ queued }) => queued.card_seq),
     );
     const slowed = new Set<string>();
-    for (const settled of all) {
-      const card = cards.find(({ seq }) => seq === settled.queued.card_seq);
-      if (card) await settleOne(tx, card, settled, slowed);
+    for (const one of all) {
+      const card = cards.find(({ seq }) => seq === one.queued.card_seq);
+      if (card) await recordOutcome(tx, card, one, slowed);
     }
   });
 }
@@ -43,10 +46,10 @@ function reasonOf(outcome: Outcome): DeliveryReason {
 }
 
 /** `slowed` has the addresses whose cards were all put off in this write. */
-async function settleOne(
+async function recordOutcome(
   tx: Db,
   card: Card,
-  { queued, type, outcome }: Settled,
+  { queued, type, outcome }: ItemOutcome,
   slowed: Set<string>,
 ): Promise<void> {
   const { state, transit } = card;
@@ -55,9 +58,9 @@ async function settleOne(
     const send_at = Date.now() + seconds * 1000;
     // The cards behind it would get the same answer, and should not overtake it.
     if (type === "card" && !slowed.has(card.address_id))
-      await queueRows.slowDown(tx, queued.peer, card.address_id, send_at);
+      await queueRows.postponeAddress(tx, queued.peer, card.address_id, send_at);
     if (type === "card") slowed.add(card.address_id);
-    else await queueRows.putOff(tx, { seq: queued.seq, send_at });
+    else await queueRows.postpone(tx, { seq: queued.seq, send_at });
     return;
   }
   // The card stays queued, and goes once its owner is known not to be blocked.

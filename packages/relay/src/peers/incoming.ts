@@ -5,8 +5,7 @@ import { hashOf } from "../identity/callers.js";
 import { useAllowance } from "../identity/rate-limit.js";
 import { findAddress } from "../mail/addresses.js";
 import { isUnnamed, remoteId, remoteName } from "../mail/names.js";
-import { remoteBlockRows } from "../mail/remote-repository.js";
-import { type Card, cardRows, DELIVERED } from "../mail/repository.js";
+import { type Card, cardRows, DELIVERED, remoteBlockRows } from "../mail/repository.js";
 import { isThreadOpen } from "../mail/routing.js";
 import { contentJson } from "../mail/sending.js";
 import { insertCard, markWithdrawn } from "../mail/storing.js";
@@ -66,7 +65,8 @@ async function prepare(
   const { store } = relay;
   switch (message?.type) {
     case "card": {
-      const accountId = (await store.read((db) => wayOf(relay, db, peer, message)))?.accountId;
+      const accountId = (await store.read((db) => destinationOf(relay, db, peer, message)))
+        ?.accountId;
       return async () => {
         const result = await store.write(locksOf(peer, accountId), (tx) =>
           storeCard(relay, tx, peer, message, accountId),
@@ -93,7 +93,7 @@ async function prepare(
   }
 }
 
-interface Way {
+interface Destination {
   accountId: string;
   /** The address that began the thread. */
   addressId: string;
@@ -103,12 +103,12 @@ interface Way {
 type Addressed = Pick<MessageOf<"card">, "from" | "address" | "reply_to">;
 
 /** Whom a card is for. A reply counts only from the person who is the other party to its parent. */
-async function wayOf(
+async function destinationOf(
   { origin }: Relay,
   db: Db,
   peer: string,
   { from, address, reply_to }: Addressed,
-): Promise<Way | undefined> {
+): Promise<Destination | undefined> {
   if (!reply_to) {
     const live = await findAddress(db, address ?? "");
     return live && { accountId: live.account_id, addressId: live.id };
@@ -126,9 +126,9 @@ async function wayOf(
 }
 
 /** The recipient's name, if they take cards from this sender. A block looks like a revoked address. */
-async function willingName(
+async function recipientNameFor(
   db: Db,
-  { accountId }: Way,
+  { accountId }: Destination,
   sender: string,
 ): Promise<string | undefined> {
   const block = await remoteBlockRows.get(db, {
@@ -144,8 +144,9 @@ async function lookUp(
   peer: string,
   message: MessageOf<"lookup">,
 ): Promise<Result> {
-  const way = await wayOf(relay, db, peer, message);
-  const name = way && (await willingName(db, way, remoteName(peer, message.from)));
+  const destination = await destinationOf(relay, db, peer, message);
+  const name =
+    destination && (await recipientNameFor(db, destination, remoteName(peer, message.from)));
   return name ? { status: "ok", name } : refused("address_refused");
 }
 
@@ -166,14 +167,14 @@ async function storeCard(
   const json = contentJson(content);
   if (isTooLarge(json)) return refused("card_too_large");
   const closed = refused(reply_to ? "reply_refused" : "address_refused");
-  const way = await wayOf(relay, tx, peer, message);
-  if (!way) return closed;
-  if (way.accountId !== lockedId) return { status: "later", seconds: 1 };
-  const { accountId, addressId, parent } = way;
+  const destination = await destinationOf(relay, tx, peer, message);
+  if (!destination) return closed;
+  if (destination.accountId !== lockedId) return { status: "later", seconds: 1 };
+  const { accountId, addressId, parent } = destination;
   const sender = remoteName(peer, from);
   if (!parent)
     await remoteBlockRows.addHolder(tx, { address_id: addressId, holder_id: remoteId(sender) });
-  const name = await willingName(tx, way, sender);
+  const name = await recipientNameFor(tx, destination, sender);
   if (!name) return closed;
 
   // A peer can make up names, so its limits go by the address that began the thread.

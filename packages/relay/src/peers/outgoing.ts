@@ -2,8 +2,14 @@ import { type DeliveryReason, relayName } from "@mcp-cards/mailbox-protocol";
 import { accountRows } from "../identity/repository.js";
 import { storedContent, timeOf } from "../mail/cards.js";
 import { remoteId } from "../mail/names.js";
-import { ownerRows, type Queued, queueRows, remoteBlockRows } from "../mail/remote-repository.js";
-import { type Card, cardRows } from "../mail/repository.js";
+import {
+  type Card,
+  cardRows,
+  ownerRows,
+  type Queued,
+  queueRows,
+  remoteBlockRows,
+} from "../mail/repository.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
 import { GIVE_UP_MS, idInArrivalKey, type Message, type Result } from "./wire.js";
@@ -33,7 +39,7 @@ interface Author {
 export async function compose(relay: Relay, db: Db, peer: string, count: number): Promise<Item[]> {
   const due = await queueRows.due(db, peer, count);
   if (due.length === 0) return [];
-  const cards = await cardRows.at(
+  const cards = await cardRows.bySeqs(
     db,
     due.map(({ card_seq }) => card_seq),
   );
@@ -45,13 +51,13 @@ export async function compose(relay: Relay, db: Db, peer: string, count: number)
     if (!card) continue;
     const author = authors.get(queued.account_id) ?? (await authorOf(db, queued));
     authors.set(queued.account_id, author);
-    const words = await wordsFor(relay, db, queued, card, author);
-    if ("status" in words) {
-      items.push({ queued, outcome: words });
+    const message = await messageFor(relay, db, queued, card, author);
+    if ("status" in message) {
+      items.push({ queued, outcome: message });
       continue;
     }
-    const json = JSON.stringify(words);
-    items.push({ queued, type: words.type, json });
+    const json = JSON.stringify(message);
+    items.push({ queued, type: message.type, json });
     characters += json.length;
     if (characters >= ENOUGH_CHARACTERS) break;
   }
@@ -69,7 +75,7 @@ async function authorOf(db: Db, { account_id, peer }: Queued): Promise<Author> {
   };
 }
 
-async function wordsFor(
+async function messageFor(
   relay: Relay,
   db: Db,
   queued: Queued,

@@ -1,8 +1,8 @@
 import type { DeliveryReason } from "@mcp-cards/mailbox-protocol";
 import { sql } from "kysely";
-import { preparedLookup, preparedWrite } from "../storage/prepared.js";
-import { changes, type Done } from "../storage/queries.js";
-import type { Db, Row } from "../storage/schema.js";
+import { preparedWrite } from "../../storage/prepared.js";
+import type { Done } from "../../storage/queries.js";
+import type { Db, Row } from "../../storage/schema.js";
 
 export type Queued = Row<"peer_messages">;
 
@@ -46,11 +46,11 @@ export const queueRows = {
       .executeTakeFirstOrThrow();
     return Number(count);
   },
-  putOff: preparedWrite((tx, { seq, send_at }: Pick<Queued, "seq" | "send_at">) =>
+  postpone: preparedWrite((tx, { seq, send_at }: Pick<Queued, "seq" | "send_at">) =>
     tx.updateTable("peer_messages").set({ send_at }).where("seq", "=", seq),
   ),
   /** Puts off every card that waits for one address. */
-  async slowDown(tx: Db, peer: string, addressId: string, send_at: number): Promise<void> {
+  async postponeAddress(tx: Db, peer: string, addressId: string, send_at: number): Promise<void> {
     const alike = tx
       .selectFrom("peer_messages")
       .innerJoin("deliveries", "envelope_seq", "card_seq")
@@ -72,7 +72,7 @@ export const queueRows = {
     tx.deleteFrom("peer_messages").where("card_seq", "=", seq),
   ),
   /** Says on each card that waits for the peer why it does. */
-  explain: (tx: Db, peer: string, reason: DeliveryReason): Done =>
+  setReason: (tx: Db, peer: string, reason: DeliveryReason): Done =>
     tx
       .updateTable("deliveries")
       .set({ transit_reason: reason })
@@ -85,73 +85,3 @@ export const queueRows = {
       .where(sql<boolean>`coalesce(transit_reason, '') <> ${reason}`)
       .execute(),
 };
-
-type OwnerKey = Omit<Row<"remote_owners">, "name">;
-
-export const ownerRows = {
-  get: preparedLookup((db, { account_id, address_id }: OwnerKey) =>
-    db
-      .selectFrom("remote_owners")
-      .select("name")
-      .where("account_id", "=", account_id)
-      .where("address_id", "=", address_id),
-  ),
-  set: preparedWrite((tx, { account_id, address_id, name }: Row<"remote_owners">) =>
-    tx
-      .insertInto("remote_owners")
-      .values({ account_id, address_id, name })
-      .onConflict((conflict) =>
-        conflict
-          .columns(["account_id", "address_id"])
-          .doUpdateSet({ name })
-          .where("remote_owners.name", "<>", name),
-      ),
-  ),
-};
-
-type BlockKey = Omit<Row<"remote_blocks">, "name">;
-
-export const remoteBlockRows = {
-  /** False if it was there already. */
-  insert: (tx: Db, block: Row<"remote_blocks">): Promise<boolean> =>
-    changes(
-      tx
-        .insertInto("remote_blocks")
-        .values(block)
-        .onConflict((conflict) => conflict.doNothing()),
-    ),
-  get: preparedLookup((db, { account_id, blocked_id }: BlockKey) =>
-    db
-      .selectFrom("remote_blocks")
-      .select("name")
-      .where("account_id", "=", account_id)
-      .where("blocked_id", "=", blocked_id),
-  ),
-  delete: (tx: Db, { account_id, blocked_id }: BlockKey): Done =>
-    tx
-      .deleteFrom("remote_blocks")
-      .where("account_id", "=", account_id)
-      .where("blocked_id", "=", blocked_id)
-      .execute(),
-  of: (db: Db, accountId: string): Promise<{ id: string; name: string }[]> =>
-    db
-      .selectFrom("remote_blocks")
-      .select(["blocked_id as id", "name"])
-      .where("account_id", "=", accountId)
-      .orderBy("name")
-      .execute(),
-  addHolder: preparedWrite((tx, { address_id, holder_id }: Row<"remote_holders">) =>
-    tx
-      .insertInto("remote_holders")
-      .values({ address_id, holder_id })
-      .onConflict((conflict) => conflict.doNothing()),
-  ),
-};
-
-/** Call it while the account still has its addresses. */
-export async function deleteRemoteOf(tx: Db, accountId: string): Promise<void> {
-  const own = tx.selectFrom("addresses").select("id").where("account_id", "=", accountId);
-  await tx.deleteFrom("remote_holders").where("address_id", "in", own).execute();
-  for (const table of ["remote_owners", "remote_blocks"] as const)
-    await tx.deleteFrom(table).where("account_id", "=", accountId).execute();
-}
