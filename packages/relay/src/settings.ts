@@ -17,9 +17,17 @@ const count = (max = 1_000_000_000): SettingSchema<number> => ({
   parse: (text) => (/^\d+$/.test(text) && Number(text) <= max ? Number(text) : undefined),
 });
 
+const HOST_ENTRY =
+  /^(https?:\/\/)?(\*\.)?(([\p{L}\p{M}\p{N}_-]+\.)*[\p{L}\p{M}\p{N}_-]+\.?|\[[\da-f:.]+\])(:\d{1,5})?\/?$/u;
+
+// An entry that matches no host would let through the relay that it was meant to deny.
 const hostList: SettingSchema<string[]> = {
-  ...listSchema,
-  parse: (text, name) => listSchema.parse(text.toLowerCase(), name),
+  expected: "a list of hosts",
+  fix: "Write it as relay.example.org,*.example.com. To allow no relay, set RELAY_ALLOW_RELAYS=none.",
+  parse(text, name) {
+    const entries = listSchema.parse(text.toLowerCase(), name);
+    return entries?.every((entry) => HOST_ENTRY.test(entry)) ? entries : undefined;
+  },
 };
 
 export const SETTINGS = {

@@ -333,6 +333,14 @@ it.each([
   ).toBe(expected);
 });
 
+it.each(["*", ".a.example", "*a.example", "ana@a.example", "a.example;b.example"])(
+  "refuses to deny %j, which would match no relay",
+  (entry) =>
+    expect(() => settingsFrom({ RELAY_DENY_RELAYS: `ok.example,${entry}` })).toThrow(
+      /RELAY_DENY_RELAYS/,
+    ),
+);
+
 it("rotates its key by command, and its peer follows", async () => {
   const { here, ana, carry, cross } = await twoRelays();
   const published = async () =>
