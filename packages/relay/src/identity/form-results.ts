@@ -27,7 +27,7 @@ export interface FormResult<Result> {
   result: Result;
   ageMs: number;
   /** Whether the account has posted another form since. */
-  isOvertaken: boolean;
+  isSuperseded: boolean;
 }
 
 const derive = ({ secret }: Relay, purpose: "id" | "key", { ticket, csrf }: FormKey): Buffer =>
@@ -68,8 +68,8 @@ export async function formResult<Result>(
     if (!row) return undefined;
     const ageMs = Date.now() - row.created_at;
     if (row.sealed) {
-      const isOvertaken = await relay.store.read((db) => formRows.hasLater(db, row));
-      return { result: unseal(relay, key, row.sealed) as Result, ageMs, isOvertaken };
+      const isSuperseded = await relay.store.read((db) => formRows.hasLater(db, row));
+      return { result: unseal(relay, key, row.sealed) as Result, ageMs, isSuperseded };
     }
     // Its instance died between the claim and the result.
     if (ageMs > LONGEST_ACTION_MS || relay.stopping.signal.aborted)
@@ -103,5 +103,5 @@ export async function actOnce<Result>(
   });
   // The thing is done, even if that cannot be recorded.
   await write((tx) => formRows.finish(tx, id, seal(relay, key, result))).catch(() => {});
-  return { result, ageMs: 0, isOvertaken: false };
+  return { result, ageMs: 0, isSuperseded: false };
 }

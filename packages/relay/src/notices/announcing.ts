@@ -6,20 +6,20 @@ import { deliver, recordOutcome } from "./delivery.js";
 import { messageOf, type News, NO_NEWS } from "./message.js";
 import { remindersOf } from "./reminders.js";
 import {
+  type CardSummary,
   type Channel,
   channelRows,
-  type Heading,
-  headingRows,
   reminderRows,
+  summaryRows,
 } from "./repository.js";
 import { isVerified } from "./schedule.js";
 
 const MINUTE_MS = 60_000;
 /** A notice waits for this long a lull, but its first card no longer than `MAX_GATHER_MS`. */
-const LULL_MS = 3000;
+const DEBOUNCE_MS = 3000;
 const MAX_GATHER_MS = 30_000;
 /** Between two notices on one channel. */
-const REST_MS = MINUTE_MS;
+const COOLDOWN_MS = MINUTE_MS;
 const RETRIES_MS = [10_000, MINUTE_MS, 5 * MINUTE_MS, 15 * MINUTE_MS, 60 * MINUTE_MS];
 // So that the job of a channel that was removed is soon gone too.
 const MAX_SLEEP_MS = 24 * 60 * MINUTE_MS;
@@ -45,8 +45,8 @@ export async function announce(relay: Relay, channelId: string): Promise<number 
   if (channel.pending) return attempt(relay, channel, JSON.parse(channel.pending));
 
   const { account_id, card_seq, draft_seq } = channel;
-  const cards = await store.read((db) => headingRows.receivedAfter(db, account_id, card_seq));
-  const drafts = await store.read((db) => headingRows.heldAfter(db, account_id, draft_seq));
+  const cards = await store.read((db) => summaryRows.receivedAfter(db, account_id, card_seq));
+  const drafts = await store.read((db) => summaryRows.heldAfter(db, account_id, draft_seq));
   const now = Date.now();
   if (cards.length + drafts.length === 0) {
     const remindAt = await store.read((db) => reminderRows.nextAt(db, channelId));
@@ -78,23 +78,23 @@ export async function announce(relay: Relay, channelId: string): Promise<number 
   return current && attempt(relay, current, pending);
 }
 
-function endOfBurst(arrivals: Heading[], now: number): number {
+function endOfBurst(arrivals: CardSummary[], now: number): number {
   // A time in the future is another machine's, and must hold nothing up.
   const times = arrivals.map(({ sent_at }) => sent_at).filter((time) => time <= now);
   times.sort((one, other) => one - other);
-  return Math.min((times.at(-1) ?? 0) + LULL_MS, (times[0] ?? 0) + MAX_GATHER_MS);
+  return Math.min((times.at(-1) ?? 0) + DEBOUNCE_MS, (times[0] ?? 0) + MAX_GATHER_MS);
 }
 
 /** What is still worth telling, of what the person chose to hear. */
 async function newsOf(db: Db, channel: Channel, pending: Pending): Promise<News> {
   const { id, account_id, on_cards, on_drafts, on_due, card_seq, draft_seq } = channel;
   if (!(await activeName(db, account_id))) return NO_NEWS;
-  const cards = on_cards ? await headingRows.receivedAfter(db, account_id, pending.cardsAfter) : [];
-  const drafts = on_drafts ? await headingRows.heldAfter(db, account_id, pending.draftsAfter) : [];
+  const cards = on_cards ? await summaryRows.receivedAfter(db, account_id, pending.cardsAfter) : [];
+  const drafts = on_drafts ? await summaryRows.heldAfter(db, account_id, pending.draftsAfter) : [];
   return {
     new_cards: cards.filter(({ seq, state }) => seq <= card_seq && state === "unread"),
     held_drafts: drafts.filter(({ seq }) => seq <= draft_seq),
-    due_cards: on_due ? await headingRows.remindedBy(db, id, pending.createdAt) : [],
+    due_cards: on_due ? await summaryRows.remindedBy(db, id, pending.createdAt) : [],
   };
 }
 
@@ -108,7 +108,7 @@ async function attempt(relay: Relay, channel: Channel, pending: Pending): Promis
   // A try that stopping cut short is no failure of the channel's.
   if (failure && stopping.signal.aborted) return Date.now();
   const retryMs = failure && failure.reason !== "gone" ? RETRIES_MS[tries] : undefined;
-  const next_at = Date.now() + (retryMs ?? (hasNews ? REST_MS : 0));
+  const next_at = Date.now() + (retryMs ?? (hasNews ? COOLDOWN_MS : 0));
   await store.write({ accounts: [channel.account_id] }, async (tx) => {
     const next = retryMs ? JSON.stringify({ ...pending, tries: tries + 1 }) : null;
     await channelRows.update(tx, channel.id, { pending: next, next_at });

@@ -10,7 +10,7 @@ import { deliver, type Outcome, recordOutcome } from "./delivery.js";
 import { useLimits } from "./limits.js";
 import { messageOf, NO_NEWS } from "./message.js";
 import { remindersOf, timeZoneOf } from "./reminders.js";
-import { type Channel, channelRows, headingRows, reminderRows } from "./repository.js";
+import { type Channel, channelRows, reminderRows, summaryRows } from "./repository.js";
 import { isVerified, scheduleRun } from "./schedule.js";
 
 /** Browsers and webhooks. The e-mail address is beside them. */
@@ -18,8 +18,8 @@ const MAX_CHANNELS = 10;
 
 export const CHOICES = ["on_cards", "on_drafts", "on_due", "with_titles"] as const;
 
-/** How the person reads, as their browser tells. */
-export interface Reader {
+/** As the person's browser tells it. */
+export interface Locale {
   language: Language;
   timeZone: string;
 }
@@ -36,7 +36,7 @@ export async function ownChannel(db: Db, { accountId }: Person, id: string): Pro
 /** A channel that hears of everything, and gets no card text. */
 export const newChannel = (
   { accountId }: Person,
-  { language, timeZone }: Reader,
+  { language, timeZone }: Locale,
   own: Pick<Channel, "kind" | "label" | "target"> & Partial<Channel>,
 ): Channel => ({
   id: newId("chan"),
@@ -66,9 +66,9 @@ export const newChannel = (
 
 /** From now on the channel hears of what arrives, and of the due dates that are still ahead. */
 export async function startChannel(tx: Db, channel: Channel): Promise<void> {
-  const last = await headingRows.lastSeq(tx);
+  const last = await summaryRows.lastSeq(tx);
   await channelRows.update(tx, channel.id, { card_seq: last, draft_seq: last });
-  const reminders = remindersOf(channel, await headingRows.openWithDue(tx, channel.account_id));
+  const reminders = remindersOf(channel, await summaryRows.openWithDue(tx, channel.account_id));
   const ahead = reminders.filter(({ remind_at }) => remind_at > Date.now());
   await reminderRows.insert(tx, ahead);
   if (ahead.length > 0) await scheduleRun(tx, channel);
@@ -98,7 +98,7 @@ export async function addChannel(relay: Relay, person: Person, channel: Channel)
 /** Moves the due dates that are still ahead to the morning in another zone. */
 async function changeTimeZone(tx: Db, channel: Channel, time_zone: string): Promise<void> {
   const now = Date.now();
-  const cards = await headingRows.remindedAfter(tx, channel.id, now);
+  const cards = await summaryRows.remindedAfter(tx, channel.id, now);
   const moved = remindersOf({ ...channel, time_zone }, cards);
   await channelRows.update(tx, channel.id, { time_zone });
   await reminderRows.deleteAfter(tx, channel.id, now);
@@ -115,7 +115,7 @@ export const setChoices = (
   person: Person,
   id: string,
   chosen: string[],
-  { language, timeZone }: Reader,
+  { language, timeZone }: Locale,
 ): Promise<void> =>
   store.write(lockOf(person), async (tx) => {
     const channel = await ownChannel(tx, person, id);

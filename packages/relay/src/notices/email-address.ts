@@ -9,7 +9,7 @@ import { requireSignedIn } from "../identity/sessions.js";
 import { TRANSLATORS } from "../messages/translators.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import { dropChannel, newChannel, type Reader, startChannel } from "./channels.js";
+import { dropChannel, type Locale, newChannel, startChannel } from "./channels.js";
 import { type Outcome, outcomeOf, recordOutcome } from "./delivery.js";
 import { useLimits } from "./limits.js";
 import { type Channel, channelRows } from "./repository.js";
@@ -48,10 +48,10 @@ const addressesOf = async (db: Db, { accountId }: Person): Promise<Channel[]> =>
 export async function proposeAddress(
   relay: Relay,
   person: Person,
-  reader: Reader,
+  locale: Locale,
   address: string,
 ): Promise<Outcome> {
-  const channel = newChannel(person, reader, {
+  const channel = newChannel(person, locale, {
     kind: "email",
     label: address,
     target: address,

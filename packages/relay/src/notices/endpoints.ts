@@ -2,7 +2,7 @@ import { Refusal, refusal } from "../errors.js";
 import type { Person } from "../identity/callers.js";
 import { RequestFailure } from "../network/client.js";
 import type { Relay } from "../relay.js";
-import { addChannel, newChannel, type Reader } from "./channels.js";
+import { addChannel, type Locale, newChannel } from "./channels.js";
 import { subscriptionIn } from "./push.js";
 import type { Channel } from "./repository.js";
 import { newSigningSecret, topicOf } from "./webhooks.js";
@@ -29,7 +29,7 @@ function checkedUrl({ client }: Relay, given: string): URL {
 export async function addWebhook(
   relay: Relay,
   person: Person,
-  reader: Reader,
+  locale: Locale,
   given: { kind: string; url: string; token: string },
 ): Promise<Channel> {
   const kind = WEBHOOK_KINDS.find((one) => one === given.kind);
@@ -43,7 +43,7 @@ export async function addWebhook(
     if (!topicOf(url)) throw refusal("no_topic");
   }
   const secret = kind === "webhook" ? newSigningSecret() : token || null;
-  const channel = newChannel(person, reader, { kind, label: url.host, target: url.href, secret });
+  const channel = newChannel(person, locale, { kind, label: url.host, target: url.href, secret });
   await addChannel(relay, person, channel);
   return channel;
 }
@@ -52,11 +52,11 @@ export async function addWebhook(
 export async function addBrowser(
   relay: Relay,
   person: Person,
-  reader: Reader,
+  locale: Locale,
   given: { subscription: string; label: string },
 ): Promise<void> {
   const { endpoint, keys } = subscriptionIn(given.subscription);
-  const channel = newChannel(person, reader, {
+  const channel = newChannel(person, locale, {
     kind: "push",
     label: given.label,
     target: checkedUrl(relay, endpoint).href,

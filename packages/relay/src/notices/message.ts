@@ -2,7 +2,7 @@ import { cutText, revealInvisible } from "@mcp-cards/core";
 import { senderShown } from "../mail/names.js";
 import { TRANSLATORS } from "../messages/translators.js";
 import type { Relay } from "../relay.js";
-import type { Channel, Heading } from "./repository.js";
+import type { CardSummary, Channel } from "./repository.js";
 
 // With these, a message fits the 4 KB of Web Push and of ntfy in any script.
 const MAX_TITLES = 5;
@@ -13,7 +13,7 @@ const REASONS = ["new_cards", "held_drafts", "due_cards"] as const;
 type Reason = (typeof REASONS)[number];
 
 /** The cards of one notice, oldest first. */
-export type News = Record<Reason, Heading[]>;
+export type News = Record<Reason, CardSummary[]>;
 
 export const NO_NEWS: News = { new_cards: [], held_drafts: [], due_cards: [] };
 

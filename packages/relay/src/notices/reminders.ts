@@ -1,5 +1,5 @@
 import { dueTime } from "@mcp-cards/mailbox-protocol";
-import type { Channel, Heading, Reminder } from "./repository.js";
+import type { CardSummary, Channel, Reminder } from "./repository.js";
 
 const HOUR_MS = 3_600_000;
 const MORNING = "09:00:00";
@@ -26,7 +26,7 @@ function morningsIn(timeZone: string): (date: string) => number {
 /** An hour before a due time, and on the morning of a due date. A card that came lapsed has none. */
 export function remindersOf(
   { id, time_zone }: Pick<Channel, "id" | "time_zone">,
-  cards: Pick<Heading, "id" | "due" | "sent_at">[],
+  cards: Pick<CardSummary, "id" | "due" | "sent_at">[],
 ): Reminder[] {
   const morningOf = morningsIn(time_zone);
   return cards.flatMap(({ id: card_id, due, sent_at }) => {

@@ -89,7 +89,7 @@ export const pushKeyRows = {
   insert: (tx: Db, key: PushKey): Done => tx.insertInto("push_keys").values(key).execute(),
 };
 
-const HEADING = [
+const SUMMARY_COLUMNS = [
   "seq",
   "id",
   "sender_id",
@@ -101,44 +101,44 @@ const HEADING = [
 ] as const;
 
 /** What a notice needs to know of a card. */
-export type Heading = Pick<Card, (typeof HEADING)[number]>;
+export type CardSummary = Pick<Card, (typeof SUMMARY_COLUMNS)[number]>;
 
-const headings = (db: Db): SelectQueryBuilder<Tables, "envelopes" | "deliveries", Heading> =>
+const summaries = (db: Db): SelectQueryBuilder<Tables, "envelopes" | "deliveries", CardSummary> =>
   db
     .selectFrom("envelopes")
     .innerJoin("deliveries", "envelope_seq", "envelopes.seq")
-    .select(HEADING);
+    .select(SUMMARY_COLUMNS);
 
 // An account's cards are stored under its lock, so they commit in the order of `seq`, and a cursor
 // passes none over.
-export const headingRows = {
+export const summaryRows = {
   async lastSeq(db: Db): Promise<number> {
     const last = db.selectFrom("envelopes").select("seq").orderBy("seq", "desc").limit(1);
     return (await last.executeTakeFirst())?.seq ?? 0;
   },
-  receivedAfter: (db: Db, accountId: string, seq: number): Promise<Heading[]> =>
-    headings(db)
+  receivedAfter: (db: Db, accountId: string, seq: number): Promise<CardSummary[]> =>
+    summaries(db)
       .where("recipient_id", "=", accountId)
       .where("state", "in", DELIVERED)
       .where("envelope_seq", ">", seq)
       .orderBy("envelope_seq")
       .execute(),
-  heldAfter: (db: Db, accountId: string, seq: number): Promise<Heading[]> =>
-    headings(db)
+  heldAfter: (db: Db, accountId: string, seq: number): Promise<CardSummary[]> =>
+    summaries(db)
       .where("sender_id", "=", accountId)
       .where("is_held", "=", sql.lit(1))
       .where("seq", ">", seq)
       .orderBy("seq")
       .execute(),
-  openWithDue: (db: Db, accountId: string): Promise<Heading[]> =>
-    headings(db)
+  openWithDue: (db: Db, accountId: string): Promise<CardSummary[]> =>
+    summaries(db)
       .where("recipient_id", "=", accountId)
       .where("state", "in", OPEN)
       .where("due", "is not", null)
       .execute(),
   /** The open cards whose reminders the channel has reached by `time`. */
-  remindedBy: (db: Db, channelId: string, time: number): Promise<Heading[]> =>
-    headings(db)
+  remindedBy: (db: Db, channelId: string, time: number): Promise<CardSummary[]> =>
+    summaries(db)
       .innerJoin("notice_reminders", "card_id", "envelopes.id")
       .where("channel_id", "=", channelId)
       .where("remind_at", "<=", time)
@@ -146,8 +146,8 @@ export const headingRows = {
       .orderBy("remind_at")
       .execute(),
   /** The cards whose reminders the channel has yet to reach at `time`. */
-  remindedAfter: (db: Db, channelId: string, time: number): Promise<Heading[]> =>
-    headings(db)
+  remindedAfter: (db: Db, channelId: string, time: number): Promise<CardSummary[]> =>
+    summaries(db)
       .innerJoin("notice_reminders", "card_id", "envelopes.id")
       .where("channel_id", "=", channelId)
       .where("remind_at", ">", time)

@@ -1,7 +1,7 @@
 import { enqueue } from "../outbox/lanes.js";
 import type { Relay } from "../relay.js";
 import type { Db } from "../storage/schema.js";
-import { type Channel, channelRows, headingRows, isRunWaiting } from "./repository.js";
+import { type Channel, channelRows, isRunWaiting, summaryRows } from "./repository.js";
 
 export const isVerified = ({ code_hash }: Channel): boolean => code_hash === null;
 
@@ -23,7 +23,7 @@ export async function scheduleNotices({ store }: Relay, accountIds: string[]): P
 
 /** A restore empties the outbox, and numbers new cards from the last one that still exists. */
 export async function resumeNotices(tx: Db): Promise<void> {
-  const last = await headingRows.lastSeq(tx);
+  const last = await summaryRows.lastSeq(tx);
   for (const channel of await channelRows.all(tx)) {
     await channelRows.update(tx, channel.id, {
       card_seq: Math.min(channel.card_seq, last),

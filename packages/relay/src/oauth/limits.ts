@@ -8,8 +8,8 @@ export const LIFETIMES_MS = {
   accessToken: 60 * MINUTE_MS,
   /** From the last refresh. */
   refreshToken: 90 * DAY_MS,
-  /** In which a second refresh with one token is taken for a twin of the first. */
-  twinRefresh: MINUTE_MS,
+  /** In which a second refresh with one token gets the same answer as the first. */
+  refreshGrace: MINUTE_MS,
   // Hosts keep their client id, and cannot tell from a page in the browser that it has ended.
   unusedClient: 30 * DAY_MS,
   usedClient: 365 * DAY_MS,

@@ -37,7 +37,7 @@ export function rotate(chain: Chain, token: string, now: number): Rotation | und
   const hash = hashOf(token);
   const isPrevious = hash === chain.previous_hash;
   // Two refreshes at once get one token, so it does not matter which reply the host keeps.
-  if (isPrevious && chain.salt && now - chain.rotated_at < LIFETIMES_MS.twinRefresh)
+  if (isPrevious && chain.salt && now - chain.rotated_at < LIFETIMES_MS.refreshGrace)
     return { token: successorOf(token, chain.salt), chain };
   // Later, the reply was lost. Its token is replaced, and gives away whoever did get it.
   if (!isPrevious && hash !== chain.refresh_hash) return undefined;

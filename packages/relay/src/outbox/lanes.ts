@@ -70,9 +70,9 @@ export async function runSubject(
         : undefined,
   );
   if (!job) return;
-  const putOff = (ms: number): Promise<unknown> =>
+  const postpone = (ms: number): Promise<unknown> =>
     write((tx) => jobRows.update(tx, [job], { run_at: Date.now() + ms }));
-  const renewal = setInterval(() => putOff(LEASE_MS).catch(() => {}), LEASE_MS / 3);
+  const renewal = setInterval(() => postpone(LEASE_MS).catch(() => {}), LEASE_MS / 3);
   try {
     const again = await worker
       .run(relay, subject, job.attempts)
@@ -85,6 +85,6 @@ export async function runSubject(
   } catch (error) {
     const isStopping = relay.stopping.signal.aborted;
     if (!isStopping) warn(kind, error);
-    await putOff(isStopping ? 0 : backoffMs(job));
+    await postpone(isStopping ? 0 : backoffMs(job));
   }
 }

@@ -7,7 +7,7 @@ import type { Db, JobKind } from "../storage/schema.js";
 import { type Job, jobRows } from "./repository.js";
 
 export const POLL_MS = 500;
-const TRICKLE = 50;
+const SMALL_BATCH = 50;
 export const LEASE_MS = 15_000;
 const MAX_BACKOFF_MS = 600_000;
 
@@ -38,7 +38,7 @@ export async function runWorker(relay: Relay, kind: JobKind, worker: Worker): Pr
       isScheduled = true;
       const done = await runDue(relay, kind, worker);
       // Each batch costs two commits, so a trickle of jobs is left to gather for longer.
-      restMs = done === worker.batch ? 0 : done > TRICKLE ? POLL_MS / 10 : POLL_MS;
+      restMs = done === worker.batch ? 0 : done > SMALL_BATCH ? POLL_MS / 10 : POLL_MS;
     } catch (error) {
       warn(kind, error);
       restMs = 10 * POLL_MS;

@@ -21,10 +21,10 @@ function keyOf({ field, fieldNames }: Visit, url: string): FormKey {
 
 function answerOf(
   { ticket }: FormKey,
-  { result, ageMs, isOvertaken }: FormResult<Redirect>,
+  { result, ageMs, isSuperseded }: FormResult<Redirect>,
 ): Redirect {
   if (result.shown) return { to: pathWith(result.to, { shown: ticket }) };
-  const isOld = isOvertaken || ageMs > DOUBLE_CLICK_MS;
+  const isOld = isSuperseded || ageMs > DOUBLE_CLICK_MS;
   return isOld && result.notice
     ? { to: result.to, secret: result.secret, notice: "repeated" }
     : result;

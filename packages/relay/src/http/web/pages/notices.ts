@@ -1,9 +1,9 @@
 import { type Html, html } from "@mcp-cards/core";
 import { confirmPassword } from "../../../identity/signing-in.js";
 import {
+  type Locale,
   listChannels,
   ownChannel,
-  type Reader,
   removeChannel,
   setChoices,
   testChannel,
@@ -54,7 +54,7 @@ const signingSecret = (visit: MemberVisit, { label, secret }: Channel): Html =>
   html`<section class="once"><h2>${visit.t("notices.secret_for")} ${named(label)}</h2>
     <p>${visit.t("notices.secret_lead")}</p>${copyable(visit, secret ?? "")}</section>`;
 
-const readerOf = ({ language, field }: MemberVisit): Reader => ({
+const localeOf = ({ language, field }: MemberVisit): Locale => ({
   language,
   timeZone: field("zone"),
 });
@@ -77,13 +77,13 @@ const ACTIONS: Record<string, (visit: MemberVisit) => Promise<Redirect>> = {
   async push(visit) {
     const { relay, person, field, client } = visit;
     const given = { subscription: field("subscription"), label: client.description };
-    await addBrowser(relay, person, readerOf(visit), given);
+    await addBrowser(relay, person, localeOf(visit), given);
     return { to: PATH, notice: "channel_added" };
   },
   async webhook(visit) {
     const { relay, person, field } = visit;
     const given = { kind: field("kind"), url: field("url"), token: field("token") };
-    const { id, kind } = await addWebhook(relay, person, readerOf(visit), given);
+    const { id, kind } = await addWebhook(relay, person, localeOf(visit), given);
     return kind === "webhook" ? { to: PATH, shown: { id } } : { to: PATH, notice: "channel_added" };
   },
   async email(visit) {
@@ -91,7 +91,7 @@ const ACTIONS: Record<string, (visit: MemberVisit) => Promise<Redirect>> = {
     requireMail(relay);
     const address = emailIn(field("email"));
     const person = await confirmPassword(relay, session, field("confirmation"), client);
-    return afterCode(await proposeAddress(relay, person, readerOf(visit), address));
+    return afterCode(await proposeAddress(relay, person, localeOf(visit), address));
   },
   async confirm({ relay, person, field }) {
     await verifyAddress(relay, person, field("code"));
@@ -99,7 +99,7 @@ const ACTIONS: Record<string, (visit: MemberVisit) => Promise<Redirect>> = {
   },
   async ":id/choices"(visit) {
     const { relay, person, id, fieldNames } = visit;
-    await setChoices(relay, person, id, fieldNames, readerOf(visit));
+    await setChoices(relay, person, id, fieldNames, localeOf(visit));
     return { to: PATH, notice: "saved" };
   },
   ":id/test": test,
