@@ -148,11 +148,12 @@ it("looks each name up in DNS by default, past names that get no answer", async 
   await once(server, "listening");
   onTestFinished(() => void server.close());
   dns.servers = [`127.0.0.1:${server.address().port}`];
-  const client = guardedClient([], new AbortController().signal);
+  const stopping = new AbortController();
+  const client = guardedClient([], stopping.signal);
   const reasonFor = (host) => client.request(`https://${host}/`).catch(({ reason }) => reason);
   const slow = [..."12345678"].map((number) => reasonFor(`slow${number}.test`));
   for (const host of ["peer.test", "localhost"])
     expect(await Promise.race([reasonFor(host), ...slow])).toBe("private_address");
-  await client.close();
-  await Promise.all(slow);
+  stopping.abort();
+  await Promise.all([client.close(), ...slow]);
 });

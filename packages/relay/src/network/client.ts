@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { isIP, type LookupFunction } from "node:net";
 import { errorCode } from "@mcp-cards/core/internal";
 import { addressKind, isInRanges, type Range, unbracketed } from "@mcp-cards/core/internal/network";
@@ -58,9 +57,7 @@ export function guardedClient(
   stopping: AbortSignal,
   resolver?: Resolver,
 ): GuardedClient {
-  const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
-  const resolve = resolver ?? (allowed.length > 0 ? systemResolver : dnsResolver(closing.signal));
+  const resolve = resolver ?? (allowed.length > 0 ? systemResolver : dnsResolver(stopping));
 
   function admit(protocol: string, addresses: string[]): void {
     const others = addresses.filter((address) => !isInRanges(address, allowed));
@@ -86,16 +83,28 @@ export function guardedClient(
         );
     };
 
+  // Destroying an agent leaves a socket that is still connecting, which would keep the process up.
+  // Each has a signal of its own, since Node never takes a socket's listener off a shared one.
+  const connecting = new Set<AbortController>();
+  async function newAgent(protocol: string): Promise<Agent> {
+    // Bundled, a CommonJS library has only a default export.
+    const { Agent, buildConnector } = (await import("undici")).default;
+    const dialling = { autoSelectFamily: true, lookup: lookupFor(protocol) };
+    return new Agent({
+      connect(target, done) {
+        const attempt = new AbortController();
+        connecting.add(attempt);
+        buildConnector({ ...dialling, signal: attempt.signal })(target, (...result) => {
+          connecting.delete(attempt);
+          done(...result);
+        });
+      },
+    });
+  }
+
   const agents = new Map<string, Promise<Agent>>();
   function agentFor(protocol: string): Promise<Agent> {
-    // Destroying an agent leaves a socket that is still connecting, which would keep the process up.
-    const connect = { lookup: lookupFor(protocol), signal: closing.signal };
-    const agent =
-      agents.get(protocol) ??
-      // Bundled, a CommonJS library has only a default export.
-      import("undici").then(
-        ({ default: { Agent } }) => new Agent({ autoSelectFamily: true, connect }),
-      );
+    const agent = agents.get(protocol) ?? newAgent(protocol);
     agents.set(protocol, agent);
     return agent;
   }
@@ -156,7 +165,7 @@ export function guardedClient(
     },
     async close() {
       for (const agent of agents.values()) await (await agent).destroy();
-      closing.abort();
+      for (const attempt of connecting) attempt.abort();
     },
   };
 }
