@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { launchBrowser, noChromium, seriousFaults } from "../../../test/support/browser.js";
 import { smtpPythonPath } from "../../../test/support/programs.js";
 import { listChannels } from "../src/notices/channels.js";
@@ -70,10 +70,16 @@ describe.skipIf(noChromium || !smtpPythonPath)("in Chromium, with the relay's ow
     const { registrationId, scopeURL } = await registered;
     expect(scopeURL).toBe(`${origin}/`);
     const data = decrypt(service.got.find(({ path }) => path === "/push").body);
-    await cdp.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
     const shown = `navigator.serviceWorker.ready.then((worker) => worker.getNotifications())
       .then((all) => all.map(({ title, data }) => [title, data]))`;
-    await eventually(async () => expect(await page.evaluate(shown)).toEqual([["1 new card", url]]));
+    // On a busy machine Chromium can lose one. Repeats have one tag, so they must show once.
+    await eventually(async () => {
+      await cdp.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
+      await vi.waitFor(
+        async () => expect(await page.evaluate(shown)).toEqual([["1 new card", url]]),
+        { timeout: 3000, interval: 500 },
+      );
+    });
 
     await press("Sign out");
     await sees("Signed out");
