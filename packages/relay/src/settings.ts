@@ -114,7 +114,7 @@ export const SETTINGS = {
       expected: "a list of CIDR ranges",
       fix: "Write it as 10.0.0.0/8,127.0.0.1/32.",
       parse(text, name) {
-        const ranges = hostList.parse(text, name)?.map(parseRange);
+        const ranges = listSchema.parse(text.toLowerCase(), name)?.map(parseRange);
         return ranges?.every((range) => range !== undefined) ? ranges : undefined;
       },
     },
