@@ -74,6 +74,10 @@ it.skipIf(noChromium)(
     expect(await seriousFaults(ana)).toEqual([]);
     await ana.goto(`${here.origin}/sent`);
     await sees(ana, "Waiting", "Withdrawal not confirmed", "Failed", "Picked up");
+    // The contact's name may be all that tells two people on one relay apart.
+    const who = ana.locator(".who").first();
+    const [cell, label] = [await who.boundingBox(), await who.getByText("Bee").boundingBox()];
+    expect(label.x + label.width).toBeLessThanOrEqual(cell.x + cell.width);
 
     await ana.getByRole("link", { name: "Still on its way" }).click();
     await instance(there.env);

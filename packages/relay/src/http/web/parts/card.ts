@@ -78,7 +78,7 @@ export function recipientName({ t }: Visit, recipient: Recipient | undefined): H
   if (!recipient) return undefined;
   const { account, label } = recipient;
   const differs = label && nameKey(label) !== nameKey(account);
-  return html`<span class="soft">${t("common.to")}</span> ${personName({ t }, account)}${differs && html` <span class="soft">(${named(label)})</span>`}`;
+  return html`<span class="soft">${t("common.to")}</span> ${personName({ t }, account)}${differs && html` <wbr><span class="soft">(${named(label)})</span>`}`;
 }
 
 export const deletedTag = ({ t }: Visit, recipient: Recipient | undefined): HtmlValue =>
