@@ -2,20 +2,20 @@ import { type Channel, channelRows, type Reminder, reminderRows } from "../notic
 import type { Db } from "../storage/schema.js";
 import type { NoticeTables } from "../storage/tables/notices.js";
 import type { Step } from "./revocations.js";
-import type { Fate } from "./tables.js";
+import type { BackupPolicy } from "./tables.js";
 
-export const NOTICE_FATES = {
+export const NOTICE_POLICIES = {
   notice_channels: "saved",
   notice_reminders: "saved",
   push_keys: "saved",
-} as const satisfies Record<keyof NoticeTables, Fate>;
+} as const satisfies Record<keyof NoticeTables, BackupPolicy>;
 
-export interface NoticeStanding {
+export interface NoticeSnapshot {
   channels: Channel[];
   reminders: Reminder[];
 }
 
-export const noticeStandingIn = async (db: Db): Promise<NoticeStanding> => ({
+export const noticeSnapshotOf = async (db: Db): Promise<NoticeSnapshot> => ({
   channels: await channelRows.all(db),
   reminders: await reminderRows.all(db),
 });

@@ -3,20 +3,20 @@ import type { Db } from "../storage/schema.js";
 import type { OAuthTables } from "../storage/tables/oauth.js";
 import { tableRows } from "./repository.js";
 import type { Step } from "./revocations.js";
-import type { Fate } from "./tables.js";
+import type { BackupPolicy } from "./tables.js";
 
-export const OAUTH_FATES = {
+export const OAUTH_POLICIES = {
   oauth_clients: "saved",
   oauth_connections: "saved",
   // A host answers the 401 by refreshing.
   oauth_access_tokens: "emptied",
   oauth_codes: "emptied",
-} as const satisfies Record<keyof OAuthTables, Fate>;
+} as const satisfies Record<keyof OAuthTables, BackupPolicy>;
 
 /** Each connection, by its grant. */
-export type OAuthStanding = Map<string, Connection>;
+export type OAuthSnapshot = Map<string, Connection>;
 
-export const oauthStandingIn = async (db: Db): Promise<OAuthStanding> =>
+export const oauthSnapshotOf = async (db: Db): Promise<OAuthSnapshot> =>
   new Map((await tableRows.all(db, "oauth_connections")).map((row) => [row.grant_id, row]));
 
 export const OAUTH_STEPS = {

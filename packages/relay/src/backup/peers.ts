@@ -6,9 +6,9 @@ import type { Db, Row } from "../storage/schema.js";
 import type { PeerTables } from "../storage/tables/peers.js";
 import { sentToPeersIn, tableRows } from "./repository.js";
 import type { Step } from "./revocations.js";
-import type { Fate } from "./tables.js";
+import type { BackupPolicy } from "./tables.js";
 
-export const PEER_FATES = {
+export const PEER_POLICIES = {
   remote_owners: "saved",
   remote_blocks: "saved",
   remote_holders: "saved",
@@ -16,17 +16,17 @@ export const PEER_FATES = {
   peer_arrivals: "saved",
   // A request that was answered stays spent.
   peer_nonces: "local",
-} as const satisfies Record<keyof PeerTables, Fate>;
+} as const satisfies Record<keyof PeerTables, BackupPolicy>;
 
 export type SentToPeer = Pick<Card, "id" | "transit" | "transit_reason" | "recipient_name">;
 
-export interface PeerStanding {
+export interface PeerSnapshot {
   blocks: Row<"remote_blocks">[];
   holders: Row<"remote_holders">[];
   sent: SentToPeer[];
 }
 
-export const peerStandingIn = async (db: Db): Promise<PeerStanding> => ({
+export const peerSnapshotOf = async (db: Db): Promise<PeerSnapshot> => ({
   blocks: await tableRows.all(db, "remote_blocks"),
   holders: await tableRows.all(db, "remote_holders"),
   sent: await sentToPeersIn(db),

@@ -6,13 +6,13 @@ import type { Db } from "../storage/schema.js";
 import type { Store } from "../storage/store.js";
 import { storedValue, storeValue } from "../storage/values.js";
 import type { Header } from "./format.js";
-import { type Standing, standingIn } from "./revocations.js";
+import { type Snapshot, snapshotOf } from "./revocations.js";
 
 const RETIRED_AT = "handed_over_at";
 
 /** In a move to PostgreSQL, the SQLite database that is left behind in the data folder. */
 export interface Predecessor {
-  standing: Standing;
+  snapshot: Snapshot;
   /** From now on the relay lives elsewhere, so this cannot answer for the same backup again. */
   retire(): Promise<unknown>;
 }
@@ -31,25 +31,25 @@ export async function predecessorOf(
     );
     return work(store).finally(() => store.close());
   }
-  const standing = await using(async (store) => {
+  const snapshot = await using(async (store) => {
     if (!(await store.read(store.tableNames)).includes("activity")) return undefined;
     const retiredAt = await store.read((db) => storedValue(db, RETIRED_AT));
-    return retiredAt && retiredAt >= created_at ? undefined : standingOnceUpgraded(store);
+    return retiredAt && retiredAt >= created_at ? undefined : upgradedSnapshot(store);
   });
   const retire = (): Promise<unknown> =>
     using((store) => store.write({}, (tx) => storeValue(tx, RETIRED_AT, new Date().toISOString())));
-  return standing && { standing, retire };
+  return snapshot && { snapshot, retire };
 }
 
 /** Upgrades the database in a write that is then undone. */
-async function standingOnceUpgraded(store: Store): Promise<Standing | undefined> {
+async function upgradedSnapshot(store: Store): Promise<Snapshot | undefined> {
   const undo = new Error("undo");
-  let standing: Standing | undefined;
+  let snapshot: Snapshot | undefined;
   const look = async (tx: Db): Promise<never> => {
     await migrate(tx, store.dialect);
-    standing = await standingIn(tx);
+    snapshot = await snapshotOf(tx);
     throw undo;
   };
   await store.write("everything", look).catch((error) => error === undo || Promise.reject(error));
-  return standing;
+  return snapshot;
 }

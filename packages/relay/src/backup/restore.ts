@@ -14,7 +14,7 @@ import { damaged, Entry, Header, type Summary, valuesIn } from "./format.js";
 import { queuePeers } from "./peers.js";
 import { predecessorOf } from "./predecessor.js";
 import { tableRows } from "./repository.js";
-import { type Doubts, keepRevoked, standingIn } from "./revocations.js";
+import { type AffectedAccounts, keepRevoked, snapshotOf } from "./revocations.js";
 import { ALL_TABLES, cardsAmong, tablesThatAre } from "./tables.js";
 
 const ROWS_PER_INSERT = 200;
@@ -27,7 +27,7 @@ export interface Restored extends Summary {
   ended: number;
   /** A way back in for each of those that is not disabled. */
   signIns: { name: string; signInUrl: string }[];
-  disabled: Doubts["disabled"];
+  disabled: AffectedAccounts["disabled"];
 }
 
 interface RestoreOptions {
@@ -56,12 +56,12 @@ export async function restore(
     const predecessor = move ? undefined : await predecessorOf(settings, header);
     const { restored, isSuccessor } = await opened.write("everything", async (tx) => {
       if (!force || move) await requireNoAccounts(tx, move);
-      const own = await standingIn(tx);
-      const later = own.accounts.size === 0 && predecessor ? predecessor.standing : own;
+      const own = await snapshotOf(tx);
+      const later = own.accounts.size === 0 && predecessor ? predecessor.snapshot : own;
       const counts = await rebuild(opened, tx, header.schema, (tables) =>
         load(tx, tables, file, values),
       );
-      const { ended, disabled }: Doubts = move
+      const { ended, disabled }: AffectedAccounts = move
         ? { ended: [], disabled: [] }
         : await keepRevoked(tx, later);
       await resumeNotices(tx);

@@ -11,9 +11,9 @@ import { discard } from "../mail/drafts.js";
 import { addressRows, blockRows, type Card, cardRows, contactRows } from "../mail/repository.js";
 import { markWithdrawn } from "../mail/storing.js";
 import type { Db, Row } from "../storage/schema.js";
-import { NOTICE_STEPS, type NoticeStanding, noticeStandingIn } from "./notices.js";
-import { OAUTH_STEPS, type OAuthStanding, oauthStandingIn } from "./oauth.js";
-import { PEER_STEPS, type PeerStanding, peerStandingIn } from "./peers.js";
+import { NOTICE_STEPS, type NoticeSnapshot, noticeSnapshotOf } from "./notices.js";
+import { OAUTH_STEPS, type OAuthSnapshot, oauthSnapshotOf } from "./oauth.js";
+import { PEER_STEPS, type PeerSnapshot, peerSnapshotOf } from "./peers.js";
 import { lastActivityIn, tableRows, takenBackIn } from "./repository.js";
 import type { SavedTable } from "./tables.js";
 
@@ -21,7 +21,7 @@ import type { SavedTable } from "./tables.js";
 // it is still there. Where it is not, no credential in the backup can be trusted.
 
 /** What a database says about who may do what, and what was taken back. */
-export interface Standing {
+export interface Snapshot {
   accounts: Map<string, Row<"accounts">>;
   /** When each account last did something that is recorded, as every revocation is. */
   lastActive: Map<string, number>;
@@ -32,9 +32,9 @@ export interface Standing {
   contacts: Row<"contacts">[];
   holders: Row<"address_holders">[];
   blocks: Row<"blocks">[];
-  peers: PeerStanding;
-  notices: NoticeStanding;
-  oauth: OAuthStanding;
+  peers: PeerSnapshot;
+  notices: NoticeSnapshot;
+  oauth: OAuthSnapshot;
   takenBack: Pick<Card, "id" | "state">[];
 }
 
@@ -44,7 +44,7 @@ const byId = <Item extends { id: string }>(rows: Item[]): Map<string, Item> =>
 const contactKey = ({ account_id, address_id, name_key }: Row<"contacts">): string =>
   `${account_id} ${address_id} ${name_key}`;
 
-export const standingIn = async (db: Db): Promise<Standing> => ({
+export const snapshotOf = async (db: Db): Promise<Snapshot> => ({
   accounts: byId(await tableRows.all(db, "accounts")),
   lastActive: await lastActivityIn(db),
   grants: byId(await tableRows.all(db, "grants")),
@@ -54,13 +54,13 @@ export const standingIn = async (db: Db): Promise<Standing> => ({
   contacts: await tableRows.all(db, "contacts"),
   holders: await tableRows.all(db, "address_holders"),
   blocks: await tableRows.all(db, "blocks"),
-  peers: await peerStandingIn(db),
-  notices: await noticeStandingIn(db),
-  oauth: await oauthStandingIn(db),
+  peers: await peerSnapshotOf(db),
+  notices: await noticeSnapshotOf(db),
+  oauth: await oauthSnapshotOf(db),
   takenBack: await takenBackIn(db),
 });
 
-export interface Doubts {
+export interface AffectedAccounts {
   /** The accounts whose credentials were ended. */
   ended: { id: string; name: string; isDisabled: boolean }[];
   /** The names of those that the relay's database no longer had, which are now disabled. */
@@ -68,15 +68,15 @@ export interface Doubts {
 }
 
 /** Takes from the restored tables all that `later` has revoked, or cannot answer for. */
-export async function keepRevoked(tx: Db, later: Standing): Promise<Doubts> {
-  const saved = await standingIn(tx);
+export async function keepRevoked(tx: Db, later: Snapshot): Promise<AffectedAccounts> {
+  const saved = await snapshotOf(tx);
   const isSameRelay = [...saved.accounts.keys()].some((id) => later.accounts.has(id));
   // An old copy of the database knows less than the backup does.
   const isBehind = [...later.accounts.values()].some(
     ({ id, deleted_at }) =>
       !deleted_at && (later.lastActive.get(id) ?? 0) < (saved.lastActive.get(id) ?? 0),
   );
-  const doubts: Doubts = { ended: [], disabled: [] };
+  const affected: AffectedAccounts = { ended: [], disabled: [] };
   const known = new Set<string>();
   for (const { id, name, deleted_at, disabled_at } of saved.accounts.values()) {
     const current = later.accounts.get(id);
@@ -92,18 +92,18 @@ export async function keepRevoked(tx: Db, later: Standing): Promise<Doubts> {
       disabled_at: isMissing ? Date.now() : (current?.disabled_at ?? disabled_at),
     };
     await accountRows.update(tx, id, values);
-    if (isMissing) doubts.disabled.push(name);
+    if (isMissing) affected.disabled.push(name);
     if (isKnown) known.add(id);
-    else doubts.ended.push({ id, name, isDisabled: values.disabled_at !== null });
+    else affected.ended.push({ id, name, isDisabled: values.disabled_at !== null });
   }
   for (const step of Object.values(STEPS)) await step?.(tx, { saved, later, known, isSameRelay });
-  for (const { id } of doubts.ended) await record(tx, id, "account_restored");
-  return doubts;
+  for (const { id } of affected.ended) await record(tx, id, "account_restored");
+  return affected;
 }
 
 interface Comparison {
-  saved: Standing;
-  later: Standing;
+  saved: Snapshot;
+  later: Snapshot;
   /** The accounts that `later` can answer for. */
   known: Set<string>;
   isSameRelay: boolean;

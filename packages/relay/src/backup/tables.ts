@@ -1,17 +1,17 @@
 import type { Tables } from "../storage/schema.js";
-import { NOTICE_FATES } from "./notices.js";
-import { OAUTH_FATES } from "./oauth.js";
-import { PEER_FATES } from "./peers.js";
+import { NOTICE_POLICIES } from "./notices.js";
+import { OAUTH_POLICIES } from "./oauth.js";
+import { PEER_POLICIES } from "./peers.js";
 
 /**
  * - "saved": in the backup.
  * - "emptied": not in the backup, and empty after a restore.
  * - "local": about this installation, so not in the backup, and kept through a restore.
  */
-export type Fate = "saved" | "emptied" | "local";
+export type BackupPolicy = "saved" | "emptied" | "local";
 
 /** The type makes every table choose. A table comes after those that it refers to. */
-const FATES = {
+const POLICIES = {
   accounts: "saved",
   grants: "saved",
   addresses: "saved",
@@ -25,9 +25,9 @@ const FATES = {
   activity: "saved",
   links: "saved",
   sessions: "saved",
-  ...PEER_FATES,
-  ...NOTICE_FATES,
-  ...OAUTH_FATES,
+  ...PEER_POLICIES,
+  ...NOTICE_POLICIES,
+  ...OAUTH_POLICIES,
   // Rebuilt from the cards.
   card_terms: "emptied",
   outbox: "emptied",
@@ -37,10 +37,10 @@ const FATES = {
   relay_values: "local",
   spent_approvals: "local",
   rate_windows: "local",
-} as const satisfies Record<keyof Tables, Fate>;
+} as const satisfies Record<keyof Tables, BackupPolicy>;
 
 export type SavedTable = {
-  [Table in keyof Tables]: (typeof FATES)[Table] extends "saved" ? Table : never;
+  [Table in keyof Tables]: (typeof POLICIES)[Table] extends "saved" ? Table : never;
 }[keyof Tables];
 
 /** What tables were called in release 0.1.0, whose databases and backups have them so. */
@@ -49,11 +49,11 @@ const FORMER_NAMES: Partial<Record<keyof Tables, string>> = {
   envelopes: "cards",
 };
 
-export const ALL_TABLES = Object.keys(FATES) as (keyof Tables)[];
+export const ALL_TABLES = Object.keys(POLICIES) as (keyof Tables)[];
 
-/** Those of the tables `present` that have this fate, in order. */
-export const tablesThatAre = (fate: Fate, present: string[]): string[] =>
-  ALL_TABLES.filter((table) => FATES[table] === fate).flatMap((table) =>
+/** Those of the tables `present` that have this policy, in order. */
+export const tablesThatAre = (policy: BackupPolicy, present: string[]): string[] =>
+  ALL_TABLES.filter((table) => POLICIES[table] === policy).flatMap((table) =>
     present.filter((name) => name === table || name === FORMER_NAMES[table]),
   );
 
