@@ -47,7 +47,7 @@ async function contents({ store }, tables = SAVED) {
 async function busyWorld(env) {
   const made = await world({ ...env, ...NO_LIMITS });
   const { relay, leave, ana, ben, eve } = made;
-  await leave(ana, ben, { title: "发布 😀", body: "zebra \u2028 \\ \"'\r\n" });
+  const card_id = await leave(ana, ben, { title: "发布 😀", body: "zebra \u2028 \\ \"'\r\n" });
   await leave(ana, ben, { confirmation: "unanswered", body: "zebra" });
   await blockSender(relay, ben.person, await leave(eve, ben));
   await (await remoteHost([made.origin])).connect(await browserOf(made, ana));
@@ -68,7 +68,7 @@ async function busyWorld(env) {
       remote_holders: { address_id: ana.addressId, holder_id: "remote_2" },
       peer_messages: { ...message, created_at: Date.now(), send_at: tomorrow },
       notice_channels: channel,
-      notice_reminders: { channel_id: channel.id, card_id: "card_1", remind_at: tomorrow },
+      notice_reminders: { channel_id: channel.id, card_id, remind_at: tomorrow },
       push_keys: { public_key: "public", private_key: "private" },
       peer_arrivals: { key: "https://far.invalid card_1", keep_until: tomorrow },
     }))
