@@ -15,7 +15,10 @@ export function launchBrowser(): Promise<Browser> {
 /** What axe rates serious or critical on the page as it stands, one line per fault. */
 export async function seriousFaults(page: Page): Promise<string[]> {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
+  // Without this, axe also works out a selector for every element that passes.
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    'axe.run({ resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))',
+  );
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) =>

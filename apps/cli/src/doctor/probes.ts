@@ -44,7 +44,7 @@ export async function probeRelay({ call }: Session, found: EntryReport): Promise
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     found.relay = { reachable: false };
-    const fix = "Check that the relay is running, then run: mcp-cards agent-card login";
+    const fix = "Do as that says, or pair with a running relay: mcp-cards agent-card login URL";
     found.problems.push(fault(error.message, fix));
   }
 }

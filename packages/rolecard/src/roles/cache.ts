@@ -11,6 +11,10 @@ export class ParseCache<Parsed> {
     sizeCalculation: ({ bytes }) => bytes.length || 1,
   });
 
+  get size(): number {
+    return this.#entries.size;
+  }
+
   get(path: string, bytes: Buffer, parse: () => Parsed): Parsed {
     const known = this.#entries.get(path);
     const entry = known?.bytes.equals(bytes) ? known : { bytes, parsed: parse() };
