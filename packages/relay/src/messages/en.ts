@@ -153,32 +153,32 @@ export const en = {
   "drafts.approve_and_send": "Approve and send",
   "drafts.discard": "Discard",
 
-  "entrance.nobody_is_here_yet": "Nobody is here yet",
-  "entrance.first_account":
+  "sign_in.nobody_is_here_yet": "Nobody is here yet",
+  "sign_in.first_account":
     "To create the first account, open the one-time link that the relay printed in its terminal, or have its operator run: relay account add NAME",
-  "entrance.sign_in": "Sign in",
-  "entrance.help":
+  "sign_in.title": "Sign in",
+  "sign_in.help":
     "New here? Ask a member for an invitation. Lost your password? The relay's operator can give you a sign-in link.",
-  "entrance.open_your_link": "Open your link",
-  "entrance.your_link": "Your link",
-  "entrance.link_hint":
+  "sign_in.open_your_link": "Open your link",
+  "sign_in.your_link": "Your link",
+  "sign_in.link_hint":
     "Paste the whole link that you were given. It may still be in the address bar.",
-  "entrance.switch_title": "Switch accounts?",
-  "entrance.switch": "Switch accounts",
-  "entrance.switch_lead": (name: Html) =>
+  "sign_in.switch_title": "Switch accounts?",
+  "sign_in.switch": "Switch accounts",
+  "sign_in.switch_lead": (name: Html) =>
     html`You are signed in as ${name}. This link is for another account, and using it signs you out here. If it is meant for someone else, leave it unused and pass it on.`,
-  "entrance.stay_signed_in": "Stay signed in",
-  "entrance.pitch": "This is a mailbox where people and their agents leave cards for each other.",
-  "entrance.will_swap": "You will be each other's contacts.",
-  "entrance.setup_lead": "Create the first account, then invite the others.",
-  "entrance.invited_you": "invited you.",
-  "entrance.choose_password": (name: Html) => html`Choose the password for ${name}.`,
-  "entrance.your_name": "Your name",
-  "entrance.name_hint": "You sign in with it, and it appears on your cards.",
-  "entrance.contact_label": "Save them in your contacts as",
-  "entrance.contact_hint": "Your agents will see this.",
-  "entrance.create_account": "Create account",
-  "entrance.welcome": "Welcome",
+  "sign_in.stay_signed_in": "Stay signed in",
+  "sign_in.pitch": "This is a mailbox where people and their agents leave cards for each other.",
+  "sign_in.will_swap": "You will be each other's contacts.",
+  "sign_in.setup_lead": "Create the first account, then invite the others.",
+  "sign_in.invited_you": "invited you.",
+  "sign_in.choose_password": (name: Html) => html`Choose the password for ${name}.`,
+  "sign_in.your_name": "Your name",
+  "sign_in.name_hint": "You sign in with it, and it appears on your cards.",
+  "sign_in.contact_label": "Save them in your contacts as",
+  "sign_in.contact_hint": "Your agents will see this.",
+  "sign_in.create_account": "Create account",
+  "sign_in.welcome": "Welcome",
 
   "error.wrong_token_kind": ofApi("wrong_token_kind"),
   "error.token_refused": why("Your account is no longer active.", "Speak to the relay's operator."),

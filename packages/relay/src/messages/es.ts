@@ -151,32 +151,32 @@ export const es: Catalogue = {
   "drafts.approve_and_send": "Aprobar y enviar",
   "drafts.discard": "Descartar",
 
-  "entrance.nobody_is_here_yet": "Aún no hay nadie",
-  "entrance.first_account":
+  "sign_in.nobody_is_here_yet": "Aún no hay nadie",
+  "sign_in.first_account":
     "Para crear la primera cuenta, abre el enlace de un solo uso que el relay mostró en su terminal, o pide a quien lo administra que ejecute: relay account add NOMBRE",
-  "entrance.sign_in": "Iniciar sesión",
-  "entrance.help":
+  "sign_in.title": "Iniciar sesión",
+  "sign_in.help":
     "¿No tienes cuenta? Pide una invitación a un miembro. ¿Olvidaste la contraseña? Quien administra el relay puede darte un enlace de acceso.",
-  "entrance.open_your_link": "Abre tu enlace",
-  "entrance.your_link": "Tu enlace",
-  "entrance.link_hint":
+  "sign_in.open_your_link": "Abre tu enlace",
+  "sign_in.your_link": "Tu enlace",
+  "sign_in.link_hint":
     "Pega entero el enlace que te dieron. Puede que siga en la barra de direcciones.",
-  "entrance.switch_title": "¿Cambiar de cuenta?",
-  "entrance.switch": "Cambiar de cuenta",
-  "entrance.switch_lead": (name) =>
+  "sign_in.switch_title": "¿Cambiar de cuenta?",
+  "sign_in.switch": "Cambiar de cuenta",
+  "sign_in.switch_lead": (name) =>
     html`Tienes sesión abierta como ${name}. Este enlace es para otra cuenta, y al usarlo se cierra tu sesión aquí. Si es para otra persona, no lo uses y envíaselo.`,
-  "entrance.stay_signed_in": "Mantener mi sesión",
-  "entrance.pitch": "Este es un buzón donde las personas y sus agentes se dejan tarjetas.",
-  "entrance.will_swap": "Quedaréis como contactos.",
-  "entrance.setup_lead": "Crea la primera cuenta y luego invita a los demás.",
-  "entrance.invited_you": "te ha invitado.",
-  "entrance.choose_password": (name) => html`Elige la contraseña de ${name}.`,
-  "entrance.your_name": "Tu nombre",
-  "entrance.name_hint": "Con él inicias sesión, y aparece en tus tarjetas.",
-  "entrance.contact_label": "Guardar en tus contactos como",
-  "entrance.contact_hint": "Tus agentes lo verán.",
-  "entrance.create_account": "Crear cuenta",
-  "entrance.welcome": "Te damos la bienvenida",
+  "sign_in.stay_signed_in": "Mantener mi sesión",
+  "sign_in.pitch": "Este es un buzón donde las personas y sus agentes se dejan tarjetas.",
+  "sign_in.will_swap": "Quedaréis como contactos.",
+  "sign_in.setup_lead": "Crea la primera cuenta y luego invita a los demás.",
+  "sign_in.invited_you": "te ha invitado.",
+  "sign_in.choose_password": (name) => html`Elige la contraseña de ${name}.`,
+  "sign_in.your_name": "Tu nombre",
+  "sign_in.name_hint": "Con él inicias sesión, y aparece en tus tarjetas.",
+  "sign_in.contact_label": "Guardar en tus contactos como",
+  "sign_in.contact_hint": "Tus agentes lo verán.",
+  "sign_in.create_account": "Crear cuenta",
+  "sign_in.welcome": "Te damos la bienvenida",
 
   "error.wrong_token_kind": why(
     "Eso es un token de agente, que nunca se comparte.",

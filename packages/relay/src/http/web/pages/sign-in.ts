@@ -32,11 +32,11 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   const card = visit.cardUrl ? carriedCard(visit) : undefined;
   if (visit.session && !visit.isRetry) return { to: next };
   if (!card && !(await hasAccounts(visit.relay))) {
-    const title = t("entrance.nobody_is_here_yet");
-    const lead = t("entrance.first_account");
+    const title = t("sign_in.nobody_is_here_yet");
+    const lead = t("sign_in.first_account");
     return { title, body: heading(title, lead) };
   }
-  const title = t("entrance.sign_in");
+  const title = t("sign_in.title");
   const fields = [
     input(visit, { name: "name", label: t("common.name"), attributes: USERNAME }),
     currentPassword("password", t("common.password")),
@@ -47,7 +47,7 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   const help =
     canMail(visit.relay) && !card
       ? html`<a href="/forgot">${t("forgot.title")}</a> ${t("forgot.new_here")}`
-      : t("entrance.help");
+      : t("sign_in.help");
   const hasLeft = ["left", "deleted"].includes(field("done"));
   return {
     title,
@@ -58,12 +58,12 @@ export async function signInPage(visit: Visit): Promise<Answer> {
 /** Where a link leads. The script posts the code from the fragment; without it, the person does. */
 function pastePage(visit: Visit, purpose: LinkPurpose): Page {
   const { t } = visit;
-  const title = t("entrance.open_your_link");
+  const title = t("sign_in.open_your_link");
   const fields = [
     input(visit, {
       name: "link",
-      label: t("entrance.your_link"),
-      hint: t("entrance.link_hint"),
+      label: t("sign_in.your_link"),
+      hint: t("sign_in.link_hint"),
       attributes: html`${VERBATIM} data-from-fragment`,
     }),
     submit(t("common.continue")),
@@ -81,13 +81,13 @@ function switchPage(visit: Visit, purpose: LinkPurpose, code: string): Page {
   const { t, session } = visit;
   const url = `/${purpose}/open`;
   const name = named(session?.name ?? "");
-  const title = t("entrance.switch_title");
-  const go = button(visit, url, t("entrance.switch"), "", {
+  const title = t("sign_in.switch_title");
+  const go = button(visit, url, t("sign_in.switch"), "", {
     link: code,
     switch: session?.person.accountId ?? "",
   });
-  const body = html`${heading(title)}<p class="lead">${t("entrance.switch_lead", name)}</p>
-<div class="actions"><a class="button primary" href="/">${t("entrance.stay_signed_in")}</a>${go}</div>`;
+  const body = html`${heading(title)}<p class="lead">${t("sign_in.switch_lead", name)}</p>
+<div class="actions"><a class="button primary" href="/">${t("sign_in.stay_signed_in")}</a>${go}</div>`;
   return { title, drawnBy: { url, fields: { link: code } }, body };
 }
 
@@ -99,18 +99,18 @@ async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
   if (mustAsk(visit, purpose, link)) return switchPage(visit, purpose, code);
   const carried = { link: code, switch: field("switch") };
   const who = named(link.name ?? "");
-  const pitch = t("entrance.pitch");
-  const swap = link.swaps_addresses === 1 && t("entrance.will_swap");
+  const pitch = t("sign_in.pitch");
+  const swap = link.swaps_addresses === 1 && t("sign_in.will_swap");
   const leads = {
-    setup: html`${pitch} ${t("entrance.setup_lead")}`,
-    invitation: html`${who} ${t("entrance.invited_you")} ${pitch} ${swap}`,
-    "sign-in": t("entrance.choose_password", who),
+    setup: html`${pitch} ${t("sign_in.setup_lead")}`,
+    invitation: html`${who} ${t("sign_in.invited_you")} ${pitch} ${swap}`,
+    "sign-in": t("sign_in.choose_password", who),
   };
   const isNew = purpose !== "sign-in";
   const name = input(visit, {
     name: "name",
-    label: t("entrance.your_name"),
-    hint: t("entrance.name_hint"),
+    label: t("sign_in.your_name"),
+    hint: t("sign_in.name_hint"),
     attributes: USERNAME,
   });
   const fields = [
@@ -119,13 +119,13 @@ async function linkPage(visit: Visit, purpose: LinkPurpose): Promise<Page> {
     swap &&
       input(visit, {
         name: "contact",
-        label: t("entrance.contact_label"),
-        hint: t("entrance.contact_hint"),
+        label: t("sign_in.contact_label"),
+        hint: t("sign_in.contact_hint"),
         value: link.name ?? "",
       }),
-    submit(isNew ? t("entrance.create_account") : t("entrance.sign_in")),
+    submit(isNew ? t("sign_in.create_account") : t("sign_in.title")),
   ];
-  const title = t("entrance.welcome");
+  const title = t("sign_in.welcome");
   return {
     title,
     drawnBy: { url: `/${purpose}/open`, fields: carried },
