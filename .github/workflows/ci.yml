@@ -28,9 +28,9 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
+      - run: npx -y pnpm@10 test:packages
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
-      - run: npx -y pnpm@10 test:packages
 
   other-systems:
     runs-on: ${{ matrix.os }}

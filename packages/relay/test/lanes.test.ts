@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { tableRows } from "../src/backup/repository.js";
 import { enqueue, runLanes, runSubject } from "../src/outbox/lanes.js";
+import { jobRows } from "../src/outbox/repository.js";
 import { LEASE_MS } from "../src/outbox/runner.js";
 import { openRelay } from "../src/relay.js";
 import { settingsFrom } from "../src/settings.js";
@@ -70,6 +71,16 @@ describe.for(DATABASES)("on $name", ({ empty, isMissing }) => {
     await add("a");
     await run("a", async () => again);
     expect(await jobs()).toMatchObject([{ subject: "a", run_at: again, attempts: 0 }]);
+  });
+
+  test("a free lane goes to a subject that has not failed before those that have", async () => {
+    const { relay, add, run } = await idle(await empty());
+    await add("dead");
+    await run("dead", () => Promise.reject(new Error("down")));
+    later(LEASE_MS);
+    await add("live");
+    const ready = await relay.store.read((db) => jobRows.readySubjects(db, KIND, 2));
+    expect(ready).toEqual(["live", "dead"]);
   });
 
   test("a subject that hangs delays no other", async () => {

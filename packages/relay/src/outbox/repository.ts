@@ -49,7 +49,10 @@ export const jobRows = {
       .execute();
   },
 
-  /** The subjects with a due job, and none that is leased or backing off; longest waiting first. */
+  /**
+   * The subjects with a due job, and none that is leased or backing off. Those that have failed least
+   * come first, so that no number of dead servers keeps a live one waiting for a lane.
+   */
   async readySubjects(db: Db, kind: JobKind, count: number, only?: string): Promise<string[]> {
     const now = Date.now();
     const rows = await db
@@ -60,6 +63,7 @@ export const jobRows = {
       .groupBy("subject")
       .having(sql`min(run_at)`, "<=", now)
       .having(sql`max(case when attempts > 0 then run_at else 0 end)`, "<=", now)
+      .orderBy(sql`max(attempts)`)
       .orderBy(sql`min(run_at)`)
       .limit(count)
       .execute();

@@ -1,9 +1,9 @@
 import type { FastifyInstance } from "@mcp-cards/core/http";
 import { parse } from "../../errors.js";
 import { admit, PeerRefusal, requirePublicUrl } from "../../peers/admission.js";
+import { receive } from "../../peers/incoming.js";
 import { ownKey } from "../../peers/own-key.js";
 import { peerKeys } from "../../peers/peer-keys.js";
-import { receive } from "../../peers/incoming.js";
 import type { SignedRequest } from "../../peers/signatures.js";
 import { Batch, jsonIn, KEYS_PATH, MESSAGES_PATH } from "../../peers/wire.js";
 import type { Relay } from "../../relay.js";
