@@ -12,7 +12,7 @@ const RELAY =
 const PASTED = /^[\s<("'`“‘]*(?:mailto:)?(\w+)(?:\s*(@)\s*(\S+?))?[\s>)"'`”’.,;]*$/i;
 const MAX_PASTED_CHARACTERS = 500;
 
-/** Stands where a relay's name would, after a name of this relay's that holds an @ of its own. */
+/** The suffix for a local name that contains an @, as in `"ana@example.com"@local`. */
 export const THIS_RELAY = "local";
 
 /** The origin of a relay that is written as a host, which means HTTPS, or as a URL. */

@@ -4,7 +4,7 @@ import type { Language } from "./translation.js";
 export const DELIVERIES = ["waiting", "delivered", "failed", "withdrawing"] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 
-/** Why a card waits or has failed. Another relay can only pick one of these, and never words it. */
+/** Why a card waits or has failed. Another relay can pick a code, but never supplies the text. */
 const REASONS = {
   unknown_host: {
     en: "No server has the name of their relay.",

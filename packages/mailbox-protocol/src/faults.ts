@@ -11,7 +11,7 @@ const FAULTS = {
   text_or_path: () => "needs either text or path, and not both",
 };
 
-/** What is wrong with a field, for whoever words it in another language. */
+/** What is wrong with a field, as a code that a caller can translate. */
 export interface Fault {
   code: keyof typeof FAULTS | "invalid";
   path: PropertyKey[];

@@ -31,7 +31,7 @@ const Time = z.iso
   .transform((time) => Math.min(Date.parse(time), Date.now()));
 const MaybeTime = Time.nullish().transform((time) => time ?? null);
 const AddressId = z.string().regex(/^addr_[A-Za-z0-9]{1,64}$/);
-/** That of an address on this relay or another. */
+/** The id of an address on this relay or another. */
 const AnyAddressId = z.string().regex(/^r?addr_[A-Za-z0-9]{1,64}$/);
 /** A name as it is shown, which may have a relay after it. */
 const ShownName = z

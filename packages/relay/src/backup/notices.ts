@@ -30,7 +30,7 @@ export const NOTICE_STEPS: Record<keyof NoticeTables, Step> = {
       if (channel) await channelRows.insert(tx, channel);
     }
   },
-  // The backup's went with their channels.
+  // The backup's rows were deleted with their channels.
   async notice_reminders(tx, { later }) {
     const kept = new Set((await channelRows.all(tx)).map(({ id }) => id));
     const waiting = later.notices.reminders.filter(({ channel_id }) => kept.has(channel_id));

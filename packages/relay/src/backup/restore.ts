@@ -32,7 +32,7 @@ export interface Restored extends Summary {
 
 interface RestoreOptions {
   force?: boolean;
-  /** The operator's word that the relay has not run since the backup. */
+  /** The operator's assurance that the relay has not run since the backup. */
   move?: boolean;
 }
 

@@ -112,8 +112,8 @@ interface Comparison {
 export type Step = ((tx: Db, comparison: Comparison) => Promise<void>) | null;
 
 /**
- * What undoes a restore's revivals in each table, or null if nothing in it lets anyone in. The type
- * makes a new table, and so a new kind of credential, choose.
+ * For each table, how to revoke again what a restore brought back, or null if it grants no access.
+ * The type requires an entry for every table, so a new kind of credential cannot be forgotten.
  */
 const STEPS: Record<SavedTable, Step> = {
   async accounts(tx, { later, isSameRelay }) {

@@ -10,7 +10,7 @@ import { PEER_POLICIES } from "./peers.js";
  */
 export type BackupPolicy = "saved" | "emptied" | "local";
 
-/** The type makes every table choose. A table comes after those that it refers to. */
+/** The type requires a policy for every table. A table comes after those that it refers to. */
 const POLICIES = {
   accounts: "saved",
   grants: "saved",

@@ -17,7 +17,7 @@ export async function record(
   detail = "",
 ): Promise<void> {
   const latest = await activityRows.latest(tx, { account_id: accountId });
-  // A stranger's guesses must not push the rest out of the record.
+  // A stranger's guesses must not push the rest out of the activity log.
   if (event === "sign_in_failed" && latest?.event === event) return;
   const number = (latest?.number ?? 0) + 1;
   await activityRows.insert(tx, {

@@ -23,7 +23,7 @@ export async function authenticate(relay: Relay, secret: string | undefined): Pr
   return agentOf(relay, await relay.store.read((db) => liveGrant(db, "hash", hashOf(secret))));
 }
 
-/** Whoever has just shown a credential of `grant`. */
+/** The caller who has just presented a valid credential for `grant`. */
 export function agentOf({ store }: Relay, grant: LiveGrant): Agent {
   const agent: Agent = { kind: "agent", accountId: grant.account_id, grantId: grant.id };
   const now = Date.now();

@@ -5,7 +5,7 @@ import type { Locks } from "../storage/store.js";
 export interface Person {
   kind: "person";
   accountId: string;
-  /** Of their sign-in. The operator has none. */
+  /** The hash of their session secret. The operator has none. */
   sessionHash?: string;
 }
 

@@ -15,7 +15,7 @@ const MAX_GRANTS = 200;
 
 export interface MintedToken {
   id: string;
-  /** Known only now. */
+  /** Available only at creation, since only its hash is stored. */
   token: string;
 }
 

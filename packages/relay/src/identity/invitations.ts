@@ -13,7 +13,7 @@ const MAX_INVITATIONS = 100;
 export const listInvitations = ({ store }: Relay, person: Person): Promise<Row<"links">[]> =>
   store.read((db) => linkRows.invitationsOf(db, person.accountId));
 
-/** Gives the link, which is known only now. */
+/** Gives the link. It cannot be shown again, since only its hash is stored. */
 export async function invite(
   relay: Relay,
   person: Person,

@@ -3,9 +3,9 @@ import ipaddr from "ipaddr.js";
 /** Where a request comes from, as far as a limit can tell. */
 export interface Source {
   ip: string;
-  /** Whether `ip` may be a proxy's, and so everyone's. */
+  /** Whether `ip` may be a proxy's, and so shared by all callers. */
   isShared: boolean;
-  /** What limits count. Behind a proxy that is not trusted, it is only that proxy's word, if any. */
+  /** The key for rate limits. Behind an untrusted proxy, it is what that proxy reports, if any. */
   network: string | undefined;
 }
 

@@ -17,10 +17,10 @@ import { requireSignedIn } from "./sessions.js";
 // can answer any step, and a machine that has given up is never paired.
 
 const LIFETIME_SECONDS = 600;
-// It asks every second.
+// A machine that is waiting polls every second.
 const MACHINE_ANSWERS_WITHIN_MS = 60_000;
 const PER_MINUTE = 10;
-// For all who cannot be told apart. It only bounds the table.
+// For all callers behind a proxy together. It only keeps the table from growing without limit.
 const SHARED_PER_MINUTE = 6000;
 // No vowels, which could spell words, and no digits, which look like letters.
 const LETTERS = "BCDFGHJKLMNPQRSTVWXZ";
@@ -53,7 +53,7 @@ export async function startPairing(
   return { code, expires_in: LIFETIME_SECONDS };
 }
 
-/** The machine's question, which completes an approved pairing. A dead code's token is refused. */
+/** Answers the machine's poll, and completes an approved pairing. An expired one is refused. */
 export async function pairingState({ store }: Relay, token: string): Promise<PairingState> {
   const hash = hashOf(token);
   const find = (db: Db): Promise<Pairing | undefined> => pairingRows.live(db, "token_hash", hash);

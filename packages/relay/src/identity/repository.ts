@@ -16,7 +16,7 @@ export interface LiveGrant
 }
 
 export interface LiveLink extends Pick<Row<"links">, "account_id" | "label" | "swaps_addresses"> {
-  /** Of its account. */
+  /** The name of the link's account. */
   name: string | null;
 }
 
@@ -64,7 +64,7 @@ export const accountRows = {
 /** Every table of ways into an account. */
 const CREDENTIALS = ["grants", "links", "sessions", "pairings", "notice_channels"] as const;
 
-/** Deletes an account's rows of these tables, or of all its credentials and its record. */
+/** Deletes an account's rows of these tables, or of all its credentials and its activity. */
 export async function deleteOwned(
   tx: Db,
   accountId: string,
@@ -132,7 +132,7 @@ export const sessionRows = {
       .executeTakeFirst(),
 };
 
-/** The channels for notices that rest on a sign-in or a password. */
+/** The notice channels that end with a sign-in or a password. */
 export const boundChannelRows = {
   /** Whose sign-in this is or was, while it or its Web Push remains. */
   async ownerOf(db: Db, hash: string): Promise<string | undefined> {

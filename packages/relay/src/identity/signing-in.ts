@@ -20,7 +20,7 @@ const SIGN_INS: ActivityEvent[] = ["signed_in", "signed_in_by_link", "password_c
 const TRIES: Locks = { names: ["password tries"] };
 
 export interface Client extends Source {
-  /** What the person sees in their record. */
+  /** How the activity log describes this browser. */
   description: string;
   /** What the browser kept from its last sign-in: see `browserProof`. */
   proof: string | undefined;

@@ -19,7 +19,7 @@ const MAX_ADDRESSES = 1000;
 
 export interface MintedAddress {
   id: string;
-  /** Known only now. */
+  /** Available only at creation, since only its hash is stored. */
   address: string;
 }
 

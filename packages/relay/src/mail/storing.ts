@@ -47,7 +47,7 @@ async function count(
     throw new ApiError("inbox_full");
 }
 
-/** Has the other party's relay told of a card, if there is such a relay. */
+/** Queues a message about the card for the other party's relay, if they are on another. */
 export async function queueForPeer(tx: Db, card: NewCard, type: Queued["type"]): Promise<void> {
   const { id: cardId, peer, sender_id, recipient_id } = card;
   const account_id = sender_id ?? recipient_id;

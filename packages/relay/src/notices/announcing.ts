@@ -15,7 +15,7 @@ import {
 import { isVerified } from "./schedule.js";
 
 const MINUTE_MS = 60_000;
-/** A notice waits for this long a lull, but its first card no longer than `MAX_GATHER_MS`. */
+/** A notice waits until nothing has arrived for this long, and at most `MAX_GATHER_MS`. */
 const DEBOUNCE_MS = 3000;
 const MAX_GATHER_MS = 30_000;
 /** Between two notices on one channel. */
@@ -85,7 +85,7 @@ function endOfBurst(arrivals: CardSummary[], now: number): number {
   return Math.min((times.at(-1) ?? 0) + DEBOUNCE_MS, (times[0] ?? 0) + MAX_GATHER_MS);
 }
 
-/** What is still worth telling, of what the person chose to hear. */
+/** The cards that still need a notice, among the kinds that the person chose. */
 async function newsOf(db: Db, channel: Channel, pending: Pending): Promise<News> {
   const { id, account_id, on_cards, on_drafts, on_due, card_seq, draft_seq } = channel;
   if (!(await activeName(db, account_id))) return NO_NEWS;

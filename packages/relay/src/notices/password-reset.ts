@@ -55,7 +55,7 @@ async function insertResetLink(
 ): Promise<{ name: string; url: string } | undefined> {
   const name = await activeName(tx, account_id);
   if (!name || !(await channelRows.byId(tx, id))) return undefined;
-  // A stranger's requests must not push the rest out of the record.
+  // A stranger's requests must not push the rest out of the activity log.
   if ((await activityRows.latest(tx, { account_id }))?.event !== "reset_asked")
     await record(tx, account_id, "reset_asked", label);
   const terms = { label: "mailed", expires_at: Date.now() + LINK_LIFETIME_MS };

@@ -55,7 +55,7 @@ export async function sendPush(relay: Relay, channel: Channel, message: Message)
     headers: Object.fromEntries(Object.entries(headers).map(([name, one]) => [name, String(one)])),
     body,
   });
-  // A push service answers so for a subscription that has expired.
+  // A push service answers 404 for a subscription that has expired.
   if (status === 404) throw new SendFailure("gone", status);
   requireAccepted(status);
 }

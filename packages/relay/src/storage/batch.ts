@@ -16,7 +16,7 @@ export interface Writer extends Pick<Store, "write"> {
   drained(): Promise<unknown>;
 }
 
-/** How to end a write. It waits for the commit, before which no caller may hear anything. */
+/** Settles a write's promise. Call it only after the commit, so that no caller is told early. */
 type Ending = () => void;
 
 export const runStatement = (tx: Db, statement: string): Promise<unknown> =>
@@ -30,7 +30,7 @@ export async function commitBatch(
 ): Promise<Ending[]> {
   try {
     await begin();
-    // A savepoint copies every page that its write touches, so they wait until one has failed.
+    // A savepoint copies every page that its write touches, so use them only after a failure.
     const endings = await runTogether(tx, writes).catch(async (error) => {
       if (writes.length === 1) throw error;
       // Some faults, such as a full disk, end the transaction themselves and so fail the batch.

@@ -5,7 +5,8 @@ import { ApiError } from "../errors.js";
 const MAX_CONNECTIONS = 10;
 const DISK_FULL = "53100";
 const NUL_IN_TEXT = "22021";
-// Connections, resources, a shutdown, I/O; a standby, an idle transaction ended, a lock not granted.
+// The SQLSTATEs of an outage: connection, resources, shutdown, I/O, a read-only standby, an idle
+// transaction that was ended, a lock that was not granted, and a rolled-back transaction.
 const UNAVAILABLE = /^(08|53|57|58|25006|25P03|55P03|40)/;
 
 // At its usual costs the planner answers "one account's newest cards" by walking everyone's in

@@ -4,7 +4,7 @@ import { holdConnection } from "./prepared.js";
 import type { Db } from "./schema.js";
 import type { FindLocks, Locks } from "./store.js";
 
-// "relay" in ASCII. Every release must take it: 0.1.0 took it whole for each write.
+// "relay" in ASCII. Every release must take it: 0.1.0 takes it exclusively for each write.
 const GLOBAL_LOCK = 0x72656c6179;
 const EVERYTHING = "everything";
 // The rest of the pool is kept for reads.
@@ -26,7 +26,7 @@ function keysOf(locks: Locks): string[] {
     .sort();
 }
 
-/** One round trip. */
+/** Begins a transaction and takes its locks, in one round trip. */
 function beginWith(keys: string[]): string {
   if (keys[0] === EVERYTHING) return `${BEGIN}; select pg_advisory_xact_lock(${GLOBAL_LOCK})`;
   const locks = keys.map((key) => `select pg_advisory_xact_lock(${key})`);
@@ -87,7 +87,7 @@ export function postgresWriter(db: Db): Writer {
     if (typeof locks !== "function") return under(keysOf(locks), work);
     for (;;) {
       const keys = keysOf(await locks(db));
-      // What was looked up may have changed before the locks were had.
+      // What was looked up may have changed before the locks were acquired.
       const done = await under(
         keys,
         async (tx) =>

@@ -3,7 +3,7 @@ import type { Db } from "./schema.js";
 
 // For the few queries that every send runs: building one costs several times more than running it.
 
-/** It gets stand-ins for the values, which it may only pass on, never compute with. */
+/** Builds a query from placeholders, which it may pass on but must never compute with. */
 type Build<Values, Row> = (db: Db, values: Values) => Compilable<Row>;
 
 // No real value is mistaken for a stand-in, since stored text never holds a NUL.

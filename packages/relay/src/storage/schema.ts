@@ -42,7 +42,7 @@ export interface Tables extends PeerTables, NoticeTables, OAuthTables {
     id: string;
     account_id: string;
     origin: (typeof GRANT_ORIGINS)[number];
-    /** Of the agent token that carries it. */
+    /** The hash of the grant's agent token. */
     hash: string;
     name: string;
     setting: SendSetting;
@@ -103,7 +103,7 @@ export interface Tables extends PeerTables, NoticeTables, OAuthTables {
     client: string;
     expires_at: number;
   };
-  /** The person's record of sign-ins, tokens and approvals. `number` counts up in each account. */
+  /** The person's log of sign-ins, tokens and approvals. `number` counts up in each account. */
   activity: {
     account_id: string;
     number: number;
@@ -145,7 +145,7 @@ export interface Tables extends PeerTables, NoticeTables, OAuthTables {
     recipient_name: string | null;
     /** The sender's own name for the recipient. */
     recipient_label: string | null;
-    /** Whose share of the inbox it fills: the thread's address, or for its owner's replies here, their account. */
+    /** Whose inbox quota it uses: the thread's address, or for its owner's replies, their account. */
     source_id: string;
     state: CardState;
     read_at: number | null;

@@ -51,7 +51,7 @@ export function languageOf(relay: Relay, request: FastifyRequest, chosen: string
   return wishes.flatMap((wish) => LANGUAGES.filter((one) => one === wish))[0] ?? "en";
 }
 
-// In this order, since each also claims to be the ones after it.
+// In this order, since each browser's User-Agent also names the ones after it.
 const BROWSERS = { Edg: "Edge", Firefox: "Firefox", Chrome: "Chrome", Safari: "Safari" };
 const SYSTEMS = {
   Android: "Android",

@@ -48,7 +48,7 @@ export async function runGuarded(
     secret = newSessionSecret();
     setCookie(relay, reply, "session", secret);
   }
-  // The checks here make this true before any route runs that is not open.
+  // The cast is safe: without a session, the checks in this function let only open routes run.
   const visit = {
     ...asked,
     csrf: secret ? csrfToken(relay, secret) : "",

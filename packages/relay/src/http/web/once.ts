@@ -10,7 +10,7 @@ import type { Redirect, Visit } from "./visit.js";
 const DOUBLE_CLICK_MS = 10_000;
 const SHOWN_FOR_MS = 15 * 60_000;
 
-/** The same for two posts of one form with the same values. One without a key is like no other. */
+/** Equal for two posts of one form with the same values. A post with no `once` field is unique. */
 function keyOf({ field, fieldNames }: Visit, url: string): FormKey {
   const values = fieldNames.toSorted().map((name) => [name, field(name)]);
   return {
@@ -57,7 +57,7 @@ export async function earlierAnswer(
     : undefined;
 }
 
-/** What a form of this browser made a moment ago, which its page shows through a reload or Back. */
+/** The secrets that this browser's form just created, so that a reload or Back shows them again. */
 export async function shownIn(
   { relay, field, csrf }: Visit,
   page: string,

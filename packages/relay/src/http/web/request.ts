@@ -6,7 +6,7 @@ import { clientOf, csrfToken, languageOf } from "./browser.js";
 import { localPath } from "./paths.js";
 import type { Visit } from "./visit.js";
 
-// A card with every attachment has under 80.
+// A card's form with the most attachments has under 80 fields.
 const MAX_FIELDS = 200;
 
 // Only these, so that a forged form cannot aim the Send button of a kept card at another action.

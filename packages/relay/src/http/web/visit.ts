@@ -7,7 +7,7 @@ import type { Counts } from "../../mail/inbox.js";
 import type { CodesUnder, Translator } from "../../messages/translators.js";
 import type { Relay } from "../../relay.js";
 
-/** What a page says after a change. Only a code travels in the URL, so no link can word one. */
+/** What a page says after a change. The URL holds only a code, so no link can supply the text. */
 export type Notice = CodesUnder<"notice">;
 
 /** One request, as a page sees it. */
@@ -27,7 +27,7 @@ export interface Visit {
   /** The form of a POST, or the query of a GET. An absent one is "". */
   field(name: string): string;
   fieldNames: string[];
-  /** Where the card in this POST is bound, if it holds one. */
+  /** If this POST holds a card, the URL to which that card's form posts. */
   cardUrl: string | undefined;
   /** Whether the page is drawn again after its form was refused. */
   isRetry: boolean;
@@ -46,9 +46,9 @@ export interface Page {
   hasCardForm?: boolean;
   /** The POST that draws it again in another language, if no GET can. */
   drawnBy?: { url: string; fields: Record<string, string> };
-  /** In place of the one that the URL names. */
+  /** Replaces the notice that the URL names. */
   notice?: Notice | undefined;
-  /** For a page whose list stays fresh: as they were just before it was read. */
+  /** For a page whose list updates live: the counts from just before the list was read. */
   counts?: Counts;
   /** Another site, to which the browser goes on at once. No form's redirect may leave the relay. */
   onward?: string;

@@ -10,7 +10,7 @@ export interface NoticeTables {
     id: string;
     account_id: string;
     kind: ChannelKind;
-    /** What pages and the record call it: an e-mail address, a browser, or a URL's host. */
+    /** Its name on pages and in the activity log: an e-mail address, a browser, or a URL's host. */
     label: string;
     /** An e-mail address, or a URL, which is a secret. */
     target: string;
@@ -29,12 +29,12 @@ export interface NoticeTables {
     /** These two are set while an e-mail address waits to be verified. */
     code_hash: string | null;
     code_expires_at: number | null;
-    /** The last card and the last draft that a notice has taken. */
+    /** The last card and the last draft that a notice has covered. */
     card_seq: number;
     draft_seq: number;
     /** The notice that is being tried, as JSON. */
     pending: string | null;
-    /** Nothing is sent before this: the rest after a notice, or the wait for a retry. */
+    /** Nothing is sent before this: the pause after a notice, or the wait for a retry. */
     next_at: number;
     delivered_at: number | null;
     failure: string | null;

@@ -9,21 +9,21 @@ export interface OAuthTables {
     secret_hash: string | null;
     /** Whether anyone has approved it. */
     is_used: number;
-    /** It stays past this for as long as it has a connection. */
+    /** A client that is still connected is kept after this time. */
     expires_at: number;
   };
   /** A person's consent, until the host redeems it, and for a day after that. */
   oauth_codes: {
     hash: string;
     account_id: string;
-    /** Of the sign-in that consented. The code ends with it. */
+    /** The hash of the session that consented. The code ends with that session. */
     session_hash: string;
-    /** Of the authorization request, so that a stale tab can be told what came of it. */
+    /** Identifies the authorization request, so that a stale tab can be told its outcome. */
     request_hash: string;
     client_id: string;
     redirect_uri: string;
     challenge: string;
-    /** These two are for the grant. */
+    /** The name and send setting that the grant will get. */
     name: string;
     setting: string;
     /** Set once it is redeemed. */
@@ -35,10 +35,10 @@ export interface OAuthTables {
     grant_id: string;
     account_id: string;
     client_id: string;
-    /** Of the beginning that all tokens of the chain share. */
+    /** The hash of the prefix that all tokens of the chain share. */
     family_hash: string;
     refresh_hash: string;
-    /** The token that the current one replaced, and what the current one was derived from it with. */
+    /** The previous token's hash, and the salt with which the current token was derived from it. */
     previous_hash: string | null;
     salt: string | null;
     rotated_at: number;

@@ -1,4 +1,4 @@
-/** Comforts only: every page works without it. */
+/** Progressive enhancement: every page works without it. */
 export const SCRIPT = `"use strict";
 const all = (selector) => [...document.querySelectorAll(selector)];
 const language = document.documentElement.lang;

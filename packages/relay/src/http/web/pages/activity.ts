@@ -4,7 +4,7 @@ import { heading, item, pager } from "../parts/lists.js";
 import { joined, named, time } from "../parts/text.js";
 import { type MemberVisit, type Page, type Route, view } from "../visit.js";
 
-/** The record names a card by its id, so that it keeps none of a card's text. */
+/** The activity log names a card by its id, so that it keeps none of a card's text. */
 function detailOf({ t }: MemberVisit, event: string, detail: string): HtmlValue {
   if (event === "draft_discarded") return undefined;
   if (event !== "draft_approved" && event !== "send_confirmed") return named(detail);

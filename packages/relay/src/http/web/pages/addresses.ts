@@ -9,7 +9,7 @@ import {
 import { listGuardedAddresses } from "../../../mail/blocks.js";
 import { publicOrigin } from "../../../mail/relays.js";
 import { noLongerShown, shownIn } from "../once.js";
-import { button, carefulButton, copyable, inlineForm, input, submit } from "../parts/forms.js";
+import { button, confirmButton, copyable, inlineForm, input, submit } from "../parts/forms.js";
 import { heading, item, items } from "../parts/lists.js";
 import { joined, named, time } from "../parts/text.js";
 import { commandLine } from "../setup/commands.js";
@@ -33,7 +33,7 @@ async function addressesPage(visit: MemberVisit): Promise<Page> {
       ]),
       [
         paused_at !== null && button(visit, `/addresses/${id}/resume`, t("addresses.turn_back_on")),
-        carefulButton(visit, `/addresses/${id}/revoke`, t("common.revoke"), consequence),
+        confirmButton(visit, `/addresses/${id}/revoke`, t("common.revoke"), consequence),
       ],
     );
   const rows = all.filter((one) => !one.revoked_at).map(row);

@@ -6,7 +6,7 @@ import {
   setSendSetting,
 } from "../../../identity/grants.js";
 import { offersSignIn } from "../../../oauth/resource.js";
-import { button, carefulButton, copyable, form, submit } from "../parts/forms.js";
+import { button, confirmButton, copyable, form, submit } from "../parts/forms.js";
 import { empty, heading } from "../parts/lists.js";
 import { settingChoice, settingWords } from "../parts/send-settings.js";
 import { joined, named, time } from "../parts/text.js";
@@ -31,7 +31,7 @@ async function agentsPage(visit: MemberVisit): Promise<Page> {
     const mark =
       marked_at !== null &&
       html`<div class="note warn"><p><strong>${t("agents.marked")} ${time(visit, marked_at)}.</strong> ${t("agents.marked_note")}</p>${button(visit, `/agents/${id}/clear`, t("agents.clear_the_mark"))}</div>`;
-    const revoke = carefulButton(
+    const revoke = confirmButton(
       visit,
       `/agents/${id}/revoke`,
       t("common.revoke"),

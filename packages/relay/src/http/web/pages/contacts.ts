@@ -2,7 +2,7 @@ import { html } from "@mcp-cards/core";
 import { listBlocked, unblock } from "../../../mail/blocks.js";
 import { addContact, listContactStates, removeContact } from "../../../mail/contacts.js";
 import { personName } from "../parts/card.js";
-import { button, carefulButton, form, input, submit, VERBATIM } from "../parts/forms.js";
+import { button, confirmButton, form, input, submit, VERBATIM } from "../parts/forms.js";
 import { heading, item, items } from "../parts/lists.js";
 import { joined, named } from "../parts/text.js";
 import { pathWith } from "../paths.js";
@@ -17,7 +17,7 @@ async function contactsPage(visit: MemberVisit): Promise<Page> {
       [
         !obstacle &&
           html`<a class="button" href="${pathWith("/compose", { to: name })}">${t("contacts.write")}</a>`,
-        carefulButton(
+        confirmButton(
           visit,
           "/contacts/remove",
           t("contacts.remove"),

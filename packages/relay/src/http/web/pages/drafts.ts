@@ -60,7 +60,7 @@ async function draftPage(visit: MemberVisit): Promise<Answer> {
   const facts = joined([
     time(visit, draft.sent_at),
     writer && html`${t("drafts.written_by")} “${named(writer)}”`,
-    // The tag rounds it, and the recipient's agent gets it as written.
+    // The due tag rounds the time, so also show the exact text that the recipient's agent gets.
     draft.due?.includes("T") && html`${t("drafts.due")} ${draft.due}`,
     hasParent && html`<a href="/cards/${draft.reply_to}">${t("drafts.parent_link")}</a>`,
   ]);

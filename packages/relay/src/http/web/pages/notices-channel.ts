@@ -4,7 +4,7 @@ import { CHOICES } from "../../../notices/channels.js";
 import type { Channel } from "../../../notices/repository.js";
 import { isVerified } from "../../../notices/schedule.js";
 import { tag } from "../parts/card.js";
-import { button, careful, form, inlineForm, input, submit } from "../parts/forms.js";
+import { button, form, inlineForm, input, submit, withConfirmation } from "../parts/forms.js";
 import { item } from "../parts/lists.js";
 import { joined, named, time } from "../parts/text.js";
 import type { MemberVisit } from "../visit.js";
@@ -31,7 +31,7 @@ export function channelItem(visit: MemberVisit, channel: Channel): Html {
   );
   return item(html`${named(label)} ${tags}`, facts, [
     button(visit, `/notices/${id}/test`, t(isReady ? "notices.test" : "notices.send_again")),
-    careful(t("notices.remove"), consequence, removal),
+    withConfirmation(t("notices.remove"), consequence, removal),
     html`<div class="wide">${lastFailure(visit, channel)}${
       isReady ? choicesForm(visit, channel) : codeForm(visit)
     }</div>`,

@@ -44,7 +44,7 @@ function pairPage(visit: MemberVisit): Page {
   return { title, section: "/agents", body };
 }
 
-/** The machine asks every second, so one that still runs is nearly always paired within this. */
+/** The machine polls every second, so one that still runs is nearly always paired within this. */
 async function progressSoon({
   relay,
   person,

@@ -55,7 +55,7 @@ export async function signInPage(visit: Visit): Promise<Answer> {
   };
 }
 
-/** Where a link leads. The script posts the code from the fragment; without it, the person does. */
+/** A one-time link's page. The script posts the URL's fragment, or else the person pastes it. */
 function pastePage(visit: Visit, purpose: LinkPurpose): Page {
   const { t } = visit;
   const title = t("sign_in.open_your_link");

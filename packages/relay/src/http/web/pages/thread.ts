@@ -20,7 +20,7 @@ import {
   tag,
 } from "../parts/card.js";
 import { cardForm, cardFormButton, SEND_ON_ENTER, sendForm } from "../parts/card-form.js";
-import { button, careful } from "../parts/forms.js";
+import { button, withConfirmation } from "../parts/forms.js";
 import { problemOf } from "../parts/problems.js";
 import { joined, named, time } from "../parts/text.js";
 import { pathWith } from "../paths.js";
@@ -67,7 +67,7 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
   const block =
     !card.mine &&
     (stored.sender_id || stored.peer) &&
-    careful(blockLabel, t("thread.block_consequence"), act("block", blockLabel, "danger"));
+    withConfirmation(blockLabel, t("thread.block_consequence"), act("block", blockLabel, "danger"));
   const reply = hasCardForm
     ? replyForm(visit, card)
     : card.state !== "withdrawn" &&
@@ -100,7 +100,7 @@ async function threadPage(visit: MemberVisit): Promise<Answer> {
 const pathOf = ({ back }: MemberVisit, { id }: CardSummary): string =>
   pathWith(`/cards/${id}`, { back });
 
-/** Leads to the outermost card that is shown, around which the next part of the thread appears. */
+/** A link to more of the thread. It opens the first or last card shown, with its neighbours. */
 const beyond = (
   visit: MemberVisit,
   edge: CardSummary | undefined,

@@ -35,23 +35,23 @@ export const button = (
   hidden?: Record<string, string>,
 ): Html => form(visit, url, submit(label, look), hidden, html``);
 
-/** For what cannot be undone: the button appears only under its consequence. */
-export const carefulButton = (
+/** For what cannot be undone: a first click reveals the consequence and the real button. */
+export const confirmButton = (
   visit: Visit,
   url: string,
   label: string,
   consequence: string,
   hidden?: Record<string, string>,
-): Html => careful(label, consequence, button(visit, url, label, "danger", hidden));
+): Html => withConfirmation(label, consequence, button(visit, url, label, "danger", hidden));
 
-export const careful = (label: string, consequence: string, control: Html): Html =>
+export const withConfirmation = (label: string, consequence: string, control: Html): Html =>
   html`<details class="careful"><summary>${label}…</summary><p>${consequence}</p>${control}</details>`;
 
 interface Field {
   name: string;
   label: string;
   hint?: string;
-  /** Until something is typed. */
+  /** The initial value. What the person typed takes its place. */
   value?: string | undefined;
   optional?: boolean;
   attributes?: Html;
