@@ -42,7 +42,7 @@ export function tableRow(row: Row | Gap): string {
     work,
     figure(ours, unit),
     `${name}: ${figure(theirs, unit)}`,
-    ratio.toFixed(2),
+    Number.isFinite(ratio) ? ratio.toFixed(2) : "",
     judged,
   );
 }
