@@ -9,7 +9,7 @@ import type { Db } from "../storage/schema.js";
 export async function deleteAccount({ store }: Relay, { accountId }: Person): Promise<void> {
   // One at a time, or two correspondents who leave together would each keep the other's cards.
   await store.write({ accounts: [accountId], names: ["deletions"] }, (tx) => erase(tx, accountId));
-  await store.scrub();
+  await store.compact();
 }
 
 /** Leaves the account's name, the blocks against it, and the cards that another account sent it or got from it. */

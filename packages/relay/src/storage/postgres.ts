@@ -40,6 +40,7 @@ export async function openPostgres(
     afterLoading,
     // The server's files are its own: autovacuum frees deleted rows.
     scrub: async () => {},
+    compact: async () => {},
     wakeups,
     async close() {
       await writer.drained();

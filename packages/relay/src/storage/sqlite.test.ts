@@ -116,4 +116,7 @@ it("leaves no deleted text in its files", async () => {
   expect(isOnDisk("okapi")).toBe(false);
   await deleteAccount(relay, ben.person);
   expect(["quagga", "zebra"].map(isOnDisk)).toEqual([false, true]);
+  // Only a rewrite reaches the stray copies, which SQLite leaves in about one such run in twelve.
+  const { rows } = await relay.store.read((db) => sql`pragma freelist_count`.execute(db));
+  expect(rows).toEqual([{ freelist_count: 0 }]);
 });

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "@mcp-cards/core";
@@ -18,6 +18,8 @@ import { localWakeups } from "./wakeups.js";
 const MAX_STATEMENTS = 500;
 // The `user_version` of a file in which all that was ever deleted has been overwritten.
 const SCRUBBED = 1;
+// Rewriting stops the process, for about a second at this size.
+const MAX_REWRITE_BYTES = 128 * 2 ** 20;
 
 const dialect: Dialect = {
   serialKey: sql`integer primary key autoincrement`,
@@ -87,14 +89,17 @@ async function useWriteAheadLog(database: Database.Database): Promise<void> {
   }
 }
 
-/** Drops the deleted text that free pages hold. If there is no room for that, the next start tries. */
+const warnNotCleared = (error: unknown): void =>
+  log.warn({ code: errorCode(error) }, "could not clear deleted text from the database file");
+
+/** Drops the deleted text that unused space holds. If that fails, the next start tries again. */
 function rewrite(database: Database.Database): void {
   try {
     // The copy may be larger than memory.
-    database.exec(`pragma temp_store = FILE; vacuum; pragma user_version = ${SCRUBBED}`);
+    withoutWaiting(database, `pragma temp_store = FILE; vacuum; pragma user_version = ${SCRUBBED}`);
     emptyLog(database);
   } catch (error) {
-    log.warn({ code: errorCode(error) }, "could not clear deleted text from the database file");
+    warnNotCleared(error);
   } finally {
     database.pragma("temp_store = MEMORY");
   }
@@ -126,6 +131,17 @@ function storeOn(database: Database.Database, requireFiles: () => void): Store {
     // What was deleted is deleted, even if a full disk puts this off.
     scrub: () =>
       read(() => db.connection().execute(async () => emptyLog(database))).catch(() => {}),
+    // secure_delete misses the copies that SQLite leaves in a page when it moves rows to another.
+    compact: () =>
+      writer
+        .write({}, (tx) => sql`pragma user_version = 0`.execute(tx))
+        .then(() =>
+          db.connection().execute(async () => {
+            emptyLog(database);
+            if (statSync(database.name).size <= MAX_REWRITE_BYTES) rewrite(database);
+          }),
+        )
+        .catch(warnNotCleared),
     snapshot: (work) =>
       db
         .transaction()

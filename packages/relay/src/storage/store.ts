@@ -38,6 +38,8 @@ export interface Store {
   afterLoading(tx: Db, table: string): Promise<void>;
   /** Call it after deleting text, to drop the old copies that the database's files still hold. */
   scrub(): Promise<void>;
+  /** A `scrub` that misses nothing, at the cost of rewriting the file now or at the next start. */
+  compact(): Promise<void>;
   wakeups: Wakeups;
   close(): Promise<void>;
 }
